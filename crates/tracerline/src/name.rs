@@ -1,0 +1,57 @@
+//! Names as 32-bit hashes, so that machines, files and engines agree on them with no registry.
+
+macro_rules! hashed_name {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// The id of `name`: the 32-bit FNV-1a hash of its UTF-8 bytes. Case matters.
+            pub const fn named(name: &str) -> Self {
+                Self(hash_name(name))
+            }
+        }
+    };
+}
+
+hashed_name! {
+    /// What a piece of cover is made of, such as `"glass"`.
+    Material
+}
+hashed_name! {
+    /// A part of a target, such as `"head"`.
+    Zone
+}
+hashed_name! {
+    /// A state of the shooter that changes how its shots look, such as a power-up.
+    Style
+}
+hashed_name! {
+    /// The effect to play for an impact, such as `"dust"`.
+    Cue
+}
+
+impl Material {
+    /// `"default"`: cover that names no material.
+    pub const DEFAULT: Self = Self::named("default");
+    /// `"target"`: the material of every target that takes damage.
+    pub const TARGET: Self = Self::named("target");
+}
+
+impl Cue {
+    /// `"default"`: the cue when a weapon names none.
+    pub const DEFAULT: Self = Self::named("default");
+}
+
+pub(crate) const fn hash_name(name: &str) -> u32 {
+    let bytes = name.as_bytes();
+    let mut hash: u32 = 0x811c_9dc5;
+    let mut index = 0;
+    while index < bytes.len() {
+        hash = (hash ^ bytes[index] as u32).wrapping_mul(0x0100_0193);
+        index += 1;
+    }
+    hash
+}

@@ -1,0 +1,53 @@
+//! The trait through which a game's own physics answers rays.
+
+use crate::Material;
+
+/// A line segment to test against the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: [f64; 3],
+    /// A unit vector.
+    pub direction: [f64; 3],
+    /// How far it reaches, in metres.
+    pub length: f64,
+}
+
+/// The nearest cover on a [`Ray`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RayHit {
+    /// From the ray's origin: 0 to its length.
+    pub distance: f64,
+    /// The surface's unit normal. It may face either way.
+    pub normal: [f64; 3],
+    /// What the cover is made of.
+    pub material: Material,
+    /// The game's own id for what was struck. Strikes and impacts pass it on.
+    pub surface: u64,
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The corner with the lowest coordinates.
+    pub min: [f64; 3],
+    /// The corner with the highest coordinates.
+    pub max: [f64; 3],
+}
+
+/// Cover that is not rewound: walls, ground and props.
+///
+/// An engine may report or skip back faces, and may answer a ray that starts inside a collider with a hit at
+/// distance 0 or ignore that collider. It must answer the same way on every machine.
+pub trait Level {
+    /// Writes the nearest hit of `rays[i]` to `hits[i]`. The slices are equally long, and `hits` starts as all `None`.
+    fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]);
+}
+
+/// Open space, with no cover at all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoLevel;
+
+impl Level for NoLevel {
+    fn cast(&mut self, _rays: &[Ray], _hits: &mut [Option<RayHit>]) {}
+}
