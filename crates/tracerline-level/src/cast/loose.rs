@@ -1,0 +1,110 @@
+//! The 32-bit vector tests. They may pass what the ray misses, but never drop what it hits, so their rounding, which
+//! differs between processors, changes no result.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, u32x8};
+
+use super::exact::ExactRay;
+use crate::bvh::{LEAST_SLACK, Leaf, NO_TRIANGLE, Node, RELATIVE_SLACK};
+
+/// Stands in for the inverse of zero, and leaves every product finite.
+const MAX_INVERSE: f32 = 1e18;
+
+#[derive(Clone, Copy, Default)]
+pub struct LooseRay {
+    inverse: [f32; 3],
+    /// The distance to a plane is its coordinate times `inverse`, plus one of these.
+    entry_offset: [f32; 3],
+    exit_offset: [f32; 3],
+    /// Bit `axis` is set if the ray runs backwards along it.
+    pub octant: u32,
+    /// As in [`ExactRay`].
+    axes: [usize; 3],
+    origin: [f32; 3],
+    slope: [f32; 2],
+    slack: f32,
+}
+
+impl LooseRay {
+    #[inline(always)]
+    pub fn new(ray: &tracerline::Ray, exact: &ExactRay, centre: [f64; 3]) -> Self {
+        let local = |axis: usize| (ray.origin[axis] - centre[axis]) as f32;
+        let origin = [local(0), local(1), local(2)];
+        let slack = (origin[0].abs() + origin[1].abs() + origin[2].abs()) * RELATIVE_SLACK + LEAST_SLACK;
+        let axes = exact.axes;
+        let mut loose = Self {
+            axes,
+            origin: [origin[axes[0]], origin[axes[1]], origin[axes[2]]],
+            slope: [exact.slope[0] as f32, exact.slope[1] as f32],
+            slack,
+            ..Self::default()
+        };
+        for (axis, start) in origin.into_iter().enumerate() {
+            let inverse = (1.0 / ray.direction[axis] as f32).clamp(-MAX_INVERSE, MAX_INVERSE);
+            loose.inverse[axis] = inverse;
+            loose.entry_offset[axis] = -start * inverse - slack * inverse.abs();
+            loose.exit_offset[axis] = -start * inverse + slack * inverse.abs();
+            loose.octant |= u32::from(inverse.is_sign_negative()) << axis;
+        }
+        loose
+    }
+
+    /// Where the ray enters and leaves each child's box, within `0..=reach`. It misses those that it leaves first.
+    #[inline(always)]
+    pub fn cross_boxes<S: Simd>(&self, simd: S, node: &Node, reach: f32) -> (f32x8<S>, f32x8<S>) {
+        let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, reach));
+        for (axis, sides) in node.planes.iter().enumerate() {
+            let first = (self.octant >> axis & 1) as usize;
+            let (near, far) =
+                (f32x8::load_array_ref(simd, &sides[first]), f32x8::load_array_ref(simd, &sides[1 - first]));
+            entry = entry.max(near.mul_add(self.inverse[axis], self.entry_offset[axis]));
+            exit = exit.min(far.mul_add(self.inverse[axis], self.exit_offset[axis]));
+        }
+        (entry, exit)
+    }
+
+    /// A bit for each lane whose triangle the ray's line may pass through.
+    #[inline(always)]
+    pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf) -> u32 {
+        let (a, b, c) = (self.shear(simd, leaf, 0), self.shear(simd, leaf, 1), self.shear(simd, leaf, 2));
+        let (u, v, w) = (b.side_of_edge(c), c.side_of_edge(a), a.side_of_edge(b));
+
+        // Each sheared coordinate is off by less than `error`, and each side has four of them as factors.
+        let spread = a.spread().max(b.spread()).max(c.spread());
+        let depth = a.depth.abs().max(b.depth.abs()).max(c.depth.abs());
+        let error = (spread + depth).mul_add(RELATIVE_SLACK, self.slack);
+        let doubt = error * 4.0 * (spread + error);
+
+        let inside = u.min(v).min(w).simd_ge(-doubt) | u.max(v).max(w).simd_le(doubt);
+        let used = u32x8::load_array_ref(simd, &leaf.triangles).simd_ne(NO_TRIANGLE);
+        (inside & used).to_bitmask() as u32
+    }
+
+    #[inline(always)]
+    fn shear<S: Simd>(&self, simd: S, leaf: &Leaf, corner: usize) -> Sheared<S> {
+        let x = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0]][corner]) - self.origin[0];
+        let y = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1]][corner]) - self.origin[1];
+        let depth = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2]][corner]) - self.origin[2];
+        Sheared { x: depth.mul_sub(self.slope[0], x), y: depth.mul_sub(self.slope[1], y), depth }
+    }
+}
+
+/// One corner of each of a leaf's triangles, as seen along the ray.
+#[derive(Clone, Copy)]
+struct Sheared<S: Simd> {
+    x: f32x8<S>,
+    y: f32x8<S>,
+    depth: f32x8<S>,
+}
+
+impl<S: Simd> Sheared<S> {
+    #[inline(always)]
+    fn side_of_edge(self, to: Self) -> f32x8<S> {
+        self.x.mul_sub(to.y, self.y * to.x)
+    }
+
+    #[inline(always)]
+    fn spread(self) -> f32x8<S> {
+        self.x.abs().max(self.y.abs())
+    }
+}

@@ -1,0 +1,104 @@
+//! One ray's way through the hierarchy, a step at a time.
+
+use fearless_simd::Simd;
+use glam::DVec3;
+use tracerline::{Ray, RayHit};
+
+use super::Scene;
+use super::exact::ExactRay;
+use super::loose::LooseRay;
+use super::stack::Stack;
+use crate::bvh::{LEAF_BIT, NO_TRIANGLE};
+use crate::mesh::winding_vector;
+
+/// Longer than any way to the level, and finite in 32 bits.
+const MAX_REACH: f64 = 1e15;
+
+#[derive(Default)]
+pub struct Walk {
+    /// The ray's index in its batch.
+    pub ray: usize,
+    loose: LooseRay,
+    exact: ExactRay,
+    /// The node or leaf to visit next.
+    link: u32,
+    /// The lanes of that leaf that await the exact test.
+    candidates: u32,
+    nearest: u32,
+    distance: f64,
+    /// `distance`, for the loose tests.
+    reach: f32,
+    stack: Stack,
+}
+
+impl Walk {
+    #[inline(always)]
+    pub fn start(&mut self, scene: &Scene, index: usize, ray: &Ray) {
+        self.ray = index;
+        self.exact = ExactRay::new(ray);
+        self.loose = LooseRay::new(ray, &self.exact, scene.bvh.centre);
+        self.link = 0;
+        self.nearest = NO_TRIANGLE;
+        self.distance = ray.length;
+        self.reach = ray.length.min(MAX_REACH) as f32;
+        self.stack.reset();
+    }
+
+    /// Returns the link to visit next.
+    #[inline(always)]
+    pub fn visit_node<S: Simd>(&mut self, simd: S, scene: &Scene) -> u32 {
+        let node = &scene.bvh.nodes[self.link as usize];
+        let (entry, exit) = self.loose.cross_boxes(simd, node, self.reach);
+        self.stack.push_children(simd, node, self.loose.octant, entry, exit);
+        self.advance()
+    }
+
+    /// Whether the leaf has any triangle for [`decide`](Self::decide).
+    #[inline(always)]
+    pub fn sift_leaf<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
+        self.candidates = self.loose.candidates(simd, &scene.bvh.leaves[(self.link & !LEAF_BIT) as usize]);
+        self.candidates != 0
+    }
+
+    /// Puts one candidate to the exact test. Returns whether there are more.
+    #[inline(always)]
+    pub fn decide(&mut self, scene: &Scene) -> bool {
+        let leaf = &scene.bvh.leaves[(self.link & !LEAF_BIT) as usize];
+        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize];
+        self.candidates &= self.candidates - 1;
+
+        let face = &scene.faces[triangle as usize];
+        let distance = self.exact.distance_to(&face.corners).unwrap_or(f64::INFINITY);
+        let is_nearer = (distance < self.distance) | ((distance == self.distance) & (triangle < self.nearest));
+        if is_nearer & scene.solid[face.part.0 as usize] {
+            (self.nearest, self.distance, self.reach) = (triangle, distance, distance as f32);
+        }
+        self.candidates != 0
+    }
+
+    #[inline(always)]
+    pub fn forget_beyond_nearest<S: Simd>(&mut self, simd: S) {
+        self.stack.drop_beyond(simd, self.reach);
+    }
+
+    /// Returns the link to visit next.
+    #[inline(always)]
+    pub fn advance(&mut self) -> u32 {
+        self.link = self.stack.pop();
+        self.link
+    }
+
+    #[inline(always)]
+    pub fn hit(&self, scene: &Scene, ray: &Ray) -> Option<RayHit> {
+        let face = scene.faces.get(self.nearest as usize)?;
+        // A sliver of no area has no normal of its own, so it faces the ray.
+        let normal =
+            winding_vector(&face.corners).try_normalize().unwrap_or_else(|| -DVec3::from(ray.direction).normalize());
+        Some(RayHit {
+            distance: self.distance,
+            normal: normal.into(),
+            material: face.material,
+            surface: self.nearest.into(),
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! The most that a level may hold. Anything larger is refused before it is built.
+
+/// Bytes in a level file, and in all the external buffers of a glTF file together.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+
+/// Triangles in a mesh, counting each instance.
+pub const MAX_TRIANGLES: usize = 10_000_000;
+
+/// Nodes in a glTF scene, counting a shared node once for each path to it.
+pub const MAX_NODES: usize = 10_000_000;
+
+/// Corners of one OBJ face.
+pub const MAX_FACE_CORNERS: usize = 4096;
+
+/// Metres from the origin along any axis.
+pub const MAX_COORDINATE: f64 = 1e9;
