@@ -1,17 +1,14 @@
-//! Builds the hierarchy from the top down.
+//! Lays the hierarchy out in wide nodes and leaves.
 
 use glam::{DVec3, Vec3A};
 
-use super::split::{Aabb, Group, Halves, Item};
-use super::{Bvh, LANES, LEAF_BIT, LEAST_SLACK, Leaf, MAX_DEPTH, NO_TRIANGLE, Node, RELATIVE_SLACK};
-use crate::limits::MAX_TRIANGLES;
+use super::binary::{BinaryTree, Branch, Content, Gathered};
+use super::split::{Aabb, Group, Item};
+use super::{Bvh, LANES, LEAST_SLACK, Leaf, Link, NO_TRIANGLE, Node, RELATIVE_SLACK};
 use crate::mesh::Corners;
 
-/// From this depth on groups are split evenly, which brings the largest level down to leaves within `MAX_DEPTH`.
-const EVEN_DEPTH: usize = MAX_DEPTH - MAX_TRIANGLES.ilog(LANES) as usize;
-
 const EMPTY_NODE: Node =
-    Node { planes: [[[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]]; 3], links: [0; LANES], order: [0; LANES] };
+    Node { planes: [[[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]]; 3], links: [0; LANES], order: [0; 8] };
 
 impl Bvh {
     pub fn new(triangle_count: usize, corners_of: impl Fn(usize) -> Corners) -> Self {
@@ -25,37 +22,46 @@ impl Bvh {
             .filter(|&index| matches!(corners_of(index), [a, b, c] if a != b && b != c && c != a))
             .map(|index| Item { bounds: padded_bounds(local(index)), triangle: index as u32 });
         let mut bvh = Self { centre: centre.into(), nodes: Vec::new(), leaves: Vec::new() };
-        bvh.add_node(Group::new(items.collect()), 0, &local);
+        let tree = BinaryTree::new(Group::new(items.collect()));
+        bvh.add_node(&tree, tree.root(), 0, &local);
         bvh
     }
 
-    fn add_node(&mut self, group: Group, depth: usize, local: &impl Fn(usize) -> [Vec3A; 3]) -> u32 {
+    fn add_node(
+        &mut self,
+        tree: &BinaryTree,
+        branch: &Branch,
+        depth: usize,
+        local: &impl Fn(usize) -> [Vec3A; 3],
+    ) -> Link {
         let index = self.nodes.len();
-        self.nodes.push(EMPTY_NODE);
-        let (children, order) = divide(group, depth >= EVEN_DEPTH);
-        self.nodes[index].order = order;
+        let Gathered { children, far_to_near } = tree.gather(branch, depth);
+        self.nodes.push(Node { order: far_to_near.map(pack_order), ..EMPTY_NODE });
         for (lane, child) in children.into_iter().enumerate() {
             for (axis, [low, high]) in self.nodes[index].planes.iter_mut().enumerate() {
                 (low[lane], high[lane]) = (child.bounds.min[axis], child.bounds.max[axis]);
             }
-            self.nodes[index].links[lane] =
-                if child.fits_leaf() { self.add_leaf(&child, local) } else { self.add_node(child, depth + 1, local) };
+            let link = match &child.content {
+                Content::Leaf(range) => self.add_leaf(&tree.triangles[range.clone()], local),
+                Content::Fork { .. } => self.add_node(tree, child, depth + 1, local),
+            };
+            self.nodes[index].links[lane] = link.0;
         }
-        index as u32
+        Link::node(index)
     }
 
-    fn add_leaf(&mut self, group: &Group, local: &impl Fn(usize) -> [Vec3A; 3]) -> u32 {
+    fn add_leaf(&mut self, triangles: &[u32], local: &impl Fn(usize) -> [Vec3A; 3]) -> Link {
         let mut leaf = Leaf { coordinates: [[[0.0; LANES]; 3]; 3], triangles: [NO_TRIANGLE; LANES] };
-        for (lane, item) in group.items.iter().enumerate() {
-            leaf.triangles[lane] = item.triangle;
-            for (corner, point) in local(item.triangle as usize).into_iter().enumerate() {
+        for (lane, &triangle) in triangles.iter().enumerate() {
+            leaf.triangles[lane] = triangle;
+            for (corner, point) in local(triangle as usize).into_iter().enumerate() {
                 for axis in 0..3 {
                     leaf.coordinates[axis][corner][lane] = point[axis];
                 }
             }
         }
         self.leaves.push(leaf);
-        (self.leaves.len() - 1) as u32 | LEAF_BIT
+        Link::leaf(self.leaves.len() - 1)
     }
 }
 
@@ -65,26 +71,7 @@ fn padded_bounds([a, b, c]: [Vec3A; 3]) -> Aabb {
     Aabb { min: min - slack, max: max + slack }
 }
 
-/// Splits the largest piece until a node is full. Returns the pieces and the node's `order`.
-fn divide(group: Group, evenly: bool) -> (Vec<Group>, [u32; LANES]) {
-    let size = |group: &Group| if evenly { group.items.len() as f32 } else { group.bounds.half_area() };
-    let mut pieces = vec![group];
-    let mut far_to_near: [Vec<usize>; 8] = std::array::from_fn(|_| vec![0]);
-    while pieces.len() < LANES {
-        let splittable = (0..pieces.len()).filter(|&lane| !pieces[lane].fits_leaf());
-        let Some(lane) = splittable.max_by(|&a, &b| size(&pieces[a]).total_cmp(&size(&pieces[b]))) else { break };
-        let piece = std::mem::replace(&mut pieces[lane], Group::new(Vec::new()));
-        let Halves { axis, low, high } = if evenly { piece.split_evenly() } else { piece.split_by_area() };
-        for (octant, lanes) in far_to_near.iter_mut().enumerate() {
-            let low_position = lanes.iter().take_while(|&&other| other != lane).count();
-            lanes.insert(low_position + (octant >> axis & 1), pieces.len());
-        }
-        pieces[lane] = low;
-        pieces.push(high);
-    }
-    let order = std::array::from_fn(|position| {
-        let lanes = far_to_near.iter().map(|lanes| lanes.get(position).copied().unwrap_or(position) as u32);
-        lanes.rev().fold(0, |packed, lane| packed << 4 | lane)
-    });
-    (pieces, order)
+fn pack_order(lanes: Vec<u32>) -> u32 {
+    let unused = lanes.len() as u32..LANES as u32;
+    lanes.into_iter().chain(unused).rev().fold(0, |packed, lane| packed << 4 | lane)
 }

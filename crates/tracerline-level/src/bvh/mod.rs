@@ -1,5 +1,6 @@
 //! An eight-wide bounding volume hierarchy in 32-bit floats. It only rules triangles out; it never decides a hit.
 
+mod binary;
 mod build;
 mod split;
 
@@ -8,9 +9,6 @@ pub const LANES: usize = 8;
 
 /// The most nodes on a path from the root, which bounds a ray's stack.
 pub const MAX_DEPTH: usize = 17;
-
-/// Set in a link to a leaf; clear in a link to a node.
-pub const LEAF_BIT: u32 = 1 << 31;
 
 /// In a leaf's unused lanes.
 pub const NO_TRIANGLE: u32 = u32::MAX;
@@ -35,9 +33,11 @@ pub struct Bvh {
 pub struct Node {
     /// The children's boxes by axis, then low or high side. An unused lane's box is inside out.
     pub planes: [[[f32; LANES]; 2]; 3],
+    /// Each a [`Link`].
     pub links: [u32; LANES],
-    /// The lanes from far to near, in four bits for each octant of directions. Bit `axis` of an octant means backwards.
-    pub order: [u32; LANES],
+    /// For each octant of directions, the lanes from far to near, four bits each. Bit `axis` of an octant is set for
+    /// rays that run backwards along that axis.
+    pub order: [u32; 8],
 }
 
 #[derive(Clone)]
@@ -46,4 +46,37 @@ pub struct Leaf {
     /// By axis, then corner.
     pub coordinates: [[[f32; LANES]; 3]; 3],
     pub triangles: [u32; LANES],
+}
+
+/// Where a ray goes next: a kind in the top two bits, and an index.
+#[derive(Clone, Copy, Default)]
+pub struct Link(pub u32);
+
+impl Link {
+    pub const NODE_KIND: u32 = 1;
+    pub const LEAF_KIND: u32 = 2;
+    pub const END_KIND: u32 = 3;
+    const INDEX_BITS: u32 = 30;
+
+    pub const ROOT: Self = Self::node(0);
+    /// Nothing is left to visit.
+    pub const END: Self = Self(Self::END_KIND << Self::INDEX_BITS);
+
+    const fn node(index: usize) -> Self {
+        Self(Self::NODE_KIND << Self::INDEX_BITS | index as u32)
+    }
+
+    const fn leaf(index: usize) -> Self {
+        Self(Self::LEAF_KIND << Self::INDEX_BITS | index as u32)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> u32 {
+        self.0 >> Self::INDEX_BITS
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (self.0 % (1 << Self::INDEX_BITS)) as usize
+    }
 }

@@ -52,10 +52,6 @@ impl Group {
         Self { bounds: items.iter().fold(Aabb::EMPTY, |bounds, item| bounds.union(item.bounds)), items }
     }
 
-    pub fn fits_leaf(&self) -> bool {
-        self.items.len() <= LANES
-    }
-
     /// Splits where rays are expected to test the fewest leaves.
     pub fn split_by_area(self) -> Halves {
         let centres = self.items.iter().map(|item| item.bounds.centre());

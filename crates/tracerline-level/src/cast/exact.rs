@@ -6,6 +6,7 @@
 use glam::DVec3;
 use tracerline::Ray;
 
+use self::Axis::{X, Y, Z};
 use crate::mesh::Corners;
 
 /// A surface this close to either end of a ray is hit, so that none slips between the chords of a curve.
@@ -28,10 +29,19 @@ pub fn usable(ray: &Ray) -> Option<Ray> {
     direction.try_normalize().map(|unit| Ray { direction: unit.into(), ..*ray })
 }
 
+/// An index that needs no bounds check.
+#[derive(Clone, Copy, Default)]
+pub enum Axis {
+    #[default]
+    X,
+    Y,
+    Z,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct ExactRay {
     /// The two axes across the ray, then the one that it runs most nearly along.
-    pub axes: [usize; 3],
+    pub axes: [Axis; 3],
     /// How far the ray moves along the first two `axes` for each metre along the third.
     pub slope: [f64; 2],
     /// In the order of `axes`.
@@ -46,13 +56,13 @@ impl ExactRay {
         let Ray { origin, direction, length } = ray;
         let (x, y, z) = (direction[0].abs(), direction[1].abs(), direction[2].abs());
         // A table, because a branch on the direction would be mispredicted for every other ray.
-        const AXES: [[usize; 3]; 4] = [[1, 2, 0], [2, 0, 1], [0, 1, 2], [0, 1, 2]];
+        const AXES: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let axes = AXES[usize::from(y > x) + 2 * usize::from((z > x) & (z > y))];
-        let distance_per_depth = 1.0 / direction[axes[2]];
+        let distance_per_depth = 1.0 / direction[axes[2] as usize];
         Self {
             axes,
-            slope: [direction[axes[0]] * distance_per_depth, direction[axes[1]] * distance_per_depth],
-            origin: [origin[axes[0]], origin[axes[1]], origin[axes[2]]],
+            slope: [direction[axes[0] as usize] * distance_per_depth, direction[axes[1] as usize] * distance_per_depth],
+            origin: [origin[axes[0] as usize], origin[axes[1] as usize], origin[axes[2] as usize]],
             distance_per_depth,
             length: *length,
         }
@@ -74,9 +84,9 @@ impl ExactRay {
 
     #[inline(always)]
     fn shear(&self, corner: &[f64; 3]) -> DVec3 {
-        let depth = corner[self.axes[2]] - self.origin[2];
-        let x = (corner[self.axes[0]] - self.origin[0]) - self.slope[0] * depth;
-        let y = (corner[self.axes[1]] - self.origin[1]) - self.slope[1] * depth;
+        let depth = corner[self.axes[2] as usize] - self.origin[2];
+        let x = (corner[self.axes[0] as usize] - self.origin[0]) - self.slope[0] * depth;
+        let y = (corner[self.axes[1] as usize] - self.origin[1]) - self.slope[1] * depth;
         DVec3::new(x, y, depth)
     }
 }

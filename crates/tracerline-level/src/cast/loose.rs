@@ -4,8 +4,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 
-use super::exact::ExactRay;
-use crate::bvh::{LEAST_SLACK, Leaf, NO_TRIANGLE, Node, RELATIVE_SLACK};
+use super::exact::{Axis, ExactRay};
+use crate::bvh::{LANES, LEAST_SLACK, Leaf, NO_TRIANGLE, Node, RELATIVE_SLACK};
 
 /// Stands in for the inverse of zero, and leaves every product finite.
 const MAX_INVERSE: f32 = 1e18;
@@ -18,8 +18,10 @@ pub struct LooseRay {
     exit_offset: [f32; 3],
     /// Bit `axis` is set if the ray runs backwards along it.
     pub octant: u32,
+    /// Where the side that the ray meets first starts in a node's planes for each axis: 0 or `LANES`.
+    near_side: [u8; 3],
     /// As in [`ExactRay`].
-    axes: [usize; 3],
+    axes: [Axis; 3],
     origin: [f32; 3],
     slope: [f32; 2],
     slack: f32,
@@ -34,7 +36,7 @@ impl LooseRay {
         let axes = exact.axes;
         let mut loose = Self {
             axes,
-            origin: [origin[axes[0]], origin[axes[1]], origin[axes[2]]],
+            origin: [origin[axes[0] as usize], origin[axes[1] as usize], origin[axes[2] as usize]],
             slope: [exact.slope[0] as f32, exact.slope[1] as f32],
             slack,
             ..Self::default()
@@ -44,6 +46,7 @@ impl LooseRay {
             loose.inverse[axis] = inverse;
             loose.entry_offset[axis] = -start * inverse - slack * inverse.abs();
             loose.exit_offset[axis] = -start * inverse + slack * inverse.abs();
+            loose.near_side[axis] = u8::from(inverse.is_sign_negative()) * LANES as u8;
             loose.octant |= u32::from(inverse.is_sign_negative()) << axis;
         }
         loose
@@ -54,9 +57,9 @@ impl LooseRay {
     pub fn cross_boxes<S: Simd>(&self, simd: S, node: &Node, reach: f32) -> (f32x8<S>, f32x8<S>) {
         let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, reach));
         for (axis, sides) in node.planes.iter().enumerate() {
-            let first = (self.octant >> axis & 1) as usize;
-            let (near, far) =
-                (f32x8::load_array_ref(simd, &sides[first]), f32x8::load_array_ref(simd, &sides[1 - first]));
+            let (sides, near_side) = (sides.as_flattened(), usize::from(self.near_side[axis]) & LANES);
+            let near = f32x8::from_slice(simd, &sides[near_side..][..LANES]);
+            let far = f32x8::from_slice(simd, &sides[near_side ^ LANES..][..LANES]);
             entry = entry.max(near.mul_add(self.inverse[axis], self.entry_offset[axis]));
             exit = exit.min(far.mul_add(self.inverse[axis], self.exit_offset[axis]));
         }
@@ -82,9 +85,9 @@ impl LooseRay {
 
     #[inline(always)]
     fn shear<S: Simd>(&self, simd: S, leaf: &Leaf, corner: usize) -> Sheared<S> {
-        let x = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0]][corner]) - self.origin[0];
-        let y = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1]][corner]) - self.origin[1];
-        let depth = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2]][corner]) - self.origin[2];
+        let x = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0] as usize][corner]) - self.origin[0];
+        let y = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1] as usize][corner]) - self.origin[1];
+        let depth = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2] as usize][corner]) - self.origin[2];
         Sheared { x: depth.mul_sub(self.slope[0], x), y: depth.mul_sub(self.slope[1], y), depth }
     }
 }

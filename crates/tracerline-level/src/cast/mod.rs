@@ -7,15 +7,16 @@
 mod exact;
 mod loose;
 mod stack;
+mod turns;
 mod walk;
 
 use fearless_simd::{Level, Simd, dispatch};
 use tracerline::{Material, Ray, RayHit};
 
-use self::stack::END;
+use self::turns::{Slots, Turns};
 use self::walk::Walk;
 use crate::Part;
-use crate::bvh::{Bvh, LEAF_BIT};
+use crate::bvh::{Bvh, Link};
 use crate::mesh::Corners;
 
 #[derive(Clone)]
@@ -42,13 +43,13 @@ pub fn cast(instructions: Level, scene: &Scene, rays: &[Ray], hits: &mut [Option
         1 => cast_with::<1>(instructions, scene, rays, hits),
         2..8 => cast_with::<4>(instructions, scene, rays, hits),
         8..64 => cast_with::<12>(instructions, scene, rays, hits),
-        _ => cast_with::<32>(instructions, scene, rays, hits),
+        _ => cast_with::<{ Turns::MAX_SLOTS }>(instructions, scene, rays, hits),
     }
 }
 
 #[inline(never)]
 fn cast_with<const WALKS: usize>(instructions: Level, scene: &Scene, rays: &[Ray], hits: &mut [Option<RayHit>]) {
-    let mut walks: [Walk; WALKS] = std::array::from_fn(|_| Walk::default());
+    let mut walks = [Walk::default(); WALKS];
     cast_in_turns(instructions, scene, rays, hits, &mut walks);
 }
 
@@ -60,8 +61,8 @@ fn cast_in_turns(instructions: Level, scene: &Scene, rays: &[Ray], hits: &mut [O
 #[inline(always)]
 fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<RayHit>], walks: &mut [Walk]) {
     let mut waiting = rays.iter().enumerate();
-    let mut idle = Set(u64::MAX >> (64 - walks.len()));
-    let mut next = NextSteps::default();
+    let mut turns = Turns::default();
+    let mut idle = Slots::first(walks.len());
     loop {
         for slot in idle {
             for (index, ray) in waiting.by_ref() {
@@ -69,21 +70,20 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
                     hits[index] = None;
                     continue;
                 };
-                walks[slot].start(scene, index, &ray);
-                next.at_node.add_if(true, slot);
+                turns.file(slot, walks[slot].start(scene, index, &ray));
                 break;
             }
         }
-        if next.at_node.0 | next.at_leaf.0 == 0 {
+        if turns.is_empty() {
             return;
         }
 
-        for slot in next.at_node.drain() {
-            next.file(slot, walks[slot].visit_node(simd, scene));
+        for slot in turns.take(Link::NODE_KIND) {
+            turns.file(slot, walks[slot].visit_node(simd, scene));
         }
-        visit_leaves(simd, scene, walks, &mut next);
+        visit_leaves(simd, scene, walks, &mut turns);
 
-        idle = next.finished.drain();
+        idle = turns.take(Link::END_KIND);
         for slot in idle {
             let walk = &walks[slot];
             hits[walk.ray] = walk.hit(scene, &rays[walk.ray]);
@@ -92,15 +92,15 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
 }
 
 #[inline(always)]
-fn visit_leaves<S: Simd>(simd: S, scene: &Scene, walks: &mut [Walk], next: &mut NextSteps) {
-    let at_leaf = next.at_leaf.drain();
-    let mut with_candidates = Set::default();
+fn visit_leaves<S: Simd>(simd: S, scene: &Scene, walks: &mut [Walk], turns: &mut Turns) {
+    let at_leaf = turns.take(Link::LEAF_KIND);
+    let mut with_candidates = Slots::default();
     for slot in at_leaf {
         with_candidates.add_if(walks[slot].sift_leaf(simd, scene), slot);
     }
     let mut undecided = with_candidates;
-    while undecided.0 != 0 {
-        for slot in undecided.drain() {
+    while !undecided.is_empty() {
+        for slot in std::mem::take(&mut undecided) {
             undecided.add_if(walks[slot].decide(scene), slot);
         }
     }
@@ -108,49 +108,6 @@ fn visit_leaves<S: Simd>(simd: S, scene: &Scene, walks: &mut [Walk], next: &mut 
         walks[slot].forget_beyond_nearest(simd);
     }
     for slot in at_leaf {
-        next.file(slot, walks[slot].advance());
-    }
-}
-
-#[derive(Default)]
-struct NextSteps {
-    at_node: Set,
-    at_leaf: Set,
-    finished: Set,
-}
-
-impl NextSteps {
-    #[inline(always)]
-    fn file(&mut self, slot: usize, link: u32) {
-        self.at_node.add_if(link < END, slot);
-        self.at_leaf.add_if(link >= LEAF_BIT, slot);
-        self.finished.add_if(link == END, slot);
-    }
-}
-
-/// A bit for each walk.
-#[derive(Clone, Copy, Default)]
-struct Set(u64);
-
-impl Set {
-    #[inline(always)]
-    fn add_if(&mut self, condition: bool, slot: usize) {
-        self.0 |= u64::from(condition) << slot;
-    }
-
-    #[inline(always)]
-    fn drain(&mut self) -> Self {
-        std::mem::take(self)
-    }
-}
-
-impl Iterator for Set {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let slot = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(slot)
+        turns.file(slot, walks[slot].advance());
     }
 }

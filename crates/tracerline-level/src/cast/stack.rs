@@ -3,14 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
 
-use crate::bvh::{LANES, MAX_DEPTH, Node};
+use crate::bvh::{LANES, Link, MAX_DEPTH, Node};
 
 /// Each node on the way down leaves all but one of its children behind.
 const CAPACITY: usize = (MAX_DEPTH * (LANES - 1) + 2).next_power_of_two();
 
-/// Popped when nothing is left.
-pub const END: u32 = 1 << 30;
-
+#[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Stack {
     len: usize,
     // Whole vectors are stored, so there is room for one beyond the top.
@@ -28,45 +27,92 @@ impl Default for Stack {
 impl Stack {
     #[inline(always)]
     pub fn reset(&mut self) {
-        (self.links[0], self.entries[0], self.len) = (END, 0.0, 1);
+        (self.links[0], self.entries[0], self.len) = (Link::END.0, 0.0, 1);
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> u32 {
+    pub fn pop(&mut self) -> Link {
         self.len -= 1;
-        self.links[self.len % CAPACITY]
+        Link(self.links[self.len % CAPACITY])
     }
 
     /// Pushes the children whose boxes the ray enters before it leaves them.
     #[inline(always)]
     pub fn push_children<S: Simd>(&mut self, simd: S, node: &Node, octant: u32, entry: f32x8<S>, exit: f32x8<S>) {
-        let lanes = (u32x8::load_array_ref(simd, &node.order) >> (4 * octant)) & 7;
-        let bytes = (lanes * 0x0404_0404 + 0x0302_0100).to_bytes();
-        let links = u32x8::load_array_ref(simd, &node.links).swizzle_dyn(bytes);
-        let (entry, exit) = (entry.swizzle_dyn(bytes), exit.swizzle_dyn(bytes));
-        self.push(links, entry, entry.simd_le(exit));
+        let order = node.order[octant as usize % 8];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = simd.level().as_avx2() {
+            let lanes = u32x8::splat(avx2, order) >> u32x8::load_array(avx2, [0, 4, 8, 12, 16, 20, 24, 28]);
+            let links = permute(avx2, f32x8::from_bits(u32x8::load_array_ref(avx2, &node.links)), lanes).to_bits();
+            let entry = permute(avx2, f32x8::load_array(avx2, entry.to_array()), lanes);
+            let exit = permute(avx2, f32x8::load_array(avx2, exit.to_array()), lanes);
+            let (entry, exit) = (f32x8::load_array(simd, entry.to_array()), f32x8::load_array(simd, exit.to_array()));
+            return self.push_lanes(u32x8::load_array(simd, links.to_array()), entry, entry.simd_le(exit));
+        }
+        let (crossed, entries) = (entry.simd_le(exit).to_bitmask(), entry.to_array());
+        let mut len = self.len;
+        for position in 0..LANES {
+            let lane = (order >> (4 * position)) as usize % LANES;
+            (self.links[len % CAPACITY], self.entries[len % CAPACITY]) = (node.links[lane], entries[lane]);
+            len += (crossed >> lane & 1) as usize;
+        }
+        self.len = len;
     }
 
     /// Drops whatever begins beyond `reach`.
     #[inline(always)]
     pub fn drop_beyond<S: Simd>(&mut self, simd: S, reach: f32) {
         let old_len = std::mem::take(&mut self.len);
+        if !packs_lanes(simd) {
+            for at in 0..old_len {
+                (self.links[self.len], self.entries[self.len]) = (self.links[at], self.entries[at]);
+                self.len += usize::from(self.entries[at] <= reach);
+            }
+            return;
+        }
         let mut start = 0;
         while start < old_len {
             let at = start % CAPACITY;
             let links = u32x8::from_slice(simd, &self.links[at..at + LANES]);
             let entries = f32x8::from_slice(simd, &self.entries[at..at + LANES]);
             let in_use = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt((old_len - start) as u32);
-            self.push(links, entries, entries.simd_le(reach) & in_use);
+            self.push_lanes(links, entries, entries.simd_le(reach) & in_use);
             start += LANES;
         }
     }
 
     #[inline(always)]
-    fn push<S: Simd>(&mut self, links: u32x8<S>, entries: f32x8<S>, keep: mask32x8<S>) {
+    fn push_lanes<S: Simd>(&mut self, links: u32x8<S>, entries: f32x8<S>, keep: mask32x8<S>) {
         let at = self.len % CAPACITY;
         links.compress(keep).store_slice(&mut self.links[at..at + LANES]);
         entries.compress(keep).store_slice(&mut self.entries[at..at + LANES]);
         self.len = at + keep.to_bitmask().count_ones() as usize;
     }
+}
+
+/// Whether eight lanes can be packed together in an instruction or two. If not, a plain loop is faster.
+#[inline(always)]
+fn packs_lanes<S: Simd>(_: S) -> bool {
+    S::f32s::LEN >= LANES
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use x86::permute;
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod x86 {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::_mm256_permutevar8x32_ps;
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::_mm256_permutevar8x32_ps;
+
+    use fearless_simd::{Avx2, SimdInto, f32x8, u32x8};
+
+    fearless_simd::kernel!(
+        /// The portable shuffle moves bytes, which takes several instructions in AVX2.
+        #[inline(always)]
+        pub fn permute(avx2: Avx2, values: f32x8<Avx2>, lanes: u32x8<Avx2>) -> f32x8<Avx2> {
+            _mm256_permutevar8x32_ps(values.into(), lanes.into()).simd_into(avx2)
+        }
+    );
 }

@@ -8,20 +8,21 @@ use super::Scene;
 use super::exact::ExactRay;
 use super::loose::LooseRay;
 use super::stack::Stack;
-use crate::bvh::{LEAF_BIT, NO_TRIANGLE};
+use crate::bvh::{LANES, Link, NO_TRIANGLE};
 use crate::mesh::winding_vector;
 
 /// Longer than any way to the level, and finite in 32 bits.
 const MAX_REACH: f64 = 1e15;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub struct Walk {
     /// The ray's index in its batch.
     pub ray: usize,
     loose: LooseRay,
     exact: ExactRay,
     /// The node or leaf to visit next.
-    link: u32,
+    link: Link,
     /// The lanes of that leaf that await the exact test.
     candidates: u32,
     nearest: u32,
@@ -32,22 +33,24 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// Returns the link to visit first.
     #[inline(always)]
-    pub fn start(&mut self, scene: &Scene, index: usize, ray: &Ray) {
+    pub fn start(&mut self, scene: &Scene, index: usize, ray: &Ray) -> Link {
         self.ray = index;
         self.exact = ExactRay::new(ray);
         self.loose = LooseRay::new(ray, &self.exact, scene.bvh.centre);
-        self.link = 0;
+        self.link = Link::ROOT;
         self.nearest = NO_TRIANGLE;
         self.distance = ray.length;
         self.reach = ray.length.min(MAX_REACH) as f32;
         self.stack.reset();
+        self.link
     }
 
     /// Returns the link to visit next.
     #[inline(always)]
-    pub fn visit_node<S: Simd>(&mut self, simd: S, scene: &Scene) -> u32 {
-        let node = &scene.bvh.nodes[self.link as usize];
+    pub fn visit_node<S: Simd>(&mut self, simd: S, scene: &Scene) -> Link {
+        let node = &scene.bvh.nodes[self.link.index()];
         let (entry, exit) = self.loose.cross_boxes(simd, node, self.reach);
         self.stack.push_children(simd, node, self.loose.octant, entry, exit);
         self.advance()
@@ -56,15 +59,15 @@ impl Walk {
     /// Whether the leaf has any triangle for [`decide`](Self::decide).
     #[inline(always)]
     pub fn sift_leaf<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
-        self.candidates = self.loose.candidates(simd, &scene.bvh.leaves[(self.link & !LEAF_BIT) as usize]);
+        self.candidates = self.loose.candidates(simd, &scene.bvh.leaves[self.link.index()]);
         self.candidates != 0
     }
 
     /// Puts one candidate to the exact test. Returns whether there are more.
     #[inline(always)]
     pub fn decide(&mut self, scene: &Scene) -> bool {
-        let leaf = &scene.bvh.leaves[(self.link & !LEAF_BIT) as usize];
-        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize];
+        let leaf = &scene.bvh.leaves[self.link.index()];
+        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize % LANES];
         self.candidates &= self.candidates - 1;
 
         let face = &scene.faces[triangle as usize];
@@ -83,7 +86,7 @@ impl Walk {
 
     /// Returns the link to visit next.
     #[inline(always)]
-    pub fn advance(&mut self) -> u32 {
+    pub fn advance(&mut self) -> Link {
         self.link = self.stack.pop();
         self.link
     }
