@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::split::{Aabb, Group, Halves};
+use glam::Vec3A;
+
+use super::piece::Aabb;
+use super::split::{Group, Halves};
 use super::{LANES, MAX_DEPTH};
 
 /// The binary levels that one wide node can always take in.
@@ -38,9 +41,9 @@ pub struct Gathered<'a> {
 }
 
 impl BinaryTree {
-    pub fn new(group: Group) -> Self {
+    pub fn new(group: Group, corners: &[[Vec3A; 3]]) -> Self {
         let mut tree = Self::default();
-        tree.grow(group, 0);
+        tree.grow(group, corners, 0);
         tree
     }
 
@@ -48,16 +51,19 @@ impl BinaryTree {
         &self.branches[self.branches.len() - 1]
     }
 
-    fn grow(&mut self, group: Group, depth: usize) -> usize {
-        let bounds = group.bounds;
-        let branch = if group.items.len() <= LANES {
+    fn grow(&mut self, group: Group, corners: &[[Vec3A; 3]], depth: usize) -> usize {
+        let branch = if group.pieces.len() <= LANES {
             let start = self.triangles.len();
-            self.triangles.extend(group.items.iter().map(|item| item.triangle));
+            self.triangles.extend(group.pieces.iter().map(|piece| piece.triangle));
+            let padded = group.pieces.iter().map(|piece| piece.padded_bounds(&corners[piece.triangle as usize]));
+            let bounds = padded.fold(Aabb::EMPTY, Aabb::union);
             Branch { bounds, content: Content::Leaf(start..self.triangles.len()), height: 0, costs: [0.0; LANES] }
         } else {
-            let has_spare_depth = depth + (group.items.len().ilog2() as usize) < MAX_HEIGHT;
-            let Halves { axis, low, high } = if has_spare_depth { group.split_by_area() } else { group.split_evenly() };
-            let (low, high) = (self.grow(low, depth + 1), self.grow(high, depth + 1));
+            let has_spare_depth = depth + (group.pieces.len().ilog2() as usize) < MAX_HEIGHT;
+            let Halves { axis, low, high } =
+                if has_spare_depth { group.split_by_area(corners) } else { group.split_evenly() };
+            let (low, high) = (self.grow(low, corners, depth + 1), self.grow(high, corners, depth + 1));
+            let bounds = self.branches[low].bounds.union(self.branches[high].bounds);
             let as_node = bounds.half_area() + self.share_lanes(low, high, LANES).0;
             Branch {
                 bounds,

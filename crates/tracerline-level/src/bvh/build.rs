@@ -3,8 +3,9 @@
 use glam::{DVec3, Vec3A};
 
 use super::binary::{BinaryTree, Branch, Content, Gathered};
-use super::split::{Aabb, Group, Item};
-use super::{Bvh, LANES, LEAST_SLACK, Leaf, Link, NO_TRIANGLE, Node, RELATIVE_SLACK};
+use super::piece::{Aabb, Piece};
+use super::split::Group;
+use super::{Bvh, LANES, Leaf, Link, NO_TRIANGLE, Node};
 use crate::mesh::Corners;
 
 const EMPTY_NODE: Node =
@@ -15,25 +16,21 @@ impl Bvh {
         // The mean, unlike the middle of the bounds, stays with the detail when a stray triangle lies far off.
         let sum: DVec3 = (0..triangle_count).map(|index| DVec3::from(corners_of(index)[0])).sum();
         let centre = sum / triangle_count.max(1) as f64;
-        let local = |index: usize| corners_of(index).map(|corner| (DVec3::from(corner) - centre).as_vec3a());
+        let local: Vec<_> = (0..triangle_count)
+            .map(|index| corners_of(index).map(|corner| (DVec3::from(corner) - centre).as_vec3a()))
+            .collect();
 
         // Three distinct corners in a line stay in: such a sliver may be what seals a T-junction.
-        let items = (0..triangle_count)
+        let pieces = (0..triangle_count)
             .filter(|&index| matches!(corners_of(index), [a, b, c] if a != b && b != c && c != a))
-            .map(|index| Item { bounds: padded_bounds(local(index)), triangle: index as u32 });
+            .map(|index| Piece { bounds: Aabb::around(local[index]), triangle: index as u32 });
         let mut bvh = Self { centre: centre.into(), nodes: Vec::new(), leaves: Vec::new() };
-        let tree = BinaryTree::new(Group::new(items.collect()));
+        let tree = BinaryTree::new(Group { pieces: pieces.collect(), spare: triangle_count }, &local);
         bvh.add_node(&tree, tree.root(), 0, &local);
         bvh
     }
 
-    fn add_node(
-        &mut self,
-        tree: &BinaryTree,
-        branch: &Branch,
-        depth: usize,
-        local: &impl Fn(usize) -> [Vec3A; 3],
-    ) -> Link {
+    fn add_node(&mut self, tree: &BinaryTree, branch: &Branch, depth: usize, local: &[[Vec3A; 3]]) -> Link {
         let index = self.nodes.len();
         let Gathered { children, far_to_near } = tree.gather(branch, depth);
         self.nodes.push(Node { order: far_to_near.map(pack_order), ..EMPTY_NODE });
@@ -50,11 +47,11 @@ impl Bvh {
         Link::node(index)
     }
 
-    fn add_leaf(&mut self, triangles: &[u32], local: &impl Fn(usize) -> [Vec3A; 3]) -> Link {
+    fn add_leaf(&mut self, triangles: &[u32], local: &[[Vec3A; 3]]) -> Link {
         let mut leaf = Leaf { coordinates: [[[0.0; LANES]; 3]; 3], triangles: [NO_TRIANGLE; LANES] };
         for (lane, &triangle) in triangles.iter().enumerate() {
             leaf.triangles[lane] = triangle;
-            for (corner, point) in local(triangle as usize).into_iter().enumerate() {
+            for (corner, point) in local[triangle as usize].into_iter().enumerate() {
                 for axis in 0..3 {
                     leaf.coordinates[axis][corner][lane] = point[axis];
                 }
@@ -63,12 +60,6 @@ impl Bvh {
         self.leaves.push(leaf);
         Link::leaf(self.leaves.len() - 1)
     }
-}
-
-fn padded_bounds([a, b, c]: [Vec3A; 3]) -> Aabb {
-    let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-    let slack = min.abs().max(max.abs()).max_element() * RELATIVE_SLACK + LEAST_SLACK;
-    Aabb { min: min - slack, max: max + slack }
 }
 
 fn pack_order(lanes: Vec<u32>) -> u32 {

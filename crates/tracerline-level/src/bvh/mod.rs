@@ -2,6 +2,7 @@
 
 mod binary;
 mod build;
+mod piece;
 mod split;
 
 /// Children of a node, and triangles of a leaf.
