@@ -7,6 +7,8 @@
 mod exact;
 mod loose;
 mod stack;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod walk;
 
