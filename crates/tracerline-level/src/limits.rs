@@ -9,6 +9,12 @@ pub const MAX_TRIANGLES: usize = 10_000_000;
 /// Nodes in a glTF scene, counting a shared node once for each path to it.
 pub const MAX_NODES: usize = 10_000_000;
 
+/// Sparse entries in a glTF scene, counting an accessor each time that it is named.
+pub const MAX_SPARSE_ENTRIES: usize = 100_000_000;
+
+/// Bytes in a material's name.
+pub const MAX_NAME_BYTES: usize = 1024;
+
 /// Corners of one OBJ face.
 pub const MAX_FACE_CORNERS: usize = 4096;
 

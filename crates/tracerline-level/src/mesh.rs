@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 use tracerline::Bounds;
 
-use crate::limits::{MAX_COORDINATE, MAX_TRIANGLES};
+use crate::limits::{MAX_COORDINATE, MAX_NAME_BYTES, MAX_TRIANGLES};
 use crate::{Cause, LevelError};
 
 pub(crate) type Corners = [[f64; 3]; 3];
@@ -44,12 +44,13 @@ impl Mesh {
     /// Adds triangles as one new part. An empty material name means `"default"`.
     ///
     /// # Errors
-    /// If there are none, or a coordinate or their number is past the [`limits`](crate::limits). The mesh is unchanged.
+    /// If there are none, or anything is past the [`limits`](crate::limits). The mesh is then unchanged.
     pub fn add(
         &mut self,
         material: &str,
         triangles: impl IntoIterator<Item = [[f64; 3]; 3]>,
     ) -> Result<Part, LevelError> {
+        check_material_name(material)?;
         let part = self.next_part();
         let count_before = self.triangles.len();
         if let Err(cause) = triangles.into_iter().try_for_each(|corners| self.push(corners, part)) {
@@ -130,6 +131,10 @@ impl Mesh {
 
 pub(crate) fn check_triangle_count(count: usize) -> Result<(), Cause> {
     Cause::check_limit(count, MAX_TRIANGLES, "triangles")
+}
+
+pub(crate) fn check_material_name(name: &str) -> Result<(), Cause> {
+    Cause::check_limit(name.len(), MAX_NAME_BYTES, "bytes in a material's name")
 }
 
 pub(crate) fn check_coordinate(value: f64) -> Result<(), Cause> {

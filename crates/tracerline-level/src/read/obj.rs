@@ -9,7 +9,7 @@ use tracerline::text;
 use super::excerpt;
 use super::polygon::triangulate;
 use crate::limits::MAX_FACE_CORNERS;
-use crate::mesh::{check_coordinate, check_triangle_count};
+use crate::mesh::{check_coordinate, check_material_name, check_triangle_count};
 use crate::{Cause, LevelError, Mesh, Part};
 
 /// Statements that add no surface. Any other is refused: a mistyped `v` would shift every later index.
@@ -136,7 +136,10 @@ impl Reader {
             "f" | "fo" => self.face(rest, line)?,
             "o" => (self.current.object, self.current.group) = (self.names.number(rest), 0),
             "g" => self.current.group = self.names.number(rest),
-            "usemtl" => (self.current.material, self.material) = (self.names.number(rest), rest.to_owned()),
+            "usemtl" => {
+                check_material_name(rest)?;
+                (self.current.material, self.material) = (self.names.number(rest), rest.to_owned());
+            }
             "surf" => return Err(Cause::malformed("free-form surfaces are not supported; export them as polygons")),
             _ if keyword.is_empty() || IGNORED.contains(&keyword) => {}
             _ => return Err(Cause::malformed(format!("{:?} is not an OBJ statement", excerpt(keyword)))),

@@ -21,7 +21,11 @@ fn text_and_binary_give_the_same_square() {
     assert!(mesh.materials().eq(["glass"]));
 
     let text = include_str!("../files/square.gltf");
-    let respelt = [text.replace("\"count\": 4", "\"count\": 4.0").into(), text.replace('=', "%3D").into()];
+    let respelt = [
+        text.replace("\"count\": 4", "\"count\": 4.0").into(),
+        text.replace('=', "%3D").into(),
+        text.replace("glass", " glass ").into(),
+    ];
     for bytes in encodings(text).into_iter().chain(respelt) {
         assert_eq!(Mesh::from_gltf(&bytes, |path| panic!("asked for {path}")).unwrap(), mesh);
     }

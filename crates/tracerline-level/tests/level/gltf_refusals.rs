@@ -40,6 +40,7 @@ fn bad_indices_and_counts_name_their_key() {
         ("/bufferViews/0/buffer", json!(5), "bufferViews[0].buffer: there is no buffers[5]"),
         ("/buffers/0/uri", Value::Null, "buffers[0]: it has no uri"),
         ("/buffers/0/uri", json!("data:;base64,@@"), "buffers[0].uri: the data URI is not base64"),
+        ("/materials/0/name", json!("x".repeat(1025)), "material: more than the limit of 1024 bytes"),
         ("/asset/version", json!("1.0"), "asset.version: glTF \"1.0\" is not supported"),
     ] {
         assert_refused(changed("square.gltf", pointer, value), message);
@@ -47,8 +48,9 @@ fn bad_indices_and_counts_name_their_key() {
     let sparse = |pointer, value| changed("sparse_strip_and_fan.gltf", pointer, value);
     assert_refused(sparse("/accessors/0/count", json!(3)), "accessors[0].sparse.indices: they must rise");
     assert_refused(sparse("/accessors/0/sparse/count", json!(2)), "accessors[0].sparse.indices: 2 elements");
+    assert_refused(sparse("/accessors/0/sparse/count", json!(u32::MAX)), "limit of 100000000 sparse entries");
     assert_refused(changed("quantized_instances.gltf", "/accessors/1/count", json!(1)), "differ in count");
-    assert_refused(Mesh::from_gltf(b"{\n\"nodes\": [,", |_| unreachable!()), "line 2: expected value");
+    assert_refused(Mesh::from_gltf(b"{\n\"nodes\": [,", |_| unreachable!()), "line 2: not valid JSON");
 }
 
 #[test]

@@ -107,6 +107,7 @@ fn mistakes_name_their_line_and_cause() {
         ("v 1 nan 3", "the coordinate NaN"),
         ("v 1e999 0 0", "the coordinate inf"),
         ("V 1 2 3", "\"V\" is not an OBJ statement"),
+        (&format!("usemtl {}", "x".repeat(1025)), "more than the limit of 1024 bytes"),
         ("surf 0 1 0 1 1 2 3", "free-form surfaces"),
         (&format!("f{}", " 1".repeat(MAX_FACE_CORNERS + 1)), "more than the limit of 4096 corners"),
     ] {

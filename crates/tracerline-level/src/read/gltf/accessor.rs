@@ -125,6 +125,7 @@ impl<'a, const N: usize> Sparse<'a, N> {
         owner: &str,
     ) -> Result<Self, LevelError> {
         let (count, key) = (sparse.count.0, format!("{owner}.sparse.indices"));
+        buffers.count_sparse_entries(count).map_err(|cause| cause.at_key(owner))?;
         let index_type = Component::from_code(sparse.indices.component_type, &key)?;
         index_type.check_index_type(&key)?;
         let place = (sparse.indices.buffer_view, sparse.indices.byte_offset);

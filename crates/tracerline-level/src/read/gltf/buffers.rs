@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::document::{Document, Whole, item};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::{MAX_FILE_BYTES, MAX_SPARSE_ENTRIES};
 use crate::read::excerpt;
 use crate::{Cause, LevelError};
 
@@ -19,13 +19,27 @@ pub struct Buffers<'a> {
     glb_binary: Option<&'a [u8]>,
     read_external: RefCell<ReadBuffer<'a>>,
     external_bytes: Cell<usize>,
+    sparse_entries: Cell<usize>,
     fetched: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, glb_binary: Option<&'a [u8]>, read_external: ReadBuffer<'a>) -> Self {
         let fetched = vec![OnceCell::new(); document.buffers.len()];
-        Self { document, glb_binary, read_external: read_external.into(), external_bytes: 0.into(), fetched }
+        Self {
+            document,
+            glb_binary,
+            read_external: read_external.into(),
+            external_bytes: 0.into(),
+            sparse_entries: 0.into(),
+            fetched,
+        }
+    }
+
+    /// Bounds the work of checking sparse indices, which any number of accessors may share.
+    pub fn count_sparse_entries(&self, count: usize) -> Result<(), Cause> {
+        self.sparse_entries.set(self.sparse_entries.get().saturating_add(count));
+        Cause::check_limit(self.sparse_entries.get(), MAX_SPARSE_ENTRIES, "sparse entries")
     }
 
     /// A buffer view's bytes and stride. `owner` is the key of the object that names it.

@@ -72,7 +72,8 @@ impl Document {
         let document: Self = serde_json::from_str(text).map_err(|error| {
             let message = error.to_string();
             let why = message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why);
-            Cause::malformed(format!("{why} (column {})", error.column())).at_line(error.line())
+            let kind = if error.is_data() { "" } else { "not valid JSON: " };
+            Cause::malformed(format!("{kind}{why} (column {})", error.column())).at_line(error.line())
         })?;
         match document.extensions_required.iter().find(|name| !is_accepted(name)) {
             Some(name) => Err(Cause::UnsupportedExtension(excerpt(name)).at_key("extensionsRequired")),

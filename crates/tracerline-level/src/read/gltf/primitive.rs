@@ -5,6 +5,7 @@ use glam::DAffine3;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{self, item};
+use crate::mesh::check_material_name;
 use crate::{Cause, LevelError, Mesh};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +50,8 @@ impl<'a> Primitive<'a> {
 
         let materials = &buffers.document.materials;
         let material = source.material.map(|index| item(materials, "materials", index, format_args!("{key}.material")));
-        let material = material.transpose()?.and_then(|material| material.name.as_deref()).unwrap_or_default();
+        let material = material.transpose()?.and_then(|material| material.name.as_deref()).unwrap_or_default().trim();
+        check_material_name(material).map_err(|cause| cause.at_key(format_args!("{key}.material")))?;
         Ok((triangle_count > 0).then_some(Self { triangle_count, key, material, topology, positions, indices }))
     }
 
