@@ -5,6 +5,7 @@
 //! step branches on its answer, and the processor overlaps the steps of different rays.
 
 mod exact;
+mod lanes;
 mod loose;
 mod stack;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
 
+use super::lanes;
 use crate::bvh::{LANES, Link, MAX_DEPTH, Node};
 
 /// Each node on the way down leaves all but one of its children behind.
@@ -40,19 +41,15 @@ impl Stack {
     #[inline(always)]
     pub fn push_children<S: Simd>(&mut self, simd: S, node: &Node, octant: u32, entry: f32x8<S>, exit: f32x8<S>) {
         let order = node.order[octant as usize % 8];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Some(avx2) = simd.level().as_avx2() {
-            let lanes = u32x8::splat(avx2, order) >> u32x8::load_array(avx2, [0, 4, 8, 12, 16, 20, 24, 28]);
-            let links = permute(avx2, f32x8::from_bits(u32x8::load_array_ref(avx2, &node.links)), lanes).to_bits();
-            let entry = permute(avx2, f32x8::load_array(avx2, entry.to_array()), lanes);
-            let exit = permute(avx2, f32x8::load_array(avx2, exit.to_array()), lanes);
-            let (entry, exit) = (f32x8::load_array(simd, entry.to_array()), f32x8::load_array(simd, exit.to_array()));
-            return self.push_lanes(u32x8::load_array(simd, links.to_array()), entry, entry.simd_le(exit));
+        if lanes::are_cheap_to_move::<S>() {
+            let links = lanes::reorder(simd, f32x8::from_bits(u32x8::load_array_ref(simd, &node.links)), order);
+            let (entry, exit) = (lanes::reorder(simd, entry, order), lanes::reorder(simd, exit, order));
+            return self.push_lanes(links.to_bits(), entry, entry.simd_le(exit));
         }
         let (crossed, entries) = (entry.simd_le(exit).to_bitmask(), entry.to_array());
         let mut len = self.len;
         for position in 0..LANES {
-            let lane = (order >> (4 * position)) as usize % LANES;
+            let lane = lanes::lane_at(order, position);
             (self.links[len % CAPACITY], self.entries[len % CAPACITY]) = (node.links[lane], entries[lane]);
             len += (crossed >> lane & 1) as usize;
         }
@@ -63,7 +60,7 @@ impl Stack {
     #[inline(always)]
     pub fn drop_beyond<S: Simd>(&mut self, simd: S, reach: f32) {
         let old_len = std::mem::take(&mut self.len);
-        if !packs_lanes(simd) {
+        if !lanes::are_cheap_to_move::<S>() {
             for at in 0..old_len {
                 (self.links[self.len], self.entries[self.len]) = (self.links[at], self.entries[at]);
                 self.len += usize::from(self.entries[at] <= reach);
@@ -88,31 +85,4 @@ impl Stack {
         entries.compress(keep).store_slice(&mut self.entries[at..at + LANES]);
         self.len = at + keep.to_bitmask().count_ones() as usize;
     }
-}
-
-/// Whether eight lanes can be packed together in an instruction or two. If not, a plain loop is faster.
-#[inline(always)]
-fn packs_lanes<S: Simd>(_: S) -> bool {
-    S::f32s::LEN >= LANES
-}
-
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-use x86::permute;
-
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod x86 {
-    #[cfg(target_arch = "x86")]
-    use std::arch::x86::_mm256_permutevar8x32_ps;
-    #[cfg(target_arch = "x86_64")]
-    use std::arch::x86_64::_mm256_permutevar8x32_ps;
-
-    use fearless_simd::{Avx2, SimdInto, f32x8, u32x8};
-
-    fearless_simd::kernel!(
-        /// The portable shuffle moves bytes, which takes several instructions in AVX2.
-        #[inline(always)]
-        pub fn permute(avx2: Avx2, values: f32x8<Avx2>, lanes: u32x8<Avx2>) -> f32x8<Avx2> {
-            _mm256_permutevar8x32_ps(values.into(), lanes.into()).simd_into(avx2)
-        }
-    );
 }
