@@ -34,9 +34,9 @@ impl TriangleLevel {
                 materials.push(Material::named(triangle.material));
             }
             part_bounds[part] = enclose(part_bounds[part], &triangle.corners);
-            faces.push(Face { corners: triangle.corners, part: triangle.part, material: materials[part] });
+            faces.push(Face::new(&triangle.corners, triangle.part, materials[part]));
         }
-        let bvh = Bvh::new(faces.len(), |index| faces[index].corners);
+        let bvh = Bvh::new(faces.len(), |index| faces[index].corners());
         let scene = Scene { bvh, faces, solid: vec![true; part_bounds.len()] };
         Self { scene, part_bounds, instructions: fearless_simd::Level::new() }
     }

@@ -5,6 +5,7 @@
 //! step branches on its answer, and the processor overlaps the steps of different rays.
 
 mod exact;
+mod face;
 mod lanes;
 mod loose;
 mod stack;
@@ -14,13 +15,12 @@ mod turns;
 mod walk;
 
 use fearless_simd::{Level, Simd, dispatch};
-use tracerline::{Material, Ray, RayHit};
+use tracerline::{Ray, RayHit};
 
+pub use self::face::Face;
 use self::turns::{Slots, Turns};
 use self::walk::Walk;
-use crate::Part;
 use crate::bvh::{Bvh, Link};
-use crate::mesh::Corners;
 
 #[derive(Clone)]
 pub struct Scene {
@@ -28,13 +28,6 @@ pub struct Scene {
     pub faces: Vec<Face>,
     /// By part.
     pub solid: Vec<bool>,
-}
-
-#[derive(Clone)]
-pub struct Face {
-    pub corners: Corners,
-    pub part: Part,
-    pub material: Material,
 }
 
 pub fn cast(instructions: Level, scene: &Scene, rays: &[Ray], hits: &mut [Option<RayHit>]) {
@@ -104,7 +97,7 @@ fn visit_leaves<S: Simd>(simd: S, scene: &Scene, walks: &mut [Walk], turns: &mut
     let mut undecided = with_candidates;
     while !undecided.is_empty() {
         for slot in std::mem::take(&mut undecided) {
-            undecided.add_if(walks[slot].decide(scene), slot);
+            undecided.add_if(walks[slot].decide(simd, scene), slot);
         }
     }
     for slot in with_candidates {

@@ -2,12 +2,13 @@
 
 use fastrand::Rng;
 use glam::DVec3;
-use tracerline::{Level, Ray};
+use tracerline::{Level, Material, Ray};
 
+use super::Face;
 use super::exact::{ExactRay, usable};
 use crate::bvh::{Bvh, LANES, Link, MAX_DEPTH};
 use crate::mesh::Corners;
-use crate::{Mesh, TriangleLevel, VectorWidth};
+use crate::{Mesh, Part, TriangleLevel, VectorWidth};
 
 fn point(rng: &mut Rng) -> DVec3 {
     DVec3::from_array([(); 3].map(|()| rng.f64() * 2.0 - 1.0))
@@ -48,8 +49,12 @@ fn awkward_ray(rng: &mut Rng, triangles: &[Corners]) -> Ray {
 
 fn nearest_of_all(triangles: &[Corners], ray: &Ray) -> Option<(u64, u64)> {
     let exact = ExactRay::new(&usable(ray)?);
-    let hits = triangles.iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
-    hits.filter_map(|(corners, index)| Some((exact.distance_to(corners)?.to_bits(), index))).min()
+    let distance = |corners| {
+        let face = Face::new(corners, Part(0), Material::DEFAULT);
+        fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => exact.distance_to(simd, &face))
+    };
+    let surfaces = triangles.iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
+    surfaces.filter_map(|(corners, index)| Some((distance(corners)?.to_bits(), index))).min()
 }
 
 fn assert_like_brute_force(triangles: &[Corners], rng: &mut Rng) {

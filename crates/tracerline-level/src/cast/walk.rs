@@ -6,10 +6,10 @@ use tracerline::{Ray, RayHit};
 
 use super::Scene;
 use super::exact::ExactRay;
+use super::face::unit;
 use super::loose::LooseRay;
 use super::stack::Stack;
 use crate::bvh::{LANES, Link, NO_TRIANGLE};
-use crate::mesh::winding_vector;
 
 /// Longer than any way to the level, and finite in 32 bits.
 const MAX_REACH: f64 = 1e15;
@@ -65,13 +65,13 @@ impl Walk {
 
     /// Puts one candidate to the exact test. Returns whether there are more.
     #[inline(always)]
-    pub fn decide(&mut self, scene: &Scene) -> bool {
+    pub fn decide<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
         let leaf = &scene.bvh.leaves[self.link.index()];
         let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize % LANES];
         self.candidates &= self.candidates - 1;
 
         let face = &scene.faces[triangle as usize];
-        let distance = self.exact.distance_to(&face.corners).unwrap_or(f64::INFINITY);
+        let distance = self.exact.distance_to(simd, face).unwrap_or(f64::INFINITY);
         let is_nearer = (distance < self.distance) | ((distance == self.distance) & (triangle < self.nearest));
         if is_nearer & scene.solid[face.part.0 as usize] {
             (self.nearest, self.distance, self.reach) = (triangle, distance, distance as f32);
@@ -95,13 +95,7 @@ impl Walk {
     pub fn hit(&self, scene: &Scene, ray: &Ray) -> Option<RayHit> {
         let face = scene.faces.get(self.nearest as usize)?;
         // A sliver of no area has no normal of its own, so it faces the ray.
-        let normal =
-            winding_vector(&face.corners).try_normalize().unwrap_or_else(|| -DVec3::from(ray.direction).normalize());
-        Some(RayHit {
-            distance: self.distance,
-            normal: normal.into(),
-            material: face.material,
-            surface: self.nearest.into(),
-        })
+        let normal = if face.normal == [0.0; 3] { unit((-DVec3::from(ray.direction)).into())? } else { face.normal };
+        Some(RayHit { distance: self.distance, normal, material: face.material, surface: self.nearest.into() })
     }
 }

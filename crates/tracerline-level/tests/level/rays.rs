@@ -141,6 +141,16 @@ fn a_level_with_no_surface_is_never_hit() {
 }
 
 #[test]
+fn specks_and_slivers_have_unit_normals() {
+    let down = ray([0.0, 1.0, 0.0], DVec3::NEG_Y, 2.0);
+    for size in [1e-3, 3e-81, 1e-120] {
+        let speck = [[-size, 0.0, -size], [0.0, 0.0, size], [size, 0.0, -size]];
+        let hit = cast_one(&mut TriangleLevel::new(&mesh_of([speck])), down).unwrap();
+        assert!(DVec3::Y.distance(hit.normal.into()) < 1e-12, "{hit:?}");
+    }
+}
+
+#[test]
 fn threads_can_share_a_level() {
     let level = unit_box();
     let mut hits = [None; 2];
