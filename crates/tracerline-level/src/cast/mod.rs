@@ -8,6 +8,7 @@ mod exact;
 mod face;
 mod lanes;
 mod loose;
+mod prefetch;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -59,6 +60,7 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
     let mut waiting = rays.iter().enumerate();
     let mut turns = Turns::default();
     let mut idle = Slots::first(walks.len());
+    let mut undecided = Slots::default();
     loop {
         for slot in idle {
             for (index, ray) in waiting.by_ref() {
@@ -70,14 +72,19 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
                 break;
             }
         }
-        if turns.is_empty() {
+        if turns.is_empty() && undecided.is_empty() {
             return;
         }
 
+        // Other work comes between asking for a leaf or a face and using it.
+        let at_leaf = turns.take(Link::LEAF_KIND);
+        for slot in at_leaf {
+            walks[slot].prefetch_leaf(simd, scene);
+        }
         for slot in turns.take(Link::NODE_KIND) {
             turns.file(slot, walks[slot].visit_node(simd, scene));
         }
-        visit_leaves(simd, scene, walks, &mut turns);
+        undecided = visit_leaves(simd, scene, walks, &mut turns, at_leaf, undecided);
 
         idle = turns.take(Link::END_KIND);
         for slot in idle {
@@ -87,23 +94,29 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
     }
 }
 
+/// Decides one candidate for each of `deciding`, and finds those of `arriving`. Returns the walks that have any left.
 #[inline(always)]
-fn visit_leaves<S: Simd>(simd: S, scene: &Scene, walks: &mut [Walk], turns: &mut Turns) {
-    let at_leaf = turns.take(Link::LEAF_KIND);
-    let mut with_candidates = Slots::default();
-    for slot in at_leaf {
-        with_candidates.add_if(walks[slot].sift_leaf(simd, scene), slot);
+fn visit_leaves<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    walks: &mut [Walk],
+    turns: &mut Turns,
+    arriving: Slots,
+    deciding: Slots,
+) -> Slots {
+    let mut undecided = Slots::default();
+    for slot in deciding {
+        undecided.add_if(walks[slot].decide(simd, scene), slot);
     }
-    let mut undecided = with_candidates;
-    while !undecided.is_empty() {
-        for slot in std::mem::take(&mut undecided) {
-            undecided.add_if(walks[slot].decide(simd, scene), slot);
-        }
+    for slot in arriving {
+        undecided.add_if(walks[slot].sift_leaf(simd, scene), slot);
     }
-    for slot in with_candidates {
+    for slot in deciding.without(undecided) {
         walks[slot].forget_beyond_nearest(simd);
-    }
-    for slot in at_leaf {
         turns.file(slot, walks[slot].advance());
     }
+    for slot in arriving.without(undecided) {
+        turns.file(slot, walks[slot].advance());
+    }
+    undecided
 }

@@ -50,6 +50,11 @@ impl Slots {
     }
 
     #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
     pub fn add_if(&mut self, condition: bool, slot: usize) {
         self.0 |= u64::from(condition) << (2 * slot);
     }

@@ -8,8 +8,9 @@ use super::Scene;
 use super::exact::ExactRay;
 use super::face::unit;
 use super::loose::LooseRay;
+use super::prefetch::prefetch;
 use super::stack::Stack;
-use crate::bvh::{LANES, Link, NO_TRIANGLE};
+use crate::bvh::{LANES, Leaf, Link, NO_TRIANGLE};
 
 /// Longer than any way to the level, and finite in 32 bits.
 const MAX_REACH: f64 = 1e15;
@@ -23,7 +24,8 @@ pub struct Walk {
     exact: ExactRay,
     /// The node or leaf to visit next.
     link: Link,
-    /// The lanes of that leaf that await the exact test.
+    /// The triangle of that leaf that is next for the exact test, and the lanes that wait behind it.
+    candidate: u32,
     candidates: u32,
     nearest: u32,
     distance: f64,
@@ -56,27 +58,41 @@ impl Walk {
         self.advance()
     }
 
+    #[inline(always)]
+    pub fn prefetch_leaf<S: Simd>(&self, simd: S, scene: &Scene) {
+        prefetch(simd, &scene.bvh.leaves, self.link.index());
+    }
+
     /// Whether the leaf has any triangle for [`decide`](Self::decide).
     #[inline(always)]
     pub fn sift_leaf<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
-        self.candidates = self.loose.candidates(simd, &scene.bvh.leaves[self.link.index()]);
-        self.candidates != 0
+        let leaf = &scene.bvh.leaves[self.link.index()];
+        self.candidates = self.loose.candidates(simd, leaf);
+        self.prepare_candidate(simd, scene, leaf)
+    }
+
+    #[inline(always)]
+    fn prepare_candidate<S: Simd>(&mut self, simd: S, scene: &Scene, leaf: &Leaf) -> bool {
+        let has_one = self.candidates != 0;
+        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize % LANES];
+        // With none, the last one is asked for again, which costs less than a branch.
+        self.candidate = std::hint::select_unpredictable(has_one, triangle, self.candidate);
+        self.candidates &= self.candidates.wrapping_sub(1);
+        prefetch(simd, &scene.faces, self.candidate as usize);
+        has_one
     }
 
     /// Puts one candidate to the exact test. Returns whether there are more.
     #[inline(always)]
     pub fn decide<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
-        let leaf = &scene.bvh.leaves[self.link.index()];
-        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize % LANES];
-        self.candidates &= self.candidates - 1;
-
+        let triangle = self.candidate;
         let face = &scene.faces[triangle as usize];
         let distance = self.exact.distance_to(simd, face).unwrap_or(f64::INFINITY);
         let is_nearer = (distance < self.distance) | ((distance == self.distance) & (triangle < self.nearest));
         if is_nearer & scene.solid[face.part.0 as usize] {
             (self.nearest, self.distance, self.reach) = (triangle, distance, distance as f32);
         }
-        self.candidates != 0
+        self.prepare_candidate(simd, scene, &scene.bvh.leaves[self.link.index()])
     }
 
     #[inline(always)]
