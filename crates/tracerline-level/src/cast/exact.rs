@@ -49,7 +49,7 @@ pub struct ExactRay {
     pub slope: [f64; 2],
     /// In the order of `axes`.
     origin: [f64; 3],
-    distance_per_depth: f64,
+    pub distance_per_depth: f64,
     length: f64,
 }
 

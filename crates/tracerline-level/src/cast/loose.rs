@@ -4,6 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 
+use super::candidates::Candidates;
 use super::exact::{Axis, ExactRay};
 use crate::bvh::{LANES, LEAST_SLACK, Leaf, NO_TRIANGLE, Node, RELATIVE_SLACK};
 
@@ -24,6 +25,7 @@ pub struct LooseRay {
     axes: [Axis; 3],
     origin: [f32; 3],
     slope: [f32; 2],
+    distance_per_depth: f32,
     slack: f32,
 }
 
@@ -38,6 +40,7 @@ impl LooseRay {
             axes,
             origin: [origin[axes[0] as usize], origin[axes[1] as usize], origin[axes[2] as usize]],
             slope: [exact.slope[0] as f32, exact.slope[1] as f32],
+            distance_per_depth: exact.distance_per_depth as f32,
             slack,
             ..Self::default()
         };
@@ -66,9 +69,9 @@ impl LooseRay {
         (entry, exit)
     }
 
-    /// A bit for each lane whose triangle the ray's line may pass through.
+    /// The triangles that the ray's line may pass through, other than the one that is `known` to be hit.
     #[inline(always)]
-    pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf) -> u32 {
+    pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf, known: u32) -> Candidates {
         let (a, b, c) = (self.shear(simd, leaf, 0), self.shear(simd, leaf, 1), self.shear(simd, leaf, 2));
         let (u, v, w) = (b.side_of_edge(c), c.side_of_edge(a), a.side_of_edge(b));
 
@@ -79,8 +82,14 @@ impl LooseRay {
         let doubt = error * 4.0 * (spread + error);
 
         let inside = u.min(v).min(w).simd_ge(-doubt) | u.max(v).max(w).simd_le(doubt);
-        let used = u32x8::load_array_ref(simd, &leaf.triangles).simd_ne(NO_TRIANGLE);
-        (inside & used).to_bitmask() as u32
+        let triangles = u32x8::load_array_ref(simd, &leaf.triangles);
+        let is_new = triangles.simd_ne(NO_TRIANGLE) & triangles.simd_ne(known);
+
+        // Doubt in the three weights moves the hit along the triangle's depth. A metre of depth is under two of ray.
+        let (to_b, to_c, per_total) = (b.depth - a.depth, c.depth - a.depth, (u + v + w).recip());
+        let distance = v.mul_add(to_b, w * to_c).mul_add(per_total, a.depth) * self.distance_per_depth;
+        let depth_error = (doubt * 3.0 * (to_b.abs() + to_c.abs())).mul_add(per_total.abs(), error);
+        Candidates::new(simd, inside & is_new, distance - depth_error * 2.0)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! unpredictable. So several rays take turns. Those at a node all take a step, then those at a leaf, and so on. No
 //! step branches on its answer, and the processor overlaps the steps of different rays.
 
+mod candidates;
 mod exact;
 mod face;
 mod lanes;

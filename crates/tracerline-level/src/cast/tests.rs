@@ -47,19 +47,21 @@ fn awkward_ray(rng: &mut Rng, triangles: &[Corners]) -> Ray {
     Ray { origin: (target - direction * distance).into(), direction: direction.into(), length }
 }
 
-fn nearest_of_all(triangles: &[Corners], ray: &Ray) -> Option<(u64, u64)> {
+fn nearest_of_all(surfaces: &[(Face, u64)], ray: &Ray) -> Option<(u64, u64)> {
     let exact = ExactRay::new(&usable(ray)?);
-    let distance = |corners| {
-        let face = Face::new(corners, Part(0), Material::DEFAULT);
-        fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => exact.distance_to(simd, &face))
-    };
-    let surfaces = triangles.iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
-    surfaces.filter_map(|(corners, index)| Some((distance(corners)?.to_bits(), index))).min()
+    let mut hits = Vec::new();
+    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => for (face, index) in surfaces {
+        hits.extend(exact.distance_to(simd, face).map(|distance| (distance.to_bits(), *index)));
+    });
+    hits.into_iter().min()
 }
 
 fn assert_like_brute_force(triangles: &[Corners], rng: &mut Rng) {
     let rays: Vec<_> = (0..1000).map(|_| awkward_ray(rng, triangles)).collect();
-    let expected: Vec<_> = rays.iter().map(|ray| nearest_of_all(triangles, ray)).collect();
+    let surfaces = triangles.iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
+    let surfaces: Vec<_> =
+        surfaces.map(|(corners, index)| (Face::new(corners, Part(0), Material::DEFAULT), index)).collect();
+    let expected: Vec<_> = rays.iter().map(|ray| nearest_of_all(&surfaces, ray)).collect();
     let mut mesh = Mesh::new();
     mesh.add("stone", triangles.iter().copied()).unwrap();
     let mut level = TriangleLevel::new(&mesh);

@@ -5,12 +5,13 @@ use glam::DVec3;
 use tracerline::{Ray, RayHit};
 
 use super::Scene;
+use super::candidates::Candidates;
 use super::exact::ExactRay;
 use super::face::unit;
 use super::loose::LooseRay;
 use super::prefetch::prefetch;
 use super::stack::Stack;
-use crate::bvh::{LANES, Leaf, Link, NO_TRIANGLE};
+use crate::bvh::{Leaf, Link, NO_TRIANGLE};
 
 /// Longer than any way to the level, and finite in 32 bits.
 const MAX_REACH: f64 = 1e15;
@@ -24,9 +25,9 @@ pub struct Walk {
     exact: ExactRay,
     /// The node or leaf to visit next.
     link: Link,
-    /// The triangle of that leaf that is next for the exact test, and the lanes that wait behind it.
+    /// The triangle of that leaf that is next for the exact test, and those that wait behind it.
     candidate: u32,
-    candidates: u32,
+    candidates: Candidates,
     nearest: u32,
     distance: f64,
     /// `distance`, for the loose tests.
@@ -67,17 +68,15 @@ impl Walk {
     #[inline(always)]
     pub fn sift_leaf<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
         let leaf = &scene.bvh.leaves[self.link.index()];
-        self.candidates = self.loose.candidates(simd, leaf);
+        self.candidates = self.loose.candidates(simd, leaf, self.nearest);
         self.prepare_candidate(simd, scene, leaf)
     }
 
     #[inline(always)]
     fn prepare_candidate<S: Simd>(&mut self, simd: S, scene: &Scene, leaf: &Leaf) -> bool {
-        let has_one = self.candidates != 0;
-        let triangle = leaf.triangles[self.candidates.trailing_zeros() as usize % LANES];
+        let (lane, has_one) = self.candidates.pop(simd, self.reach);
         // With none, the last one is asked for again, which costs less than a branch.
-        self.candidate = std::hint::select_unpredictable(has_one, triangle, self.candidate);
-        self.candidates &= self.candidates.wrapping_sub(1);
+        self.candidate = std::hint::select_unpredictable(has_one, leaf.triangles[lane], self.candidate);
         prefetch(simd, &scene.faces, self.candidate as usize);
         has_one
     }

@@ -64,7 +64,8 @@ fn quantized_instances_are_placed_inside_their_node() {
 #[test]
 fn transforms_nest_and_keep_64_bits() {
     let shift = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1];
-    let parent = json!({"translation": [30000.0001, 0, 0], "rotation": [0, 0, 0.707, 0.707], "scale": [2, 2, 2], "children": [1]});
+    let turn = [0.0, 0.0, 0.707, 0.707];
+    let parent = json!({"translation": [30000.0001, 0, 0], "rotation": turn, "scale": [2, 2, 2], "children": [1]});
     let bounds = square_with("nodes", json!([parent, {"matrix": shift, "mesh": 0}])).bounds().unwrap();
     assert!(DVec3::new(29998.0001, 6.0, 0.0).distance(bounds.min.into()) < 1e-9);
     assert!(DVec3::new(30000.0001, 8.0, 0.0).distance(bounds.max.into()) < 1e-9);
