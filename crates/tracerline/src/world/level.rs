@@ -1,6 +1,6 @@
 //! The trait through which a game's own physics answers rays.
 
-use crate::Material;
+use crate::{Error, Material, limits};
 
 /// A line segment to test against the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,13 @@ pub struct Bounds {
     pub min: [f64; 3],
     /// The corner with the highest coordinates.
     pub max: [f64; 3],
+}
+
+impl Bounds {
+    pub(crate) fn check(&self) -> Result<Self, Error> {
+        let (min, max) = (limits::position("a box's corner", self.min)?, limits::position("a box's corner", self.max)?);
+        limits::within("a box's size", (max - min).min_element(), 0.0, f64::MAX).map(|_| *self)
+    }
 }
 
 /// Cover that is not rewound: walls, ground and props.

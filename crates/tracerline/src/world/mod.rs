@@ -1,5 +1,16 @@
-//! What the game provides: its level and its targets.
+//! What the game provides, its level and its targets, and the tests of a bullet against the targets.
 
+mod broadphase;
+mod history;
 mod level;
+mod pose;
+mod solid;
+mod sweep;
+mod target;
 
+pub use history::History;
 pub use level::{Bounds, Level, NoLevel, Ray, RayHit};
+pub(crate) use pose::Body;
+pub(crate) use solid::enter_box;
+pub(crate) use sweep::{SIMULTANEOUS, Sweep, Touch, Viewpoint};
+pub use target::{Hitbox, Shape, Target};

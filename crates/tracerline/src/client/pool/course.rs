@@ -1,0 +1,256 @@
+//! What is known of one pellet's path. Local rays, predictions and the server's endings all edit it, in any order.
+
+use super::mark::{Finder, Happening, Mark, Showing};
+use crate::flight::{Chord, Dynamics, Flight, Leg, Next};
+use crate::shot::EndingKind;
+use crate::world::{Sweep, Viewpoint};
+use crate::{Bounds, Ending, History, Outcome, Ray, RayHit, Shot, Struck};
+
+/// More than any flight within the weapons' limits has, so only a broken server reaches it.
+const MAX_MARKS: usize = 512;
+/// Ages this many steps apart may be the same, as two machines found them.
+const SLACK_STEPS: f64 = 8.0;
+
+/// Traces the level ahead of the tracer.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scout {
+    flight: Flight,
+    /// The age at which its leg began; negative for the first.
+    leg_age: f64,
+    /// From this age on the server tells of every strike.
+    blind_from: f64,
+}
+
+impl Scout {
+    pub fn new(launch: &Leg, dynamics: Dynamics<'_>) -> Self {
+        Self { flight: Flight::new(launch, dynamics), leg_age: -1.0, blind_from: f64::INFINITY }
+    }
+
+    pub fn answer(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
+        self.flight.answer(hit, dynamics);
+    }
+}
+
+/// One pellet's marks and scout, taken out to be worked on.
+pub(super) struct Course<'a> {
+    pub shot: &'a Shot,
+    pub pellet: u16,
+    pub dynamics: Dynamics<'a>,
+    /// By age.
+    pub marks: &'a mut Vec<Mark>,
+    pub scout: &'a mut Scout,
+    /// The age up to which the level has been traced; infinite once the flight's end is known.
+    pub traced: f64,
+    /// Whether the marks have changed.
+    pub edited: bool,
+}
+
+impl Course<'_> {
+    pub fn launch(&self) -> Leg {
+        Leg::launch(self.shot, self.pellet, self.dynamics)
+    }
+
+    /// Traces on until the age `until` is known, or a ray is needed.
+    pub fn trace(&mut self, until: f64) -> Option<Ray> {
+        while self.traced < until {
+            let flight = &self.scout.flight;
+            let (ray, contact) = match flight.next() {
+                Next::Ray(ray) => (Some(ray), None),
+                Next::Contact(contact) => (None, Some(Mark::of_contact(contact, Finder::Level))),
+                Next::Open | Next::Expiry => (None, None),
+            };
+            let known = if ray.is_some() { flight.chord.start } else { flight.chord.end };
+            let reached = |turn: &Mark| turn.age <= known || contact.is_some_and(|contact| contact.matches(turn));
+            if let Some(turn) = self.next_server_turn().filter(reached) {
+                self.follow(turn.next);
+            } else if ray.is_some() && flight.chord.start < self.scout.blind_from {
+                return ray;
+            } else if ray.is_some() {
+                self.scout.answer(None, self.dynamics);
+            } else if let Some(contact) = contact {
+                self.meet(contact);
+            } else if self.scout.flight.next_chord(self.dynamics) {
+                self.traced = known;
+            } else {
+                self.add(Mark::new(known, Happening::Expiry, None, Finder::Level));
+                self.follow(None);
+            }
+        }
+        None
+    }
+
+    /// Takes the server's word.
+    pub fn end(&mut self, ending: &Ending) {
+        if ending.kind == EndingKind::Narrated {
+            let age = (ending.progress as f64 / self.dynamics.entry.steps_per_second())
+                .min(self.dynamics.entry.weapon.lifetime);
+            self.scout.blind_from = self.scout.blind_from.min(age);
+            return self.trace_again(age);
+        }
+        let Some(mut mark) = Mark::of_ending(ending, self.dynamics.entry) else { return };
+        let repeats = |known: &Mark| {
+            (known.finder, known.age, known.what, known.next) == (mark.finder, mark.age, mark.what, mark.next)
+        };
+        if self.marks.len() >= MAX_MARKS || self.marks.iter().any(repeats) {
+            return;
+        }
+        let mut changed_from =
+            if mark.target().is_some() || mark.what == Happening::Blast { f64::INFINITY } else { mark.age };
+        if let Some(index) = self.marks.iter().position(|guess| guess.finder != Finder::Server && guess.matches(&mark))
+        {
+            let guess = self.marks.remove(index);
+            mark.showing = guess.showing;
+            if !guess.doubted && guess.finder == Finder::Level && guess.next == mark.next {
+                (mark.at, mark.normal, changed_from) = (guess.at, guess.normal, f64::INFINITY);
+            } else if guess.target().is_none() {
+                changed_from = changed_from.min(guess.age);
+            }
+        }
+        // The server's pellet got this far, so nothing stopped it sooner.
+        let sooner = mark.age - self.slack();
+        for stop in self.marks.iter_mut().filter(|stop| stop.ends_flight() && !stop.doubted && stop.age < sooner) {
+            match stop.finder {
+                Finder::Prediction => stop.doubted = true,
+                Finder::Level if stop.what != Happening::Expiry => changed_from = changed_from.min(stop.age),
+                Finder::Level | Finder::Server => {}
+            }
+        }
+        self.insert(mark);
+        self.trace_again(changed_from);
+    }
+
+    /// Tests the shooter's own pellet between two ages against the poses on its screen.
+    pub fn predict(&mut self, mut from: f64, to: f64, viewpoint: &Viewpoint, poses: &History) {
+        let (launch, weapon) = (self.shot.time(), &self.dynamics.entry.weapon);
+        while let Some((flight, touch)) = self.find_on_path(from, to, |flight, chord| {
+            let touch = poses.sweep(&Sweep { launch, chord, radius: weapon.radius }, |body, _| {
+                let struck = self.marks.iter().any(|mark| mark.target() == Some(body.id));
+                body.id != viewpoint.shooter && !viewpoint.spares(body) && !struck
+            });
+            touch.filter(|_| !flight.wear.resting).map(|touch| (*flight, touch))
+        }) {
+            if let Some(contact) = flight.meet_mover(&touch, self.dynamics) {
+                let mark = Mark::of_contact(&contact, Finder::Prediction);
+                // Each mover is predicted once, and not at all if the server's word came first.
+                if !self.marks.iter().any(|known| known.matches(&mark)) {
+                    self.insert(mark);
+                    if mark.next.is_some() {
+                        self.trace_again(mark.age);
+                    }
+                }
+                return;
+            }
+            let earlier = self.marks.iter().filter(|mark| mark.target().is_some() && !mark.doubted).count();
+            let outcome = if earlier < weapon.pierce as usize { Outcome::Pierced } else { Outcome::Stopped };
+            let what = Happening::Impact(Struck::Target(touch.target), outcome);
+            self.insert(Mark::new(touch.age, what, Some(touch.at), Finder::Prediction));
+            if outcome == Outcome::Stopped {
+                return;
+            }
+            from = touch.age;
+        }
+    }
+
+    /// Doubts each prediction that `wrong` accepts.
+    pub fn withdraw(&mut self, wrong: impl Fn(&Mark) -> bool) {
+        let mut changed_from = f64::INFINITY;
+        for mark in
+            self.marks.iter_mut().filter(|mark| mark.finder == Finder::Prediction && !mark.doubted && wrong(mark))
+        {
+            mark.doubted = true;
+            changed_from = if mark.next.is_some() { changed_from.min(mark.age) } else { changed_from };
+        }
+        self.trace_again(changed_from);
+    }
+
+    /// Traces it again if it is yet to cross the box, beyond the age that has been drawn.
+    pub fn level_changed(&mut self, bounds: &Bounds, drawn: f64) {
+        if self.find_on_path(drawn, f64::INFINITY, |_, chord| chord.crosses(bounds).then_some(())).is_some() {
+            self.trace_again(drawn);
+        }
+    }
+
+    /// Gives up what this machine's rays found from an age on.
+    pub fn trace_again(&mut self, from: f64) {
+        if from > self.traced || from == f64::INFINITY {
+            return;
+        }
+        self.edited = true;
+        self.marks.retain_mut(|mark| {
+            let given_up = mark.finder == Finder::Level && mark.age >= from;
+            mark.doubted |= given_up;
+            !given_up || mark.is_shown()
+        });
+        let turn = self.marks.iter().rev().filter(|mark| !mark.doubted && mark.age <= from).find_map(|mark| mark.next);
+        let mut flight = Flight::new(&turn.unwrap_or_else(|| self.launch()), self.dynamics);
+        flight.skip_to(from, self.dynamics);
+        flight.trim_to(from);
+        (self.scout.flight, self.scout.leg_age) = (flight, turn.map_or(-1.0, |leg| leg.age));
+        self.traced = flight.chord.start;
+    }
+
+    /// Offers the chords between two ages, as far as the path is known and the flight lasts, until one gives a result.
+    fn find_on_path<T>(&self, from: f64, to: f64, mut test: impl FnMut(&Flight, Chord) -> Option<T>) -> Option<T> {
+        let mut turns = self.marks.iter().filter(|mark| !mark.doubted && (mark.next.is_some() || mark.ends_flight()));
+        let (mut leg, to) = (self.launch(), to.min(self.traced));
+        loop {
+            let turn = turns.next();
+            let end = turn.map_or(to, |turn| turn.age.min(to));
+            if end >= from.max(leg.age) && turn.is_none_or(|turn| turn.age > from || turn.next.is_none()) {
+                let mut flight = Flight::new(&leg, self.dynamics);
+                flight.skip_to(from, self.dynamics);
+                loop {
+                    if let Some(found) = test(&flight, flight.chord.between(from, end)) {
+                        return Some(found);
+                    }
+                    if flight.chord.end >= end || !flight.next_chord(self.dynamics) {
+                        break;
+                    }
+                }
+            }
+            leg = turn.filter(|turn| turn.age <= to)?.next?;
+        }
+    }
+
+    fn next_server_turn(&self) -> Option<Mark> {
+        let ahead = |mark: &&Mark| mark.next.map_or(mark.ends_flight(), |leg| leg.age > self.scout.leg_age);
+        self.marks.iter().filter(|mark| mark.finder == Finder::Server).find(ahead).copied()
+    }
+
+    fn meet(&mut self, contact: Mark) {
+        let beyond = contact.age + self.slack();
+        let outflown =
+            contact.ends_flight() && self.marks.iter().any(|mark| mark.finder == Finder::Server && mark.age > beyond);
+        if outflown || contact.age >= self.scout.blind_from || self.marks.len() >= MAX_MARKS {
+            // The server's level has no such cover, so the next chord is taken as clear.
+            self.scout.flight.restart_at(contact.age, self.dynamics);
+            self.scout.answer(None, self.dynamics);
+        } else {
+            self.add(contact);
+            self.follow(contact.next);
+        }
+    }
+
+    fn follow(&mut self, leg: Option<Leg>) {
+        self.traced = leg.map_or(f64::INFINITY, |leg| leg.age);
+        if let Some(leg) = leg {
+            (self.scout.flight, self.scout.leg_age) = (Flight::new(&leg, self.dynamics), leg.age);
+        }
+    }
+
+    /// An impact that was shown on the old path is not shown again on the new one.
+    fn add(&mut self, mut mark: Mark) {
+        let found_again = self.marks.iter().position(|old| old.doubted && old.matches(&mark));
+        mark.showing = found_again.map_or(Showing::Due, |index| self.marks.remove(index).showing);
+        self.insert(mark);
+    }
+
+    fn insert(&mut self, mark: Mark) {
+        self.marks.insert(self.marks.partition_point(|earlier| earlier.age <= mark.age), mark);
+        self.edited = true;
+    }
+
+    fn slack(&self) -> f64 {
+        SLACK_STEPS / self.dynamics.entry.steps_per_second()
+    }
+}

@@ -1,0 +1,235 @@
+//! One frame of the pool: which shots start, how old each tracer is, and where it is drawn.
+
+use glam::DVec3;
+
+use super::TracerPool;
+use super::known::{Ease, MEMORY, Stage};
+use super::review::{TOO_LATE, review};
+use crate::flight::{Dynamics, nearest_on_segment};
+use crate::world::{SIMULTANEOUS, Viewpoint};
+use crate::{ActorId, Effect, Error, ReleaseCause, Source, Target, Tracer, limits};
+
+/// After a longer gap between two frames, what passed in it is dropped but for the last moment.
+const STALL: f64 = 0.51;
+pub(super) const AFTER_STALL: f64 = 0.35;
+/// A muzzle further than this from the shot's origin belongs to a shooter that has since teleported.
+const FURTHEST_MUZZLE: f64 = 10.0;
+
+/// What is on screen in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// The server time of the poses that are drawn.
+    pub view_time: f64,
+    /// The server time of this player's own predicted body, for weapons with a `lead`. Default `view_time`.
+    pub body_time: f64,
+    /// The poses as they are drawn, this player's too. Only its own shots are tested against them.
+    pub targets: &'a [Target<'a>],
+    /// Where shooters' guns are drawn. The tracers of a shooter that is not listed start at its shots' origins.
+    pub muzzles: &'a [(ActorId, [f64; 3])],
+    /// Where near misses are heard from.
+    pub listener: Option<[f64; 3]>,
+    /// Tracers are given relative to this, such as the camera in a large world. Default zero.
+    pub origin: [f64; 3],
+}
+
+impl<'a> Frame<'a> {
+    /// A frame with every other field at its default.
+    pub fn new(view_time: f64, targets: &'a [Target<'a>]) -> Self {
+        Self { view_time, body_time: view_time, targets, muzzles: &[], listener: None, origin: [0.0; 3] }
+    }
+
+    fn check(&self, previous: Option<f64>) -> Result<(), Error> {
+        limits::not_before("the view time", self.view_time, previous.unwrap_or(f64::NEG_INFINITY))?;
+        limits::within("the body time's lead on the view time", self.body_time - self.view_time, -60.0, 60.0)?;
+        limits::position("the frame's origin", self.origin)?;
+        self.listener.iter().try_for_each(|&at| limits::position("the listener", at).map(drop))?;
+        self.muzzles.iter().try_for_each(|&(_, at)| limits::position("a muzzle", at).map(drop))
+    }
+}
+
+impl TracerPool {
+    /// Draws a frame: replaces the tracers and the effects. It needs no level.
+    ///
+    /// The view time may stand still, but goes back only through [`Self::jump_to`].
+    pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
+        frame.check(self.view_time)?;
+        if self.poses.newest_time().is_none_or(|newest| frame.view_time > newest) {
+            self.poses.record(frame.view_time, frame.targets)?;
+        }
+        let stalled = self.view_time.is_some_and(|previous| frame.view_time - previous > STALL);
+        if stalled {
+            self.hearing.quiet_before = self.hearing.quiet_before.max(frame.view_time - AFTER_STALL);
+        }
+        (self.view_time, self.body_lead) = (Some(frame.view_time), (frame.body_time - frame.view_time).max(0.0));
+
+        // Slots whose last frame has been drawn are freed first, so that none is evicted in their stead.
+        for position in 0..self.known.active.len() {
+            let index = self.known.active[position];
+            if let Some((cause, _)) = self.known.pellets[index].landed {
+                self.free_slot(index, cause);
+            }
+        }
+        (0..self.known.active.len()).for_each(|position| self.advance(self.known.active[position], frame, stalled));
+        self.tracers.clear();
+        (0..self.known.active.len()).for_each(|position| self.draw(self.known.active[position], frame));
+
+        self.counts.peak = self.counts.peak.max(self.tracers.len());
+        self.known.tidy(frame.view_time, self.hearing.endings.map(|_| self.hearing.verdicts));
+        self.orphans.retain_mut(|(came, _)| *came.get_or_insert(frame.view_time) > frame.view_time - MEMORY);
+        std::mem::swap(&mut self.effects, &mut self.coming);
+        self.coming.clear();
+        Ok(())
+    }
+
+    /// A shot's true age on this screen.
+    #[inline]
+    pub(super) fn true_age(&self, slot: u32, view_time: f64) -> f64 {
+        let shot = &self.known.shots[slot];
+        let lead = if shot.own { 0.0 } else { self.known.weapons.known(shot.shot.weapon).weapon.lead * self.body_lead };
+        view_time + lead - shot.time
+    }
+
+    /// Whether the shot has started.
+    fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
+        let age = self.true_age(slot, frame.view_time);
+        let shot = &mut self.known.shots[slot];
+        // Rounding may put the shooter's own shot just after the frame that fired it.
+        if age < -SIMULTANEOUS && !shot.own {
+            return false;
+        }
+        shot.stage = Stage::Started;
+        if shot.quiet_until.is_some() || shot.time < self.hearing.quiet_before || frame.view_time - shot.time > TOO_LATE
+        {
+            shot.quiet_until = Some(age);
+            return true;
+        }
+        if shot.late {
+            shot.ease = Ease::new(age, frame.view_time, self.settings.catch_up);
+        }
+        let (shooter, origin) = (shot.shot.id.shooter, shot.shot.origin.position());
+        let muzzle = frame.muzzles.iter().find(|&&(id, _)| id == shooter).map(|&(_, at)| DVec3::from(at));
+        let at = muzzle.filter(|at| at.distance(origin) < FURTHEST_MUZZLE).unwrap_or(origin);
+        shot.muzzle_offset = at - origin;
+        if shot.own {
+            shot.viewpoint = Some(Viewpoint::of(shooter, shot.time, &self.poses, self.known.environment.friendly_fire));
+        }
+        let source = Source::of(&shot.shot, 0, shot.tag);
+        self.coming.push(Effect::Muzzle { source, at: at.into(), direction: shot.shot.direction() });
+        true
+    }
+
+    fn advance(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) {
+        let slot = self.known.pellets[index].shot;
+        let stage = self.known.shots[slot].stage;
+        if stage == Stage::Cancelled || (stage == Stage::Waiting && !self.start(slot, frame)) {
+            return;
+        }
+        let true_age = self.true_age(slot, frame.view_time);
+        let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
+        let instant = self.known.weapons.known(shot.shot.weapon).is_instant();
+        let wanted = (true_age - shot.ease.lag(frame.view_time)).max(if instant { SIMULTANEOUS } else { 0.0 });
+        // A quiet shot may long be over, which only tracing can tell.
+        let appears_quietly = shot.quiet_until.is_some() && !pellet.moved;
+        if appears_quietly && pellet.traced < wanted {
+            return;
+        }
+        (pellet.age, pellet.moved) = (wanted.max(pellet.age).min(pellet.traced), true);
+        let (before, was_flying) = (pellet.position, pellet.landed.is_none());
+        if was_flying {
+            self.predict_hits(index);
+        }
+        if self.known.pellets[index].age >= self.known.pellets[index].review_at {
+            self.known
+                .edit(index, |course, pellet, shot| review(course, pellet, shot, &self.hearing, &mut self.coming));
+        }
+
+        let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
+        if pellet.landed.is_none() {
+            let entry = self.known.weapons.known(shot.shot.weapon);
+            pellet.curve.reach(pellet.age, Dynamics { entry, environment: &self.known.environment });
+            (pellet.position, pellet.velocity) = (pellet.curve.position(pellet.age), pellet.curve.velocity(pellet.age));
+        }
+        // A flight whose end was wrongly predicted gets a slot again.
+        let to_be_seen = pellet.landed.is_none() || (was_flying && !appears_quietly);
+        let needs_slot = to_be_seen && !pellet.hidden && pellet.tracer.is_none();
+        let audible = was_flying && !stalled && !appears_quietly && !shot.own && !pellet.has_missed;
+        if let Some(listener) = frame.listener.filter(|_| audible) {
+            self.listen(index, before, listener.into());
+        }
+        if needs_slot {
+            self.take_slot(index);
+        }
+    }
+
+    /// Only the stretch that the server has not vouched for yet is tested.
+    #[inline]
+    fn predict_hits(&mut self, index: u32) {
+        let pellet = &self.known.pellets[index];
+        let shot = &self.known.shots[pellet.shot];
+        let Some(viewpoint) = shot.viewpoint else { return };
+        let (from, to) = (pellet.predicted.max(self.hearing.vouched(shot)), pellet.age);
+        if from <= to {
+            self.known.edit(index, |course, pellet, _| {
+                course.predict(from, to, &viewpoint, &self.poses);
+                pellet.age = pellet.age.min(course.traced);
+                pellet.predicted = pellet.age;
+            });
+        }
+    }
+
+    fn listen(&mut self, index: u32, before: DVec3, listener: DVec3) {
+        let pellet = &mut self.known.pellets[index];
+        let travel = pellet.position - before;
+        let passes = (listener - before).dot(travel) > 0.0 && (listener - pellet.position).dot(travel) <= 0.0;
+        let at = nearest_on_segment(listener, before, pellet.position);
+        if passes && at.distance(listener) <= self.settings.near_miss {
+            pellet.has_missed = true;
+            self.coming.push(Effect::NearMiss { source: self.known.source(index), at: at.into() });
+        }
+    }
+
+    fn take_slot(&mut self, index: u32) {
+        let own = self.known.shots[self.known.pellets[index].shot].own;
+        if self.slots.free() == 0 {
+            self.counts.evicted += 1;
+            let victim = self.slots.victim(own).unwrap_or(index);
+            self.known.pellets[victim].hidden = true;
+            self.free_slot(victim, ReleaseCause::Evicted);
+        }
+        self.known.pellets[index].tracer = self.slots.take(index, own);
+        if let Some(handle) = self.known.pellets[index].tracer {
+            self.coming.push(Effect::Activate { source: self.known.source(index), handle });
+        }
+    }
+
+    pub(super) fn free_slot(&mut self, index: u32, cause: ReleaseCause) {
+        if let Some(handle) = self.known.pellets[index].tracer.take() {
+            self.slots.release(handle);
+            self.coming.push(Effect::Release { source: self.known.source(index), handle, cause });
+        }
+    }
+
+    #[inline]
+    fn draw(&mut self, index: u32, frame: &Frame<'_>) {
+        let pellet = &self.known.pellets[index];
+        let Some(handle) = pellet.tracer else { return };
+        let shot = &self.known.shots[pellet.shot];
+        let instant = self.known.weapons.known(shot.shot.weapon).is_instant();
+        let age = pellet.landed.map_or(pellet.age, |(_, age)| age);
+        let tail_age = (age - self.settings.streak).max(pellet.streak_from).min(age);
+        let off_ray = |age: f64| if age < pellet.converged { 1.0 - age / pellet.converged } else { 0.0 };
+        let head = pellet.position - DVec3::from(frame.origin);
+        let tail = head - pellet.velocity * (age - tail_age) + shot.muzzle_offset * off_ray(tail_age);
+        self.slots.set_drawn_at(handle, self.tracers.len());
+        self.tracers.push(Tracer {
+            head: (head + shot.muzzle_offset * off_ray(age)).as_vec3().into(),
+            tail: tail.as_vec3().into(),
+            velocity: if instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
+            age: age as f32,
+            handle,
+            source: Source::of(&shot.shot, pellet.index, shot.tag),
+            own: shot.own,
+        });
+    }
+}

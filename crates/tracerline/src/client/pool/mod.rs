@@ -1,0 +1,402 @@
+//! The picture of shots: pooled tracers and their effects. Nothing here can do damage.
+
+mod course;
+mod frame;
+mod known;
+mod mark;
+mod review;
+mod slots;
+
+use std::collections::VecDeque;
+
+pub use frame::Frame;
+
+use crate::flight::{Dynamics, RayBatch};
+use crate::{Bounds, Effect, Ending, Environment, Error, History, Level, ReleaseCause, Shot, ShotId, Tracer};
+use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
+use known::{Ease, Known, Stage};
+use review::Hearing;
+use slots::Slots;
+
+/// How far ahead of the view time flights are traced, in seconds.
+const TRACE_AHEAD: f64 = 0.1;
+/// Enough frames of poses to reach back to a shot that was fired between two.
+const POSE_SECONDS: f64 = 0.01;
+/// Endings that came before their shots. Beyond this many, the oldest are dropped.
+const MAX_ORPHANS: usize = 1024;
+/// After hearing nothing for longer than this, in seconds, what passed meanwhile is dropped.
+const LONG_SILENCE: f64 = 1.0;
+
+/// The size and the look of a [`TracerPool`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PoolSettings {
+    /// Tracers that are drawn at once. Default 4,096.
+    pub capacity: usize,
+    /// Pellets that are followed at once: those in flight, drawn or not, and those of the last 2.5 s. Default 16,384.
+    pub max_pellets: usize,
+    /// A late tracer has reached its true place this long after it is first drawn; 0 jumps. Default 0.1.
+    pub catch_up: f64,
+    /// A tracer's tail is where its head was this long ago. Default 0.025.
+    pub streak: f64,
+    /// A pellet that passes this near to the listener is a near miss, in metres. Default 3.
+    pub near_miss: f64,
+}
+
+impl Default for PoolSettings {
+    fn default() -> Self {
+        Self { capacity: 4096, max_pellets: 16_384, catch_up: 0.1, streak: 0.025, near_miss: 3.0 }
+    }
+}
+
+/// How full a pool is, and has been.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolCounts {
+    /// All slots.
+    pub capacity: usize,
+    /// Slots that show nothing.
+    pub free: usize,
+    /// The most tracers in one frame.
+    pub peak: usize,
+    /// Tracers that lost their slot to a newer one, or never got one.
+    pub evicted: u64,
+    /// Shots that were not shown at all, because `max_pellets` were in flight.
+    pub shots_dropped: u64,
+    /// Endings that came before their shots and were dropped for lack of room.
+    pub endings_dropped: u64,
+    /// Rays that the level has been asked for.
+    pub rays_cast: u64,
+}
+
+/// The part of the client that draws: it takes shots and their endings, in any order, and gives tracers and effects.
+///
+/// A [`Client`](crate::Client) has one inside. Use it alone where the game carries shots its own way.
+///
+/// ```
+/// use tracerline::*;
+///
+/// let mut weapons = Weapons::new();
+/// let plasma = weapons.add(Weapon::new("plasma", Speed::Finite(50.0), 20.0))?;
+/// let shot = Shooter::new(ActorId(1)).fire(&weapons, &Fire::new(plasma, 0.0, [0.0; 3], [1.0, 0.0, 0.0]))?;
+/// let mut cue = Vec::new();
+/// shot.unwrap().to_bytes(&weapons, &mut cue)?;
+///
+/// let mut pool = TracerPool::new(weapons, Environment::default(), PoolSettings::default())?;
+/// pool.show(&Shot::from_bytes(pool.weapons(), &cue)?)?;
+/// for view_time in [0.0, 0.1, 0.2] {
+///     pool.trace(view_time, &mut NoLevel)?;
+///     pool.update(&Frame::new(view_time, &[]))?;
+/// }
+/// assert_eq!(pool.tracers()[0].head, [10.0, 0.0, 0.0]);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct TracerPool {
+    settings: PoolSettings,
+    known: Known,
+    slots: Slots,
+    poses: History,
+    /// Each with the view time of the first frame after it came.
+    orphans: VecDeque<(Option<f64>, Ending)>,
+    hearing: Hearing,
+    view_time: Option<f64>,
+    body_lead: f64,
+    batch: RayBatch,
+    worklist: Vec<u32>,
+    tracers: Vec<Tracer>,
+    effects: Vec<Effect>,
+    /// The effects of the next frame.
+    coming: Vec<Effect>,
+    counts: PoolCounts,
+}
+
+impl TracerPool {
+    /// A pool with every slot made and free. The environment must be the server's.
+    pub fn new(weapons: Weapons, environment: Environment, settings: PoolSettings) -> Result<Self, Error> {
+        limits::capacity("the pool's capacity", settings.capacity)?;
+        limits::capacity("max_pellets", settings.max_pellets)?;
+        limits::within("catch_up", settings.catch_up, 0.0, 60.0)?;
+        limits::within("streak", settings.streak, 0.0, 60.0)?;
+        limits::within("near_miss", settings.near_miss, 0.0, limits::MAX_COORDINATE)?;
+        Ok(Self {
+            settings,
+            known: Known::new(weapons, environment.check()?, settings.max_pellets),
+            slots: Slots::new(settings.capacity),
+            poses: History::new(POSE_SECONDS)?,
+            orphans: VecDeque::with_capacity(MAX_ORPHANS),
+            hearing: Hearing::NOTHING,
+            view_time: None,
+            body_lead: 0.0,
+            batch: RayBatch::new(),
+            worklist: Vec::with_capacity(settings.max_pellets),
+            tracers: Vec::with_capacity(settings.capacity),
+            effects: Vec::with_capacity(4096),
+            coming: Vec::with_capacity(4096),
+            counts: PoolCounts { capacity: settings.capacity, ..PoolCounts::default() },
+        })
+    }
+
+    /// The weapon table.
+    pub fn weapons(&self) -> &Weapons {
+        &self.known.weapons
+    }
+
+    /// Appends a weapon in mid-match.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        self.known.weapons.add(weapon)
+    }
+
+    /// Shows this player's own shot in the next frame, and predicts its hits until the server's word comes.
+    pub fn predict(&mut self, shot: &Shot, tag: u64) -> Result<(), Error> {
+        if self.known.slot(shot.id).is_none() {
+            let slot = self.add(shot, true)?;
+            self.known.shots[slot].tag = tag;
+        }
+        Ok(())
+    }
+
+    /// Shows a shot that the server accepted. An early one waits, and a late one is fast-forwarded.
+    ///
+    /// A shot that is already known is not shown again. If it is this player's own, it takes on the server's changes.
+    pub fn show(&mut self, shot: &Shot) -> Result<(), Error> {
+        self.show_as(shot, false)
+    }
+
+    /// Shows a shot that was already in the air when this viewer came: with no flash, and only if it still flies.
+    pub fn show_in_air(&mut self, shot: &Shot) -> Result<(), Error> {
+        self.show_as(shot, true)
+    }
+
+    /// Takes an ending. It may come before its shot, and more than once.
+    pub fn end(&mut self, ending: &Ending) {
+        let Some(slot) = self.known.slot(ending.shot) else {
+            if self.orphans.len() == MAX_ORPHANS {
+                self.orphans.pop_front();
+                self.counts.endings_dropped += 1;
+            }
+            return self.orphans.push_back((None, *ending));
+        };
+        if self.known.shots[slot].stage != Stage::Cancelled {
+            self.known.each_pellet(slot, |known, pellet| {
+                if known.pellets[pellet].index == ending.pellet {
+                    known.edit(pellet, |course, _, _| course.end(ending));
+                }
+            });
+        }
+    }
+
+    /// Withdraws a shot that the server refused: its tracers are released and its impacts retracted.
+    pub fn cancel(&mut self, shot: ShotId) {
+        let Some(slot) = self.known.slot(shot) else { return };
+        self.known.shots[slot].stage = Stage::Cancelled;
+        self.known.each_pellet(slot, |_, pellet| self.worklist.push(pellet));
+        while let Some(pellet) = self.worklist.pop() {
+            self.free_slot(pellet, ReleaseCause::Cancelled);
+            let source = self.known.source(pellet);
+            self.known.edit(pellet, |course, _, _| {
+                course.marks.iter_mut().for_each(|mark| review::retract(mark, source, &mut self.coming));
+            });
+        }
+    }
+
+    /// Says that every shot and ending up to this server time has been passed in.
+    ///
+    /// Predicted hits that the server has not matched by then are retracted, and other players' impacts on the level
+    /// wait for it. If it is never called, a prediction is retracted only when an ending contradicts it.
+    pub fn settle(&mut self, time: f64) -> Result<(), Error> {
+        limits::time("the settled time", time)?;
+        self.endings_heard(time);
+        self.verdicts_heard(time);
+        Ok(())
+    }
+
+    /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
+    ///
+    /// A tracer is never drawn further than it has been traced.
+    pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
+        limits::time("the view time", view_time)?;
+        (0..self.known.active.len()).for_each(|position| self.trace_pellet(self.known.active[position], view_time));
+        while !self.batch.is_empty() {
+            let known = &mut self.known;
+            self.batch.cast(level, |index, hit| {
+                let entry = known.weapons.known(known.shots[known.pellets[index].shot].shot.weapon);
+                known.scouts[index].answer(hit, Dynamics { entry, environment: &known.environment });
+                self.worklist.push(index);
+            });
+            while let Some(index) = self.worklist.pop() {
+                self.trace_pellet(index, view_time);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says that this machine's level has changed inside a box. Only flights that cross it are traced again.
+    pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
+        let bounds = bounds.check()?;
+        for position in 0..self.known.active.len() {
+            let index = self.known.active[position];
+            if self.known.pellets[index].landed.is_none() {
+                self.known.edit(index, |course, pellet, _| course.level_changed(&bounds, pellet.age));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says that the view time has jumped, either way. Tracers ease to their new places.
+    pub fn jump_to(&mut self, view_time: f64) -> Result<(), Error> {
+        limits::time("the view time", view_time)?;
+        let Some(previous) = self.view_time.replace(view_time) else { return Ok(()) };
+        for shot in self.known.shots.slots_mut() {
+            let lag = shot.ease.lag(previous) + view_time - previous;
+            match shot.stage {
+                Stage::Started => shot.ease = Ease::new(lag, view_time, self.settings.catch_up),
+                Stage::Waiting => shot.late |= shot.time < view_time,
+                Stage::Cancelled => {}
+            }
+        }
+        self.known.shift_time(view_time - previous);
+        self.orphans.iter_mut().for_each(|(came, _)| *came = None);
+        self.hearing.quiet_before = self.hearing.quiet_before.min(view_time - frame::AFTER_STALL);
+        self.poses.clear();
+        Ok(())
+    }
+
+    /// The last frame's tracers, densely packed.
+    pub fn tracers(&self) -> &[Tracer] {
+        &self.tracers
+    }
+
+    /// The last frame's effects, in the order that they must be applied.
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
+    /// One of the last frame's tracers; `None` if the handle is stale.
+    pub fn tracer(&self, handle: TracerHandle) -> Option<&Tracer> {
+        self.tracers.get(self.slots.get(handle)?.1)
+    }
+
+    /// Stops drawing a tracer. Its impacts still come. A stale handle does nothing.
+    pub fn release(&mut self, handle: TracerHandle) {
+        if let Some((pellet, _)) = self.slots.get(handle) {
+            self.known.pellets[pellet].hidden = true;
+            self.free_slot(pellet, ReleaseCause::Cancelled);
+        }
+    }
+
+    /// How full the pool is, and has been.
+    pub fn counts(&self) -> PoolCounts {
+        PoolCounts { free: self.slots.free(), rays_cast: self.batch.cast, ..self.counts }
+    }
+
+    pub(super) fn environment(&self) -> &Environment {
+        &self.known.environment
+    }
+
+    /// Drops every shot, for a new connection.
+    pub(super) fn restart(&mut self, environment: Environment) {
+        (0..self.known.active.len())
+            .for_each(|position| self.free_slot(self.known.active[position], ReleaseCause::Cancelled));
+        if self.known.shots.len() > 0 {
+            self.known = Known::new(self.known.weapons.clone(), environment, self.settings.max_pellets);
+        }
+        (self.known.environment, self.hearing) = (environment, Hearing::NOTHING);
+        self.orphans.clear();
+    }
+
+    /// How many shots of this weapon would fit, up to `wanted`.
+    pub(super) fn room_for(&mut self, weapon: WeaponId, wanted: usize) -> Result<usize, Error> {
+        let pellets = self.known.weapons.entry(weapon)?.weapon.pellets as usize;
+        self.known.make_room(pellets);
+        match ((self.settings.max_pellets - self.known.pellets.len()) / pellets).min(wanted) {
+            0 => Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets }),
+            room => Ok(room),
+        }
+    }
+
+    pub(super) fn accept(&mut self, shot: ShotId) {
+        if let Some(slot) = self.known.slot(shot) {
+            self.known.shots[slot].accepted = true;
+        }
+    }
+
+    pub(super) fn tag(&self, shot: ShotId) -> u64 {
+        self.known.slot(shot).map_or(0, |slot| self.known.shots[slot].tag)
+    }
+
+    pub(super) fn coming(&mut self) -> &mut Vec<Effect> {
+        &mut self.coming
+    }
+
+    pub(super) fn endings_heard(&mut self, time: f64) {
+        if self.hearing.endings.is_some_and(|heard| time - heard > LONG_SILENCE) {
+            self.hearing.quiet_before = self.hearing.quiet_before.max(time - frame::AFTER_STALL - TRACE_AHEAD);
+        }
+        self.hearing.endings = Some(self.hearing.endings.map_or(time, |heard| heard.max(time)));
+    }
+
+    pub(super) fn verdicts_heard(&mut self, time: f64) {
+        self.hearing.verdicts = self.hearing.verdicts.max(time);
+    }
+
+    /// Takes on the server's changes to this player's own shot.
+    pub(super) fn amend(&mut self, shot: &Shot) {
+        let Some(slot) = self.known.slot(shot.id) else { return };
+        let known = &mut self.known.shots[slot];
+        let before = known.shot;
+        if !known.own || known.stage == Stage::Cancelled || before.weapon != shot.weapon || before == *shot {
+            return;
+        }
+        (known.shot, known.time) = (*shot, shot.time());
+        if before.tick != shot.tick {
+            // The poses on screen are no longer the ones that the server tests it against.
+            known.viewpoint = None;
+            if let Some(now) = self.view_time.filter(|_| known.stage == Stage::Started) {
+                known.ease = Ease::new(known.ease.lag(now) + before.time() - shot.time(), now, self.settings.catch_up);
+            }
+        }
+        let launch_of =
+            |shot: &Shot| (shot.origin, shot.aim, shot.options.spread, shot.options.speed, shot.options.velocity);
+        if launch_of(&before) != launch_of(shot) {
+            self.known.each_pellet(slot, |known, pellet| known.edit(pellet, |course, _, _| course.trace_again(0.0)));
+        }
+    }
+
+    fn show_as(&mut self, shot: &Shot, in_air: bool) -> Result<(), Error> {
+        if self.known.slot(shot.id).is_some() {
+            self.amend(shot);
+            self.accept(shot.id);
+            return Ok(());
+        }
+        let slot = self.add(shot, false)?;
+        let late = self.view_time.is_none_or(|now| self.true_age(slot, now) > 0.0);
+        (self.known.shots[slot].late, self.known.shots[slot].quiet_until) = (late, in_air.then_some(0.0));
+        Ok(())
+    }
+
+    fn add(&mut self, shot: &Shot, own: bool) -> Result<u32, Error> {
+        self.known.weapons.entry(shot.weapon)?;
+        self.room_for(shot.weapon, 1).inspect_err(|_| self.counts.shots_dropped += 1)?;
+        let slot = self.known.add(shot, own);
+        while let Some(index) = self.orphans.iter().position(|(_, ending)| ending.shot == shot.id)
+            && let Some((_, ending)) = self.orphans.remove(index)
+        {
+            self.end(&ending);
+        }
+        Ok(slot)
+    }
+
+    fn trace_pellet(&mut self, index: u32, view_time: f64) {
+        let pellet = &self.known.pellets[index];
+        if pellet.traced == f64::INFINITY {
+            return;
+        }
+        let until = self.true_age(pellet.shot, view_time).max(pellet.age) + TRACE_AHEAD;
+        if pellet.traced < until
+            && let Some(ray) = self.known.edit(index, |course, _, _| course.trace(until))
+        {
+            self.batch.push(index, ray);
+        }
+    }
+}

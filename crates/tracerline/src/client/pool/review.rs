@@ -1,0 +1,138 @@
+//! Plays a pellet's marks up to the age that is drawn: its turns, its effects and its end.
+
+use glam::DVec3;
+
+use super::course::Course;
+use super::known::{KnownShot, MEMORY, Pellet};
+use super::mark::{Finder, Happening, Mark, Showing};
+use crate::flight::Curve;
+use crate::shot::quantise::TIME_ROUNDING;
+use crate::weapon::Entry;
+use crate::{Effect, Impact, Outcome, ReleaseCause, Source};
+
+/// An effect that is later than this is not shown, in seconds.
+pub(super) const TOO_LATE: f64 = 1.25;
+/// A predicted hit and the server's may be this far apart in time.
+const HIT_MARGIN: f64 = 0.1;
+/// The server's word on a mover may be lost and sent again, for up to a second.
+const MOVER_MARGIN: f64 = 1.1;
+/// A tracer has left the muzzle's line for the ray after this many metres or seconds, or by its first impact.
+const CONVERGE_METRES: f64 = 20.0;
+const CONVERGE_SECONDS: f64 = 0.3;
+
+/// How much of the server's timeline this machine has heard about.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hearing {
+    /// Every ending up to this time has come. `None` if the game never says.
+    pub endings: Option<f64>,
+    /// Every confirmation up to this time has come.
+    pub verdicts: f64,
+    /// Nothing from before this time is shown: it passed in a stall.
+    pub quiet_before: f64,
+}
+
+impl Hearing {
+    pub const NOTHING: Self = Self { endings: None, verdicts: f64::NEG_INFINITY, quiet_before: f64::NEG_INFINITY };
+
+    /// The age up to which the server has said all that it will about the shooter's own shot.
+    pub fn vouched(&self, shot: &KnownShot) -> f64 {
+        if shot.accepted { self.verdicts - shot.time } else { f64::NEG_INFINITY }
+    }
+}
+
+pub(super) fn review(
+    course: &mut Course<'_>,
+    pellet: &mut Pellet,
+    shot: &KnownShot,
+    hearing: &Hearing,
+    effects: &mut Vec<Effect>,
+) {
+    let source = Source::of(&shot.shot, pellet.index, shot.tag);
+    drop_mistakes(course, hearing.vouched(shot), source, effects);
+
+    let (launch, dynamics) = (course.launch(), course.dynamics);
+    (pellet.curve, pellet.landed, pellet.streak_from) = (Curve::new(&launch, dynamics), None, 0.0);
+    pellet.review_at = f64::INFINITY;
+    pellet.converged = CONVERGE_SECONDS.min(CONVERGE_METRES / dynamics.entry.speed);
+    for mark in course.marks.iter_mut() {
+        let awaits_server =
+            mark.finder == Finder::Prediction && (hearing.endings.is_some() || pellet.age < mark.age + MEMORY);
+        if mark.doubted || awaits_server {
+            pellet.review_at = f64::NEG_INFINITY;
+        }
+        if mark.doubted {
+            continue;
+        }
+        pellet.converged = pellet.converged.min(mark.age);
+        if pellet.landed.is_none() {
+            if mark.age > pellet.age {
+                pellet.review_at = pellet.review_at.min(mark.age);
+                continue;
+            }
+            pellet.curve.reach(mark.age, dynamics);
+            (pellet.position, pellet.velocity) = (pellet.curve.position(mark.age), pellet.curve.velocity(mark.age));
+        } else if mark.what != Happening::Blast {
+            if mark.finder != Finder::Server {
+                retract(mark, source, effects);
+            }
+            continue;
+        }
+        let at = mark.at.unwrap_or(pellet.position);
+        if mark.showing == Showing::Due {
+            mark.showing = showing(mark, at, pellet, shot, hearing);
+            let predicted = shot.own && mark.finder != Finder::Server && mark.age > hearing.vouched(shot);
+            match mark.showing {
+                Showing::Due => pellet.review_at = f64::NEG_INFINITY,
+                Showing::Shown(_) => effects.push(effect(mark, at, pellet, dynamics.entry, source, predicted)),
+                Showing::Skipped => {}
+            }
+        }
+        if let Some(leg) = mark.next {
+            pellet.curve = Curve::new(&leg, dynamics);
+            if !matches!(mark.what, Happening::Impact(_, Outcome::Pierced)) {
+                pellet.streak_from = mark.age;
+            }
+        } else if mark.ends_flight() && pellet.landed.is_none() {
+            let cause =
+                if matches!(mark.what, Happening::Impact(..)) { ReleaseCause::Impact } else { ReleaseCause::Expired };
+            (pellet.landed, pellet.position) = (Some((cause, mark.age)), at);
+        }
+    }
+}
+
+pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>) {
+    if let (Showing::Shown(at), Happening::Impact(..)) = (mark.showing, mark.what) {
+        effects.push(Effect::Retract { source, at: at.into() });
+        mark.showing = Showing::Due;
+    }
+}
+
+/// Drops the predictions that the server has passed over, and the doubted marks that tracing has not found again.
+fn drop_mistakes(course: &mut Course<'_>, vouched: f64, source: Source, effects: &mut Vec<Effect>) {
+    course.withdraw(|mark| mark.age + if mark.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN } <= vouched);
+    course.marks.retain_mut(|mark| {
+        let mistaken = mark.doubted && (mark.finder == Finder::Prediction || mark.age < course.traced);
+        if mistaken {
+            retract(mark, source, effects);
+        }
+        !mistaken
+    });
+}
+
+fn showing(mark: &Mark, at: DVec3, pellet: &Pellet, shot: &KnownShot, hearing: &Hearing) -> Showing {
+    let time = shot.time + mark.age;
+    let too_late = time < hearing.quiet_before || pellet.age - mark.age > TOO_LATE;
+    if too_late || mark.what == Happening::Expiry || shot.quiet_until.is_some_and(|until| mark.age < until) {
+        return Showing::Skipped;
+    }
+    // A hit that is still on its way would make this an impact on the wall behind the victim.
+    let unheard = hearing.endings.is_some_and(|heard| time > heard + TIME_ROUNDING);
+    if unheard && mark.finder == Finder::Level && !shot.own { Showing::Due } else { Showing::Shown(at) }
+}
+
+fn effect(mark: &Mark, at: DVec3, pellet: &Pellet, entry: &Entry, source: Source, predicted: bool) -> Effect {
+    let Happening::Impact(struck, outcome) = mark.what else { return Effect::Blast { source, at: at.into() } };
+    let (cue, normal) =
+        (entry.cue(source.style, struck.material()), mark.normal.unwrap_or(-pellet.velocity.normalize_or_zero()));
+    Effect::Impact(Impact { source, cue, at: at.into(), normal: normal.into(), struck, outcome, predicted })
+}

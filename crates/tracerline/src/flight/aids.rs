@@ -1,0 +1,238 @@
+//! Questions about a weapon's flight that games and their bots ask before they fire.
+
+use glam::{DMat3, DVec3};
+
+use super::{Curve, Dynamics, Environment, Flight, Leg, Next, RayBatch};
+use crate::weapon::Entry;
+use crate::{Error, Level, Outcome, WeaponId, Weapons, limits};
+
+/// A point on a predicted flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ArcPoint {
+    /// Seconds since the launch.
+    pub time: f64,
+    /// Where the pellet is.
+    pub position: [f64; 3],
+    /// Its velocity as it arrives there.
+    pub velocity: [f64; 3],
+    /// Metres flown.
+    pub path: f64,
+    /// What it does there, if it meets cover.
+    pub outcome: Option<Outcome>,
+}
+
+/// Which of the two arcs that reach a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trajectory {
+    /// The quick one, as a rifle is aimed.
+    Flat,
+    /// The lob, as a mortar is aimed.
+    High,
+}
+
+/// How to aim.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The unit vector to fire along.
+    pub direction: [f64; 3],
+    /// Seconds until the bullet arrives.
+    pub time: f64,
+}
+
+/// Predicts a weapon's flights, with the code that flies real shots but with no spread.
+///
+/// ```
+/// use tracerline::{Ballistics, Environment, Speed, Trajectory, Weapon, Weapons};
+///
+/// let mut weapons = Weapons::new();
+/// let plasma = weapons.add(Weapon::new("plasma", Speed::Finite(50.0), 20.0))?;
+/// let ballistics = Ballistics::new(&weapons, plasma, Environment::default())?;
+/// // A target 40 m away, crossing at 30 m/s.
+/// let lead = ballistics.aim([0.0; 3], [40.0, 0.0, 0.0], [0.0, 0.0, 30.0], Trajectory::Flat)?.unwrap();
+/// assert!((lead.time - 1.0).abs() < 1e-4 && (lead.direction[2] - 0.6).abs() < 1e-4);
+/// # Ok::<(), tracerline::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Ballistics<'a> {
+    entry: &'a Entry,
+    environment: Environment,
+    speed: f64,
+    inherited: DVec3,
+}
+
+impl<'a> Ballistics<'a> {
+    /// For a shot at full speed by a shooter that stands still.
+    pub fn new(weapons: &'a Weapons, weapon: WeaponId, environment: Environment) -> Result<Self, Error> {
+        let entry = weapons.entry(weapon)?;
+        Ok(Self { entry, environment: environment.check()?, speed: entry.speed, inherited: DVec3::ZERO })
+    }
+
+    /// For a charged weapon at this speed.
+    pub fn with_speed(self, speed: f64) -> Result<Self, Error> {
+        let least = self.entry.weapon.min_speed.unwrap_or(self.entry.speed);
+        Ok(Self { speed: limits::within("the shot's speed", speed, least, self.entry.speed)?, ..self })
+    }
+
+    /// For a shooter that moves at this velocity.
+    pub fn with_velocity(self, velocity: [f64; 3]) -> Result<Self, Error> {
+        let velocity = limits::vector("the shooter's velocity", velocity, limits::MAX_BODY_SPEED)?;
+        Ok(Self { inherited: velocity * self.entry.weapon.inherit_velocity, ..self })
+    }
+
+    /// Replaces `points` with the whole flight through the level, for a throw indicator. Lines between the points
+    /// stay within 1 cm of the curve.
+    pub fn arc(
+        &self,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        level: &mut dyn Level,
+        points: &mut Vec<ArcPoint>,
+    ) -> Result<(), Error> {
+        let mut flight = Flight::new(&self.checked_launch(origin, direction)?, self.dynamics());
+        points.clear();
+        points.push(point_on(&flight, 0.0, None));
+        loop {
+            let end = flight.chord.end;
+            match flight.next() {
+                Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), self.dynamics()),
+                Next::Contact(&contact) => {
+                    points.push(point_on(&flight, end, Some(contact.outcome)));
+                    let Some(leg) = contact.next else { return Ok(()) };
+                    flight = Flight::new(&leg, self.dynamics());
+                }
+                Next::Open | Next::Expiry => {
+                    points.push(point_on(&flight, end, None));
+                    if !flight.next_chord(self.dynamics()) {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Where a shot in open air is when it has come `distance` metres along the line of the barrel, for range tables
+    /// and sights. `None` if its flight ends sooner.
+    pub fn down_range(&self, origin: [f64; 3], direction: [f64; 3], distance: f64) -> Result<Option<ArcPoint>, Error> {
+        let leg = self.checked_launch(origin, direction)?;
+        let barrel = limits::direction("the direction", direction)?;
+        let plane = leg.position + barrel * limits::within("the distance", distance, 0.0, limits::MAX_COORDINATE)?;
+        let mut flight = Flight::new(&leg, self.dynamics());
+        if distance == 0.0 {
+            return Ok(Some(point_on(&flight, 0.0, None)));
+        }
+        // The drop makes the path a little longer than the distance, so a table can still end at the weapon's range.
+        let forgiven = 1e-3 * distance;
+        let mut curve = Curve::new(&leg, self.dynamics());
+        loop {
+            let (chord, path) = (flight.chord, flight.path_at(flight.chord.start));
+            let goes_on = flight.next_chord(self.dynamics());
+            curve.reach(chord.start, self.dynamics());
+            let end = chord.end + if goes_on { 0.0 } else { forgiven / curve.velocity(chord.end).length().max(1.0) };
+            if let Some(time) = curve.crossing(plane, -barrel, chord.start, end) {
+                let (position, velocity) = (curve.position(time), curve.velocity(time).into());
+                let path = path + chord.from.distance(position);
+                return Ok(Some(ArcPoint { time, position: position.into(), velocity, path, outcome: None }));
+            }
+            if !goes_on {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// The aim that reaches a target which is now at `target` and keeps its `velocity`, through open air, with drag
+    /// and wind. `None` if no flight reaches it within the weapon's range and lifetime.
+    pub fn aim(
+        &self,
+        origin: [f64; 3],
+        target: [f64; 3],
+        velocity: [f64; 3],
+        trajectory: Trajectory,
+    ) -> Result<Option<Solution>, Error> {
+        let offset = limits::position("the target", target)? - limits::position("the origin", origin)?;
+        let velocity = limits::vector("the target's velocity", velocity, limits::MAX_BODY_SPEED)?;
+        limits::direction("the line from the origin to the target", offset.into())?;
+        let solution =
+            self.aim_in_vacuum(offset, velocity, trajectory).and_then(|guess| self.refine(guess, offset, velocity));
+        Ok(solution
+            .filter(|&aim| self.lasts(aim))
+            .map(|aim| Solution { direction: aim.normalize().into(), time: aim.length() }))
+    }
+
+    /// An aim is the launch direction times the time of flight, so that three numbers hold all that is unknown.
+    fn aim_in_vacuum(&self, offset: DVec3, velocity: DVec3, trajectory: Trajectory) -> Option<DVec3> {
+        let (drift, gravity) = (velocity - self.inherited, self.dynamics().gravity());
+        let to_cover = |time: f64| offset + drift * time - gravity * (0.5 * time * time);
+        let reaches = |time: f64| to_cover(time).length() <= self.speed * time;
+        // Drag stretches a flat flight and shortens a lob, so the search runs past the lifetime.
+        let (mut before, longest) =
+            (0.5 * offset.length() / (self.speed + drift.length()), 4.0 * self.entry.weapon.lifetime);
+        let mut found = None;
+        while before < longest {
+            let mut after = before * 1.03;
+            let next = after;
+            if reaches(before) != reaches(after) {
+                let starts_short = !reaches(before);
+                for _ in 0..30 {
+                    let middle = 0.5 * (before + after);
+                    *(if reaches(middle) == starts_short { &mut after } else { &mut before }) = middle;
+                }
+                found = Some(to_cover(after) / self.speed);
+                if trajectory == Trajectory::Flat || !starts_short {
+                    return found;
+                }
+            }
+            before = next;
+        }
+        // With no gravity there is only one arc.
+        found.filter(|_| gravity == DVec3::ZERO)
+    }
+
+    /// Newton's method. Drag moves the answer far from the vacuum's, so steps are halved until they help.
+    fn refine(&self, mut aim: DVec3, offset: DVec3, velocity: DVec3) -> Option<DVec3> {
+        let miss = |aim: DVec3| {
+            let time = aim.length().min(4.0 * self.entry.weapon.lifetime);
+            let mut curve = Curve::new(&self.launch(DVec3::ZERO, aim.normalize_or(DVec3::X)), self.dynamics());
+            curve.reach(time, self.dynamics());
+            curve.position(time) - offset - velocity * time
+        };
+        for _ in 0..40 {
+            let error = miss(aim);
+            if error.length() < 1e-4 {
+                return Some(aim);
+            }
+            let nudge = 1e-5 * aim.length();
+            let [x, y, z] = DVec3::AXES.map(|axis| (miss(aim + axis * nudge) - error) / nudge);
+            let slopes = Some(DMat3::from_cols(x, y, z)).filter(|slopes| slopes.determinant().is_normal())?;
+            let step = (slopes.inverse() * error).clamp_length_max(0.5 * aim.length());
+            aim = (0..12)
+                .map(|halvings| aim - step / f64::from(1 << halvings))
+                .find(|&next| miss(next).length() < error.length())?;
+        }
+        None
+    }
+
+    fn lasts(&self, aim: DVec3) -> bool {
+        let mut flight = Flight::new(&self.launch(DVec3::ZERO, aim.normalize()), self.dynamics());
+        flight.skip_to(aim.length(), self.dynamics());
+        flight.chord.end >= aim.length()
+    }
+
+    fn dynamics(&self) -> Dynamics<'_> {
+        Dynamics { entry: self.entry, environment: &self.environment }
+    }
+
+    fn launch(&self, origin: DVec3, direction: DVec3) -> Leg {
+        Leg::new(origin, direction * self.speed + self.inherited)
+    }
+
+    fn checked_launch(&self, origin: [f64; 3], direction: [f64; 3]) -> Result<Leg, Error> {
+        Ok(self.launch(limits::position("the origin", origin)?, limits::direction("the direction", direction)?))
+    }
+}
+
+fn point_on(flight: &Flight, time: f64, outcome: Option<Outcome>) -> ArcPoint {
+    let (position, velocity) = (flight.chord.position(time).into(), flight.velocity(time).into());
+    ArcPoint { time, position, velocity, path: flight.path_at(time), outcome }
+}

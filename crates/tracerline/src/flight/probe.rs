@@ -1,0 +1,99 @@
+//! Finds the far side of a solid with a bounded number of rays, whatever an engine makes of back faces.
+
+use glam::DVec3;
+
+use crate::{Material, Ray, RayHit};
+
+/// How far inside a face a probing ray starts. A thinner wall needs a material with a `thickness`.
+const SKIN: f64 = 0.0005;
+/// The most reverse rays for one wall.
+const SAMPLES: u8 = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe {
+    /// The path inside beyond which the pellet has no energy left.
+    reach: f64,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Stage {
+    /// A ray back out through the entry shows whether this engine reports back faces.
+    Habit,
+    Forward {
+        sees_back_faces: bool,
+    },
+    /// Rays back towards the entry from ever deeper, until one starts in the open. They start before `next_wall`,
+    /// so that its far side is not taken for this one's.
+    Reverse {
+        sample: u8,
+        next_wall: Option<f64>,
+    },
+}
+
+pub(super) enum Finding {
+    Undecided,
+    TooThick,
+    /// The solid ends after `depth`, and the flight goes on from `resume`.
+    Exit {
+        depth: f64,
+        resume: f64,
+        material: Material,
+    },
+}
+
+impl Probe {
+    pub fn new(reach: f64) -> Self {
+        Self { reach, stage: Stage::Habit }
+    }
+
+    pub fn ray(&self, entry: DVec3, direction: DVec3) -> Ray {
+        let (depth, heading, length) = match self.stage {
+            Stage::Habit => (SKIN, -direction, 4.0 * SKIN),
+            Stage::Forward { .. } => (SKIN, direction, self.reach),
+            Stage::Reverse { sample, next_wall } => {
+                let depth = self.sample_depth(sample, next_wall);
+                (depth, -direction, depth - 0.5 * SKIN)
+            }
+        };
+        Ray { origin: (entry + direction * depth).into(), direction: heading.into(), length }
+    }
+
+    pub fn answer(&mut self, hit: Option<RayHit>, direction: DVec3, material: Material) -> Finding {
+        // A distance of 0 says only that the ray started inside a collider.
+        let face = hit.filter(|hit| hit.distance > 0.0);
+        match (self.stage, face) {
+            (Stage::Habit, _) => self.stage = Stage::Forward { sees_back_faces: face.is_some() },
+            (Stage::Forward { sees_back_faces: true }, None) => return Finding::TooThick,
+            (Stage::Forward { sees_back_faces: true }, Some(face)) => {
+                let depth = SKIN + face.distance;
+                let meets_another = face.material != material && DVec3::from(face.normal).dot(direction) < 0.0;
+                let resume = if meets_another { depth - 0.5 * SKIN } else { depth + 2.0 * SKIN };
+                return Finding::Exit { depth, resume, material };
+            }
+            (Stage::Forward { .. }, _) => {
+                self.stage = Stage::Reverse { sample: 1, next_wall: face.map(|face| SKIN + face.distance) };
+            }
+            (Stage::Reverse { sample, next_wall }, Some(face)) => {
+                let start = self.sample_depth(sample, next_wall);
+                let depth = start - face.distance;
+                return Finding::Exit { depth, resume: start.min(depth + 2.0 * SKIN), material: face.material };
+            }
+            (Stage::Reverse { sample: SAMPLES, next_wall }, None) => {
+                // With no gap before it, the next wall is where this one ends.
+                let touching = |depth: f64| Finding::Exit { depth, resume: depth - 0.5 * SKIN, material };
+                return next_wall.map_or(Finding::TooThick, touching);
+            }
+            (Stage::Reverse { sample, next_wall }, None) => {
+                self.stage = Stage::Reverse { sample: sample + 1, next_wall }
+            }
+        }
+        Finding::Undecided
+    }
+
+    /// The samples crowd towards the entry, where a gap between two walls matters most.
+    fn sample_depth(&self, sample: u8, next_wall: Option<f64>) -> f64 {
+        let share = f64::from(sample) / f64::from(SAMPLES);
+        SKIN + next_wall.map_or(self.reach, |depth| (depth - 1.5 * SKIN).max(0.0)) * share * share
+    }
+}

@@ -1,0 +1,116 @@
+//! What a pellet does when it meets cover: bounce, pass through, or stop.
+
+use glam::DVec3;
+
+use super::{Dynamics, Leg, Wear};
+use crate::{ActorId, Material, Outcome};
+
+/// How far from a surface a flight goes on, so that its next ray does not meet that surface again.
+pub(super) const CLEARANCE: f64 = 0.001;
+/// A bounce that leaves less speed than this ends at rest.
+const RESTING_SPEED: f64 = 0.5;
+/// The most pieces of cover that one pellet passes through.
+const MAX_PENETRATIONS: u8 = 32;
+/// The thickest solid that is probed, in metres.
+const MAX_DEPTH: f64 = 100.0;
+
+/// A pellet meeting cover.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    pub age: f64,
+    pub at: DVec3,
+    /// Faces the pellet.
+    pub normal: DVec3,
+    pub material: Material,
+    pub surface: u64,
+    pub mover: Option<ActorId>,
+    pub outcome: Outcome,
+    /// `None` where the flight ends.
+    pub next: Option<Leg>,
+}
+
+/// The pellet's side of a [`Contact`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Approach {
+    /// The direction of the ray that found the contact.
+    pub heading: DVec3,
+    pub velocity: DVec3,
+    pub path: f64,
+    /// Metres of open air that are known to lie behind the contact.
+    pub room: f64,
+    pub wear: Wear,
+}
+
+impl Approach {
+    /// A point in the open just before the contact. It lies back along the ray, which is known to be clear, where a
+    /// step along the normal could cross the other wall of a wedge.
+    pub fn stand_off(&self, contact: &Contact) -> DVec3 {
+        const FURTHEST_BACK: f64 = 0.02;
+        let steepness = self.steepness(contact);
+        if self.room.min(FURTHEST_BACK) * steepness >= CLEARANCE {
+            contact.at - self.heading * (CLEARANCE / steepness)
+        } else if self.room > FURTHEST_BACK {
+            contact.at - self.heading * FURTHEST_BACK + contact.normal * (CLEARANCE - FURTHEST_BACK * steepness)
+        } else {
+            contact.at - self.heading * self.room
+        }
+    }
+
+    /// Bounces off a surface that moves at `surface_velocity`, if the weapon and the angle allow it.
+    pub fn bounce(&self, contact: &mut Contact, surface_velocity: DVec3, dynamics: Dynamics<'_>) -> bool {
+        let Some(ricochet) = dynamics.entry.weapon.ricochet else { return false };
+        let carried = contact.normal * surface_velocity.dot(contact.normal);
+        let relative = self.velocity - carried;
+        let closing = (-relative.dot(contact.normal)).max(0.0);
+        let too_steep = closing > relative.length() * (dynamics.entry.ricochet_sine + 1e-9);
+        if too_steep || u32::from(self.wear.bounces) >= ricochet.count {
+            return false;
+        }
+        let restitution = if dynamics.entry.is_instant() { 1.0 } else { ricochet.restitution };
+        let rebound = (relative + contact.normal * (2.0 * closing)) * restitution;
+        // In the very crease of a wedge there is no room to turn round.
+        let resting = rebound.length() < RESTING_SPEED || self.room < 0.1 * CLEARANCE;
+        let wear = Wear { bounces: self.wear.bounces + 1, emerged: false, resting, ..self.wear };
+        let velocity = if resting { DVec3::ZERO } else { rebound + carried };
+        let leg = Leg { age: contact.age, position: self.stand_off(contact), velocity, path: self.path, wear };
+        contact.outcome = if resting { Outcome::Stopped } else { Outcome::Bounced };
+        contact.next = Some(leg).filter(|_| !(resting && dynamics.entry.is_instant()));
+        true
+    }
+
+    /// The longest path inside `material` that the pellet has energy for, if it can enter it at all.
+    pub fn reach(&self, material: Material, dynamics: Dynamics<'_>) -> Option<f64> {
+        let resistance = dynamics.entry.resistance(material)?.resistance;
+        let budget = self.wear.energy * dynamics.entry.weapon.penetration;
+        (self.wear.penetrations < MAX_PENETRATIONS).then(|| (budget / resistance).min(MAX_DEPTH))
+    }
+
+    /// Passes through a sheet of this thickness, if the energy lasts.
+    pub fn cross_sheet(&self, contact: &mut Contact, thickness: f64, dynamics: Dynamics<'_>) {
+        let steepness = self.steepness(contact).max(1e-6);
+        self.cross(contact, thickness / steepness, CLEARANCE / steepness.max(0.05), dynamics);
+        if let Some(leg) = &mut contact.next {
+            leg.wear.emerged = false;
+        }
+    }
+
+    /// Pays for `depth` metres inside the cover and goes on from `resume` metres beyond the entry, if the energy lasts.
+    pub fn cross(&self, contact: &mut Contact, depth: f64, resume: f64, dynamics: Dynamics<'_>) {
+        let Some(material) = dynamics.entry.resistance(contact.material) else { return };
+        let energy = self.wear.energy - depth * material.resistance / dynamics.entry.weapon.penetration;
+        let slowing = if dynamics.entry.is_instant() { 1.0 } else { (energy.max(0.0) / self.wear.energy).sqrt() };
+        let mean_speed = self.velocity.length() * 0.5 * (1.0 + slowing);
+        let (age, path) = (contact.age + resume / mean_speed, self.path + resume);
+        if energy > 1e-9 && age < dynamics.entry.weapon.lifetime && path < dynamics.entry.weapon.range {
+            let wear = Wear { energy, penetrations: self.wear.penetrations + 1, emerged: true, ..self.wear };
+            let position = contact.at + self.heading * resume;
+            contact.outcome = Outcome::Pierced;
+            contact.next = Some(Leg { age, position, velocity: self.velocity * slowing, path, wear });
+        }
+    }
+
+    /// The sine of the angle between the ray and the surface.
+    fn steepness(&self, contact: &Contact) -> f64 {
+        (-self.heading.dot(contact.normal)).max(0.0)
+    }
+}

@@ -1,0 +1,151 @@
+//! Who has been told of each shot, and what a viewer that hears of it late must be told too.
+
+use std::collections::VecDeque;
+
+use super::ServerLink;
+use crate::store::{Chain, Chains, Map, Slab, reserved_map};
+use crate::{ActorId, Ending, Shot, ShotId};
+
+/// A finished shot is kept this long, since a change to the level can still bring it an ending.
+const LINGER: f64 = 1.0;
+/// A viewer that hears of a shot this long after the others gets no flash for it.
+const FLASH_WINDOW: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+struct Known {
+    shot: Shot,
+    accepted_at: f64,
+    endings: Chain,
+    flying: bool,
+    cued: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Audiences {
+    shots: Slab<Known>,
+    slot_of: Map<ShotId, u32>,
+    /// For each slot, a bit for each seat that has been told.
+    told: Vec<u64>,
+    endings: Chains<Ending>,
+    lingering: VecDeque<(f64, u32)>,
+    newly_told: Vec<u64>,
+}
+
+impl Audiences {
+    pub fn new(shots: usize, max_clients: usize) -> Self {
+        let words = max_clients.div_ceil(64);
+        Self {
+            shots: Slab::with_capacity(2 * shots),
+            slot_of: reserved_map(shots),
+            told: Vec::with_capacity(2 * shots * words),
+            endings: Chains::with_capacity(shots),
+            lingering: VecDeque::with_capacity(shots),
+            newly_told: vec![0; words],
+        }
+    }
+
+    pub fn add(&mut self, shot: &Shot, now: f64) -> u32 {
+        let slot = self.shots.insert(Known {
+            shot: *shot,
+            accepted_at: now,
+            endings: Chain::EMPTY,
+            flying: true,
+            cued: false,
+        });
+        self.told.resize(self.shots.slots().len() * self.newly_told.len(), 0);
+        let words = self.words(slot);
+        self.told[words].fill(0);
+        self.slot_of.insert(shot.id, slot);
+        slot
+    }
+
+    pub fn slot(&self, id: ShotId) -> Option<u32> {
+        self.slot_of.get(&id).copied()
+    }
+
+    pub fn shooter(&self, slot: u32) -> ActorId {
+        self.shots[slot].shot.id.shooter
+    }
+
+    pub fn slots(&self) -> u32 {
+        self.shots.slots().len() as u32
+    }
+
+    /// Tells each of `viewers` that has not been told and that `shows` accepts, with the shot's endings so far.
+    pub fn offer(
+        &mut self,
+        slot: u32,
+        now: f64,
+        viewers: impl Iterator<Item = (usize, ActorId)>,
+        link: &mut ServerLink,
+        newcomers: bool,
+        mut shows: impl FnMut(&Shot, ActorId) -> bool,
+    ) {
+        let (words, known) = (self.words(slot), &mut self.shots[slot]);
+        let told = &mut self.told[words];
+        self.newly_told.fill(0);
+        for (seat, viewer) in viewers.filter(|_| known.flying) {
+            let (word, bit) = (seat / 64, 1 << (seat % 64));
+            if told[word] & bit == 0 && shows(&known.shot, viewer) {
+                told[word] |= bit;
+                self.newly_told[word] |= bit;
+            }
+        }
+        let fresh = !std::mem::replace(&mut known.cued, true);
+        if fresh || self.newly_told.iter().any(|&word| word != 0) {
+            link.cue_to(&known.shot, newcomers || now > known.accepted_at + FLASH_WINDOW, fresh, &self.newly_told);
+            self.endings.iter(known.endings).for_each(|ending| link.ending_to(ending, &self.newly_told));
+        }
+    }
+
+    /// Passes an ending on to those who have been told of its shot, and keeps it for those who are yet to be.
+    pub fn end(&mut self, ending: &Ending, link: &mut ServerLink) {
+        let Some(slot) = self.slot(ending.shot) else { return };
+        if self.shots[slot].cued {
+            link.ending_to(ending, &self.told[self.words(slot)]);
+        }
+        if self.shots[slot].flying {
+            self.endings.push_front(&mut self.shots[slot].endings, *ending);
+        }
+    }
+
+    pub fn finish(&mut self, id: ShotId, now: f64) {
+        let Some(slot) = self.slot(id).filter(|&slot| self.shots[slot].flying) else { return };
+        self.shots[slot].flying = false;
+        self.endings.clear(&mut self.shots[slot].endings);
+        if self.lingering.len() == self.lingering.capacity() {
+            self.forget_oldest();
+        }
+        self.lingering.push_back((now, slot));
+    }
+
+    pub fn forget_before(&mut self, now: f64) {
+        while self.lingering.front().is_some_and(|&(finished, _)| finished < now - LINGER) {
+            self.forget_oldest();
+        }
+    }
+
+    /// Whoever takes the seat next has been told nothing.
+    pub fn vacate(&mut self, seat: usize) {
+        self.told
+            .iter_mut()
+            .skip(seat / 64)
+            .step_by(self.newly_told.len())
+            .for_each(|word| *word &= !(1 << (seat % 64)));
+    }
+
+    fn forget_oldest(&mut self) {
+        if let Some((_, slot)) = self.lingering.pop_front() {
+            let id = self.shots[slot].shot.id;
+            if self.slot(id) == Some(slot) {
+                self.slot_of.remove(&id);
+            }
+            self.shots.remove(slot);
+        }
+    }
+
+    fn words(&self, slot: u32) -> std::ops::Range<usize> {
+        let first = slot as usize * self.newly_told.len();
+        first..first + self.newly_told.len()
+    }
+}

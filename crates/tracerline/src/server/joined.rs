@@ -1,0 +1,284 @@
+//! The resolver and the link, joined.
+
+use glam::DVec3;
+
+use super::audience::Audiences;
+use super::{ClientRecord, Event, LinkSettings, Request, Resolver, ResolverSettings, ServerLink, Terms};
+use crate::flight::nearest_on_segment;
+use crate::{ActorId, Bounds, Error, Level, Reason, Shot, Target, Weapon, WeaponId, Weapons, limits};
+
+/// The settings of a [`Server`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ServerSettings {
+    /// The environment, and the room for flights and poses.
+    pub resolver: ResolverSettings,
+    /// The bounds on clients, and the checks on their requests.
+    pub link: LinkSettings,
+    /// A viewer gets a shot only if some part of its flight comes this near to its eye. By default it gets them all.
+    pub relevance: Option<f64>,
+}
+
+/// The game's say in a step. A closure that takes `&mut Request` is a set of rules too.
+pub trait Rules {
+    /// Called for each request that has passed the link's checks, in time order. This is the place to spend ammunition.
+    fn judge(&mut self, _request: &mut Request) {}
+
+    /// Whether a viewer may be told of a shot.
+    fn shows(&mut self, _shot: &Shot, _viewer: ActorId) -> bool {
+        true
+    }
+}
+
+impl<F: FnMut(&mut Request)> Rules for F {
+    fn judge(&mut self, request: &mut Request) {
+        self(request);
+    }
+}
+
+/// The authority on shots: it checks clients' requests, finds all damage, and tells every viewer.
+///
+/// Each tick: [`receive`](Self::receive) the clients' packets, [`record`](Self::record) the poses that the game
+/// replicates, [`step`](Self::step), read the [`events`](Self::events), and [`send`](Self::send).
+/// The crate's front page has a whole example.
+#[derive(Debug)]
+pub struct Server {
+    resolver: Resolver,
+    link: ServerLink,
+    audiences: Audiences,
+    relevance: Option<f64>,
+    events: Vec<Event>,
+    /// The game's own shots since the last step, with their tags.
+    fired: Vec<(Shot, u64)>,
+    fresh: Vec<u32>,
+    newcomers: Vec<(usize, ActorId)>,
+    viewers: Vec<Viewer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Viewer {
+    seat: usize,
+    id: ActorId,
+    /// Known only under relevance. One with no pose, such as a spectator, is near to everything.
+    eye: Option<DVec3>,
+}
+
+impl Server {
+    /// A server with no clients, poses or shots.
+    pub fn new(weapons: Weapons, settings: ServerSettings) -> Result<Self, Error> {
+        let link = ServerLink::new(weapons.clone(), settings.resolver.environment, settings.link)?;
+        let mut resolver = Resolver::new(weapons, settings.resolver)?;
+        if let Some(distance) = settings.relevance {
+            limits::within("relevance", distance, 0.0, f64::MAX)?;
+            resolver.keep_stretches();
+        }
+        let clients = settings.link.max_clients;
+        Ok(Self {
+            resolver,
+            link,
+            audiences: Audiences::new(settings.resolver.max_pellets, clients),
+            relevance: settings.relevance,
+            events: Vec::with_capacity(2048),
+            fired: Vec::with_capacity(1024),
+            fresh: Vec::with_capacity(1024),
+            newcomers: Vec::with_capacity(clients),
+            viewers: Vec::with_capacity(clients),
+        })
+    }
+
+    /// The weapon table.
+    pub fn weapons(&self) -> &Weapons {
+        self.resolver.weapons()
+    }
+
+    /// Appends a weapon in mid-match. Clients must add the same definition to see or fire it.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        self.link.add_weapon(weapon.clone())?;
+        self.resolver.add_weapon(weapon)
+    }
+
+    /// Starts a connection for the actor with this id. It sees what is still in the air, and holds no weapon yet.
+    pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
+        if self.fired.iter().any(|(shot, _)| shot.id.shooter == client) {
+            return Err(Error::IdInUse(client));
+        }
+        self.link.join(client)?;
+        self.resolver.shooter_left(client);
+        self.newcomers.extend(self.link.seat(client).map(|seat| (seat, client)));
+        Ok(())
+    }
+
+    /// Ends a connection. Its shots in flight keep their credit and team; whoever takes its id inherits nothing.
+    pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
+        self.audiences.vacate(self.link.seat(client).ok_or(Error::UnknownClient(client))?);
+        self.newcomers.retain(|&(_, id)| id != client);
+        self.resolver.shooter_left(client);
+        self.link.leave(client)
+    }
+
+    /// Sets the weapons that a client may fire.
+    pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
+        self.link.give(client, weapons)
+    }
+
+    /// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+    pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        self.link.died(client, time)
+    }
+
+    /// Says that a dead client's player is alive again from `time`.
+    pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        self.link.respawned(client, time)
+    }
+
+    /// What a client has done since it joined.
+    pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
+        self.link.client_record(client)
+    }
+
+    /// Takes one packet from a client. A bad one is dropped whole and counted.
+    pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
+        self.link.receive(client, packet)
+    }
+
+    /// Adds every target's pose at `time`: just those that the game replicates, at the precision that it sends them.
+    ///
+    /// Shooters must be among them. Flights are resolved up to the newest record.
+    pub fn record(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+        self.resolver.record(time, targets)
+    }
+
+    /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
+    pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
+        if self.link.is_client(shot.id.shooter) {
+            return Err(Error::IdInUse(shot.id.shooter));
+        }
+        self.resolver.fire(shot, terms)?;
+        self.fired.push((*shot, terms.tag));
+        Ok(())
+    }
+
+    /// Says that the level has changed inside a box. Only flights that cross it are traced again.
+    pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
+        self.resolver.level_changed(bounds)?;
+        let waits = |ending: &crate::Ending| self.fired.iter().any(|(shot, _)| shot.id == ending.shot);
+        self.resolver.endings_between_steps().retain(|ending| {
+            waits(ending) || {
+                self.audiences.end(ending, &mut self.link);
+                false
+            }
+        });
+        Ok(())
+    }
+
+    /// Judges the requests that have arrived by `now`, and flies every shot up to the newest record.
+    pub fn step(&mut self, now: f64, level: &mut dyn Level) -> Result<(), Error> {
+        self.step_with(now, level, &mut |_: &mut Request| {})
+    }
+
+    /// As [`Self::step`], with the game's own rules.
+    pub fn step_with(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        self.judge(now, level, rules)?;
+        self.resolver.step(level);
+        self.tell_viewers(now, rules);
+        self.events.extend_from_slice(self.resolver.events());
+        while let Some((client, reason)) = self.link.failed_client() {
+            self.leave(client)?;
+            self.events.push(Event::Dropped { client, reason });
+        }
+        Ok(())
+    }
+
+    /// What the last step found.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Gives at least one packet for each client. Call it at the game's send rate, after a step.
+    pub fn send(&mut self, send: impl FnMut(ActorId, &[u8])) {
+        self.link.send(send);
+    }
+
+    /// How many pellets are in flight.
+    pub fn in_flight(&self) -> usize {
+        self.resolver.in_flight()
+    }
+
+    /// How many rays the level has been asked for so far.
+    pub fn rays_cast(&self) -> u64 {
+        self.resolver.rays_cast() + self.link.rays_cast()
+    }
+
+    fn judge(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        let requests = self.link.check(now, self.resolver.history(), level)?;
+        self.events.clear();
+        self.events.extend(self.fired.drain(..).map(|(shot, tag)| Event::Shot { shot, clamped: false, tag }));
+        for request in requests {
+            if request.refusal().is_none() {
+                rules.judge(request);
+            }
+            if request.refusal().is_none()
+                && let Err(error) = self.resolver.fire(&request.shot(), &request.terms)
+            {
+                request.refuse_for(if matches!(error, Error::Full { .. }) { Reason::Overload } else { Reason::Game });
+            }
+            self.events.push(match request.refusal() {
+                Some(reason) => Event::Rejected { shot: *request.claimed(), reason },
+                None => Event::Shot { shot: request.shot(), clamped: request.is_clamped(), tag: request.terms.tag },
+            });
+        }
+        self.link.answer();
+        self.events.sort_unstable_by_key(|event| match event {
+            Event::Shot { shot, .. } | Event::Rejected { shot, .. } => Some((shot.tick, shot.id)),
+            _ => None,
+        });
+        Ok(())
+    }
+
+    fn tell_viewers(&mut self, now: f64, rules: &mut impl Rules) {
+        let (audiences, link) = (&mut self.audiences, &mut self.link);
+        audiences.forget_before(now);
+        if !self.newcomers.is_empty() && self.relevance.is_none() {
+            for slot in 0..audiences.slots() {
+                audiences.offer(slot, now, self.newcomers.iter().copied(), link, true, |shot, viewer| {
+                    rules.shows(shot, viewer)
+                });
+            }
+        }
+        self.fresh.clear();
+        for event in &self.events {
+            if let Event::Shot { shot, .. } = event {
+                self.fresh.push(audiences.add(shot, now));
+            }
+        }
+        // A fresh shot's endings are held until its cue goes out, and then follow it in the fewest bits.
+        self.resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
+
+        let eye = |id: ActorId| self.relevance.and_then(|_| Some(self.resolver.history().body_near(id, now)?.eye));
+        self.viewers.clear();
+        self.viewers.extend(link.clients().map(|(seat, id)| Viewer { seat, id, eye: eye(id) }));
+        for &slot in &self.fresh {
+            let shooter = audiences.shooter(slot);
+            let viewers = self.viewers.iter().filter(|viewer| viewer.eye.is_none() || viewer.id == shooter);
+            let viewers = viewers.map(|viewer| (viewer.seat, viewer.id));
+            audiences
+                .offer(slot, now, viewers, link, false, |shot, viewer| viewer == shooter || rules.shows(shot, viewer));
+        }
+        if let Some(distance) = self.relevance {
+            for (id, from, to) in self.resolver.stretches() {
+                let Some(slot) = audiences.slot(id) else { continue };
+                let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
+                let viewers = self.viewers.iter().filter(|viewer| viewer.eye.is_none_or(near));
+                let viewers = viewers.map(|viewer| (viewer.seat, viewer.id));
+                audiences.offer(slot, now, viewers, link, false, |shot, viewer| rules.shows(shot, viewer));
+            }
+        }
+        self.newcomers.clear();
+        self.resolver.finished().iter().for_each(|&id| audiences.finish(id, now));
+        for event in self.resolver.events() {
+            if let Event::Hit(hit) = event {
+                link.send_hit(hit);
+            }
+        }
+    }
+}

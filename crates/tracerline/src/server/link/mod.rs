@@ -1,0 +1,298 @@
+//! The server's end of the link: requests in and checked, cues and endings out.
+
+mod backlog;
+mod checks;
+mod feed;
+mod journal;
+mod origin;
+mod peer;
+mod request;
+mod sent;
+mod settings;
+
+pub use request::Request;
+pub use settings::{ClientRecord, LinkSettings};
+
+use super::{DropReason, Hit};
+use crate::flight::RayBatch;
+use crate::shot::{EndingKind, Verdict};
+use crate::store::{Map, reserved_map};
+use crate::wire::{MAX_OPEN_REQUESTS, Welcome, Writer};
+use crate::{ActorId, Confirm, Ending, Environment, Error, History, Level, Reason, Shot, ShotId, Weapon, WeaponId};
+use crate::{Weapons, limits};
+use journal::Journal;
+use peer::{Clock, Dispatch, Peer};
+
+/// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
+///
+/// A [`Server`](crate::Server) has one inside. Use it alone if the game finds hits its own way. Each tick, call
+/// [`receive`](Self::receive) for each packet, [`check`](Self::check), the `send_*` calls, and [`send`](Self::send).
+#[derive(Debug)]
+pub struct ServerLink {
+    weapons: Weapons,
+    environment: Environment,
+    settings: LinkSettings,
+    /// A client's place here is its seat: its bit in an audience.
+    seats: Vec<Option<Peer>>,
+    seat_of: Map<ActorId, usize>,
+    journal: Journal,
+    requests: Vec<Request>,
+    answered: bool,
+    clock: Option<Clock>,
+    resolved: f64,
+    joins: u8,
+    sends: u32,
+    audience: Vec<u64>,
+    decoded: Vec<Shot>,
+    batch: RayBatch,
+    writer: Writer,
+}
+
+impl ServerLink {
+    /// A link with no clients.
+    pub fn new(weapons: Weapons, environment: Environment, settings: LinkSettings) -> Result<Self, Error> {
+        settings.check()?;
+        Ok(Self {
+            weapons,
+            environment: environment.check()?,
+            settings,
+            seats: Vec::with_capacity(settings.max_clients),
+            seat_of: reserved_map(settings.max_clients),
+            journal: Journal::new(settings.max_news, settings.max_clients),
+            requests: Vec::with_capacity(1024),
+            answered: true,
+            clock: None,
+            resolved: 0.0,
+            joins: 0,
+            sends: 0,
+            audience: vec![0; settings.max_clients.div_ceil(64)],
+            decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
+            batch: RayBatch::new(),
+            writer: Writer::new(settings.max_packet_bytes),
+        })
+    }
+
+    /// Appends a weapon in mid-match.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        self.weapons.add(weapon)
+    }
+
+    /// Starts a connection for the actor with this id. It holds no weapon yet.
+    pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
+        if self.is_client(client) {
+            return Err(Error::IdInUse(client));
+        }
+        let seat = self.seats.iter().position(Option::is_none).unwrap_or(self.seats.len());
+        if seat == self.settings.max_clients {
+            return Err(Error::Full { limit: "max_clients", capacity: self.settings.max_clients });
+        }
+        self.seats.resize_with(self.seats.len().max(seat + 1), || None);
+        let first_shot = ShotId { shooter: client, number: self.journal.next_number(client) };
+        self.joins = self.joins.wrapping_add(1);
+        let welcome = Welcome { first_shot, environment: self.environment };
+        self.seats[seat] = Some(Peer::new(welcome, self.joins, seat, &self.journal, &self.settings));
+        self.seat_of.insert(client, seat);
+        Ok(())
+    }
+
+    /// Ends a connection. Its id and its seat are free at once.
+    pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
+        self.answer();
+        let seat = self.seat_of.remove(&client).ok_or(Error::UnknownClient(client))?;
+        self.seats[seat] = None;
+        Ok(())
+    }
+
+    /// Sets the weapons that a client may fire.
+    pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
+        weapons.iter().try_for_each(|&weapon| self.weapons.entry(weapon).map(drop))?;
+        self.peer(client).map(|peer| peer.checks.give(weapons))
+    }
+
+    /// Says that a client's player died at `time`. Its later shots are refused until it respawns.
+    pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        limits::time("the time of death", time)?;
+        self.peer(client).map(|peer| peer.checks.die(time))
+    }
+
+    /// Says that a dead client's player is alive again from `time`.
+    pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        limits::time("the time of the respawn", time)?;
+        self.peer(client).map(|peer| peer.checks.respawn(time))
+    }
+
+    /// What a client has done since it joined.
+    pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
+        self.seats[*self.seat_of.get(&client)?].as_ref().map(|peer| &peer.record)
+    }
+
+    /// Takes one packet from a client. A bad one is dropped whole and counted.
+    pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
+        let peer = find(&mut self.seats, &self.seat_of, client).ok_or(Error::UnknownClient(client))?;
+        let clock = self.clock.unwrap_or(Clock { now: 0.0, running: false });
+        peer.receive(packet, clock, &self.journal, &mut self.decoded, &self.settings)
+    }
+
+    /// Checks the requests that have arrived by `now`, and gives each one once, in time order.
+    ///
+    /// The game may refuse or change those that passed. Their clients are answered by the next call to this link.
+    pub fn check(&mut self, now: f64, history: &History, level: &mut dyn Level) -> Result<&mut [Request], Error> {
+        let previous = self.clock.map_or(f64::NEG_INFINITY, |clock| clock.now);
+        limits::not_before("the step's time", now, previous)?;
+        self.answer();
+        self.clock = Some(Clock { now, running: now > previous });
+        self.resolved = history.newest_time().unwrap_or(now);
+        self.requests.clear();
+        for peer in self.seats.iter_mut().flatten() {
+            let arrival = peer.begin_step(now);
+            for (index, claim) in peer.claims.iter().enumerate() {
+                let (weapon, later) = (self.weapons.get(claim.shot.weapon), &peer.claims[index + 1..]);
+                let mut request = peer.checks.judge(claim, later, weapon, arrival, &self.settings);
+                if request.refusal.is_none()
+                    && let Some(eye) =
+                        origin::check(&mut request, self.weapons.known(claim.shot.weapon), now, history, &self.settings)
+                {
+                    self.batch.push_between(self.requests.len() as u32, eye, claim.shot.origin.position());
+                }
+                self.requests.push(request);
+            }
+            peer.claims.clear();
+        }
+        self.batch.cast(level, |index, hit| {
+            if hit.is_some() {
+                self.requests[index as usize].refuse_for(Reason::Origin);
+            }
+        });
+        self.requests.sort_unstable_by_key(|request| (request.held.tick, request.claimed.tick, request.claimed.id));
+        self.answered = false;
+        Ok(&mut self.requests)
+    }
+
+    /// Queues a shot's cue for each client that `shows` accepts, except the one that fired it.
+    pub fn send_shot(&mut self, shot: &Shot, shows: impl FnMut(ActorId) -> bool) -> Result<(), Error> {
+        self.weapons.entry(shot.weapon)?;
+        self.choose(shows);
+        self.cue(shot, false, true);
+        Ok(())
+    }
+
+    /// Queues an ending for each client that `shows` accepts. A shooter learns of its hits from [`Self::send_hit`].
+    pub fn send_ending(&mut self, ending: &Ending, shows: impl FnMut(ActorId) -> bool) {
+        self.choose(shows);
+        self.ending(ending);
+    }
+
+    /// Confirms a hit to the client that fired it, if that is still connected.
+    pub fn send_hit(&mut self, hit: &Hit) {
+        self.answer();
+        let (shot, pellet, damage) = (hit.source.shot, hit.source.pellet, hit.damage.min(f32::MAX.into()) as f32);
+        if let Some(peer) = find(&mut self.seats, &self.seat_of, shot.shooter).filter(|peer| peer.fired(shot)) {
+            let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
+            peer.backlog.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
+        }
+    }
+
+    /// Gives at least one packet for each client, once there has been a check. Call it at the game's send rate.
+    pub fn send(&mut self, mut send: impl FnMut(ActorId, &[u8])) {
+        self.answer();
+        let Some(Clock { now, .. }) = self.clock else { return };
+        self.sends = self.sends.wrapping_add(1);
+        let (journal, weapons, settings) = (&self.journal, &self.weapons, &self.settings);
+        let dispatch = Dispatch { journal, weapons, settings, now, resolved: self.resolved, round: self.sends };
+        for peer in self.seats.iter_mut().flatten().filter(|peer| !peer.backlog.overflowed) {
+            let id = peer.id;
+            peer.send(&dispatch, &mut self.writer, |packet| send(id, packet));
+        }
+    }
+
+    /// A client that the link has given up on. It gets no more packets; call [`Self::leave`] for it.
+    pub fn failed_client(&self) -> Option<(ActorId, DropReason)> {
+        self.seats.iter().flatten().find(|peer| peer.backlog.overflowed).map(|peer| (peer.id, DropReason::Backlog))
+    }
+
+    pub(super) fn is_client(&self, id: ActorId) -> bool {
+        self.seat_of.contains_key(&id)
+    }
+
+    pub(super) fn seat(&self, id: ActorId) -> Option<usize> {
+        self.seat_of.get(&id).copied()
+    }
+
+    /// Each client's seat and id.
+    pub(super) fn clients(&self) -> impl Iterator<Item = (usize, ActorId)> {
+        self.seats.iter().enumerate().filter_map(|(seat, peer)| Some((seat, peer.as_ref()?.id)))
+    }
+
+    pub(super) fn rays_cast(&self) -> u64 {
+        self.batch.cast
+    }
+
+    /// Queues a cue for the seats whose bits are set. `fresh` is false if other seats have had it before.
+    pub(super) fn cue_to(&mut self, shot: &Shot, in_air: bool, fresh: bool, seats: &[u64]) {
+        self.audience.copy_from_slice(seats);
+        self.cue(shot, in_air, fresh);
+    }
+
+    pub(super) fn ending_to(&mut self, ending: &Ending, seats: &[u64]) {
+        self.audience.copy_from_slice(seats);
+        self.ending(ending);
+    }
+
+    fn cue(&mut self, shot: &Shot, in_air: bool, fresh: bool) {
+        self.spare_shooter(shot.id);
+        self.journal.add_cue(shot, in_air, fresh, self.now(), &self.audience);
+    }
+
+    fn ending(&mut self, ending: &Ending) {
+        if matches!(ending.kind, EndingKind::Hit { .. }) {
+            self.spare_shooter(ending.shot);
+        }
+        self.journal.add_ending(ending, self.now(), &self.audience);
+    }
+
+    fn now(&self) -> f64 {
+        self.clock.map_or(f64::NEG_INFINITY, |clock| clock.now)
+    }
+
+    fn choose(&mut self, mut shows: impl FnMut(ActorId) -> bool) {
+        self.audience.fill(0);
+        for (seat, peer) in self.seats.iter().enumerate() {
+            self.audience[seat / 64] |= u64::from(peer.as_ref().is_some_and(|peer| shows(peer.id))) << (seat % 64);
+        }
+    }
+
+    fn spare_shooter(&mut self, shot: ShotId) {
+        let fired = |&seat: &usize| self.seats[seat].as_ref().is_some_and(|peer| peer.fired(shot));
+        if let Some(seat) = self.seat(shot.shooter).filter(fired) {
+            self.audience[seat / 64] &= !(1 << (seat % 64));
+        }
+    }
+
+    /// Issues the verdicts on the last check's requests, now that the game has had its say.
+    pub(super) fn answer(&mut self) {
+        if std::mem::replace(&mut self.answered, true) {
+            return;
+        }
+        for request in &self.requests {
+            let Some(peer) = find(&mut self.seats, &self.seat_of, request.claimed.id.shooter) else { continue };
+            if let Some(reason) = request.refusal {
+                peer.record.refused[reason as usize] += 1;
+                peer.backlog.push(Verdict::Refused(request.claimed.id, reason));
+                continue;
+            }
+            peer.record.accepted += 1;
+            peer.record.clamped += u64::from(request.is_clamped());
+            if request.shot() != request.claimed {
+                peer.backlog.push(Verdict::Amended(request.shot()));
+            }
+        }
+    }
+
+    fn peer(&mut self, client: ActorId) -> Result<&mut Peer, Error> {
+        find(&mut self.seats, &self.seat_of, client).ok_or(Error::UnknownClient(client))
+    }
+}
+
+fn find<'a>(seats: &'a mut [Option<Peer>], seat_of: &Map<ActorId, usize>, client: ActorId) -> Option<&'a mut Peer> {
+    seats[*seat_of.get(&client)?].as_mut()
+}

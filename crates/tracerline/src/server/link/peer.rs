@@ -1,0 +1,231 @@
+//! The server's end of one client's connection.
+
+use super::backlog::Backlog;
+use super::checks::{Arrival, Checks, Claim};
+use super::feed::{Feed, Page};
+use super::journal::Journal;
+use super::sent::{Content, Fate, Sent};
+use super::{ClientRecord, LinkSettings};
+use crate::shot::quantise;
+use crate::wire::{self, DownHeader, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
+use crate::{ActorId, Error, Shot, ShotId, WeaponId, Weapons};
+
+/// How long after a loss every packet repeats all that may have been lost, in seconds.
+const LOSSY_FOR: f64 = 0.5;
+/// How long a wait for a packet explains the lateness of the requests that follow it.
+const SILENCE_MEMORY: f64 = 1.0;
+/// The most in one packet.
+const MAX_FINGERPRINTS: usize = 256;
+
+/// The game's time at the last step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clock {
+    pub now: f64,
+    /// False in a pause, when no round trip can be measured.
+    pub running: bool,
+}
+
+/// What one send has in common for all clients.
+pub(super) struct Dispatch<'a> {
+    pub journal: &'a Journal,
+    pub weapons: &'a Weapons,
+    pub settings: &'a LinkSettings,
+    pub now: f64,
+    pub resolved: f64,
+    pub round: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Peer {
+    pub id: ActorId,
+    pub record: ClientRecord,
+    pub checks: Checks,
+    pub claims: Vec<Claim>,
+    pub backlog: Backlog,
+    pub feed: Feed,
+    epoch: u8,
+    /// Dropped once the client has acknowledged a packet.
+    welcome: Option<Welcome>,
+    sent: Sent,
+    known_weapons: usize,
+    first_request: u32,
+    next_request: u32,
+    next_unjudged: u32,
+    packets_this_step: usize,
+    heard: bool,
+    heard_at: Option<f64>,
+    /// The longest recent wait for a packet, and when it ended.
+    silence: (f64, f64),
+    lossy_until: f64,
+}
+
+impl Peer {
+    pub fn new(welcome: Welcome, epoch: u8, seat: usize, journal: &Journal, settings: &LinkSettings) -> Self {
+        let ShotId { shooter: id, number } = welcome.first_shot;
+        Self {
+            id,
+            record: ClientRecord::default(),
+            checks: Checks::new(),
+            claims: Vec::with_capacity(settings.max_requests),
+            backlog: Backlog::new(settings.max_backlog),
+            feed: Feed::new(seat, journal),
+            epoch,
+            welcome: Some(welcome),
+            // Just short of the wrap, so that every connection shows within seconds that wrapping works.
+            sent: Sent::new(u32::MAX - 40),
+            known_weapons: 0,
+            first_request: number,
+            next_request: number,
+            next_unjudged: number,
+            packets_this_step: 0,
+            heard: false,
+            heard_at: None,
+            silence: (0.0, f64::NEG_INFINITY),
+            lossy_until: f64::NEG_INFINITY,
+        }
+    }
+
+    /// Whether this connection fired the shot, and not an earlier holder of its id.
+    pub fn fired(&self, shot: ShotId) -> bool {
+        let since_first = |number: u32| number.wrapping_sub(self.first_request);
+        shot.shooter == self.id && since_first(shot.number) < since_first(self.next_request)
+    }
+
+    pub fn receive(
+        &mut self,
+        bytes: &[u8],
+        clock: Clock,
+        journal: &Journal,
+        shots: &mut Vec<Shot>,
+        settings: &LinkSettings,
+    ) -> Result<(), Error> {
+        self.packets_this_step += 1;
+        if self.packets_this_step > settings.max_packets_in {
+            self.record.flood_packets += 1;
+            return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
+        }
+        let header = self.decode(bytes, shots).inspect_err(|_| self.record.bad_packets += 1)?;
+        if header.epoch == self.epoch {
+            self.heard = true;
+            self.take_acknowledgements(&header, clock, journal);
+            self.take_requests(&header, shots, settings);
+        }
+        Ok(())
+    }
+
+    /// Starts a step, in which every waiting claim is judged.
+    pub fn begin_step(&mut self, now: f64) -> Arrival {
+        (self.packets_this_step, self.next_unjudged) = (0, self.next_request);
+        let wait = now - *self.heard_at.get_or_insert(now);
+        if std::mem::take(&mut self.heard) {
+            if wait >= self.silence.0 || now > self.silence.1 + SILENCE_MEMORY {
+                self.silence = (wait, now);
+            }
+            self.heard_at = Some(now);
+        }
+        Arrival { now, round_trip: self.record.round_trip, silence: self.silence.0 }
+    }
+
+    pub fn send(&mut self, dispatch: &Dispatch<'_>, writer: &mut Writer, mut send: impl FnMut(&[u8])) {
+        let (journal, now, tick) = (dispatch.journal, dispatch.now, quantise::tick_of(dispatch.resolved));
+        let lossy = now < self.lossy_until;
+        let covers = self.feed.begin_send(journal, now, lossy);
+        let mut verdict = 0;
+        for _ in 0..dispatch.settings.max_packets_out {
+            self.sent.make_room(|content, fate| settle(&mut self.feed, &mut self.backlog, journal, content, fate));
+            self.header(tick).write(writer);
+            let weapons = self.write_fingerprints(dispatch, writer);
+            let verdicts_fit = self.backlog.write_due(&mut verdict, lossy, |number, back, verdict| {
+                let fitted = self.sent.has_room() && writer.fit(|writer| writer.verdict_message(back, verdict, tick));
+                fitted.then(|| self.sent.add(Content::Verdict(number))).is_some()
+            });
+            let mut page = Page { writer, sent: &mut self.sent, tick, first_cue: self.feed.next_cue, weapons };
+            let last = verdicts_fit && self.feed.write(journal, now, &mut page);
+            writer.end_message(covers && last, last);
+            self.sent.close(now, dispatch.round, weapons);
+            send(writer.finish());
+            // More packets would only repeat the same fingerprints.
+            if last || weapons < dispatch.weapons.len() {
+                break;
+            }
+        }
+        self.record.news_lost = self.feed.given_up;
+    }
+
+    fn header(&self, tick: i64) -> DownHeader {
+        DownHeader {
+            epoch: self.epoch,
+            sequence: self.sent.next_sequence,
+            tick,
+            next_request: self.next_unjudged as u16,
+            next_verdict: self.backlog.next_number() as u16,
+            first_cue: self.feed.next_cue as u16,
+            welcome: self.welcome,
+        }
+    }
+
+    /// They take at most half of the packet. Returns how many the client knows once it has it.
+    fn write_fingerprints(&self, dispatch: &Dispatch<'_>, writer: &mut Writer) -> usize {
+        let mut known = self.known_weapons;
+        while let Some(fingerprint) = dispatch.weapons.fingerprint(WeaponId(known as u16))
+            && writer.len() < dispatch.settings.max_packet_bytes / 2
+            && known < self.known_weapons + MAX_FINGERPRINTS
+        {
+            writer.fingerprint_message(known, fingerprint);
+            known += 1;
+        }
+        known
+    }
+
+    fn decode(&self, bytes: &[u8], shots: &mut Vec<Shot>) -> Result<UpHeader, Error> {
+        let mut reader = wire::open(bytes)?;
+        let header = UpHeader::read(&mut reader)?;
+        let first = header.oldest_request.wrapping_add(header.offset.into());
+        shots.clear();
+        while reader.flag()? {
+            wire::require(usize::from(header.offset) + shots.len() < MAX_OPEN_REQUESTS, "there are too many requests")?;
+            let id = ShotId { shooter: self.id, number: first.wrapping_add(shots.len() as u32) };
+            shots.push(reader.shot(id, shots.last(), header.tick)?);
+        }
+        reader.finish()?;
+        let plausible = header.epoch != self.epoch || self.sent.was_sent(header.newest_received);
+        wire::require(plausible, "they acknowledge a packet that was never sent").map(|()| header)
+    }
+
+    fn take_acknowledgements(&mut self, header: &UpHeader, Clock { now, running }: Clock, journal: &Journal) {
+        let (feed, backlog) = (&mut self.feed, &mut self.backlog);
+        let (newest, lost) =
+            self.sent.acknowledge(header, |content, fate| settle(feed, backlog, journal, content, fate));
+        if lost {
+            self.lossy_until = now + LOSSY_FOR;
+        }
+        if let Some(packet) = newest {
+            (self.welcome, self.known_weapons) = (None, self.known_weapons.max(packet.weapons));
+            let (sample, round_trip) = (now - packet.time, &mut self.record.round_trip);
+            if running {
+                *round_trip = sample.max(*round_trip + 0.05 * (sample - *round_trip));
+            }
+        }
+    }
+
+    /// Every send repeats all unacknowledged requests, oldest first, so they are taken strictly in order.
+    fn take_requests(&mut self, header: &UpHeader, shots: &[Shot], settings: &LinkSettings) {
+        let skips = header.offset == 0 && wire::precedes(self.next_request, header.oldest_request);
+        for (index, &shot) in shots.iter().enumerate() {
+            let skipped = shot.id.number.wrapping_sub(self.next_request);
+            if (skipped == 0 || (skips && index == 0)) && self.claims.len() < settings.max_requests {
+                self.claims.push(Claim { shot, skipped, sent_at: quantise::time_of(header.tick) });
+                self.next_request = shot.id.number.wrapping_add(1);
+            }
+        }
+    }
+}
+
+fn settle(feed: &mut Feed, backlog: &mut Backlog, journal: &Journal, content: Content, fate: Fate) {
+    match (content, fate) {
+        (Content::News { index, cue }, Fate::Arrived) => feed.arrived(journal, index, cue),
+        (Content::News { index, .. }, Fate::Lost) => feed.lose(journal, index),
+        (Content::Verdict(number), Fate::Arrived) => backlog.acknowledge(number),
+        (Content::Verdict(number), Fate::Lost) => backlog.lose(number),
+    }
+}

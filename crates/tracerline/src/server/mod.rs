@@ -1,0 +1,12 @@
+//! The server half: the resolver, the link, and the type that joins them. It never imports the client half.
+
+mod audience;
+mod event;
+mod joined;
+mod link;
+mod resolver;
+
+pub use event::{Blast, DropReason, Event, Hit, Strike};
+pub use joined::{Rules, Server, ServerSettings};
+pub use link::{ClientRecord, LinkSettings, Request, ServerLink};
+pub use resolver::{Resolver, ResolverSettings, Terms};

@@ -1,0 +1,173 @@
+//! Splash damage: who is in reach of a blast, and who has cover from it.
+
+use glam::DVec3;
+
+use super::findings::EXPECTED;
+use super::{Findings, LiveShot};
+use crate::flight::{Chord, RayBatch};
+use crate::store::{Chain, Chains};
+use crate::world::{Body, SIMULTANEOUS, Sweep};
+use crate::{ActorId, Blast, Event, History, Hit, Level, Splash, Zone};
+
+/// With more than this many waiting, a blast meets its shooter's newest pose.
+const MAX_WAITING: usize = 4096;
+
+#[derive(Clone, Copy, Debug)]
+struct Burst {
+    blast: Blast,
+    open_air: DVec3,
+    splash: Splash,
+    live: LiveShot,
+}
+
+impl Burst {
+    fn body_time(&self) -> f64 {
+        self.blast.time + self.live.terms.body_lead
+    }
+}
+
+/// One hitbox in reach of a burst.
+#[derive(Clone, Copy, Debug)]
+struct Exposure {
+    burst: usize,
+    target: ActorId,
+    life: u32,
+    zone: Zone,
+    point: DVec3,
+    distance: f64,
+    covered: bool,
+}
+
+impl Exposure {
+    fn same_target(&self, other: &Self) -> bool {
+        (self.burst, self.target) == (other.burst, other.target)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Splashes {
+    bursts: Vec<Burst>,
+    exposures: Vec<Exposure>,
+    /// Bursts that have not met their shooter's body, because it has not been recorded that far yet.
+    waiting: Vec<Burst>,
+}
+
+impl Splashes {
+    pub fn new() -> Self {
+        let list = || Vec::with_capacity(EXPECTED / 8);
+        Self { bursts: list(), exposures: Vec::with_capacity(EXPECTED), waiting: list() }
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub fn shooter_left(&mut self, shooter: ActorId) {
+        self.waiting.retain(|burst| burst.blast.source.shot.shooter != shooter);
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are separate borrows of the resolver")]
+    pub fn add(
+        &mut self,
+        blast: &Blast,
+        open_air: DVec3,
+        splash: Splash,
+        live: &LiveShot,
+        directly_hit: Chain,
+        struck: &Chains<ActorId>,
+        history: &History,
+    ) {
+        let burst = Burst { blast: *blast, open_air, splash, live: *live };
+        self.expose(burst, blast.time, history, |body| {
+            live.meets(body, blast.time) && struck.iter(directly_hit).all(|&target| target != body.id)
+        });
+        if live.shooter_left == f64::INFINITY && !live.terms.ignore.contains(&Some(live.shot.id.shooter)) {
+            self.waiting.push(burst);
+        }
+    }
+
+    /// A target takes the damage of its nearest hitbox that the blast can see.
+    pub fn resolve(
+        &mut self,
+        newest: f64,
+        history: &History,
+        batch: &mut RayBatch,
+        level: &mut dyn Level,
+        findings: &mut Findings,
+    ) {
+        for index in (0..self.waiting.len()).rev() {
+            if self.waiting[index].body_time() <= newest + SIMULTANEOUS || index >= MAX_WAITING {
+                let burst = self.waiting.swap_remove(index);
+                self.expose(burst, burst.body_time(), history, |body| body.id == burst.live.shot.id.shooter);
+            }
+        }
+        self.exposures.sort_unstable_by(|a, b| {
+            let by_target = (a.burst, a.target).cmp(&(b.burst, b.target));
+            by_target.then(a.distance.total_cmp(&b.distance)).then(a.zone.cmp(&b.zone))
+        });
+        // Most targets are in the open, so one ray each goes first, and the other hitboxes only if that is blocked.
+        self.find_cover(history, batch, level, |_| 0..1);
+        self.find_cover(history, batch, level, |hitboxes| if hitboxes[0].covered { 1..hitboxes.len() } else { 0..0 });
+        for hitboxes in self.exposures.chunk_by(Exposure::same_target) {
+            if let Some(exposure) = hitboxes.iter().find(|exposure| !exposure.covered) {
+                let hit = self.hit(exposure);
+                findings.report(hit.source, hit.time, Event::Hit(hit));
+            }
+        }
+        self.exposures.clear();
+        self.bursts.clear();
+    }
+
+    fn expose(&mut self, burst: Burst, time: f64, history: &History, reaches: impl Fn(&Body) -> bool) {
+        let center = DVec3::from(burst.blast.at);
+        history.around(center, burst.splash.radius, time, |body, zone, point| {
+            if body.material.is_none() && reaches(body) {
+                let (burst, target, life, distance) = (self.bursts.len(), body.id, body.life, point.distance(center));
+                self.exposures.push(Exposure { burst, target, life, zone, point, distance, covered: false });
+            }
+        });
+        self.bursts.push(burst);
+    }
+
+    fn find_cover(
+        &mut self,
+        history: &History,
+        batch: &mut RayBatch,
+        level: &mut dyn Level,
+        choose: impl Fn(&[Exposure]) -> std::ops::Range<usize>,
+    ) {
+        let mut first = 0;
+        for hitboxes in self.exposures.chunk_by_mut(Exposure::same_target) {
+            for index in choose(hitboxes) {
+                let exposure = &mut hitboxes[index];
+                let burst = &self.bursts[exposure.burst];
+                let chord = Chord { start: 0.0, end: 1e-9, from: burst.open_air, to: exposure.point };
+                let mover = |body: &Body, time: f64| body.material.is_some() && burst.live.meets(body, time);
+                // Movers stand where the blast found them, also for the shooter's later body.
+                let launch = burst.blast.time;
+                exposure.covered = history.sweep(&Sweep { launch, chord, radius: 0.0 }, mover).is_some();
+                if !exposure.covered {
+                    batch.push_between((first + index) as u32, chord.from, chord.to);
+                }
+            }
+            first += hitboxes.len();
+        }
+        batch.cast(level, |index, hit| self.exposures[index as usize].covered = hit.is_some());
+    }
+
+    fn hit(&self, exposure: &Exposure) -> Hit {
+        let Burst { blast, splash, live, .. } = &self.bursts[exposure.burst];
+        Hit {
+            source: blast.source,
+            time: blast.time,
+            target: exposure.target,
+            life: exposure.life,
+            zone: exposure.zone,
+            damage: splash.damage * (1.0 - exposure.distance / splash.radius) * live.terms.damage_scale,
+            at: exposure.point.into(),
+            direction: (exposure.point - DVec3::from(blast.at)).normalize_or_zero().into(),
+            splash: true,
+            ending: (0, false),
+        }
+    }
+}

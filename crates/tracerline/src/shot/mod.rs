@@ -1,0 +1,106 @@
+//! A shot, how it is made, and how its flights end.
+
+mod ending;
+mod heat;
+pub(crate) mod quantise;
+mod shooter;
+mod verdict;
+
+pub(crate) use ending::{CoverEnding, EndingKind};
+pub use ending::{Ending, Outcome};
+pub(crate) use heat::Barrel;
+pub use shooter::{Fire, Shooter};
+pub(crate) use verdict::Verdict;
+pub use verdict::{Confirm, Reason};
+
+use crate::{ShotId, Style, WeaponId};
+use quantise::{Aim, Point};
+
+/// One pull of a trigger: a small value from which every machine works out the same flight.
+///
+/// A [`Shooter`] makes it, already quantised. [`Shot::to_bytes`] turns it into a cue of the game's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shot {
+    pub(crate) id: ShotId,
+    pub(crate) weapon: WeaponId,
+    pub(crate) tick: i64,
+    pub(crate) origin: Point,
+    pub(crate) aim: Aim,
+    pub(crate) options: ShotOptions,
+}
+
+/// What most shots leave at its default, and then pay one bit for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ShotOptions {
+    pub style: Option<Style>,
+    /// Thousandths of a degree, where it is not the weapon's own.
+    pub spread: Option<u32>,
+    /// Millimetres a second, where it is not the weapon's own.
+    pub speed: Option<u32>,
+    /// The shooter's, in centimetres a second.
+    pub velocity: [i32; 3],
+}
+
+impl Shot {
+    /// Its shooter and number.
+    pub fn id(&self) -> ShotId {
+        self.id
+    }
+
+    /// What fired it.
+    pub fn weapon(&self) -> WeaponId {
+        self.weapon
+    }
+
+    /// When it was fired, on the server's timeline.
+    pub fn time(&self) -> f64 {
+        quantise::time_of(self.tick)
+    }
+
+    /// Where its rays start.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin.position().into()
+    }
+
+    /// The unit vector at the centre of its spread.
+    pub fn direction(&self) -> [f64; 3] {
+        self.aim.direction().into()
+    }
+
+    /// The shooter's style when it was fired.
+    pub fn style(&self) -> Option<Style> {
+        self.options.style
+    }
+
+    /// Its spread in degrees, where heat or the game made that differ from its weapon's.
+    pub fn spread(&self) -> Option<f64> {
+        self.options.spread.map(quantise::degrees_of)
+    }
+
+    /// Its speed, where a charged weapon fired it at less than full speed.
+    pub fn speed(&self) -> Option<f64> {
+        self.options.speed.map(quantise::speed_of)
+    }
+}
+
+/// The pellet that an event or an effect is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// Its shot.
+    pub shot: ShotId,
+    /// Which of the shot's pellets.
+    pub pellet: u16,
+    /// What fired it.
+    pub weapon: WeaponId,
+    /// The shooter's style when it was fired.
+    pub style: Option<Style>,
+    /// The value that the game gave the shot on this machine; 0 if it gave none.
+    pub tag: u64,
+}
+
+impl Source {
+    pub(crate) fn of(shot: &Shot, pellet: u16, tag: u64) -> Self {
+        Self { shot: shot.id, pellet, weapon: shot.weapon, style: shot.options.style, tag }
+    }
+}

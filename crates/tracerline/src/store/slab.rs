@@ -1,0 +1,58 @@
+//! Values at stable indices.
+
+use std::ops::{Index, IndexMut};
+
+/// Values at stable indices. The slot freed last is used next, which keeps the working set small.
+///
+/// A freed slot keeps its old value until it is reused, so that a lookup needs no occupancy check.
+#[derive(Debug)]
+pub(crate) struct Slab<T> {
+    values: Vec<T>,
+    free: Vec<u32>,
+}
+
+impl<T> Slab<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { values: Vec::with_capacity(capacity), free: Vec::with_capacity(capacity) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len() - self.free.len()
+    }
+
+    /// Every slot that has ever been used, the freed ones too.
+    pub fn slots(&self) -> &[T] {
+        &self.values
+    }
+
+    pub fn slots_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
+    pub fn insert(&mut self, value: T) -> u32 {
+        if let Some(slot) = self.free.pop() {
+            self[slot] = value;
+            return slot;
+        }
+        self.values.push(value);
+        self.values.len() as u32 - 1
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.free.push(slot);
+    }
+}
+
+impl<T> Index<u32> for Slab<T> {
+    type Output = T;
+
+    fn index(&self, slot: u32) -> &T {
+        &self.values[slot as usize]
+    }
+}
+
+impl<T> IndexMut<u32> for Slab<T> {
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        &mut self.values[slot as usize]
+    }
+}

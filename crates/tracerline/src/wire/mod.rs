@@ -1,0 +1,51 @@
+//! The bit-packed forms of shots, endings and packets. `docs/protocol.md` describes every bit.
+
+mod bits;
+mod downlink;
+mod ending;
+mod shot;
+mod standalone;
+mod uplink;
+
+pub(crate) use bits::{Reader, Writer};
+pub(crate) use downlink::{CUE_MEMORY, CUE_REACH, DownHeader, Message, Reference, Welcome};
+pub(crate) use uplink::{MAX_PACKETS_ACKED, UpHeader};
+
+use crate::{Error, limits};
+
+/// The version of the protocol: the first byte of every packet, shot and ending.
+pub const PROTOCOL_VERSION: u8 = 1;
+
+pub(crate) const DEFAULT_PACKET_BYTES: usize = 900;
+/// Room for a header, a welcome and the longest message.
+const MIN_PACKET_BYTES: usize = 256;
+const MAX_PACKET_BYTES: usize = 8192;
+/// The most messages in a server's packet.
+pub(crate) const MAX_MESSAGES: usize = 1024;
+/// The most requests that a client has unanswered. The server acknowledges them by their low 16 bits.
+pub(crate) const MAX_OPEN_REQUESTS: usize = 1024;
+/// The widest span of verdicts that may be on their way to one client.
+pub(crate) const MAX_OPEN_VERDICTS: usize = 16_384;
+
+pub(crate) fn check_packet_size(bytes: usize) -> Result<usize, Error> {
+    limits::count("max_packet_bytes", bytes, MIN_PACKET_BYTES, MAX_PACKET_BYTES)
+}
+
+/// Opens bytes from the other side, after checking their size and version.
+pub(crate) fn open(bytes: &[u8]) -> Result<Reader<'_>, Error> {
+    match bytes {
+        [] => Err(Error::Malformed("there are none")),
+        [PROTOCOL_VERSION, ..] if bytes.len() > MAX_PACKET_BYTES => Err(Error::Malformed("longer than 8,192 bytes")),
+        [PROTOCOL_VERSION, rest @ ..] => Ok(Reader::new(rest)),
+        &[theirs, ..] => Err(Error::Version { ours: PROTOCOL_VERSION, theirs }),
+    }
+}
+
+pub(crate) fn require(holds: bool, fault: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Malformed(fault)) }
+}
+
+/// Whether `a` comes before `b`, for counters that wrap round.
+pub(crate) fn precedes(a: u32, b: u32) -> bool {
+    (a.wrapping_sub(b) as i32) < 0
+}

@@ -1,0 +1,47 @@
+//! Shots and endings as self-contained bytes, for games that replicate them their own way.
+
+use super::{Writer, open};
+use crate::{Ending, Error, Shot, WeaponId, Weapons};
+
+const LONGEST_BYTES: usize = 192;
+
+impl Shot {
+    /// Appends the shot to `bytes`, with its weapon's fingerprint: about 28 bytes.
+    pub fn to_bytes(&self, weapons: &Weapons, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        let fingerprint = weapons.entry(self.weapon)?.fingerprint;
+        Writer::append(bytes, LONGEST_BYTES, |writer| {
+            writer.word(fingerprint);
+            writer.shot_id(self.id);
+            writer.tick(self.tick);
+            writer.shot(&Self { weapon: WeaponId(0), ..*self }, None, self.tick);
+        });
+        Ok(())
+    }
+
+    /// Reads what [`Shot::to_bytes`] wrote, on any machine that has the same weapon.
+    pub fn from_bytes(weapons: &Weapons, bytes: &[u8]) -> Result<Self, Error> {
+        let mut reader = open(bytes)?;
+        let (fingerprint, id, tick) = (reader.word()?, reader.shot_id()?, reader.tick()?);
+        let shot = reader.shot(id, None, tick)?;
+        reader.finish()?;
+        Ok(Self { weapon: weapons.with_fingerprint(fingerprint).ok_or(Error::MissingWeapon(fingerprint))?, ..shot })
+    }
+}
+
+impl Ending {
+    /// Appends the ending to `bytes`: about 8 bytes for a hit.
+    pub fn to_bytes(&self, bytes: &mut Vec<u8>) {
+        Writer::append(bytes, LONGEST_BYTES, |writer| {
+            writer.shot_id(self.shot);
+            writer.ending(self);
+        });
+    }
+
+    /// Reads what [`Ending::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut reader = open(bytes)?;
+        let shot = reader.shot_id()?;
+        let ending = reader.ending(shot)?;
+        reader.finish().map(|()| ending)
+    }
+}

@@ -1,0 +1,145 @@
+//! The targets' recent poses.
+
+use std::collections::VecDeque;
+
+use fearless_simd::Level as Instructions;
+
+use super::broadphase::Boxes;
+use super::pose::{Body, Motion};
+use super::{Hitbox, SIMULTANEOUS, Target};
+use crate::{ActorId, Error, limits};
+
+const MAX_TARGETS: usize = 65_536;
+const MAX_RECORDS: usize = 2048;
+
+/// Every target at one moment, by rising id.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    pub time: f64,
+    pub bodies: Vec<Body>,
+    pub hitboxes: Vec<Hitbox>,
+    pub boxes: Boxes,
+}
+
+impl Record {
+    fn fill(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+        self.time = time;
+        self.bodies.clear();
+        self.hitboxes.clear();
+        for target in targets {
+            self.bodies.push(Body::new(target, self.hitboxes.len())?);
+            self.hitboxes.extend_from_slice(target.hitboxes);
+        }
+        if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
+            self.bodies.sort_unstable_by_key(|body| body.id);
+            if let Some(pair) = self.bodies.windows(2).find(|pair| pair[0].id == pair[1].id) {
+                return Err(Error::IdInUse(pair[0].id));
+            }
+        }
+        self.fill_boxes();
+        Ok(())
+    }
+
+    fn link(&mut self, next: &Self) {
+        let mut followers = next.bodies.iter().enumerate().peekable();
+        for body in &mut self.bodies {
+            while followers.next_if(|(_, follower)| follower.id < body.id).is_some() {}
+            if let Some((index, follower)) = followers.next_if(|(_, follower)| follower.id == body.id) {
+                body.link(follower, index);
+            }
+        }
+        self.fill_boxes();
+    }
+
+    fn fill_boxes(&mut self) {
+        self.boxes.fill(self.bodies.iter().map(|body| (!body.hitboxes.is_empty()).then_some(body.swept)));
+    }
+
+    fn body(&self, id: ActorId) -> Option<&Body> {
+        self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
+    }
+
+    /// A body that has no pose in the next record holds still until then.
+    pub fn motion<'a>(&'a self, body: &'a Body, next: Option<&'a Self>) -> Motion<'a> {
+        let hitboxes = &self.hitboxes[body.hitboxes.clone()];
+        let Some((record, index)) = next.zip(body.next) else {
+            return Motion { body, next: body, hitboxes, next_hitboxes: hitboxes };
+        };
+        let next = &record.bodies[index as usize];
+        let next_hitboxes = if body.morphs_into(next) { &record.hitboxes[next.hitboxes.clone()] } else { hitboxes };
+        Motion { body, next, hitboxes, next_hitboxes }
+    }
+}
+
+/// The targets' recent poses. A server has one inside; a game needs its own only to use the link alone.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub(super) records: VecDeque<Record>,
+    pub(super) instructions: Instructions,
+    spare: Vec<Record>,
+    seconds: f64,
+}
+
+impl History {
+    /// Keeps the last `seconds` of records, and at most 2,048 of them.
+    pub fn new(seconds: f64) -> Result<Self, Error> {
+        Ok(Self {
+            records: VecDeque::with_capacity(256),
+            instructions: Instructions::new(),
+            spare: Vec::with_capacity(256),
+            seconds: limits::within("the history's length", seconds, 0.0, 60.0)?,
+        })
+    }
+
+    /// Adds every target's pose at `time`, which must be later than the last record's.
+    pub fn record(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+        limits::time("the record's time", time)?;
+        if let Some(previous) = self.newest_time().filter(|&previous| time <= previous) {
+            return Err(Error::OutOfOrder { what: "the record's time", time, previous });
+        }
+        limits::count("the number of targets", targets.len(), 0, MAX_TARGETS)?;
+        let mut record = self.spare.pop().unwrap_or_default();
+        if let Err(error) = record.fill(time, targets) {
+            self.spare.push(record);
+            return Err(error);
+        }
+        // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
+        let oldest_needed = self.newest_time().unwrap_or(time) - self.seconds + SIMULTANEOUS;
+        while self.records.len() >= MAX_RECORDS || self.records.get(1).is_some_and(|next| next.time <= oldest_needed) {
+            self.spare.extend(self.records.pop_front());
+        }
+        if let Some(previous) = self.records.back_mut() {
+            previous.link(&record);
+        }
+        self.records.push_back(record);
+        Ok(())
+    }
+
+    /// The time of the last record.
+    pub fn newest_time(&self) -> Option<f64> {
+        self.records.back().map(|record| record.time)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.spare.extend(self.records.drain(..));
+    }
+
+    /// The record in force at `time`; the oldest stands in for all time before it.
+    #[inline]
+    pub(super) fn index_at(&self, time: f64) -> usize {
+        self.records.iter().rposition(|record| record.time <= time + SIMULTANEOUS).unwrap_or(0)
+    }
+
+    /// An actor as it was at `time`, or else as it was first recorded after that, or else last before.
+    pub(crate) fn body_near(&self, id: ActorId, time: f64) -> Option<&Body> {
+        let index = self.index_at(time);
+        self.records.range(index..).chain(self.records.range(..index).rev()).find_map(|record| record.body(id))
+    }
+
+    /// An actor's poses from the record in force at `time` on, each with its time. There are two at least, where there
+    /// are two records, so that they give a velocity.
+    pub(crate) fn trail(&self, id: ActorId, time: f64) -> impl Iterator<Item = (f64, Option<&Body>)> {
+        let first = self.index_at(time).min(self.records.len().saturating_sub(2));
+        self.records.range(first..).map(move |record| (record.time, record.body(id)))
+    }
+}
