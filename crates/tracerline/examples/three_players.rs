@@ -1,4 +1,4 @@
-// A server and two clients in one process. Ann shoots Bob; both see it, and only the server deals damage.
+//! A server and two clients in one process. Ann shoots Bob; both see it, and only the server deals damage.
 use tracerline::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
