@@ -2,10 +2,12 @@
 
 use super::{ClientLink, ClientLinkSettings, Delivery, Effect, Frame, PoolCounts, PoolSettings, Tracer};
 use super::{TracerHandle, TracerPool};
-use crate::{ActorId, Bounds, Environment, Error, Fire, Level, Shooter, ShotId, Weapon, WeaponId, Weapons};
+use crate::{ActorId, Bounds, Environment, Error, Fire, Level, Shooter, Shot, Weapon, WeaponId, Weapons};
 
 /// With this many effects waiting for a frame, deliveries stay in the link, whose queue has a bound.
 const MAX_WAITING_EFFECTS: usize = 2048;
+/// The longest frame that a held trigger makes up for, at the highest rate.
+const MAX_SHOTS_IN_A_CALL: usize = 512;
 
 /// The settings of a [`Client`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,6 +30,7 @@ pub struct Client {
     link: ClientLink,
     shooter: Option<Shooter>,
     view_time: Option<f64>,
+    fired: Vec<Shot>,
 }
 
 impl Client {
@@ -39,6 +42,7 @@ impl Client {
             link,
             shooter: None,
             view_time: None,
+            fired: Vec::with_capacity(MAX_SHOTS_IN_A_CALL),
         })
     }
 
@@ -81,30 +85,33 @@ impl Client {
     }
 
     /// Pulls the trigger once. The next frame has the flash and the tracer. A pull that comes too early fires nothing.
-    pub fn fire(&mut self, fire: &Fire) -> Result<Option<ShotId>, Error> {
+    pub fn fire(&mut self, fire: &Fire) -> Result<Option<Shot>, Error> {
         self.room_for(fire.weapon)?;
         let shooter = self.shooter.as_mut().ok_or(Error::NotConnected)?;
         let Some(shot) = shooter.fire(self.pool.weapons(), fire)? else { return Ok(None) };
         self.link.request(&shot)?;
-        self.pool.predict(&shot, fire.tag).map(|()| Some(shot.id))
+        self.pool.predict(&shot, fire.tag).map(|()| Some(shot))
     }
 
-    /// Automatic fire. Call it every frame with the state of the trigger; it returns how many shots were fired.
+    /// Automatic fire. Call it every frame with the state of the trigger; it gives the shots that it fired.
     ///
     /// The rate is exact at any frame rate. Shots that fell due between two calls start from where the eye then was.
-    pub fn trigger(&mut self, down: bool, fire: &Fire) -> Result<usize, Error> {
-        let room = if down { self.room_for(fire.weapon)? } else { 0 };
-        let Some(shooter) = &mut self.shooter else { return Ok(0) };
-        let mut shots = [None; 64];
-        let mut free = shots.iter_mut();
-        let count = shooter.trigger_at_most(room.min(free.len()), self.pool.weapons(), down, fire, |shot| {
-            free.next().into_iter().for_each(|place| *place = Some(shot));
-        })?;
-        for shot in shots.iter().flatten() {
+    pub fn trigger(&mut self, down: bool, fire: &Fire) -> Result<&[Shot], Error> {
+        let room = if down { self.room_for(fire.weapon)?.min(MAX_SHOTS_IN_A_CALL) } else { 0 };
+        self.fired.clear();
+        if let Some(shooter) = &mut self.shooter {
+            shooter.trigger_at_most(room, self.pool.weapons(), down, fire, |shot| self.fired.push(shot))?;
+        }
+        for shot in &self.fired {
             self.link.request(shot)?;
             self.pool.predict(shot, fire.tag)?;
         }
-        Ok(count)
+        Ok(&self.fired)
+    }
+
+    /// How many of this player's shots the server has neither accepted nor refused yet.
+    pub fn unanswered(&self) -> usize {
+        self.link.unanswered()
     }
 
     /// The earliest view time at which the weapon fires again.

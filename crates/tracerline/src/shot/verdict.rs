@@ -28,9 +28,9 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// In the order of their codes on the wire.
-    pub(crate) const ALL: [Self; 8] =
-        [Self::Rate, Self::Origin, Self::Future, Self::Stale, Self::Dead, Self::Game, Self::Weapon, Self::Overload];
+    /// Every reason, in the order of their codes on the wire.
+    pub const ALL: &[Self] =
+        &[Self::Rate, Self::Origin, Self::Future, Self::Stale, Self::Dead, Self::Game, Self::Weapon, Self::Overload];
 
     /// Its name in lower case, such as `"rate"`.
     pub fn name(self) -> &'static str {

@@ -125,6 +125,11 @@ impl ClientLink {
         self.session.as_ref().map(|session| quantise::time_of(session.newest.tick))
     }
 
+    /// How many requests the server has neither accepted nor refused yet.
+    pub fn unanswered(&self) -> usize {
+        self.session.as_ref().map_or(0, |session| session.requests.iter().filter(|(_, refused)| !refused).count())
+    }
+
     /// Packets that were dropped as malformed or of another version.
     pub fn bad_packets(&self) -> u64 {
         self.bad_packets

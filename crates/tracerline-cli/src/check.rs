@@ -1,0 +1,112 @@
+//! `tracerline check`.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+use tracerline::{Drag, Speed, Weapon};
+use tracerline_level::Mesh;
+use tracerline_sim::{SimError, absent_materials, read_weapons};
+
+use crate::arguments::CheckArguments;
+use crate::output::{Failure, Output, row, tell};
+
+pub fn check(arguments: &CheckArguments, output: &mut Output) -> Result<(), Failure> {
+    let extension = arguments.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "toml" => check_weapons(&arguments.file, arguments.level.as_deref(), output),
+        "obj" | "gltf" | "glb" if arguments.level.is_none() => check_level(&arguments.file, output),
+        "obj" | "gltf" | "glb" => Err(Failure::setting("--level goes with a weapons file, not with another level")),
+        _ => {
+            let cause = "is not a weapons file (.toml) or a level (.glb, .gltf, .obj)".into();
+            Err(SimError::File { path: arguments.file.clone(), cause }.into())
+        }
+    }
+}
+
+fn check_level(path: &Path, output: &mut Output) -> Result<(), Failure> {
+    let mesh = Mesh::read(path).map_err(SimError::from)?;
+    let (min, max) = mesh.bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
+    let (triangles, area, materials) = (mesh.triangle_count(), mesh.area(), mesh.materials().collect::<Vec<&str>>());
+    let value = json!({ "triangles": triangles, "area": area, "min": min, "max": max, "materials": materials });
+    Ok(output.report(&value, || {
+        vec![
+            row("triangles", triangles),
+            row("area", format!("{area:.3} m²")),
+            row("min", format!("{min:.3?}")),
+            row("max", format!("{max:.3?}")),
+            row("materials", materials.join(", ")),
+        ]
+    })?)
+}
+
+fn check_weapons(path: &Path, level: Option<&Path>, output: &mut Output) -> Result<(), Failure> {
+    let weapons = read_weapons(path)?;
+    if let Some(level) = level.map(Mesh::read).transpose().map_err(SimError::from)? {
+        absent_materials(&weapons, level.materials()).iter().for_each(|warning| tell("warning", warning));
+    }
+    let mut described: Map<String, Value> = Map::new();
+    for (id, weapon) in weapons.iter() {
+        let mut keys = describe(weapon);
+        keys["fingerprint"] = json!(weapons.fingerprint(id).map(|fingerprint| format!("{fingerprint:08x}")));
+        described.insert(weapon.name.clone(), keys);
+    }
+    Ok(output.report(&json!({ "weapons": described }), || table(&described))?)
+}
+
+/// A column for each key that every weapon needs, then the other keys that are not at their defaults.
+fn table(weapons: &Map<String, Value>) -> Vec<Vec<String>> {
+    const COLUMNS: [&str; 6] = ["fingerprint", "speed", "damage", "rate", "range", "pellets"];
+    let plain = describe(&Weapon::new("", Speed::Instant, 0.0));
+    let text = |value: &Value| {
+        value.as_f64().map_or_else(|| value.as_str().unwrap_or_default().into(), |number| number.to_string())
+    };
+    let rows = weapons.iter().map(|(name, keys)| {
+        let others = keys.as_object().into_iter().flatten();
+        let others = others.filter(|&(key, value)| !COLUMNS.contains(&key.as_str()) && plain[key] != *value);
+        let others: Vec<&str> = others.map(|(key, _)| key.as_str()).collect();
+        [name.clone()].into_iter().chain(COLUMNS.map(|key| text(&keys[key]))).chain([others.join(", ")]).collect()
+    });
+    let heading = ["weapon"].into_iter().chain(COLUMNS).chain(["also sets"]).map(String::from).collect();
+    [heading].into_iter().chain(rows).collect()
+}
+
+fn describe(weapon: &Weapon) -> Value {
+    let materials = weapon.materials.iter().map(|(name, material)| {
+        (name.clone(), json!({ "resistance": material.resistance, "thickness": material.thickness }))
+    });
+    json!({
+        "speed": if let Speed::Finite(speed) = weapon.speed { json!(speed) } else { json!("instant") },
+        "damage": weapon.damage,
+        "rate": weapon.rate,
+        "range": weapon.range,
+        "lifetime": weapon.lifetime,
+        "gravity_scale": weapon.gravity_scale,
+        "radius": weapon.radius,
+        "pellets": weapon.pellets,
+        "spread": weapon.spread,
+        "max_rewind": weapon.max_rewind,
+        "lead": weapon.lead,
+        "zones": weapon.zones,
+        "impacts": weapon.impacts,
+        "styles": weapon.styles,
+        "falloff": weapon.falloff,
+        "drag": match weapon.drag {
+            Some(Drag::G1 { bc }) => json!({ "model": "G1", "bc": bc }),
+            Some(Drag::G7 { bc }) => json!({ "model": "G7", "bc": bc }),
+            Some(Drag::Linear { per_second }) => json!({ "model": "linear", "per_second": per_second }),
+            _ => Value::Null,
+        },
+        "heat": weapon.heat.map(|heat| {
+            json!({ "per_shot": heat.per_shot, "max": heat.max, "cooling": heat.cooling, "delay": heat.delay })
+        }),
+        "penetration": weapon.penetration,
+        "materials": materials.collect::<Map<String, Value>>(),
+        "pierce": weapon.pierce,
+        "ricochet": weapon.ricochet.map(|ricochet| {
+            json!({ "angle": ricochet.angle, "count": ricochet.count, "restitution": ricochet.restitution })
+        }),
+        "splash": weapon.splash.map(|splash| json!({ "radius": splash.radius, "damage": splash.damage })),
+        "min_speed": weapon.min_speed,
+        "inherit_velocity": weapon.inherit_velocity,
+    })
+}

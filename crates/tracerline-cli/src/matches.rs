@@ -1,0 +1,78 @@
+//! `tracerline match`.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tracerline_level::{Mesh, arena};
+use tracerline_sim::{Figures, Match, SimError, Timing, absent_materials, read_weapons};
+
+use crate::arguments::{Content, MatchArguments, Smoothing};
+use crate::output::{Failure, Output, ratio, row, tell};
+
+pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failure> {
+    let mut game = load(&arguments.content)?;
+    (game.players, game.seconds, game.seed) = (arguments.players, arguments.seconds, arguments.seed);
+    (game.link.ping, game.link.jitter, game.link.loss) = (arguments.ping, arguments.jitter, arguments.loss);
+    (game.max_rewind, game.pool) = (arguments.max_rewind, arguments.pool);
+    game.smoothing = match arguments.smoothing {
+        Smoothing::Interpolated => tracerline_sim::Smoothing::Interpolated,
+        Smoothing::Exponential => tracerline_sim::Smoothing::Exponential,
+    };
+    // It draws only on a terminal.
+    let bar = ProgressBar::new(1000);
+    bar.set_style(ProgressStyle::with_template("playing {wide_bar} {percent} %").map_err(Failure::setting)?);
+    let figures = game.play(|share| bar.set_position((1000.0 * share) as u64));
+    bar.finish_and_clear();
+    let figures = figures?;
+    Ok(output.report(&figures, || table(&game, &figures))?)
+}
+
+/// A match with the level and the weapons that the command line names.
+pub fn load(content: &Content) -> Result<Match, SimError> {
+    let mut game = Match::default();
+    game.weapons = content.weapons.as_deref().map(read_weapons).transpose()?;
+    game.level = content.level.as_ref().map(Mesh::read).transpose()?;
+    if let Some(weapons) = &game.weapons {
+        let warnings = absent_materials(weapons, game.level.get_or_insert_with(arena).materials());
+        warnings.iter().for_each(|warning| tell("warning", warning));
+    }
+    Ok(game)
+}
+
+pub fn timing(timing: Timing) -> String {
+    format!("{:.0} µs median, {:.0} µs p99, {:.0} µs max", timing.p50, timing.p99, timing.max)
+}
+
+fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
+    let Figures { shots_fired, shots_accepted, shots_rejected, shots_clamped, pellets, hits, pool, .. } = figures;
+    let (ping, jitter, loss) = (1000.0 * game.link.ping, 1000.0 * game.link.jitter, 100.0 * game.link.loss);
+    vec![
+        row("match", format!("{} players for {} s", game.players, game.seconds)),
+        row("network", format!("{ping:.0} ms ping, {jitter:.0} ms jitter, {loss:.1} % loss")),
+        row(
+            "shots",
+            format!(
+                "{shots_fired} fired, {shots_accepted} accepted ({shots_clamped} clamped), {shots_rejected} rejected"
+            ),
+        ),
+        row("hits", format!("{hits} from {pellets} pellets")),
+        row("agreement", format!("{} of hits are the same on screen and on the server", ratio(figures.agreement, 4))),
+        row("shown", format!("{} of shots reach each viewer", ratio(figures.shown, 4))),
+        row(
+            "effects",
+            format!(
+                "{} doubled; {} of {} impacts false",
+                figures.duplicate_effects, figures.false_impacts, figures.impacts
+            ),
+        ),
+        row("bytes", format!("{} for each shot and viewer", ratio(figures.bytes_per_shot, 1))),
+        row("server tick", timing(figures.server_tick_us)),
+        row("client frame", timing(figures.client_frame_us)),
+        row(
+            "pool",
+            format!(
+                "{} of {} at the peak, {} evicted, {} live at the end",
+                pool.peak, pool.capacity, pool.evicted, pool.live_at_end
+            ),
+        ),
+        row("digest", &figures.digest),
+    ]
+}

@@ -1,0 +1,87 @@
+//! What the command prints, and how it fails.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use serde::Serialize;
+use tracerline_sim::SimError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("an expectation failed")]
+    Expectation,
+    #[error(transparent)]
+    Input(#[from] SimError),
+    #[error("cannot write to standard output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    pub fn setting(cause: impl Display) -> Self {
+        Self::Input(SimError::Setting(cause.to_string()))
+    }
+}
+
+/// Standard output.
+pub struct Output {
+    pub json: bool,
+    writer: BufWriter<Stdout>,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json, writer: BufWriter::new(io::stdout()) }
+    }
+
+    pub fn line(&mut self, line: impl Display) -> io::Result<()> {
+        writeln!(self.writer, "{}", printable(line))
+    }
+
+    /// Prints `value` under `--json`, and otherwise a table of what `rows` gives.
+    pub fn report(&mut self, value: &impl Serialize, rows: impl FnOnce() -> Vec<Vec<String>>) -> io::Result<()> {
+        if self.json {
+            serde_json::to_writer(&mut self.writer, value)?;
+            return writeln!(self.writer);
+        }
+        let rows = rows();
+        let width =
+            |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+        rows.iter().try_for_each(|row| {
+            let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
+            self.line(cells.join("  ").trim_end())
+        })
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// One line on standard error. If that is closed, there is nobody to tell.
+pub fn tell(kind: &str, message: impl Display) {
+    _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
+}
+
+pub fn row(label: &str, value: impl Display) -> Vec<String> {
+    vec![label.into(), value.to_string()]
+}
+
+/// A share or a mean, which a match with no shots does not have.
+pub fn ratio(value: Option<f64>, decimals: usize) -> String {
+    value.map_or("none".into(), |value| format!("{value:.decimals$}"))
+}
+
+/// Names from files stay text: their control characters never reach the terminal.
+pub fn printable(text: impl Display) -> String {
+    let escape = |character: char| {
+        if character.is_control() { character.escape_default().to_string() } else { character.into() }
+    };
+    text.to_string().chars().map(escape).collect()
+}

@@ -1,0 +1,45 @@
+//! Bots: their bodies, what they see, and how they shoot.
+
+mod bot;
+mod figure;
+mod grounds;
+mod gunner;
+mod screen;
+mod walker;
+
+pub(crate) use bot::{Bot, Moment, weapon_of};
+pub use figure::{Figure, Pose};
+pub use grounds::Grounds;
+pub use screen::Smoothing;
+pub(crate) use screen::Snapshot;
+pub use walker::Walker;
+
+use glam::DVec3;
+use tracerline::{Level, Ray, RayHit};
+use tracerline_level::TriangleLevel;
+
+/// Bodies move, and the server ticks, this many times a second.
+pub(crate) const TICK_RATE: f64 = 60.0;
+/// Poses and packets go out in one tick of this many.
+pub(crate) const TICKS_PER_SEND: i64 = 2;
+/// How far behind the newest pose that is due a bot draws, in seconds.
+pub(crate) const INTERPOLATION: f64 = 0.1;
+
+fn cast<const N: usize>(mut level: &TriangleLevel, segments: [(DVec3, DVec3); N]) -> [Option<RayHit>; N] {
+    let rays = segments.map(|(from, span)| Ray {
+        origin: from.into(),
+        direction: span.normalize_or(DVec3::Y).into(),
+        length: span.length(),
+    });
+    let mut hits = [None; N];
+    level.cast(&rays, &mut hits);
+    hits
+}
+
+fn sees(level: &TriangleLevel, from: DVec3, to: DVec3) -> bool {
+    cast(level, [(from, to - from)])[0].is_none()
+}
+
+fn between(random: &mut fastrand::Rng, least: f64, most: f64) -> f64 {
+    least + (most - least) * random.f64()
+}

@@ -1,0 +1,47 @@
+//! Weapons from disk, and what they say that a level does not have.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use tracerline::Weapons;
+use tracerline::toml_reader::{MAX_FILE_BYTES, hint};
+
+use crate::SimError;
+
+/// The weapons of the default match, as a weapons file.
+pub const BUILT_IN_WEAPONS: &str = include_str!("../weapons/built-in.toml");
+/// The weapons that the published figures are measured with, as a weapons file.
+pub const BATTLE_WEAPONS: &str = include_str!("../weapons/battle.toml");
+
+/// Reads a weapons file.
+pub fn read_weapons(path: &Path) -> Result<Weapons, SimError> {
+    Weapons::from_toml(read_bounded(path)?).map_err(|error| SimError::file(path, error))
+}
+
+/// One warning for each material that a weapon names and that is not among a level's `materials`.
+pub fn absent_materials<'a>(weapons: &Weapons, materials: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let present: BTreeSet<&str> = materials.into_iter().collect();
+    let (mut warned, mut warnings) = (BTreeSet::new(), Vec::new());
+    for (_, weapon) in weapons.iter() {
+        let cues = weapon.styles.values().chain([&weapon.impacts]).flat_map(|cues| cues.keys());
+        for material in cues.chain(weapon.materials.keys()).map(String::as_str) {
+            if !["default", "target"].contains(&material) && !present.contains(material) && warned.insert(material) {
+                let (name, hint) = (&weapon.name, hint(material, present.iter().copied()));
+                warnings
+                    .push(format!("weapon `{name}` names the material `{material}`, which the level lacks; {hint}"));
+            }
+        }
+    }
+    warnings
+}
+
+/// Reads just enough of a file to tell whether it is over the limit for TOML.
+pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, SimError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| SimError::file(path, format!("cannot be read: {error}")))?;
+    Ok(bytes)
+}

@@ -1,0 +1,87 @@
+//! Checks what every viewer showed against what the server found.
+
+use std::collections::HashMap;
+
+use tracerline::{ActorId, Effect, Event, ShotId, Struck};
+
+/// Something of one shot that a viewer should show once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Sight {
+    Muzzle,
+    Hit(u16, ActorId),
+    /// The level never changes, so every machine finds the same point to the bit.
+    Strike(u16, [f64; 3]),
+    Blast(u16),
+    Confirm(u16, ActorId, bool),
+    Refusal,
+}
+
+#[derive(Debug)]
+struct Entry {
+    sight: Sight,
+    found: bool,
+    /// A bit for each viewer that has shown it.
+    viewers: Vec<u64>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ledger {
+    shots: HashMap<ShotId, Vec<Entry>>,
+    pub duplicates: u64,
+}
+
+impl Ledger {
+    pub fn found(&mut self, event: &Event) {
+        let (shot, sight) = match *event {
+            Event::Shot { shot, .. } => (shot.id(), Sight::Muzzle),
+            Event::Hit(hit) if !hit.splash => (hit.source.shot, Sight::Hit(hit.source.pellet, hit.target)),
+            Event::Strike(strike) => (strike.source.shot, Sight::Strike(strike.source.pellet, strike.at)),
+            _ => return,
+        };
+        self.entry(shot, sight).found = true;
+    }
+
+    pub fn shown(&mut self, viewer: ActorId, effect: &Effect) {
+        let (shot, sight) = match *effect {
+            Effect::Muzzle { source, .. } => (source.shot, Sight::Muzzle),
+            Effect::Impact(impact) => match impact.struck {
+                Struck::Target(target) => (impact.source.shot, Sight::Hit(impact.source.pellet, target)),
+                _ => (impact.source.shot, Sight::Strike(impact.source.pellet, impact.at)),
+            },
+            Effect::Blast { source, .. } => (source.shot, Sight::Blast(source.pellet)),
+            Effect::Confirm { hit, .. } => (hit.shot, Sight::Confirm(hit.pellet, hit.target, hit.splash)),
+            Effect::Refuse { shot, .. } => (shot, Sight::Refusal),
+            _ => return,
+        };
+        let (word, bit) = (viewer.0 as usize / 64, 1 << (viewer.0 % 64));
+        let viewers = &mut self.entry(shot, sight).viewers;
+        viewers.resize(viewers.len().max(word + 1), 0);
+        let again = viewers[word] & bit != 0;
+        viewers[word] |= bit;
+        self.duplicates += u64::from(again);
+    }
+
+    /// The muzzle effects of accepted shots.
+    pub fn muzzles(&self) -> u64 {
+        self.showings(|entry| entry.sight == Sight::Muzzle && entry.found)
+    }
+
+    /// The impacts that the server did find, or did not.
+    pub fn impacts(&self, found: bool) -> u64 {
+        self.showings(|entry| matches!(entry.sight, Sight::Hit(..) | Sight::Strike(..)) && entry.found == found)
+    }
+
+    fn showings(&self, counts: impl Fn(&Entry) -> bool) -> u64 {
+        let entries = self.shots.values().flatten().filter(|entry| counts(entry));
+        entries.flat_map(|entry| &entry.viewers).map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    fn entry(&mut self, shot: ShotId, sight: Sight) -> &mut Entry {
+        let entries = self.shots.entry(shot).or_default();
+        let index = entries.iter().position(|entry| entry.sight == sight).unwrap_or_else(|| {
+            entries.push(Entry { sight, found: false, viewers: Vec::new() });
+            entries.len() - 1
+        });
+        &mut entries[index]
+    }
+}

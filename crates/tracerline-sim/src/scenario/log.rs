@@ -1,0 +1,156 @@
+//! A scenario's events, with names in place of ids.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use tracerline::{ActorId, Effect, Event, Material, Outcome, ReleaseCause, ShotId, Source, Struck, Tracer};
+
+use super::Scenario;
+
+#[rustfmt::skip]
+pub(super) const EVENTS: &[&str] = &[
+    "shot", "rejected", "hit", "strike", "muzzle", "activate", "release", "tracer", "impact", "retract", "blast",
+    "confirm", "refuse", "near_miss",
+];
+
+/// One event of a scenario. It prints as one line of JSON.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LogEvent(Map<String, Value>);
+
+impl LogEvent {
+    /// The value of a key, such as `"event"` or `"time"`.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
+    fn with(mut self, key: &str, value: impl Serialize) -> Self {
+        self.0.insert(key.into(), json!(value));
+        self
+    }
+}
+
+impl fmt::Display for LogEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// The names behind the hashes of materials, zones and cues.
+#[derive(Debug)]
+pub(super) struct Names(HashMap<u32, String>);
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names = Self(HashMap::new());
+        ["default", "body"].into_iter().for_each(|name| names.learn(name));
+        names
+    }
+}
+
+impl Names {
+    pub fn learn(&mut self, name: &str) {
+        self.0.insert(Material::named(name).0, name.into());
+    }
+
+    fn of(&self, hash: u32) -> Option<&String> {
+        self.0.get(&hash)
+    }
+}
+
+impl Scenario {
+    pub(super) fn server_event(&self, event: &Event) -> Option<LogEvent> {
+        let of_shot = |name: &str, time: f64, shot: ShotId| self.event(name, time - self.settings.start, shot);
+        let of_pellet =
+            |name: &str, time: f64, source: Source| of_shot(name, time, source.shot).with("pellet", source.pellet);
+        Some(match *event {
+            Event::Shot { shot, clamped, .. } => of_shot("shot", shot.time(), shot.id())
+                .with("weapon", &self.weapons.get(shot.weapon())?.name)
+                .with("from", shot.origin())
+                .with("direction", shot.direction())
+                .with("clamped", clamped),
+            Event::Rejected { shot, reason, .. } => {
+                of_shot("rejected", shot.time(), shot.id()).with("reason", reason.name())
+            }
+            Event::Hit(hit) => of_pellet("hit", hit.time, hit.source)
+                .with("target", self.name_of(hit.target))
+                .with("zone", self.names.of(hit.zone.0))
+                .with("damage", hit.damage)
+                .with("at", hit.at)
+                .with("splash", hit.splash),
+            Event::Strike(strike) => of_pellet("strike", strike.time, strike.source)
+                .with("material", self.names.of(strike.material.0))
+                .with("at", strike.at)
+                .with("outcome", outcome_name(strike.outcome)),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn viewer_event(&self, viewer: ActorId, time: f64, effect: &Effect) -> Option<LogEvent> {
+        let of_shot = |name: &str, shot: ShotId| self.event(name, time, shot).with("viewer", self.name_of(viewer));
+        let of_pellet = |name: &str, source: Source| of_shot(name, source.shot).with("pellet", source.pellet);
+        Some(match *effect {
+            Effect::Muzzle { source, at, .. } => of_shot("muzzle", source.shot).with("at", at),
+            Effect::Activate { source, handle, .. } => {
+                of_pellet("activate", source).with("slot", handle.slot).with("generation", handle.generation)
+            }
+            Effect::Release { source, handle, cause, .. } => of_pellet("release", source)
+                .with("slot", handle.slot)
+                .with("generation", handle.generation)
+                .with("cause", cause_name(cause)),
+            Effect::Impact(impact) => {
+                let event = of_pellet("impact", impact.source)
+                    .with("cue", self.names.of(impact.cue.0))
+                    .with("at", impact.at)
+                    .with("predicted", impact.predicted);
+                match impact.struck {
+                    Struck::Target(target) => event.with("target", self.name_of(target)),
+                    cover => event.with("material", self.names.of(cover.material().0)),
+                }
+            }
+            Effect::Retract { source, at, .. } => of_pellet("retract", source).with("at", at),
+            Effect::Blast { source, at, .. } => of_pellet("blast", source).with("at", at),
+            Effect::NearMiss { source, at, .. } => of_pellet("near_miss", source).with("at", at),
+            Effect::Confirm { hit, .. } => of_shot("confirm", hit.shot)
+                .with("pellet", hit.pellet)
+                .with("target", self.name_of(hit.target))
+                .with("zone", self.names.of(hit.zone.0))
+                .with("damage", hit.damage)
+                .with("splash", hit.splash),
+            Effect::Refuse { shot, reason, .. } => of_shot("refuse", shot).with("reason", reason.name()),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn tracer_event(&self, viewer: ActorId, time: f64, tracer: &Tracer, at: [f64; 3]) -> LogEvent {
+        self.event("tracer", time, tracer.source.shot)
+            .with("viewer", self.name_of(viewer))
+            .with("pellet", tracer.source.pellet)
+            .with("slot", tracer.handle.slot)
+            .with("at", at)
+    }
+
+    fn event(&self, name: &str, time: f64, shot: ShotId) -> LogEvent {
+        LogEvent(Map::new())
+            .with("event", name)
+            .with("time", time)
+            .with("shooter", self.name_of(shot.shooter))
+            .with("shot", shot.number)
+    }
+
+    fn name_of(&self, id: ActorId) -> Option<&String> {
+        self.players.get(id.0 as usize).map(|player| &player.name)
+    }
+}
+
+pub(super) const OUTCOMES: &[&str] = &["stopped", "pierced", "bounced"];
+pub(super) const CAUSES: &[&str] = &["impact", "expired", "evicted", "cancelled"];
+
+fn outcome_name(outcome: Outcome) -> &'static str {
+    OUTCOMES[outcome as usize]
+}
+
+fn cause_name(cause: ReleaseCause) -> Option<&'static str> {
+    CAUSES.get(cause as usize).copied()
+}

@@ -1,0 +1,126 @@
+//! Who is where and does what in a scenario. Its times count from the scenario's start.
+
+use glam::DVec3;
+use tracerline::{ActorId, FileError, Hitbox, Material, Style, Target, Team, WeaponId};
+use tracerline_level::Part;
+
+use super::Scenario;
+use crate::LinkQuality;
+use crate::network::SAME_MOMENT;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waypoint {
+    pub time: f64,
+    pub at: DVec3,
+    pub teleport: bool,
+}
+
+/// The times between which something is there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Presence {
+    pub from: f64,
+    pub until: f64,
+}
+
+impl Presence {
+    pub fn holds(&self, time: f64) -> bool {
+        (self.from..self.until).contains(&(time + SAME_MOMENT))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Player {
+    pub id: ActorId,
+    pub name: String,
+    /// Never empty, and by time.
+    pub path: Vec<Waypoint>,
+    pub hitboxes: Vec<Hitbox>,
+    pub host: bool,
+    pub link: LinkQuality,
+    pub frame_rate: f64,
+    pub muzzle: DVec3,
+    pub team: Option<Team>,
+    pub style: Option<Style>,
+    pub ammo: u64,
+    pub connected: Presence,
+    pub dies: f64,
+}
+
+impl Player {
+    pub fn eye(&self, time: f64) -> DVec3 {
+        let next = self.path.partition_point(|point| point.time <= time + SAME_MOMENT);
+        match (self.path[..next].last(), self.path.get(next)) {
+            (Some(from), Some(to)) if !to.teleport => from.at.lerp(to.at, (time - from.time) / (to.time - from.time)),
+            (Some(still), _) => still.at,
+            (None, _) => self.path[0].at,
+        }
+    }
+
+    fn jumps(&self, after: f64, until: f64) -> bool {
+        self.path
+            .iter()
+            .any(|point| point.teleport && point.time > after + SAME_MOMENT && point.time <= until + SAME_MOMENT)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Mover {
+    pub id: ActorId,
+    pub material: String,
+    pub center: DVec3,
+    pub velocity: DVec3,
+    pub hitbox: [Hitbox; 1],
+    pub present: Presence,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LevelChange {
+    pub time: f64,
+    pub part: Part,
+    pub solid: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Heading {
+    Toward(DVec3),
+    Along(DVec3),
+}
+
+/// One `[[fire]]`.
+#[derive(Debug)]
+pub(super) struct Pull {
+    pub by: ActorId,
+    pub weapon: WeaponId,
+    pub time: f64,
+    pub hold: Option<f64>,
+    pub heading: Heading,
+    pub from: Option<DVec3>,
+    pub forged: bool,
+    pub speed: Option<f64>,
+    pub spread_scale: f64,
+    /// Where it stands in the file, for a mistake that shows only when it is fired.
+    pub place: FileError,
+}
+
+impl Scenario {
+    /// The poses at `time` as the server records and replicates them: at ticks, and linear between.
+    /// `previous` is the time of the last call, so that a jump since then is marked.
+    pub(super) fn poses(&self, previous: f64, time: f64) -> Vec<Target<'_>> {
+        let rate = self.settings.tick_rate;
+        let tick_before = |time: f64| ((time + SAME_MOMENT) * rate).floor() / rate;
+        let (before, after) = (tick_before(time), tick_before(time) + 1.0 / rate);
+        let players = self.players.iter().filter(|player| player.connected.holds(before)).map(|player| {
+            let share = if player.jumps(before, after) { 0.0 } else { ((time - before) * rate).max(0.0) };
+            let hitboxes = if before + SAME_MOMENT < player.dies { player.hitboxes.as_slice() } else { &[] };
+            let mut target = Target::new(player.id, player.eye(before).lerp(player.eye(after), share).into(), hitboxes);
+            (target.team, target.teleported) = (player.team, player.jumps(tick_before(previous), before));
+            target
+        });
+        let movers = self.movers.iter().filter(|mover| mover.present.holds(before)).map(|mover| {
+            let mut target = Target::new(mover.id, (mover.center + mover.velocity * time).into(), &mover.hitbox);
+            target.material = Some(Material::named(&mover.material));
+            target
+        });
+        players.chain(movers).collect()
+    }
+}
