@@ -179,6 +179,11 @@ impl Client {
         Ok(())
     }
 
+    /// Changes [`PoolSettings::catch_up`] for the tracers that start from now on.
+    pub fn set_catch_up(&mut self, seconds: f64) -> Result<(), Error> {
+        self.pool.set_catch_up(seconds)
+    }
+
     /// How full the pool is, and has been.
     pub fn pool_counts(&self) -> PoolCounts {
         self.pool.counts()

@@ -131,6 +131,11 @@ impl Server {
         self.link.respawned(client, time)
     }
 
+    /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
+    pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
+        self.link.limit_rewind(client, seconds)
+    }
+
     /// What a client has done since it joined.
     pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
         self.link.client_record(client)

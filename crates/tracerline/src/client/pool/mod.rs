@@ -285,6 +285,11 @@ impl TracerPool {
         }
     }
 
+    /// Changes [`PoolSettings::catch_up`] for the tracers that start from now on.
+    pub fn set_catch_up(&mut self, seconds: f64) -> Result<(), Error> {
+        limits::within("catch_up", seconds, 0.0, 60.0).map(|seconds| self.settings.catch_up = seconds)
+    }
+
     /// How full the pool is, and has been.
     pub fn counts(&self) -> PoolCounts {
         PoolCounts { free: self.slots.free(), rays_cast: self.batch.cast, ..self.counts }

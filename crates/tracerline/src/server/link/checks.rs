@@ -44,11 +44,12 @@ pub(super) struct Checks {
     holdings: Vec<Holding>,
     died: Option<f64>,
     respawned: Option<f64>,
+    pub rewind_limit: f64,
 }
 
 impl Checks {
     pub fn new() -> Self {
-        Self { holdings: Vec::with_capacity(16), died: None, respawned: None }
+        Self { holdings: Vec::with_capacity(16), died: None, respawned: None, rewind_limit: f64::INFINITY }
     }
 
     /// A weapon that is taken away keeps its rate and heat, in case it is given back.
@@ -126,7 +127,7 @@ impl Checks {
         unless(time < holding.ready_at - TIME_ROUNDING, Reason::Rate)?;
 
         let explained = arrival.round_trip + arrival.silence + settings.max_interpolation;
-        let oldest = quantise::tick_of(now - weapon.max_rewind.min(explained));
+        let oldest = quantise::tick_of(now - weapon.max_rewind.min(explained).min(self.rewind_limit));
         // In a clump that is too long, the shots that keep their own times come first.
         let rivals = if claim.shot.tick < oldest { later } else { &[] };
         let reserved = rivals.iter().filter(|rival| rival.shot.weapon == claim.shot.weapon).count() as f64;

@@ -121,6 +121,12 @@ impl ServerLink {
         self.peer(client).map(|peer| peer.checks.respawn(time))
     }
 
+    /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
+    pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
+        let seconds = limits::within("the rewind's limit", seconds.unwrap_or(60.0), 0.0, 60.0)?;
+        self.peer(client).map(|peer| peer.checks.rewind_limit = seconds)
+    }
+
     /// What a client has done since it joined.
     pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
         self.seats[*self.seat_of.get(&client)?].as_ref().map(|peer| &peer.record)
