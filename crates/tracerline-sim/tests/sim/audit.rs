@@ -1,0 +1,58 @@
+//! Follows one viewer's effects, and checks what must hold on any network.
+
+use std::collections::{HashMap, HashSet};
+
+use tracerline::*;
+
+pub type Damage = (ShotId, u16, ActorId, bool);
+
+#[derive(Default)]
+pub struct Audit {
+    muzzles: HashSet<ShotId>,
+    blasts: HashSet<(ShotId, u16)>,
+    live: HashSet<TracerHandle>,
+    /// Those that have not been retracted.
+    pub impacts: HashMap<(ShotId, u16), Vec<Impact>>,
+    pub confirmed: HashSet<Damage>,
+    pub refused: HashSet<ShotId>,
+}
+
+impl Audit {
+    pub fn frame(&mut self, client: &Client) {
+        for effect in client.effects() {
+            assert!(self.take(effect), "{effect:?} is repeated or out of turn");
+        }
+        let counts = client.pool_counts();
+        assert_eq!(self.live.len() + counts.free, counts.capacity, "live plus free slots");
+        assert_eq!(client.tracers().len(), self.live.len());
+        for tracer in client.tracers() {
+            assert!(self.live.contains(&tracer.handle) && client.tracer(tracer.handle) == Some(tracer));
+            assert!(tracer.head.iter().chain(&tracer.tail).chain(&tracer.velocity).all(|number| number.is_finite()));
+        }
+    }
+
+    fn take(&mut self, effect: &Effect) -> bool {
+        match *effect {
+            Effect::Muzzle { source, .. } => self.muzzles.insert(source.shot),
+            Effect::Blast { source, .. } => self.blasts.insert((source.shot, source.pellet)),
+            Effect::Activate { handle, .. } => {
+                self.live.iter().all(|live| live.slot != handle.slot) && self.live.insert(handle)
+            }
+            Effect::Release { handle, .. } => self.live.remove(&handle),
+            Effect::Confirm { hit, .. } => self.confirmed.insert((hit.shot, hit.pellet, hit.target, hit.splash)),
+            Effect::Refuse { shot, .. } => self.refused.insert(shot),
+            Effect::Impact(impact) => {
+                let shown = self.impacts.entry((impact.source.shot, impact.source.pellet)).or_default();
+                let on_target = matches!(impact.struck, Struck::Target(_));
+                let new = shown.iter().all(|old| old.struck != impact.struck || !(on_target || old.at == impact.at));
+                shown.push(impact);
+                new
+            }
+            Effect::Retract { source, at, .. } => {
+                let shown = self.impacts.entry((source.shot, source.pellet)).or_default();
+                shown.iter().position(|impact| impact.at == at).map(|index| shown.remove(index)).is_some()
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Every scenario under `tests/cases` holds, also with other seeds and after weeks of uptime.
+
+use std::path::{Path, PathBuf};
+
+use tracerline_sim::Scenario;
+
+fn cases(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder)).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    assert!(!paths.is_empty());
+    paths
+}
+
+fn all_hold(folder: &str) {
+    let mut failures = Vec::new();
+    for path in cases(folder) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        for setting in ["", "seed = 2", "seed = 3", "start = 3000000.25"] {
+            let key = setting.split('=').next().unwrap();
+            if !setting.is_empty() && text.lines().any(|line| line.starts_with(key)) {
+                continue;
+            }
+            let scenario = Scenario::from_toml(format!("{setting} {text}"), &path).unwrap();
+            let verdicts = scenario.run(|_| {}).unwrap();
+            assert!(!verdicts.is_empty(), "{path:?} expects nothing");
+            failures.extend(verdicts.iter().filter(|verdict| !verdict.held).map(|verdict| {
+                let nearest = verdict.nearest.as_ref().map_or(String::new(), |event| format!("\n    nearest: {event}"));
+                format!(
+                    "{}:{} {setting}: {}; found {}{nearest}",
+                    path.display(),
+                    verdict.line,
+                    verdict.expected,
+                    verdict.found
+                )
+            }));
+        }
+    }
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+#[test]
+fn core() {
+    all_hold("core");
+}
+
+#[test]
+fn network() {
+    all_hold("network");
+}
+
+#[test]
+fn weapons() {
+    all_hold("weapons");
+}
+
+#[test]
+fn wrong_expectations_fail() {
+    let text = r#"
+        weapon.rifle = { speed = 900, damage = 25 }
+        player = [{ name = "A", at = [0, 0, 0] }, { name = "B", at = [20, 0, 0] }]
+        fire = [{ by = "A", weapon = "rifle", time = 0.5, toward = [20, 0, 0] }]
+        expect = [
+          { event = "hit", at = [19.515, 0, 0], damage = 25.1, time = 0.5225, shot = {} },
+          { event = "hit", at = [19.515, 0.015, 0] },
+          { event = "hit", damage = 25.2 },
+          { event = "hit", time = 0.523 },
+          { event = "hit", at = [{ min = 19.6 }, {}, {}] },
+          { event = "hit", count = 2 },
+          { event = "hit", count = { max = 0 } },
+          { event = "hit", material = "default" },
+        ]
+    "#;
+    let verdicts = Scenario::from_toml(text, "wrong.toml").unwrap().run(|_| {}).unwrap();
+    assert_eq!(
+        verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(),
+        [true, false, false, false, false, false, false, false]
+    );
+    assert_eq!(
+        (verdicts[2].line, verdicts[2].nearest.as_ref().unwrap().get("damage").unwrap().as_f64()),
+        (8, Some(25.0))
+    );
+}

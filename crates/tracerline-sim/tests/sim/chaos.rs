@@ -1,0 +1,282 @@
+//! Random loss, repeats, reordering, stalls, clock jumps, joins and leaves. `TRACERLINE_SEEDS=0..10000` plays more.
+
+use std::collections::{HashMap, HashSet};
+
+use fastrand::Rng;
+use tracerline::*;
+use tracerline_level::{Mesh, Part, TriangleLevel};
+use tracerline_sim::{BUILT_IN_WEAPONS, LinkQuality, Pipe};
+
+use crate::audit::{Audit, Damage};
+
+const SEATS: u32 = 4;
+const DOOR: ActorId = ActorId(100);
+const STORM_TICKS: u32 = 240;
+const CALM_TICKS: u32 = 600;
+const BODY: [Hitbox; 1] = [Hitbox::capsule(Zone::named("body"), [0.0; 3], [0.0, -1.0, 0.0], 0.5)];
+const PANEL: [Hitbox; 1] = [Hitbox::cuboid(Zone::named("door"), [0.0; 3], [0.05, 1.5, 1.5], [0.0, 0.0, 0.0, 1.0])];
+
+struct Player {
+    id: ActorId,
+    client: Client,
+    audit: Audit,
+    level: TriangleLevel,
+    pane_solid: bool,
+    up: Pipe<Vec<u8>>,
+    down: Pipe<Vec<u8>>,
+    delay: f64,
+    stalled_until: f64,
+    /// When one of its requests last arrived very late.
+    held_up_at: f64,
+    held: Option<WeaponId>,
+    fired: HashSet<ShotId>,
+    /// What the server decided about this connection's shots: whether each was accepted, and its hits.
+    judged: HashMap<ShotId, bool>,
+    damage: HashSet<Damage>,
+}
+
+struct Chaos {
+    random: Rng,
+    start: f64,
+    weapons: Weapons,
+    server: Server,
+    level: TriangleLevel,
+    pane: Part,
+    /// The times at which the pane broke or was mended.
+    changes: Vec<f64>,
+    players: Vec<Option<Player>>,
+    accepted: HashSet<ShotId>,
+    damage: HashSet<Damage>,
+}
+
+fn eye(id: u32, time: f64) -> [f64; 3] {
+    let angle = 1.57 * f64::from(id) + 0.3 * time.rem_euclid(200.0 * std::f64::consts::PI);
+    [9.0 * angle.cos(), 1.6, 9.0 * angle.sin()]
+}
+
+fn poses(time: f64) -> Vec<Target<'static>> {
+    let mut door = Target::new(DOOR, [3.0, 1.5, 3.0 * time.sin()], &PANEL);
+    door.material = Some(Material::named("wood"));
+    (0..SEATS).map(|id| Target::new(ActorId(id), eye(id, time), &BODY)).chain([door]).collect()
+}
+
+fn yard() -> (TriangleLevel, Part) {
+    let mut mesh = Mesh::new();
+    let mut add = |material, min, max| mesh.add_box(material, Bounds { min, max }).unwrap();
+    add("ground", [-40.0, -1.0, -40.0], [40.0, 0.0, 40.0]);
+    add("concrete", [14.0, 0.0, -20.0], [15.0, 6.0, 20.0]);
+    add("wood", [-2.0, 0.0, 3.0], [1.0, 3.0, 3.05]);
+    let pane = add("wood", [-3.05, 0.0, -3.0], [-3.0, 3.0, 3.0]);
+    (TriangleLevel::new(&mesh), pane)
+}
+
+impl Chaos {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let weapons = Weapons::from_toml(BUILT_IN_WEAPONS).unwrap();
+        let mut settings = ServerSettings::default();
+        (settings.resolver.max_pellets, settings.link.max_clients) = (1024, SEATS as usize);
+        (settings.link.max_packet_bytes, settings.link.max_news) = (random.usize(256..=900), 64 << random.u32(0..6));
+        settings.relevance = (random.u8(..4) == 0).then_some(5.0);
+        let (level, pane) = yard();
+        Self {
+            start: [0.0, -3.0, 2_000_000.0][random.usize(..3)],
+            server: Server::new(weapons.clone(), settings).unwrap(),
+            players: (0..SEATS).map(|_| None).collect(),
+            changes: Vec::new(),
+            accepted: HashSet::new(),
+            damage: HashSet::new(),
+            random,
+            weapons,
+            level,
+            pane,
+        }
+    }
+
+    fn bad_link(&mut self) -> LinkQuality {
+        let mut link = LinkQuality::default();
+        (link.ping, link.jitter) = (0.3 * self.random.f64(), 0.12 * self.random.f64());
+        (link.loss, link.duplicate) = ([0.0, 0.05, 0.2, 0.5, 1.0][self.random.usize(..5)], 0.3 * self.random.f64());
+        link
+    }
+
+    /// Requests of the seat's last connection may still be on their way, and reach the server after the new one began.
+    fn join(&mut self, id: ActorId) {
+        let up = self.players[id.0 as usize].take().map(|old| {
+            self.server.leave(id).unwrap();
+            old.up
+        });
+        self.server.join(id).unwrap();
+        self.server.give(id, &self.weapons.iter().map(|(id, _)| id).collect::<Vec<_>>()).unwrap();
+        let mut settings = ClientSettings::default();
+        (settings.pool.capacity, settings.pool.max_pellets) = (1 << self.random.u32(0..8), 1024);
+        (settings.link.max_packet_bytes, settings.link.max_deliveries) = (256, 4096);
+        let (link, seed) = (self.bad_link(), self.random.u64(..));
+        self.players[id.0 as usize] = Some(Player {
+            id,
+            client: Client::new(self.weapons.clone(), settings).unwrap(),
+            audit: Audit::default(),
+            level: yard().0,
+            pane_solid: true,
+            up: up.unwrap_or(Pipe::new(link, seed)),
+            down: Pipe::new(link, !seed),
+            delay: 0.1 + 0.5 * link.ping,
+            stalled_until: f64::NEG_INFINITY,
+            held_up_at: f64::NEG_INFINITY,
+            held: None,
+            fired: HashSet::new(),
+            judged: HashMap::new(),
+            damage: HashSet::new(),
+        });
+    }
+
+    fn disturb(&mut self, now: f64) {
+        let (id, link) = (ActorId(self.random.u32(..SEATS)), self.bad_link());
+        match (self.random.u32(..200), &mut self.players[id.0 as usize]) {
+            (0..40, None) | (0, Some(_)) => self.join(id),
+            (1, seat @ Some(_)) => {
+                *seat = None;
+                self.server.leave(id).unwrap();
+            }
+            (2..8, Some(player)) => player.up.quality = link,
+            (8..14, Some(player)) => player.down.quality = link,
+            (14..16, Some(player)) => player.stalled_until = now + 2.5 * self.random.f64().powi(2),
+            (16..18, Some(player)) => {
+                player.delay = 0.05 + 0.4 * self.random.f64();
+                player.client.jump_to(now - player.delay).unwrap();
+            }
+            (18..20, _) => {
+                self.changes.push(now);
+                let bounds = self.level.set_solid(self.pane, self.changes.len().is_multiple_of(2)).unwrap();
+                self.server.level_changed(bounds).unwrap();
+            }
+            (20..60, Some(player)) => player.held = Some(WeaponId(self.random.u16(..10))).filter(|weapon| weapon.0 < 8),
+            _ => {}
+        }
+    }
+
+    fn serve(&mut self, now: f64, sends: bool) {
+        for player in self.players.iter_mut().flatten() {
+            while let Some(packet) = player.up.receive(now) {
+                assert!(matches!(self.server.receive(player.id, &packet), Ok(()) | Err(Error::Full { .. })));
+            }
+        }
+        if sends {
+            self.server.record(now, &poses(now)).unwrap();
+        }
+        self.server.step(now, &mut self.level).unwrap();
+        for event in self.server.events() {
+            match *event {
+                Event::Shot { shot, .. } | Event::Rejected { shot, .. } => {
+                    let accepted = matches!(event, Event::Shot { .. });
+                    assert!(!accepted || self.accepted.insert(shot.id()), "{shot:?} is accepted twice");
+                    let player = self.players[shot.id().shooter.0 as usize].as_mut().unwrap();
+                    assert!(player.fired.contains(&shot.id()), "{shot:?} is from another connection");
+                    assert_eq!(player.judged.insert(shot.id(), accepted), None, "{shot:?} is judged twice");
+                    if now - shot.time() > 0.4 {
+                        player.held_up_at = now;
+                    }
+                    // Only a long wait can make an honest shot too old, or put it in a burst with a late one.
+                    if let Event::Rejected { reason, .. } = event {
+                        let excused = now - player.held_up_at < self.weapons.get(shot.weapon()).unwrap().interval();
+                        assert!(matches!(reason, Reason::Stale | Reason::Rate) && excused, "{event:?} at {now}");
+                    }
+                }
+                Event::Hit(hit) => {
+                    let damage = (hit.source.shot, hit.source.pellet, hit.target, hit.splash);
+                    assert!(self.damage.insert(damage), "{hit:?} is dealt twice");
+                    let player = self.players[hit.source.shot.shooter.0 as usize].as_mut();
+                    if let Some(player) = player.filter(|player| player.judged.get(&hit.source.shot) == Some(&true)) {
+                        player.damage.insert(damage);
+                    }
+                }
+                Event::Dropped { .. } => panic!("{event:?}"),
+                _ => {}
+            }
+        }
+        if sends {
+            self.server
+                .send(|to, packet| self.players[to.0 as usize].as_mut().unwrap().down.send(now, packet.to_vec()));
+        }
+    }
+
+    fn draw(&mut self, now: f64, sends: bool) {
+        for player in self.players.iter_mut().flatten().filter(|player| player.stalled_until <= now) {
+            let (client, view_time) = (&mut player.client, now - player.delay);
+            while let Some(packet) = player.down.receive(now) {
+                client.receive(&packet).unwrap();
+            }
+            let solid = self.changes.iter().filter(|&&time| time <= view_time).count().is_multiple_of(2);
+            if std::mem::replace(&mut player.pane_solid, solid) != solid {
+                client.level_changed(player.level.set_solid(self.pane, solid).unwrap()).unwrap();
+            }
+            if let Some(weapon) = player.held.filter(|_| client.id().is_some()) {
+                let (from, to) = (eye(player.id.0, view_time), eye(player.id.0 + self.random.u32(1..SEATS), view_time));
+                let direction = [0, 1, 2].map(|axis| to[axis] - from[axis] + 1.5 * (self.random.f64() - 0.6));
+                player.fired.extend(
+                    client.trigger(true, &Fire::new(weapon, view_time, from, direction)).unwrap().iter().map(Shot::id),
+                );
+            }
+            client.trace(view_time, &mut player.level).unwrap();
+            let poses = poses(view_time);
+            let mut frame = Frame::new(view_time, &poses);
+            frame.body_time = now + 0.5 * player.up.quality.ping;
+            client.update(&frame).unwrap();
+            player.audit.frame(client);
+            if sends {
+                client.send(|packet| player.up.send(now, packet.to_vec()));
+            }
+        }
+    }
+
+    /// Returns how many hits there were.
+    fn play(mut self) -> usize {
+        for tick in 0..STORM_TICKS + CALM_TICKS {
+            let now = self.start + f64::from(tick) / 60.0;
+            if tick < STORM_TICKS {
+                self.disturb(now);
+            } else {
+                for player in self.players.iter_mut().flatten() {
+                    (player.held, player.up.quality.loss, player.down.quality.loss) = (None, 0.02, 0.02);
+                }
+            }
+            self.serve(now, tick % 2 == 0);
+            self.draw(now, tick % 2 == 0);
+        }
+        assert_eq!(self.server.in_flight(), 0);
+        for Player { client, audit, fired, judged, damage, .. } in self.players.iter().flatten() {
+            assert_eq!((fired.len(), client.unanswered(), client.tracers()), (judged.len(), 0, &[][..]));
+            assert_eq!(audit.confirmed, *damage, "each hit is confirmed");
+            assert_eq!(
+                audit.refused,
+                judged.iter().filter(|(_, accepted)| !**accepted).map(|(shot, _)| *shot).collect()
+            );
+            for impact in audit.impacts.values().flatten() {
+                let Source { shot, pellet, .. } = impact.source;
+                assert!(!audit.refused.contains(&shot), "{impact:?} of a refused shot is left");
+                if let Struck::Target(target) = impact.struck {
+                    assert!(self.damage.contains(&(shot, pellet, target, false)), "{impact:?} is false, and is left");
+                }
+            }
+        }
+        self.damage.len()
+    }
+}
+
+#[test]
+fn the_invariants_hold_in_chaos() {
+    let seeds = std::env::var("TRACERLINE_SEEDS").unwrap_or("0..150".into());
+    let (first, end) = seeds.split_once("..").expect("TRACERLINE_SEEDS is a range such as 0..10000");
+    let (mut hits, mut failed) = (0, Vec::new());
+    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+        match std::panic::catch_unwind(|| Chaos::new(seed).play()) {
+            Ok(found) => hits += found,
+            Err(_) => {
+                eprintln!("seed {seed} failed; TRACERLINE_SEEDS={seed}..{} plays it alone", seed + 1);
+                failed.push(seed);
+            }
+        }
+    }
+    assert!(failed.is_empty(), "seeds {failed:?} failed");
+    assert!(hits > 0);
+}

@@ -1,0 +1,65 @@
+//! Mistakes in scenarios, and the files that they name.
+
+use tracerline::Weapons;
+use tracerline_sim::{Scenario, absent_materials};
+
+const START: &str = "weapon.rifle = { speed = 900, damage = 25 }\n[[player]]\nname = 'Ann'\nat = [0, 0, 0]\n";
+const FIRE: &str = "[[fire]]\nby = 'Ann'\nweapon = 'rifle'\ntime = 0.5\n";
+
+fn refusal(text: &str) -> String {
+    Scenario::from_toml(text, "s.toml").and_then(|scenario| scenario.run(|_| {})).unwrap_err().to_string()
+}
+
+#[test]
+fn a_mistake_names_the_file_the_line_the_key_and_the_cause() {
+    for (rest, message) in [
+        ("pign = 0.1", "line 5: `player[0].pign` is not a known key; did you mean `ping`?"),
+        ("loss = 2", "line 5: `player[0].loss` is 2, but must be from 0 to 1"),
+        ("ping = nan", "line 5: `player[0].ping` must be a finite number, but is nan"),
+        ("joins = 2\nleaves = 1", "line 6: `player[0].leaves` comes before `joins`"),
+        ("path = []", "line 2: `player[0]` needs either `at` or `path`, and not both"),
+        ("hitboxes = [{ a = [0, 0, 0], radius = 1 }]", "line 5: `player[0].hitboxes[0].b` is required"),
+        ("[[player]]\nname = 'Ann'", "line 6: `player[1].name` is the name of an earlier player"),
+        ("[[block]]\nmin = [1, 1, 1]\nmax = [0, 2, 2]", "line 7: `block[0].max` must be at least `min` on every axis"),
+        ("[[expect]]\nevent = 'impakt'", "line 6: `expect[0].event` can never match; did you mean `impact`?"),
+        ("[[expect]]\ntarget = 'Anne'", "line 6: `expect[0].target` names no player; did you mean `Ann`?"),
+        ("[[expect]]\ncount = -1", "line 6: `expect[0].count` must be a whole number, 0 or more, but is -1"),
+        (FIRE, "line 5: `fire[0]` needs either `toward` or `direction`, and not both"),
+        (&format!("{FIRE}toward = [0, 0, 0]"), "line 5: `fire[0]` cannot be fired: the shot's direction has no length"),
+    ] {
+        assert_eq!(refusal(&format!("{START}{rest}")), format!("s.toml: {message}"));
+    }
+    assert!(refusal("").contains("`player` must list from 1"));
+    assert!(
+        refusal(&format!("level = 'absent.glb'\n{START}"))
+            .contains("line 1: `level` names a file that cannot be used: absent.glb")
+    );
+}
+
+#[test]
+fn a_weapons_file_is_found_beside_the_scenario_and_shares_its_materials() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("arms.toml"), "weapon.drill = { speed = 400, damage = 100, penetration = 0.4 }")
+        .unwrap();
+    let text = r#"
+        weapons = "arms.toml"
+        material.wood = { resistance = 1 }
+        block = [{ min = [5, -1, -1], max = [5.1, 1, 1], material = "wood" }]
+        player = [{ name = "A", at = [0, 0, 0] }, { name = "B", at = [9, 0, 0] }]
+        fire = [{ by = "A", weapon = "drill", time = 0.1, direction = [1, 0, 0] }]
+        expect = [{ event = "hit", damage = 75 }]
+    "#;
+    assert!(Scenario::from_toml(text, folder.path().join("s.toml")).unwrap().run(|_| {}).unwrap()[0].held);
+
+    std::fs::write(folder.path().join("arms.toml"), "\nweapon.drill = { speed = 400 }").unwrap();
+    let message = Scenario::from_toml(text, folder.path().join("s.toml")).unwrap_err().to_string();
+    assert!(message.ends_with("arms.toml: line 2: `weapon.drill.damage` is required"), "{message}");
+}
+
+#[test]
+fn a_material_that_the_level_lacks_gets_one_warning() {
+    let text = "weapon.a = { speed = 1, damage = 1, impacts = { glas = 'x', wood = 'y', target = 'z', default = 'w' } }
+                weapon.b = { speed = 1, damage = 1, styles.hot = { glas = 'x' } }";
+    let warnings = absent_materials(&Weapons::from_toml(text).unwrap(), ["glass", "wood"]);
+    assert_eq!(warnings, ["weapon `a` names the material `glas`, which the level lacks; did you mean `glass`?"]);
+}

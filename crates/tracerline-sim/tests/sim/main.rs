@@ -1,0 +1,8 @@
+//! The library as a whole, through the test kit.
+
+mod audit;
+mod cases;
+mod chaos;
+mod files;
+mod matches;
+mod same_points;
