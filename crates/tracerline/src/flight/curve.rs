@@ -124,3 +124,42 @@ impl Curve {
         Self { start, end: start + step, terms: [position, velocity, square, cube] }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Speed, Weapon};
+
+    #[test]
+    fn the_arcs_of_any_load_follow_a_far_finer_integration() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..200 {
+            let (speed, bc) = (60.0 + 1400.0 * random.f64(), 0.01 * 100_f64.powf(random.f64()));
+            let drag = if random.bool() { Drag::G1 { bc } } else { Drag::G7 { bc } };
+            let weapon =
+                Weapon { drag: Some(drag), gravity_scale: 1.0, ..Weapon::new("load", Speed::Finite(speed), 1.0) };
+            let (entry, wind) = (&Entry::new(weapon).unwrap(), DVec3::Z * 10.0 * random.f64());
+            let environment = &Environment { wind: wind.into(), ..Environment::default() };
+            let dynamics = Dynamics { entry, environment };
+            let acceleration = |velocity: DVec3| {
+                dynamics.gravity() - (velocity - wind) * drag::rate(drag, environment, velocity.distance(wind))
+            };
+
+            let (mut position, mut velocity, step) = (DVec3::ZERO, DVec3::X * speed, 1e-4);
+            let mut curve = Curve::new(&Leg::new(position, velocity), dynamics);
+            for index in 1..=30_000 {
+                let midway = velocity + acceleration(velocity) * (0.5 * step);
+                (position, velocity) = (position + midway * step, velocity + acceleration(midway) * step);
+                if index % 1000 == 0 {
+                    let age = f64::from(index) * step;
+                    curve.reach(age, dynamics);
+                    let errors = [
+                        (curve.position(age) - position) / position,
+                        (curve.velocity(age) - velocity) / velocity.length(),
+                    ];
+                    assert!(errors.iter().all(|error| error.abs().max_element() < 0.001), "case {case}: {errors:?}");
+                }
+            }
+        }
+    }
+}

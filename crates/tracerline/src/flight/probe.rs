@@ -43,8 +43,10 @@ pub(super) enum Finding {
 }
 
 impl Probe {
-    pub fn new(reach: f64) -> Self {
-        Self { reach, stage: Stage::Habit }
+    /// `gap` is the open air between the solid and one that the pellet has just left.
+    pub fn new(reach: f64, gap: f64) -> Self {
+        // The far side of a wall that touches this one would pass for a back face. Reverse rays suit every engine.
+        Self { reach, stage: if gap < 4.0 * SKIN { Stage::Forward { sees_back_faces: false } } else { Stage::Habit } }
     }
 
     pub fn ray(&self, entry: DVec3, direction: DVec3) -> Ray {
@@ -62,12 +64,13 @@ impl Probe {
     pub fn answer(&mut self, hit: Option<RayHit>, direction: DVec3, material: Material) -> Finding {
         // A distance of 0 says only that the ray started inside a collider.
         let face = hit.filter(|hit| hit.distance > 0.0);
+        let faces_away = |face: RayHit| DVec3::from(face.normal).dot(direction) > 0.0;
         match (self.stage, face) {
             (Stage::Habit, _) => self.stage = Stage::Forward { sees_back_faces: face.is_some() },
             (Stage::Forward { sees_back_faces: true }, None) => return Finding::TooThick,
-            (Stage::Forward { sees_back_faces: true }, Some(face)) => {
+            (Stage::Forward { sees_back_faces }, Some(face)) if sees_back_faces || faces_away(face) => {
                 let depth = SKIN + face.distance;
-                let meets_another = face.material != material && DVec3::from(face.normal).dot(direction) < 0.0;
+                let meets_another = face.material != material && !faces_away(face);
                 let resume = if meets_another { depth - 0.5 * SKIN } else { depth + 2.0 * SKIN };
                 return Finding::Exit { depth, resume, material };
             }

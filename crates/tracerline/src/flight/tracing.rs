@@ -231,7 +231,8 @@ impl Flight {
             (Some(_), Some(thickness)) => approach.cross_sheet(&mut contact, thickness, dynamics),
             (Some(_), None) if inside => approach.cross(&mut contact, hit.distance, hit.distance + CLEARANCE, dynamics),
             (Some(reach), None) => {
-                self.phase = Phase::Probing(contact, Probe::new(reach));
+                let gap = if just_emerged { hit.distance } else { f64::INFINITY };
+                self.phase = Phase::Probing(contact, Probe::new(reach, gap));
                 return;
             }
         }

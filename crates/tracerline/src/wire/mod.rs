@@ -45,7 +45,7 @@ pub(crate) fn require(holds: bool, fault: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Malformed(fault)) }
 }
 
-/// Whether `a` comes before `b`, for counters that wrap round.
+/// Whether `a` comes before `b`, for counters that wrap round. Of two that are half a turn apart, neither does.
 pub(crate) fn precedes(a: u32, b: u32) -> bool {
-    (a.wrapping_sub(b) as i32) < 0
+    (b.wrapping_sub(a) as i32) > 0
 }

@@ -97,12 +97,8 @@ impl History {
         if let Some(previous) = self.newest_time().filter(|&previous| time <= previous) {
             return Err(Error::OutOfOrder { what: "the record's time", time, previous });
         }
-        limits::count("the number of targets", targets.len(), 0, MAX_TARGETS)?;
-        let mut record = self.spare.pop().unwrap_or_default();
-        if let Err(error) = record.fill(time, targets) {
-            self.spare.push(record);
-            return Err(error);
-        }
+        self.check(time, targets)?;
+        let record = self.spare.pop().unwrap_or_default();
         // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
         let oldest_needed = self.newest_time().unwrap_or(time) - self.seconds + SIMULTANEOUS;
         while self.records.len() >= MAX_RECORDS || self.records.get(1).is_some_and(|next| next.time <= oldest_needed) {
@@ -118,6 +114,15 @@ impl History {
     /// The time of the last record.
     pub fn newest_time(&self) -> Option<f64> {
         self.records.back().map(|record| record.time)
+    }
+
+    /// Checks the targets by making them the last spare record.
+    pub(crate) fn check(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+        limits::count("the number of targets", targets.len(), 0, MAX_TARGETS)?;
+        let mut record = self.spare.pop().unwrap_or_default();
+        let filled = record.fill(time, targets);
+        self.spare.push(record);
+        filled
     }
 
     pub(crate) fn clear(&mut self) {

@@ -1,1 +1,19 @@
 //! The core, through its public API.
+
+mod aids;
+mod allocation;
+mod bad_input;
+mod ballistics;
+mod checks;
+mod clock;
+mod cover;
+mod delivery;
+mod firing;
+mod history;
+mod mock_level;
+mod parts;
+mod pool;
+mod rig;
+mod sweeps;
+mod weapon_files;
+mod wire;

@@ -56,6 +56,8 @@ impl TracerPool {
         frame.check(self.view_time)?;
         if self.poses.newest_time().is_none_or(|newest| frame.view_time > newest) {
             self.poses.record(frame.view_time, frame.targets)?;
+        } else {
+            self.poses.check(frame.view_time, frame.targets)?;
         }
         let stalled = self.view_time.is_some_and(|previous| frame.view_time - previous > STALL);
         if stalled {
