@@ -21,7 +21,7 @@ pub mod udp;
 pub use bots::{Figure, Grounds, Pose, Smoothing, Walker};
 pub use error::SimError;
 pub use files::{BATTLE_WEAPONS, BUILT_IN_WEAPONS, absent_materials, read_weapons};
-pub use matches::{Figures, Match, PoolFigures, Timing};
+pub use matches::{Digest, Figures, Match, PoolFigures, Timing};
 pub use network::{LinkQuality, Pipe};
 pub use scenario::{LogEvent, Scenario, Verdict};
 

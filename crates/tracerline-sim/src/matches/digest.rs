@@ -2,9 +2,9 @@
 
 use tracerline::{Event, Shot, Source};
 
-/// 64-bit FNV-1a.
+/// A 64-bit FNV-1a hash of a server's events, to the bit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Digest(u64);
+pub struct Digest(u64);
 
 impl Default for Digest {
     fn default() -> Self {
@@ -13,10 +13,12 @@ impl Default for Digest {
 }
 
 impl Digest {
+    /// Sixteen hexadecimal digits.
     pub fn hex(self) -> String {
         format!("{:016x}", self.0)
     }
 
+    /// Takes the next event.
     pub fn add(&mut self, event: &Event) {
         match *event {
             Event::Shot { shot, clamped, .. } => self.shot(1, &shot).words(&[clamped.into()]),

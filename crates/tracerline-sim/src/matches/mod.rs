@@ -15,6 +15,7 @@ use tracerline::{Environment, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
+pub use digest::Digest;
 pub use figures::{Figures, PoolFigures};
 pub(crate) use host::Host;
 pub(crate) use stopwatch::Stopwatch;

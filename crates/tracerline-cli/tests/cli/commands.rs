@@ -1,0 +1,89 @@
+//! `match`, `run`, `check` and `range`.
+
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+const RIFLE: &str = "[weapon.rifle]\nspeed = 500\ndamage = 40\ngravity_scale = 1\nfalloff = [[0, 1.0], [1000, 0.0]]\n";
+const SQUARE: &str = "usemtl glass\nv 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\nf 1 2 3 4\n";
+
+fn duel(damage: u32) -> String {
+    format!(
+        "weapon.rifle = {{ speed = 900, damage = 25 }}
+        player = [{{ name = 'A', at = [0, 0, 0] }}, {{ name = 'B', at = [20, 0, 0] }}]
+        fire = [{{ by = 'A', weapon = 'rifle', time = 0.5, toward = [20, 0, 0] }}]
+        expect = [{{ event = 'hit', damage = {damage} }}]"
+    )
+}
+
+#[test]
+fn a_match_prints_every_figure_and_the_same_arguments_give_the_same_digest() {
+    let folder = Folder::with(&[]);
+    let figures = folder.json("match --players 6 --seconds 1");
+    let keys = "/shots_fired /shots_accepted /shots_rejected /pellets /hits /agreement /shown /duplicate_effects
+        /false_impacts /bytes_per_shot /server_tick_us/p50 /server_tick_us/p99 /client_frame_us/max /pool/capacity
+        /pool/peak /pool/evicted /pool/live_at_end";
+    for key in keys.split_whitespace() {
+        assert!(figures.pointer(key).is_some_and(Value::is_number), "{key}");
+    }
+    let (status, table, error) = folder.run("--players 6 --seconds 1");
+    assert_eq!((status, error.as_str()), (0, ""));
+    assert!(table.contains(figures["digest"].as_str().unwrap()), "{table}");
+}
+
+#[test]
+fn run_exits_with_1_when_an_expectation_fails_and_still_logs_every_event() {
+    let folder = Folder::with(&[("right.toml", &duel(25)), ("wrong.toml", &duel(30))]);
+    assert_eq!(folder.run("run right.toml").0, 0);
+    let (status, table, _) = folder.run("run right.toml wrong.toml");
+    assert!(status == 1 && table.contains("FAILED  line 4") && table.ends_with("1 held, 1 failed\n"), "{table}");
+    let (status, log, _) = folder.run("run wrong.toml --json");
+    let events: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let hit = events.iter().find(|event| event["event"] == "hit").unwrap();
+    assert_eq!(
+        (status, &hit["shooter"], &hit["target"], hit["damage"].as_f64()),
+        (1, &json!("A"), &json!("B"), Some(25.0))
+    );
+}
+
+#[test]
+fn check_describes_levels_and_weapons_and_warns_of_an_absent_material() {
+    let weapons = format!("{RIFLE}impacts = {{ glas = 'shatter' }}");
+    let folder = Folder::with(&[("pane.obj", SQUARE), ("guns.toml", &weapons)]);
+    let level =
+        json!({ "triangles": 2, "area": 6.0, "min": [0.0, 0.0, 0.0], "max": [2.0, 3.0, 0.0], "materials": ["glass"] });
+    assert_eq!(folder.json("check pane.obj"), level);
+    assert_eq!(folder.json("check guns.toml")["weapons"]["rifle"]["speed"], 500.0);
+    let (status, _, warning) = folder.run("check guns.toml --level pane.obj");
+    assert!(status == 0 && warning.contains("`glas`"), "{warning}");
+}
+
+#[test]
+fn range_gives_the_parabola_and_a_plot_in_which_names_stay_text() {
+    let folder = Folder::with(&[("guns.toml", &RIFLE.replace("rifle", "'<b>&'"))]);
+    let rows = folder.json("range guns.toml <b>& --step 250 --plot plot.svg");
+    assert_eq!(rows.as_array().unwrap().len(), 3);
+    for (key, expected) in
+        [("range", 500.0), ("time", 1.0), ("speed", 500.096), ("drop", 4.903), ("drift", 0.0), ("damage", 20.0)]
+    {
+        assert!((rows[2][key].as_f64().unwrap() - expected).abs() < 0.005, "{key} in {}", rows[2]);
+    }
+    let plot = folder.read("plot.svg");
+    assert!(plot.contains("&lt;b&gt;&amp;") && !plot.contains("<b>") && plot.matches("<polyline").count() == 3);
+}
+
+#[test]
+fn bad_input_exits_with_2_and_one_line_that_names_the_cause() {
+    let files = [("guns.toml", RIFLE), ("bad.toml", &format!("{RIFLE}sped = 1")), ("bad.obj", "v 0 0 0\nf 1 2 3\n")];
+    let folder = Folder::with(&files);
+    folder.refuses("check bad.toml --json", &["bad.toml", "line 6", "sped", "`speed`"]);
+    folder.refuses("match --weapons bad.toml", &["bad.toml", "line 6"]);
+    folder.refuses("match --level bad.obj", &["bad.obj", "line 2"]);
+    folder.refuses("match --loss 2", &["loss", "2"]);
+    folder.refuses("match --ping NaN", &["ping", "NaN"]);
+    folder.refuses("run absent.toml", &["absent.toml"]);
+    folder.refuses("check guns.txt", &["guns.txt", ".toml"]);
+    folder.refuses("range guns.toml rifel", &["guns.toml", "`rifle`"]);
+    folder.refuses("range guns.toml rifle --step 0", &["--step"]);
+    folder.refuses("range guns.toml rifle --plot absent/plot.svg", &["absent/plot.svg"]);
+}
