@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod chaos;
+mod docs;
 mod files;
 mod matches;
 mod same_points;

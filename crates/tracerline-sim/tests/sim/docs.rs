@@ -1,0 +1,35 @@
+//! The examples in the docs work.
+
+use std::path::Path;
+
+use tracerline::Weapons;
+use tracerline_sim::{Match, Scenario};
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap().replace('\r', "")
+}
+
+fn last_block(page: &str, language: &str) -> String {
+    read(page).rsplit_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0.into()
+}
+
+/// That example runs as the core's first doctest.
+#[test]
+fn the_readme_shows_the_example() {
+    assert_eq!(last_block("README.md", "rust"), read("crates/tracerline/examples/three_players.rs"));
+}
+
+#[test]
+fn the_presets_play_a_match() {
+    let mut game = Match::default();
+    let presets = Weapons::from_toml(last_block("docs/weapons.md", "toml")).unwrap();
+    (game.players, game.seconds, game.weapons) = (presets.len(), 2.0, Some(presets));
+    let figures = game.play(|_| {}).unwrap();
+    assert!(figures.hits > 0 && figures.shots_accepted == figures.shots_fired);
+}
+
+#[test]
+fn the_scenario_holds() {
+    let verdicts = Scenario::from_toml(last_block("docs/scenarios.md", "toml"), "page").unwrap().run(|_| {}).unwrap();
+    assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 2]);
+}
