@@ -17,6 +17,7 @@ use crate::{Cause, LevelError, Mesh, Part, VectorWidth};
 #[derive(Clone)]
 pub struct TriangleLevel {
     scene: Scene,
+    bounds: Option<Bounds>,
     part_bounds: Vec<Bounds>,
     instructions: fearless_simd::Level,
 }
@@ -38,7 +39,7 @@ impl TriangleLevel {
         }
         let bvh = Bvh::new(faces.len(), |index| faces[index].corners());
         let scene = Scene { bvh, faces, solid: vec![true; part_bounds.len()] };
-        Self { scene, part_bounds, instructions: fearless_simd::Level::new() }
+        Self { scene, bounds: mesh.bounds(), part_bounds, instructions: fearless_simd::Level::new() }
     }
 
     /// Makes a part stop rays or let them through, without allocating. Returns the part's box, to report as changed.
@@ -65,11 +66,19 @@ impl Level for &TriangleLevel {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         cast::cast(self.instructions, &self.scene, rays, hits);
     }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
 }
 
 impl Level for TriangleLevel {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         cast::cast(self.instructions, &self.scene, rays, hits);
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
     }
 }
 

@@ -5,7 +5,7 @@ use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
 use tracerline_sim::Digest;
 
-const PINNED: &str = "ebac94b69d5abe3d";
+const PINNED: &str = "6c22692ccd8bfbc2";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900

@@ -37,8 +37,8 @@ pub(crate) fn not_before(what: &'static str, value: f64, previous: f64) -> Resul
 
 #[inline]
 pub(crate) fn vector(what: &'static str, value: [f64; 3], largest: f64) -> Result<DVec3, Error> {
-    for component in value {
-        within(what, component, -largest, largest)?;
+    if !DVec3::from(value).abs().cmple(DVec3::splat(largest)).all() {
+        value.iter().try_for_each(|&component| within(what, component, -largest, largest).map(drop))?;
     }
     Ok(value.into())
 }

@@ -92,18 +92,19 @@ impl<'a> Ballistics<'a> {
     ) -> Result<(), Error> {
         let mut flight = Flight::new(&self.checked_launch(origin, direction)?, self.dynamics());
         points.clear();
-        points.push(point_on(&flight, 0.0, None));
+        points.push(point_on(&flight.curve, 0.0));
         loop {
             let end = flight.chord.end;
             match flight.next() {
                 Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), self.dynamics()),
                 Next::Contact(&contact) => {
-                    points.push(point_on(&flight, end, Some(contact.outcome)));
+                    let (position, outcome) = (contact.at.into(), Some(contact.outcome));
+                    points.push(ArcPoint { position, outcome, ..point_on(&flight.curve, end) });
                     let Some(leg) = contact.next else { return Ok(()) };
                     flight = Flight::new(&leg, self.dynamics());
                 }
-                Next::Open | Next::Expiry => {
-                    points.push(point_on(&flight, end, None));
+                Next::Open => {
+                    points.push(point_on(&flight.curve, end));
                     if !flight.next_chord(self.dynamics()) {
                         return Ok(());
                     }
@@ -118,26 +119,22 @@ impl<'a> Ballistics<'a> {
         let leg = self.checked_launch(origin, direction)?;
         let barrel = limits::direction("the direction", direction)?;
         let plane = leg.position + barrel * limits::within("the distance", distance, 0.0, limits::MAX_COORDINATE)?;
-        let mut flight = Flight::new(&leg, self.dynamics());
-        if distance == 0.0 {
-            return Ok(Some(point_on(&flight, 0.0, None)));
-        }
-        // The drop makes the path a little longer than the distance, so a table can still end at the weapon's range.
-        let forgiven = 1e-3 * distance;
         let mut curve = Curve::new(&leg, self.dynamics());
+        if distance == 0.0 {
+            return Ok(Some(point_on(&curve, 0.0)));
+        }
         loop {
-            let (chord, path) = (flight.chord, flight.path_at(flight.chord.start));
-            let goes_on = flight.next_chord(self.dynamics());
-            curve.reach(chord.start, self.dynamics());
-            let end = chord.end + if goes_on { 0.0 } else { forgiven / curve.velocity(chord.end).length().max(1.0) };
-            if let Some(time) = curve.crossing(plane, -barrel, chord.start, end) {
-                let (position, velocity) = (curve.position(time), curve.velocity(time).into());
-                let path = path + chord.from.distance(position);
-                return Ok(Some(ArcPoint { time, position: position.into(), velocity, path, outcome: None }));
+            // The drop makes the path a little longer than the distance, so a table can still end at the weapon's range.
+            let forgiven = if curve.last { 1e-3 * distance / curve.velocity(curve.end).length().max(1.0) } else { 0.0 };
+            let mut chords = curve.chords(curve.start, curve.end + forgiven);
+            if let Some(time) = chords.find_map(|chord| curve.crossing(plane, -barrel, chord.start, chord.end)) {
+                return Ok(Some(point_on(&curve, time)));
             }
-            if !goes_on {
+            drop(chords);
+            if curve.last {
                 return Ok(None);
             }
+            curve.reach(curve.end, self.dynamics());
         }
     }
 
@@ -193,9 +190,8 @@ impl<'a> Ballistics<'a> {
     fn refine(&self, mut aim: DVec3, offset: DVec3, velocity: DVec3) -> Option<DVec3> {
         let miss = |aim: DVec3| {
             let time = aim.length().min(4.0 * self.entry.weapon.lifetime);
-            let mut curve = Curve::new(&self.launch(DVec3::ZERO, aim.normalize_or(DVec3::X)), self.dynamics());
-            curve.reach(time, self.dynamics());
-            curve.position(time) - offset - velocity * time
+            let launch = self.launch(DVec3::ZERO, aim.normalize_or(DVec3::X));
+            Curve::position_beyond(&launch, time, self.dynamics()) - offset - velocity * time
         };
         for _ in 0..40 {
             let error = miss(aim);
@@ -214,9 +210,9 @@ impl<'a> Ballistics<'a> {
     }
 
     fn lasts(&self, aim: DVec3) -> bool {
-        let mut flight = Flight::new(&self.launch(DVec3::ZERO, aim.normalize()), self.dynamics());
-        flight.skip_to(aim.length(), self.dynamics());
-        flight.chord.end >= aim.length()
+        let mut curve = Curve::new(&self.launch(DVec3::ZERO, aim.normalize()), self.dynamics());
+        curve.reach(aim.length(), self.dynamics());
+        curve.end >= aim.length()
     }
 
     fn dynamics(&self) -> Dynamics<'_> {
@@ -232,7 +228,7 @@ impl<'a> Ballistics<'a> {
     }
 }
 
-fn point_on(flight: &Flight, time: f64, outcome: Option<Outcome>) -> ArcPoint {
-    let (position, velocity) = (flight.chord.position(time).into(), flight.velocity(time).into());
-    ArcPoint { time, position, velocity, path: flight.path_at(time), outcome }
+fn point_on(curve: &Curve, time: f64) -> ArcPoint {
+    let (position, velocity) = (curve.position(time).into(), curve.velocity(time).into());
+    ArcPoint { time, position, velocity, path: curve.path_at(time), outcome: None }
 }

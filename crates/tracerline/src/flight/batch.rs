@@ -30,6 +30,7 @@ impl RayBatch {
         self.rays.is_empty()
     }
 
+    #[inline]
     pub fn push(&mut self, owner: u32, ray: Ray) {
         self.rays.push(ray);
         self.owners.push(owner);

@@ -17,21 +17,6 @@ pub(crate) struct Chord {
 }
 
 impl Chord {
-    #[inline]
-    pub fn position(&self, age: f64) -> DVec3 {
-        if age >= self.end {
-            return self.to;
-        }
-        self.from + (self.to - self.from) * ((age - self.start).max(0.0) / (self.end - self.start))
-    }
-
-    /// The part between two ages.
-    #[inline]
-    pub fn between(&self, start: f64, end: f64) -> Self {
-        let (start, end) = (start.max(self.start).min(self.end), end.min(self.end));
-        Self { start, end: end.max(start), from: self.position(start), to: self.position(end.max(start)) }
-    }
-
     /// Whether it comes near enough to the box for a change there to matter.
     pub fn crosses(&self, bounds: &Bounds) -> bool {
         let (min, max) = (DVec3::from(bounds.min), DVec3::from(bounds.max));

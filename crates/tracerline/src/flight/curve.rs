@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
-use super::{Environment, Leg, drag};
-use crate::Drag;
+use super::chord::CHORD_ERROR;
+use super::{Chord, Environment, Leg, Wear, drag};
 use crate::weapon::Entry;
+use crate::{Bounds, Drag};
 
 /// The longest step of the integration, in seconds.
 const LONGEST_ARC: f64 = 0.125;
@@ -28,30 +29,50 @@ impl Dynamics<'_> {
 /// pellet's state, so no tick or frame rate shows in the result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Curve {
-    start: f64,
-    end: f64,
+    pub start: f64,
+    pub end: f64,
+    /// The range or the lifetime runs out at its end.
+    pub last: bool,
+    /// Metres flown at its start.
+    path: f64,
     /// The position's polynomial in the time since `start`, lowest power first.
     terms: [DVec3; 4],
 }
 
 impl Curve {
+    #[inline]
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
-        if leg.wear.resting {
-            return Self::parabola(leg.age, leg.position, DVec3::ZERO, DVec3::ZERO);
+        let (mut curve, weapon) = (Self::endless(leg, dynamics), &dynamics.entry.weapon);
+        if curve.end >= weapon.lifetime {
+            (curve.end, curve.last) = (weapon.lifetime.max(curve.start), true);
         }
-        Self::arc(leg.age, leg.position, leg.velocity, dynamics)
+        if let Some(age) = curve.age_at_path(weapon.range).filter(|_| !leg.wear.resting) {
+            (curve.end, curve.last) = (age, true);
+        }
+        curve
     }
 
-    /// Moves on to the arc that holds `age`.
+    /// Where a leg would be at `age`, if the weapon had no range and no lifetime.
+    pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>) -> DVec3 {
+        let mut curve = Self::endless(leg, dynamics);
+        while age >= curve.end {
+            curve = Self::endless(&curve.leg_at(curve.end, Wear::NONE), dynamics);
+        }
+        curve.position(age)
+    }
+
+    /// Moves on to the arc that holds `age`, or to the last.
     #[inline]
     pub fn reach(&mut self, age: f64, dynamics: Dynamics<'_>) {
-        while age >= self.end {
-            *self = Self::arc(self.end, self.position(self.end), self.velocity(self.end), dynamics);
+        while age >= self.end && !self.last {
+            *self = Self::new(&self.leg_at(self.end, Wear::NONE), dynamics);
         }
     }
 
-    pub fn end(&self) -> f64 {
-        self.end
+    /// The state at an age. At the arc's end, that is what the next arc follows from.
+    #[inline]
+    pub fn leg_at(&self, age: f64, wear: Wear) -> Leg {
+        Leg { age, position: self.position(age), velocity: self.velocity(age), path: self.path_at(age), wear }
     }
 
     #[inline]
@@ -66,10 +87,60 @@ impl Curve {
         linear + (square * 2.0 + cube * (3.0 * time)) * time
     }
 
-    /// The greatest acceleration between two ages.
-    pub fn bend(&self, from: f64, to: f64) -> f64 {
-        let squared = |age: f64| (self.terms[2] * 2.0 + self.terms[3] * (6.0 * (age - self.start))).length_squared();
-        squared(from).max(squared(to)).sqrt()
+    #[inline]
+    pub fn acceleration(&self, age: f64) -> DVec3 {
+        self.terms[2] * 2.0 + self.terms[3] * (6.0 * (age - self.start))
+    }
+
+    /// How far it can stray, within this many seconds, from the parabola that it follows at any one age.
+    #[inline]
+    pub fn stray(&self, seconds: f64) -> f64 {
+        self.terms[3].abs().element_sum() * seconds * seconds * seconds
+    }
+
+    /// Its greatest acceleration.
+    #[inline]
+    pub fn bend(&self) -> f64 {
+        let [first, last] = [self.start, self.end].map(|age| self.acceleration(age).length_squared());
+        (if first > last { first } else { last }).sqrt()
+    }
+
+    /// Into how many equal chords so many seconds of it must be cut.
+    #[inline]
+    pub fn chords_in(&self, seconds: f64) -> u32 {
+        let (bend, longest) = (self.bend(), 8.0 * CHORD_ERROR);
+        if bend * seconds * seconds <= longest { 1 } else { (seconds * (bend / longest).sqrt()) as u32 + 1 }
+    }
+
+    #[inline]
+    pub fn chord(&self, start: f64, end: f64) -> Chord {
+        Chord { start, end, from: self.position(start), to: self.position(end) }
+    }
+
+    /// The chords between two ages.
+    #[inline]
+    pub fn chords(&self, start: f64, end: f64) -> impl Iterator<Item = Chord> {
+        let count = self.chords_in(end - start);
+        let step = (end - start) / f64::from(count);
+        let age = move |index: u32| if index == count { end } else { start + step * f64::from(index) };
+        (0..count).map(move |index| self.chord(age(index), age(index + 1)))
+    }
+
+    /// Whether it is sure to stay out of a box between two ages. Its Bézier points enclose it.
+    #[inline]
+    pub fn misses(&self, start: f64, end: f64, bounds: &Bounds) -> bool {
+        let (from, to, third) = (self.position(start), self.position(end), (end - start) * (1.0 / 3.0));
+        let points = [from, to, from + self.velocity(start) * third, to - self.velocity(end) * third];
+        (0..3).any(|axis| {
+            points.iter().all(|point| point[axis] > bounds.max[axis])
+                || points.iter().all(|point| point[axis] < bounds.min[axis])
+        })
+    }
+
+    /// Whether it comes near enough to the box, between two ages, for a change there to matter.
+    pub fn crosses(&self, start: f64, end: f64, bounds: &Bounds) -> bool {
+        !self.misses(start, end, &bounds.grown(2.0 * CHORD_ERROR))
+            && self.chords(start, end).any(|chord| chord.crosses(bounds))
     }
 
     /// The age at which the curve passes from the front of a plane to its back, if it does between the two ages.
@@ -90,39 +161,92 @@ impl Curve {
         Some(before + (after - before) * height(before) / (height(before) - height(after)))
     }
 
-    fn parabola(start: f64, position: DVec3, velocity: DVec3, gravity: DVec3) -> Self {
-        Self { start, end: f64::INFINITY, terms: [position, velocity, gravity * 0.5, DVec3::ZERO] }
+    /// Metres flown by an age.
+    #[inline]
+    pub fn path_at(&self, age: f64) -> f64 {
+        let ([_, launch, square, cube], time) = (self.terms, age - self.start);
+        let speed = launch.length();
+        let turns_sharply = 64.0 * square.length_squared() * time * time > speed * speed;
+        self.path
+            + if square == DVec3::ZERO && cube == DVec3::ZERO {
+                speed * time
+            } else if turns_sharply && cube == DVec3::ZERO {
+                parabola_length(launch, square * 2.0, time)
+            } else {
+                let [middle, end] = [age - 0.5 * time, age].map(|age| self.velocity(age).length());
+                (speed + 4.0 * middle + end) * (time * (1.0 / 6.0))
+            }
     }
 
-    fn arc(start: f64, position: DVec3, velocity: DVec3, dynamics: Dynamics<'_>) -> Self {
-        match dynamics.entry.weapon.drag {
-            Some(drag) => Self::integrate(start, position, velocity, drag, dynamics),
-            None => Self::parabola(start, position, velocity, dynamics.gravity()),
+    /// Newton's method, kept within the ages that are known to lie on either side.
+    #[inline]
+    fn age_at_path(&self, path: f64) -> Option<f64> {
+        let (speed, seconds) = (self.terms[1].length(), self.end - self.start);
+        let steepest = self.terms[2].abs().element_sum() + self.terms[3].abs().element_sum() * seconds;
+        if self.path + (speed + steepest * seconds) * seconds < path {
+            return None;
         }
+        if self.path >= path {
+            return Some(self.start);
+        }
+        let (mut before, mut after) = (self.start, self.end);
+        let mut age = (self.start + (path - self.path) / speed).min(self.end);
+        for _ in 0..64 {
+            let excess = self.path_at(age) - path;
+            if excess.abs() < 1e-7 {
+                break;
+            } else if excess < 0.0 && age == self.end {
+                return None;
+            }
+            *(if excess < 0.0 { &mut before } else { &mut after }) = age;
+            let next = (age - excess / self.velocity(age).length()).min(self.end);
+            age = if (before..=after).contains(&next) { next } else { 0.5 * (before + after) };
+        }
+        Some(age)
     }
 
-    fn integrate(start: f64, position: DVec3, velocity: DVec3, drag: Drag, dynamics: Dynamics<'_>) -> Self {
-        let (environment, gravity) = (dynamics.environment, dynamics.gravity());
-        let wind = DVec3::from(environment.wind);
-        let acceleration = |velocity: DVec3| {
-            let through_air = velocity - wind;
-            gravity - through_air * drag::rate(drag, environment, through_air.length())
+    #[inline]
+    fn endless(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
+        let (seconds, [linear, square, cube]) = match dynamics.entry.weapon.drag {
+            _ if leg.wear.resting => (f64::INFINITY, [DVec3::ZERO; 3]),
+            Some(drag) => integrate(leg.velocity, drag, dynamics),
+            None => (f64::INFINITY, [leg.velocity, dynamics.gravity() * 0.5, DVec3::ZERO]),
         };
-        let airspeed = (velocity - wind).length();
-        let loss = drag::step_loss(drag, environment, airspeed);
-        let step_at = |airspeed: f64| (loss / drag::rate(drag, environment, airspeed)).min(LONGEST_ARC);
-        // A slow bullet's drag grows as it falls, so the step allows for the speed that it may gain.
-        let step = step_at(airspeed + gravity.length() * step_at(airspeed));
-
-        let first = acceleration(velocity);
-        let second = acceleration(velocity + first * (0.5 * step));
-        let third = acceleration(velocity + second * (0.5 * step));
-        let fourth = acceleration(velocity + third * step);
-        // The cubic that has the step's position and velocity at both of its ends.
-        let square = (first + second + third) * 0.5 - (first + (second + third) * 2.0 + fourth) / 6.0;
-        let cube = (fourth - first) / (6.0 * step);
-        Self { start, end: start + step, terms: [position, velocity, square, cube] }
+        let terms = [leg.position, linear, square, cube];
+        Self { start: leg.age, end: leg.age + seconds, last: false, path: leg.path, terms }
     }
+}
+
+/// One step's length in seconds, and its terms beyond the constant.
+fn integrate(velocity: DVec3, drag: Drag, dynamics: Dynamics<'_>) -> (f64, [DVec3; 3]) {
+    let (environment, gravity) = (dynamics.environment, dynamics.gravity());
+    let wind = DVec3::from(environment.wind);
+    let acceleration = |velocity: DVec3| {
+        let through_air = velocity - wind;
+        gravity - through_air * drag::rate(drag, environment, through_air.length())
+    };
+    let airspeed = (velocity - wind).length();
+    let loss = drag::step_loss(drag, environment, airspeed);
+    let step_at = |airspeed: f64| (loss / drag::rate(drag, environment, airspeed)).min(LONGEST_ARC);
+    // A slow bullet's drag grows as it falls, so the step allows for the speed that it may gain.
+    let step = step_at(airspeed + gravity.length() * step_at(airspeed));
+
+    let first = acceleration(velocity);
+    let second = acceleration(velocity + first * (0.5 * step));
+    let third = acceleration(velocity + second * (0.5 * step));
+    let fourth = acceleration(velocity + third * step);
+    // The cubic that has the step's position and velocity at both of its ends.
+    let square = (first + second + third) * 0.5 - (first + (second + third) * 2.0 + fourth) / 6.0;
+    let cube = (fourth - first) / (6.0 * step);
+    (step, [velocity, square, cube])
+}
+
+fn parabola_length(velocity: DVec3, gravity: DVec3, time: f64) -> f64 {
+    let pull = gravity.length();
+    let falling = velocity.dot(gravity) / pull;
+    let across = (velocity.length_squared() - falling * falling).max(1e-18);
+    let integral = |along: f64| along * (along * along + across).sqrt() + across * libm::asinh(along / across.sqrt());
+    (integral(falling + pull * time) - integral(falling)) / (2.0 * pull)
 }
 
 #[cfg(test)]
@@ -136,8 +260,12 @@ mod tests {
         for case in 0..200 {
             let (speed, bc) = (60.0 + 1400.0 * random.f64(), 0.01 * 100_f64.powf(random.f64()));
             let drag = if random.bool() { Drag::G1 { bc } } else { Drag::G7 { bc } };
-            let weapon =
-                Weapon { drag: Some(drag), gravity_scale: 1.0, ..Weapon::new("load", Speed::Finite(speed), 1.0) };
+            let weapon = Weapon {
+                drag: Some(drag),
+                gravity_scale: 1.0,
+                range: 1e5,
+                ..Weapon::new("load", Speed::Finite(speed), 1.0)
+            };
             let (entry, wind) = (&Entry::new(weapon).unwrap(), DVec3::Z * 10.0 * random.f64());
             let environment = &Environment { wind: wind.into(), ..Environment::default() };
             let dynamics = Dynamics { entry, environment };

@@ -31,6 +31,12 @@ pub(crate) struct Wear {
 
 impl Wear {
     pub const NONE: Self = Self { energy: 1.0, bounces: 0, penetrations: 0, emerged: false, resting: false };
+
+    /// What is left of a pellet's damage after cover and ricochets.
+    pub fn damage_left(&self, dynamics: Dynamics<'_>) -> f64 {
+        let restitution = dynamics.entry.weapon.ricochet.map_or(1.0, |ricochet| ricochet.restitution);
+        (0..self.bounces).fold(self.energy, |left, _| left * restitution * restitution)
+    }
 }
 
 impl Leg {

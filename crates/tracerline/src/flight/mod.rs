@@ -17,5 +17,5 @@ pub(crate) use chord::{Chord, nearest_on_segment};
 pub(crate) use curve::{Curve, Dynamics};
 pub use environment::Environment;
 pub(crate) use launch::{Leg, Wear};
-pub(crate) use response::Contact;
-pub(crate) use tracing::{Flight, Next};
+pub(crate) use response::{Approach, Contact};
+pub(crate) use tracing::{CoverBounds, Flight, Next};

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Dynamics, Leg, Wear};
+use super::{Curve, Dynamics, Leg, Wear};
+use crate::world::Touch;
 use crate::{ActorId, Material, Outcome};
 
 /// How far from a surface a flight goes on, so that its next ray does not meet that surface again.
@@ -31,7 +32,7 @@ pub(crate) struct Contact {
 
 /// The pellet's side of a [`Contact`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Approach {
+pub(crate) struct Approach {
     /// The direction of the ray that found the contact.
     pub heading: DVec3,
     pub velocity: DVec3,
@@ -42,6 +43,31 @@ pub(super) struct Approach {
 }
 
 impl Approach {
+    /// `leg_path` is the metres flown at the start of the leg.
+    pub fn on(curve: &Curve, age: f64, wear: Wear, leg_path: f64) -> Self {
+        let (velocity, path) = (curve.velocity(age), curve.path_at(age));
+        Self { heading: velocity.normalize_or(DVec3::X), velocity, path, room: 0.5 * (path - leg_path), wear }
+    }
+
+    /// What the pellet does to a recorded target that it touches here, if that is a mover.
+    pub fn meet_mover(&self, touch: &Touch, dynamics: Dynamics<'_>) -> Option<Contact> {
+        let cover = touch.cover?;
+        let mut contact = Contact {
+            age: touch.age,
+            at: touch.at,
+            normal: cover.normal,
+            material: cover.material,
+            surface: 0,
+            mover: Some(touch.target),
+            outcome: Outcome::Stopped,
+            next: None,
+        };
+        if !self.bounce(&mut contact, cover.velocity, dynamics) && self.reach(cover.material, dynamics).is_some() {
+            self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
+        }
+        Some(contact)
+    }
+
     /// A point in the open just before the contact. It lies back along the ray, which is known to be clear, where a
     /// step along the normal could cross the other wall of a wedge.
     pub fn stand_off(&self, contact: &Contact) -> DVec3 {

@@ -7,19 +7,28 @@ use super::chord::CHORD_ERROR;
 use super::probe::{Finding, Probe};
 use super::response::{Approach, CLEARANCE};
 use super::{Chord, Contact, Curve, Dynamics, Leg, Wear};
-use crate::world::Touch;
-use crate::{Outcome, Ray, RayHit};
+use crate::{Bounds, Level, Outcome, Ray, RayHit};
 
 /// A back face this soon after an exit means that the pellet went straight from one solid into another.
 const THICKEST_BACKING: f64 = 2.0;
+const LONGEST_OVERLAP: f64 = 0.05;
+
+/// A box outside which no ray of a flight can meet the level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CoverBounds(Bounds);
+
+impl CoverBounds {
+    pub fn of(level: &dyn Level) -> Self {
+        let everywhere = Bounds { min: [f64::NEG_INFINITY; 3], max: [f64::INFINITY; 3] };
+        Self(level.bounds().map_or(everywhere, |bounds| bounds.grown(2.0 * LONGEST_OVERLAP)))
+    }
+}
 
 /// What lies at the end of the current chord.
 pub(crate) enum Next<'a> {
     /// Not known until the level has answered this.
     Ray(Ray),
     Open,
-    /// The range or the lifetime runs out.
-    Expiry,
     Contact(&'a Contact),
 }
 
@@ -33,14 +42,16 @@ enum Phase {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flight {
+    pub curve: Curve,
     pub chord: Chord,
     pub wear: Wear,
-    curve: Curve,
-    /// Metres flown at the start of the chord, and of the leg.
-    path: f64,
+    /// Metres flown at the start of the leg.
     leg_path: f64,
+    /// The arc is cut into so many chords of this many seconds, the same on every machine.
+    chords: u32,
+    step: f64,
     heading: DVec3,
-    expires: bool,
+    length: f64,
     /// The chord has been aimed again, at where the curve itself meets a surface.
     reaimed: bool,
     phase: Phase,
@@ -48,167 +59,138 @@ pub(crate) struct Flight {
 
 impl Flight {
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
-        Self::resume(leg, leg.age, leg.path, dynamics)
+        Self::resume(&Curve::new(leg, dynamics), leg.wear, leg.path, leg.age)
     }
 
-    /// Takes up a leg at a chord that starts at `age`, after `path` metres.
-    pub fn resume(leg: &Leg, age: f64, path: f64, dynamics: Dynamics<'_>) -> Self {
-        let mut curve = Curve::new(leg, dynamics);
-        curve.reach(age, dynamics);
+    /// Takes up an arc at `age`.
+    #[inline]
+    pub fn resume(curve: &Curve, wear: Wear, leg_path: f64, age: f64) -> Self {
         let from = curve.position(age);
         let mut flight = Self {
+            curve: *curve,
             chord: Chord { start: age, end: age, from, to: from },
-            wear: leg.wear,
-            curve,
-            path,
-            leg_path: leg.path,
-            heading: leg.velocity.normalize_or(DVec3::X),
-            expires: false,
+            wear,
+            leg_path,
+            chords: 1,
+            step: 0.0,
+            heading: DVec3::X,
+            length: 0.0,
             reaimed: false,
             phase: Phase::Untraced,
         };
-        flight.plan_chord(dynamics);
+        flight.cut_arc();
+        flight.plan_chord();
         flight
     }
 
+    #[inline]
     pub fn next(&self) -> Next<'_> {
         match &self.phase {
             Phase::Untraced => Next::Ray(self.ray()),
             Phase::Probing(contact, probe) => Next::Ray(probe.ray(contact.at, self.heading)),
-            Phase::Clear if self.expires => Next::Expiry,
             Phase::Clear => Next::Open,
             Phase::Blocked(contact) => Next::Contact(contact),
         }
     }
 
     /// Takes the answer to the ray that [`Self::next`] asked for.
+    #[inline]
     pub fn answer(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
-        match (self.phase, hit) {
+        match (&self.phase, hit) {
             (Phase::Untraced, None) => self.phase = Phase::Clear,
             (Phase::Untraced, Some(hit)) => self.meet_level(hit, dynamics),
-            (Phase::Probing(contact, probe), _) => self.probe(contact, probe, hit, dynamics),
+            (&Phase::Probing(contact, probe), _) => self.probe(contact, probe, hit, dynamics),
             (Phase::Clear | Phase::Blocked(_), _) => {}
         }
     }
 
-    /// Goes on to the next chord of the same leg, whatever this one met. False if the flight has run out.
-    pub fn next_chord(&mut self, dynamics: Dynamics<'_>) -> bool {
-        if self.expires {
-            return false;
+    /// Spares the ray of a chord that lies outside all cover. If the rest of the arc does too, the chord takes it in.
+    #[inline]
+    pub fn pass_outside(&mut self, cover: &CoverBounds) {
+        let (Chord { start, from, to, .. }, bounds) = (self.chord, &cover.0);
+        let (min, max) = (DVec3::from(bounds.min), DVec3::from(bounds.max));
+        let outside = (from.cmpgt(max) & to.cmpgt(max) | from.cmplt(min) & to.cmplt(min)).any();
+        if outside && matches!(self.phase, Phase::Untraced) {
+            self.phase = Phase::Clear;
+            if self.curve.misses(start, self.curve.end, bounds) {
+                (self.chord.end, self.chord.to) = (self.curve.end, self.curve.position(self.curve.end));
+            }
         }
-        self.restart_at(self.chord.end, dynamics);
+    }
+
+    /// Goes on to the next chord of the same leg, whatever this one met. False if the flight has run out.
+    #[inline]
+    pub fn next_chord(&mut self, dynamics: Dynamics<'_>) -> bool {
+        if self.chord.end >= self.curve.end {
+            if self.curve.last {
+                return false;
+            }
+            self.curve.reach(self.curve.end, dynamics);
+            self.wear.emerged = false;
+            self.cut_arc();
+        }
+        (self.chord.start, self.chord.from) = (self.chord.end, self.chord.to);
+        self.plan_chord();
         true
     }
 
-    /// Drops what was traced beyond `age`, so that it is traced again.
-    pub fn restart_at(&mut self, age: f64, dynamics: Dynamics<'_>) {
-        let age = age.clamp(self.chord.start, self.chord.end);
-        self.path = self.path_at(age);
-        (self.chord.from, self.chord.start) = (self.chord.position(age), age);
-        self.plan_chord(dynamics);
-    }
-
-    /// Passes over the chords that end by `age`, with no rays.
+    /// Goes on from `age` with no rays for what lies before it, and drops what was traced beyond.
     pub fn skip_to(&mut self, age: f64, dynamics: Dynamics<'_>) {
-        while self.chord.end <= age && self.next_chord(dynamics) {}
+        let mut curve = self.curve;
+        curve.reach(age, dynamics);
+        let wear = Wear { emerged: self.wear.emerged && curve.start == self.curve.start, ..self.wear };
+        *self = Self::resume(&curve, wear, self.leg_path, age.max(curve.start).min(curve.end));
     }
 
-    /// Drops the part of an untraced chord before `age`, and keeps its end, so later chords are those of other machines.
-    pub fn trim_to(&mut self, age: f64) {
-        self.path = self.path_at(age);
-        self.chord = self.chord.between(age, self.chord.end);
-        if self.chord.from == self.chord.to {
-            self.phase = Phase::Clear;
-        }
+    #[inline]
+    fn cut_arc(&mut self) {
+        let seconds = self.curve.end - self.curve.start;
+        self.chords = self.curve.chords_in(seconds);
+        self.step = seconds / f64::from(self.chords);
     }
 
-    pub fn path_at(&self, age: f64) -> f64 {
-        self.path + self.chord.from.distance(self.chord.position(age))
-    }
-
-    pub fn velocity(&self, age: f64) -> DVec3 {
-        self.curve.velocity(age)
-    }
-
-    /// What is left of a pellet's damage after cover and ricochets.
-    pub fn damage_left(&self, dynamics: Dynamics<'_>) -> f64 {
-        let restitution = dynamics.entry.weapon.ricochet.map_or(1.0, |ricochet| ricochet.restitution);
-        (0..self.wear.bounces).fold(self.wear.energy, |left, _| left * restitution * restitution)
-    }
-
-    /// A point in the open just before a contact.
-    pub fn stand_off(&self, contact: &Contact) -> DVec3 {
-        self.approach(contact).stand_off(contact)
-    }
-
-    /// What the pellet does to a recorded mover that it touches on this chord.
-    pub fn meet_mover(&self, touch: &Touch, dynamics: Dynamics<'_>) -> Option<Contact> {
-        let cover = touch.cover?;
-        let mut contact = Contact {
-            age: touch.age,
-            at: touch.at,
-            normal: cover.normal,
-            material: cover.material,
-            surface: 0,
-            mover: Some(touch.target),
-            outcome: Outcome::Stopped,
-            next: None,
-        };
-        let approach = self.approach(&contact);
-        if !approach.bounce(&mut contact, cover.velocity, dynamics)
-            && approach.reach(cover.material, dynamics).is_some()
-        {
-            approach.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
-        }
-        Some(contact)
-    }
-
-    fn plan_chord(&mut self, dynamics: Dynamics<'_>) {
-        let (weapon, start) = (&dynamics.entry.weapon, self.chord.start);
-        self.curve.reach(start, dynamics);
-        let mut end = self.curve.end().min(weapon.lifetime).max(start);
-        let chords = ((end - start) * (self.curve.bend(start, end) / (8.0 * CHORD_ERROR)).sqrt()).ceil();
-        if chords > 1.0 {
-            end = start + (end - start) / chords;
-        }
-        self.expires = end >= weapon.lifetime;
-        let (length, range_left) = (self.chord.from.distance(self.curve.position(end)), weapon.range - self.path);
-        if length >= range_left && !self.wear.resting {
-            end = if range_left > 0.0 { start + (end - start) * (range_left / length) } else { start };
-            self.expires = true;
-        }
+    #[inline]
+    fn plan_chord(&mut self) {
+        let index = ((self.chord.start - self.curve.start) / self.step + 1e-6) as u32 + 1;
         self.reaimed = false;
-        self.aim_chord(end);
+        self.aim_chord(if index < self.chords {
+            self.curve.start + self.step * f64::from(index)
+        } else {
+            self.curve.end
+        });
     }
 
+    #[inline]
     fn aim_chord(&mut self, end: f64) {
         (self.chord.end, self.chord.to) = (end, self.curve.position(end));
         let span = self.chord.to - self.chord.from;
-        let length = span.length();
-        self.phase = Phase::Clear;
-        if length > 1e-9 {
-            (self.heading, self.phase) = (span / length, Phase::Untraced);
+        (self.length, self.phase) = (span.length(), Phase::Clear);
+        if self.length > 1e-9 {
+            (self.heading, self.phase) = (span * self.length.recip(), Phase::Untraced);
         }
     }
 
     /// It overlaps the next chord's ray, so that rounding opens no gap for a surface to hide in.
+    #[inline]
     fn ray(&self) -> Ray {
-        let length = self.chord.from.distance(self.chord.to);
-        let overlap = if self.expires { 0.0 } else { (0.02 * length).clamp(0.5 * CLEARANCE, 0.05) };
-        Ray { origin: self.chord.from.into(), direction: self.heading.into(), length: length + overlap }
+        let expires = self.curve.last && self.chord.end >= self.curve.end;
+        let overlap = if expires { 0.0 } else { (0.02 * self.length).clamp(0.5 * CLEARANCE, LONGEST_OVERLAP) };
+        Ray { origin: self.chord.from.into(), direction: self.heading.into(), length: self.length + overlap }
     }
 
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
-        let Chord { start, end, from, to } = self.chord;
+        let Chord { start, end, from, .. } = self.chord;
         let from_behind = DVec3::from(hit.normal).dot(self.heading) > 0.0;
         let normal = DVec3::from(hit.normal) * if from_behind { -1.0 } else { 1.0 };
         let at = from + self.heading * hit.distance;
-        let mut age = start + (end - start) * (hit.distance / from.distance(to)).min(1.0);
-        if let Some(exact) = self.curve.crossing(at, normal, start, end).filter(|_| self.curve.bend(start, end) > 0.0) {
+        let mut age = start + (end - start) * (hit.distance / self.length).min(1.0);
+        if self.curve.bend() > 0.0
+            && let Some(exact) = self.curve.crossing(at, normal, start, end)
+        {
             // At a shallow angle a chord's small error moves the point far along the surface, and bounces add errors up.
             let allowed = if dynamics.entry.weapon.ricochet.is_some() { 0.002 } else { CHORD_ERROR };
             if !self.reaimed && self.curve.position(exact).distance(at) > allowed {
-                (self.reaimed, self.expires) = (true, false);
+                self.reaimed = true;
                 return self.aim_chord(exact);
             }
             age = exact;
@@ -217,12 +199,16 @@ impl Flight {
         let mut contact =
             Contact { age, at, normal, material, surface, mover: None, outcome: Outcome::Stopped, next: None };
         let thickness = dynamics.entry.resistance(material).and_then(|material| material.thickness);
-        let just_emerged = self.wear.emerged && self.path == self.leg_path && hit.distance < THICKEST_BACKING;
+        let just_emerged = self.wear.emerged && start == self.curve.start && hit.distance < THICKEST_BACKING;
         let inside = from_behind && just_emerged && thickness.is_none();
         if inside {
             (contact.age, contact.at) = (start, from);
         }
-        (self.chord.end, self.chord.to, self.expires) = (contact.age, contact.at, false);
+        (self.chord.end, self.chord.to) = (contact.age, contact.at);
+        if dynamics.entry.weapon.ricochet.is_none() && dynamics.entry.resistance(material).is_none() {
+            self.phase = Phase::Blocked(contact);
+            return;
+        }
 
         let approach = self.approach(&contact);
         let bounced = !inside && hit.distance > 0.0 && approach.bounce(&mut contact, DVec3::ZERO, dynamics);
@@ -255,8 +241,6 @@ impl Flight {
     }
 
     fn approach(&self, contact: &Contact) -> Approach {
-        let path = self.path + self.chord.from.distance(contact.at);
-        let (velocity, room) = (self.curve.velocity(contact.age), 0.5 * (path - self.leg_path));
-        Approach { heading: self.heading, velocity, path, room, wear: self.wear }
+        Approach { heading: self.heading, ..Approach::on(&self.curve, contact.age, self.wear, self.leg_path) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::ServerLink;
-use crate::store::{Chain, Chains, Map, Slab, reserved_map};
+use crate::store::{Chain, Chains, Index, Slab};
 use crate::{ActorId, Ending, Shot, ShotId};
 
 /// A finished shot is kept this long, since a change to the level can still bring it an ending.
@@ -16,14 +16,15 @@ struct Known {
     shot: Shot,
     accepted_at: f64,
     endings: Chain,
-    flying: bool,
+    /// Pellets.
+    flying: u32,
     cued: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Audiences {
     shots: Slab<Known>,
-    slot_of: Map<ShotId, u32>,
+    slot_of: Index<ShotId>,
     /// For each slot, a bit for each seat that has been told.
     told: Vec<u64>,
     endings: Chains<Ending>,
@@ -36,7 +37,7 @@ impl Audiences {
         let words = max_clients.div_ceil(64);
         Self {
             shots: Slab::with_capacity(2 * shots),
-            slot_of: reserved_map(shots),
+            slot_of: Index::with_capacity(2 * shots),
             told: Vec::with_capacity(2 * shots * words),
             endings: Chains::with_capacity(shots),
             lingering: VecDeque::with_capacity(shots),
@@ -44,12 +45,12 @@ impl Audiences {
         }
     }
 
-    pub fn add(&mut self, shot: &Shot, now: f64) -> u32 {
+    pub fn add(&mut self, shot: &Shot, pellets: u32, now: f64) -> u32 {
         let slot = self.shots.insert(Known {
             shot: *shot,
             accepted_at: now,
             endings: Chain::EMPTY,
-            flying: true,
+            flying: pellets,
             cued: false,
         });
         self.told.resize(self.shots.slots().len() * self.newly_told.len(), 0);
@@ -60,7 +61,7 @@ impl Audiences {
     }
 
     pub fn slot(&self, id: ShotId) -> Option<u32> {
-        self.slot_of.get(&id).copied()
+        self.slot_of.get(id)
     }
 
     pub fn shooter(&self, slot: u32) -> ActorId {
@@ -84,7 +85,7 @@ impl Audiences {
         let (words, known) = (self.words(slot), &mut self.shots[slot]);
         let told = &mut self.told[words];
         self.newly_told.fill(0);
-        for (seat, viewer) in viewers.filter(|_| known.flying) {
+        for (seat, viewer) in viewers.filter(|_| known.flying > 0) {
             let (word, bit) = (seat / 64, 1 << (seat % 64));
             if told[word] & bit == 0 && shows(&known.shot, viewer) {
                 told[word] |= bit;
@@ -104,14 +105,18 @@ impl Audiences {
         if self.shots[slot].cued {
             link.ending_to(ending, &self.told[self.words(slot)]);
         }
-        if self.shots[slot].flying {
+        if self.shots[slot].flying > 0 {
             self.endings.push_front(&mut self.shots[slot].endings, *ending);
         }
     }
 
+    /// One of the shot's pellets has ended.
     pub fn finish(&mut self, id: ShotId, now: f64) {
-        let Some(slot) = self.slot(id).filter(|&slot| self.shots[slot].flying) else { return };
-        self.shots[slot].flying = false;
+        let Some(slot) = self.slot(id).filter(|&slot| self.shots[slot].flying > 0) else { return };
+        self.shots[slot].flying -= 1;
+        if self.shots[slot].flying > 0 {
+            return;
+        }
         self.endings.clear(&mut self.shots[slot].endings);
         if self.lingering.len() == self.lingering.capacity() {
             self.forget_oldest();
@@ -136,10 +141,7 @@ impl Audiences {
 
     fn forget_oldest(&mut self) {
         if let Some((_, slot)) = self.lingering.pop_front() {
-            let id = self.shots[slot].shot.id;
-            if self.slot(id) == Some(slot) {
-                self.slot_of.remove(&id);
-            }
+            self.slot_of.remove(slot);
             self.shots.remove(slot);
         }
     }

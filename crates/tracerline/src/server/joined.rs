@@ -253,7 +253,7 @@ impl Server {
         self.fresh.clear();
         for event in &self.events {
             if let Event::Shot { shot, .. } = event {
-                self.fresh.push(audiences.add(shot, now));
+                self.fresh.push(audiences.add(shot, self.resolver.weapons().known(shot.weapon).weapon.pellets, now));
             }
         }
         // A fresh shot's endings are held until its cue goes out, and then follow it in the fewest bits.

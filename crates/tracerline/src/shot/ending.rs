@@ -1,7 +1,7 @@
 //! What a viewer cannot work out from the shot and its own level.
 
 use super::quantise::{Aim, Point};
-use crate::flight::Leg;
+use crate::flight::{Contact, Leg};
 use crate::{ActorId, Material, ShotId};
 
 /// What became of a bullet that met cover.
@@ -54,6 +54,13 @@ pub(crate) struct CoverEnding {
     pub outcome: Outcome,
     /// How the flight goes on, to the bit.
     pub next: Option<Leg>,
+}
+
+impl From<&Contact> for EndingKind {
+    fn from(&Contact { at, normal, material, surface, mover, outcome, next, .. }: &Contact) -> Self {
+        let (at, normal) = (Point::nearest(at), Aim::nearest(normal));
+        Self::Cover(CoverEnding { at, normal, material, surface, mover, outcome, next })
+    }
 }
 
 impl Ending {

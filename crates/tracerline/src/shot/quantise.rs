@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::limits;
 
 /// Frames at 30, 50, 60, 100 and 120 Hz and whole milliseconds all fall on this grid.
-const TICKS_PER_SECOND: f64 = 3000.0;
+pub(crate) const TICKS_PER_SECOND: f64 = 3000.0;
 const STEPS_PER_METRE: f64 = 200.0;
 
 /// The most that rounding changes the time between two shots.
@@ -15,7 +15,7 @@ pub(crate) const MAX_SPREAD_STEPS: u32 = 180_000;
 pub(crate) const MAX_VELOCITY_STEPS: i32 = (limits::MAX_BODY_SPEED * 100.0) as i32;
 
 pub(crate) fn tick_of(time: f64) -> i64 {
-    (time * TICKS_PER_SECOND).round() as i64
+    nearest(time * TICKS_PER_SECOND)
 }
 
 pub(crate) fn time_of(tick: i64) -> f64 {
@@ -56,7 +56,11 @@ impl Point {
     pub const MAX: i32 = (limits::MAX_COORDINATE * STEPS_PER_METRE) as i32;
 
     pub fn nearest(position: DVec3) -> Self {
-        Self(position.to_array().map(|metres| ((metres * STEPS_PER_METRE).round() as i32).clamp(-Self::MAX, Self::MAX)))
+        Self(
+            position
+                .to_array()
+                .map(|metres| nearest(metres * STEPS_PER_METRE).clamp((-Self::MAX).into(), Self::MAX.into()) as i32),
+        )
     }
 
     pub fn position(self) -> DVec3 {
@@ -74,7 +78,7 @@ impl Aim {
     pub fn nearest(direction: DVec3) -> Self {
         let point = direction / direction.abs().element_sum();
         let flat = if point.y < 0.0 { fold([point.x, point.z]) } else { [point.x, point.z] };
-        Self(flat.map(|coordinate| (coordinate * f64::from(Self::MAX)).round() as i32))
+        Self(flat.map(|coordinate| nearest(coordinate * f64::from(Self::MAX)) as i32))
     }
 
     pub fn direction(self) -> DVec3 {
@@ -87,4 +91,10 @@ impl Aim {
 
 fn fold([x, z]: [f64; 2]) -> [f64; 2] {
     [(1.0 - z.abs()).copysign(x), (1.0 - x.abs()).copysign(z)]
+}
+
+/// `round` is a library call on plain x86-64.
+#[inline]
+fn nearest(value: f64) -> i64 {
+    (value + 0.5_f64.copysign(value)) as i64
 }

@@ -1,21 +1,17 @@
 //! Hashing with no random state. Keys come from the game or its server, never from a client.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 pub(crate) type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
-pub(crate) type Set<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
 
 /// A table at most half full clears its tombstones in place, where a fuller one would reallocate.
 pub(crate) fn reserved_map<K, V>(entries: usize) -> Map<K, V> {
     Map::with_capacity_and_hasher(2 * entries + 2, BuildHasherDefault::default())
 }
 
-pub(crate) fn reserved_set<K>(entries: usize) -> Set<K> {
-    Set::with_capacity_and_hasher(2 * entries + 2, BuildHasherDefault::default())
-}
-
 /// One step of SplitMix64. Pellet spread and fingerprints depend on these exact bits.
+#[inline]
 pub(crate) fn mix(state: u64) -> u64 {
     let mut bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

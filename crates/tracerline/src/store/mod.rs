@@ -2,8 +2,15 @@
 
 mod chains;
 mod hash;
+mod index;
 mod slab;
 
 pub(crate) use chains::{Chain, Chains};
-pub(crate) use hash::{Map, Set, mix, reserved_map, reserved_set};
+pub(crate) use hash::{Map, mix, reserved_map};
+pub(crate) use index::Index;
 pub(crate) use slab::Slab;
+
+/// By how much a list grows that only some pellets need. Doubling would waste more than most of them use.
+pub(crate) fn growth(len: usize) -> usize {
+    len / 4 + 16
+}

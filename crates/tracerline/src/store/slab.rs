@@ -29,10 +29,15 @@ impl<T> Slab<T> {
         &mut self.values
     }
 
+    #[inline]
     pub fn insert(&mut self, value: T) -> u32 {
         if let Some(slot) = self.free.pop() {
             self[slot] = value;
             return slot;
+        }
+        if self.values.len() == self.values.capacity() {
+            self.values.reserve_exact(super::growth(self.values.len()));
+            self.free.reserve_exact(self.values.capacity());
         }
         self.values.push(value);
         self.values.len() as u32 - 1

@@ -74,11 +74,13 @@ impl Weapons {
         self.entries.is_empty()
     }
 
+    #[inline]
     pub(crate) fn entry(&self, id: WeaponId) -> Result<&Entry, Error> {
         self.entries.get(usize::from(id.0)).map(Arc::as_ref).ok_or(Error::UnknownWeapon(id))
     }
 
     /// For an id that has already been checked against this table.
+    #[inline]
     pub(crate) fn known(&self, id: WeaponId) -> &Entry {
         &self.entries[usize::from(id.0)]
     }

@@ -4,11 +4,11 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level as Instructions, dispatch, f32x16};
-use glam::DVec3;
+use glam::{DVec3, Vec3A, Vec3Swizzles};
 
-use super::pose::SweptSphere;
+use super::pose::Extent;
 
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 /// Blocks whose answers fit one mask.
 const GROUP: usize = 64 / LANES;
 
@@ -19,6 +19,31 @@ struct Block {
     half: [[f32; LANES]; 3],
 }
 
+/// A straight stretch of a bullet's path, with room for its radius and for rounding.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    pub middle: Vec3A,
+    pub half_span: Vec3A,
+    pub margin: f32,
+}
+
+impl Segment {
+    #[inline]
+    pub fn new(from: DVec3, to: DVec3, radius: f64) -> Self {
+        let (middle, half_span) = (((from + to) * 0.5).as_vec3a(), ((to - from) * 0.5).as_vec3a());
+        let rounding = 1e-3 + 2e-6 * (middle.abs() + half_span.abs()).max_element();
+        Self { middle, half_span, margin: radius as f32 + rounding }
+    }
+
+    /// The test of [`overlaps`], for one box.
+    #[inline]
+    pub fn touches(&self, extent: &Extent) -> bool {
+        let (offset, half, reach) = (extent.center - self.middle, extent.half + self.margin, self.half_span.abs());
+        let across = offset.cross(self.half_span).abs().cmple(half.yzx() * reach.zxy() + half.zxy() * reach.yzx());
+        (offset.abs().cmple(half + reach) & across).all()
+    }
+}
+
 /// One box for each target of a record, which holds it until the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Boxes {
@@ -26,30 +51,35 @@ pub(super) struct Boxes {
 }
 
 impl Boxes {
-    /// `None` stands for a target that has no hitboxes.
-    pub fn fill(&mut self, spheres: impl ExactSizeIterator<Item = Option<SweptSphere>>) {
-        self.blocks.clear();
-        let nothing = Block { center: [[0.0; LANES]; 3], half: [[-1e20; LANES]; 3] };
-        self.blocks.resize(spheres.len().div_ceil(LANES), nothing);
-        for (index, sphere) in spheres.enumerate() {
-            let Some(sphere) = sphere else { continue };
-            let center = sphere.from + sphere.span * 0.5;
-            let half = sphere.span.abs() * 0.5 + sphere.radius;
-            let half = half + rounding(center, half);
-            let block = &mut self.blocks[index / LANES];
-            for axis in 0..3 {
-                block.center[axis][index % LANES] = center[axis] as f32;
-                block.half[axis][index % LANES] = half[axis] as f32;
-            }
+    /// Makes room for so many boxes, all of which must then be set.
+    pub fn resize(&mut self, count: usize) {
+        let nothing = Block { center: [[0.0; LANES]; 3], half: [[Extent::NOTHING.half.x; LANES]; 3] };
+        self.blocks.truncate(count / LANES);
+        self.blocks.resize(count.div_ceil(LANES), nothing);
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, extent: Extent) {
+        let block = &mut self.blocks[index / LANES];
+        for axis in 0..3 {
+            block.center[axis][index % LANES] = extent.center[axis];
+            block.half[axis][index % LANES] = extent.half[axis];
         }
     }
 
-    /// Visits, in order, each box that a ball of `radius` may touch on its way.
     #[inline]
-    pub fn visit(&self, instructions: Instructions, from: DVec3, to: DVec3, radius: f64, mut visit: impl FnMut(usize)) {
-        let (middle, half_span) = ((from + to) * 0.5, (to - from) * 0.5);
-        let margin = (radius + rounding(middle, half_span)) as f32;
-        let (middle, half_span) = (middle.as_vec3().to_array(), half_span.as_vec3().to_array());
+    pub fn get(&self, index: usize) -> Extent {
+        let Block { center, half } = &self.blocks[index / LANES];
+        let lane = |rows: &[[f32; LANES]; 3]| {
+            Vec3A::new(rows[0][index % LANES], rows[1][index % LANES], rows[2][index % LANES])
+        };
+        Extent { center: lane(center), half: lane(half) }
+    }
+
+    /// Visits each box that the segment may touch.
+    #[inline]
+    pub fn visit(&self, instructions: Instructions, segment: &Segment, mut visit: impl FnMut(usize)) {
+        let (middle, half_span, margin) = (segment.middle.to_array(), segment.half_span.to_array(), segment.margin);
         for (group, blocks) in self.blocks.chunks(GROUP).enumerate() {
             let mut near = dispatch!(instructions, simd => overlaps(simd, blocks, middle, half_span, margin));
             while near != 0 {
@@ -58,10 +88,6 @@ impl Boxes {
             }
         }
     }
-}
-
-fn rounding(center: DVec3, half: DVec3) -> f64 {
-    1e-3 + 2e-6 * (center.abs() + half.abs()).max_element()
 }
 
 /// The separating-axis test of a segment against boxes. It has no division, so no NaN can arise.

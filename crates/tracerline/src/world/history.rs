@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use fearless_simd::Level as Instructions;
 
 use super::broadphase::Boxes;
+use super::grid::Grid;
 use super::pose::{Body, Motion};
 use super::{Hitbox, SIMULTANEOUS, Target};
 use crate::{ActorId, Error, limits};
@@ -19,6 +20,7 @@ pub(super) struct Record {
     pub bodies: Vec<Body>,
     pub hitboxes: Vec<Hitbox>,
     pub boxes: Boxes,
+    pub has_movers: bool,
 }
 
 impl Record {
@@ -36,38 +38,39 @@ impl Record {
                 return Err(Error::IdInUse(pair[0].id));
             }
         }
-        self.fill_boxes();
+        self.boxes.resize(self.bodies.len());
+        self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent()));
+        self.has_movers = self.bodies.iter().any(|body| body.material.is_some());
         Ok(())
     }
 
     fn link(&mut self, next: &Self) {
-        let mut followers = next.bodies.iter().enumerate().peekable();
-        for body in &mut self.bodies {
-            while followers.next_if(|(_, follower)| follower.id < body.id).is_some() {}
-            if let Some((index, follower)) = followers.next_if(|(_, follower)| follower.id == body.id) {
-                body.link(follower, index);
+        let mut follower = 0;
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            while next.bodies.get(follower).is_some_and(|follower| follower.id < body.id) {
+                follower += 1;
+            }
+            let same = next.bodies.get(follower).filter(|follower| follower.id == body.id);
+            if let Some(extent) = same.and_then(|same| body.link(same, follower)) {
+                self.boxes.set(index, extent);
             }
         }
-        self.fill_boxes();
     }
 
-    fn fill_boxes(&mut self) {
-        self.boxes.fill(self.bodies.iter().map(|body| (!body.hitboxes.is_empty()).then_some(body.swept)));
-    }
-
+    #[inline]
     fn body(&self, id: ActorId) -> Option<&Body> {
-        self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
+        // Most games number their actors without gaps.
+        let guess = self.bodies.get(id.0.wrapping_sub(self.bodies.first()?.id.0) as usize);
+        let search = || self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index]);
+        guess.filter(|body| body.id == id).or_else(search)
     }
 
     /// A body that has no pose in the next record holds still until then.
+    #[inline]
     pub fn motion<'a>(&'a self, body: &'a Body, next: Option<&'a Self>) -> Motion<'a> {
-        let hitboxes = &self.hitboxes[body.hitboxes.clone()];
-        let Some((record, index)) = next.zip(body.next) else {
-            return Motion { body, next: body, hitboxes, next_hitboxes: hitboxes };
-        };
-        let next = &record.bodies[index as usize];
-        let next_hitboxes = if body.morphs_into(next) { &record.hitboxes[next.hitboxes.clone()] } else { hitboxes };
-        Motion { body, next, hitboxes, next_hitboxes }
+        let here = (body, &self.hitboxes[..]);
+        let there = next.zip(body.next).map(|(next, index)| (&next.bodies[index as usize], &next.hitboxes[..]));
+        Motion::new(here, there.unwrap_or(here))
     }
 }
 
@@ -76,6 +79,8 @@ impl Record {
 pub struct History {
     pub(super) records: VecDeque<Record>,
     pub(super) instructions: Instructions,
+    /// A resolver with many pellets builds it for the last two records.
+    pub(super) grid: Grid,
     spare: Vec<Record>,
     seconds: f64,
 }
@@ -86,6 +91,7 @@ impl History {
         Ok(Self {
             records: VecDeque::with_capacity(256),
             instructions: Instructions::new(),
+            grid: Grid::default(),
             spare: Vec::with_capacity(256),
             seconds: limits::within("the history's length", seconds, 0.0, 60.0)?,
         })
@@ -100,10 +106,7 @@ impl History {
         self.check(time, targets)?;
         let record = self.spare.pop().unwrap_or_default();
         // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
-        let oldest_needed = self.newest_time().unwrap_or(time) - self.seconds + SIMULTANEOUS;
-        while self.records.len() >= MAX_RECORDS || self.records.get(1).is_some_and(|next| next.time <= oldest_needed) {
-            self.spare.extend(self.records.pop_front());
-        }
+        self.forget_before(self.newest_time().unwrap_or(time) - self.seconds);
         if let Some(previous) = self.records.back_mut() {
             previous.link(&record);
         }
@@ -125,6 +128,14 @@ impl History {
         filled
     }
 
+    /// Keeps the record in force at `time`, and the later ones.
+    pub(crate) fn forget_before(&mut self, time: f64) {
+        let superseded = |next: &Record| next.time <= time + SIMULTANEOUS;
+        while self.records.len() >= MAX_RECORDS || self.records.get(1).is_some_and(superseded) {
+            self.spare.extend(self.records.pop_front());
+        }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.spare.extend(self.records.drain(..));
     }
@@ -138,7 +149,9 @@ impl History {
     /// An actor as it was at `time`, or else as it was first recorded after that, or else last before.
     pub(crate) fn body_near(&self, id: ActorId, time: f64) -> Option<&Body> {
         let index = self.index_at(time);
-        self.records.range(index..).chain(self.records.range(..index).rev()).find_map(|record| record.body(id))
+        let elsewhere =
+            || self.records.range(index..).chain(self.records.range(..index).rev()).find_map(|record| record.body(id));
+        self.records.get(index)?.body(id).or_else(elsewhere)
     }
 
     /// An actor's poses from the record in force at `time` on, each with its time. There are two at least, where there

@@ -36,6 +36,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub(crate) fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min.map(|side| side - margin), max: self.max.map(|side| side + margin) }
+    }
+
     pub(crate) fn check(&self) -> Result<Self, Error> {
         let (min, max) = (limits::position("a box's corner", self.min)?, limits::position("a box's corner", self.max)?);
         limits::within("a box's size", (max - min).min_element(), 0.0, f64::MAX).map(|_| *self)
@@ -49,6 +53,11 @@ impl Bounds {
 pub trait Level {
     /// Writes the nearest hit of `rays[i]` to `hits[i]`. The slices are equally long, and `hits` starts as all `None`.
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]);
+
+    /// A box that holds all cover, if the game knows one. No rays are asked for outside it, which changes no hit.
+    fn bounds(&self) -> Option<Bounds> {
+        None
+    }
 }
 
 /// Open space, with no cover at all.

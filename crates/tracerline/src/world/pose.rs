@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DQuat, DVec3, Vec3A, Vec4};
+use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec4};
 
 use super::solid::{self, Solid};
 use super::{Hitbox, Shape, Target};
@@ -22,18 +22,60 @@ pub(crate) struct Body {
     pub material: Option<Material>,
     pub teleported: bool,
     pub eye: DVec3,
-    pub(super) position: DVec3,
-    pub(super) rotation: DQuat,
-    pub(super) hitboxes: Range<usize>,
+    position: DVec3,
+    /// As it was given: of any length.
+    rotation: [f32; 4],
+    pub(super) hitboxes: Range<u32>,
     /// A hash of its hitboxes' kinds, in order.
     layout: u64,
-    /// A sphere round its hitboxes, in its own frame.
-    center: DVec3,
-    radius: f64,
+    /// A box round its hitboxes, in its own frame.
+    local: Extent,
+    /// The same box turned, as a box about its position.
+    turned: Extent,
     /// Its place in the next record, if it moved there smoothly.
     pub(super) next: Option<u32>,
-    /// A moving sphere that holds it until the next record.
-    pub(super) swept: SweptSphere,
+}
+
+/// An axis-aligned box, in 32 bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    pub center: Vec3A,
+    pub half: Vec3A,
+}
+
+impl Extent {
+    /// A box that nothing touches.
+    pub const NOTHING: Self = Self { center: Vec3A::ZERO, half: Vec3A::splat(-1e20) };
+
+    #[inline]
+    fn between(min: Vec3A, max: Vec3A) -> Self {
+        Self { center: (min + max) * 0.5, half: (max - min) * 0.5 }
+    }
+
+    /// A box that holds a hitbox on its way from one shape to the next.
+    #[inline]
+    pub fn of_hitbox(from: &Shape, to: &Shape) -> Self {
+        let ((a, b, reach), (c, d, next_reach)) = (skeleton(from), skeleton(to));
+        let reach = Vec3A::splat(reach).max(Vec3A::splat(next_reach));
+        Self::between(a.min(b).min(c.min(d)) - reach, a.max(b).max(c.max(d)) + reach)
+    }
+
+    #[inline]
+    fn moved(&self, by: DVec3) -> Self {
+        Self { center: self.center + by.as_vec3a(), half: self.half }
+    }
+
+    /// Grown by more than the rounding of any test against it.
+    #[inline]
+    pub fn padded(&self, margin: f32) -> Self {
+        let rounding = 1e-3 + 2e-6 * (self.center.abs() + self.half.abs()).max_element();
+        Self { center: self.center, half: self.half + (margin + rounding) }
+    }
+
+    #[inline]
+    fn arm(&self) -> f32 {
+        (self.center.abs() + self.half).length()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,12 +86,14 @@ pub(super) struct SweptSphere {
 }
 
 impl Body {
+    #[inline]
     pub(super) fn new(target: &Target<'_>, first_hitbox: usize) -> Result<Self, Error> {
-        limits::count("a target's number of hitboxes", target.hitboxes.len(), 0, MAX_HITBOXES)?;
-        let position = limits::position("a target's position", target.position)?;
+        if target.hitboxes.len() > MAX_HITBOXES {
+            limits::count("a target's number of hitboxes", target.hitboxes.len(), 0, MAX_HITBOXES)?;
+        }
         check_rotation("a target's rotation", target.rotation)?;
-        let rotation = solid::unit_rotation(target.rotation);
-        let (center, radius, layout) = enclose(target.hitboxes)?;
+        let (local, layout) = enclose(target.hitboxes)?;
+        let turn = Mat3A::from_quat(Quat::from_array(target.rotation).normalize());
         Ok(Self {
             id: target.id,
             life: target.life,
@@ -57,33 +101,44 @@ impl Body {
             rides: target.rides,
             material: target.material,
             teleported: target.teleported,
+            position: limits::position("a target's position", target.position)?,
             eye: limits::position("a target's eye", target.eye)?,
-            position,
-            rotation,
-            hitboxes: first_hitbox..first_hitbox + target.hitboxes.len(),
+            rotation: target.rotation,
+            hitboxes: first_hitbox as u32..(first_hitbox + target.hitboxes.len()) as u32,
             layout,
-            center,
-            radius,
+            local,
+            turned: Extent { center: turn * local.center, half: turn.abs() * local.half },
             next: None,
-            swept: SweptSphere { from: position + rotation * center, span: DVec3::ZERO, radius },
         })
     }
 
-    /// Joins it to its pose in the next record, which stands at `index` there.
-    pub(super) fn link(&mut self, next: &Self, index: usize) {
-        if next.teleported || next.life != self.life {
-            return;
-        }
-        self.next = Some(index as u32);
-        let shape = if self.morphs_into(next) { next } else { &*self };
-        // A turn swings the sphere's centre off the straight line.
-        let half_angle = 0.5 * solid::angle_bound(self.rotation, next.rotation);
-        let arm = self.center.length_squared().max(shape.center.length_squared()).sqrt();
-        let swing = half_angle * (arm * half_angle + self.center.distance(shape.center));
-        let (to, radius) = (next.position + next.rotation * shape.center, self.radius.max(shape.radius) + swing);
-        self.swept = SweptSphere { from: self.swept.from, span: to - self.swept.from, radius };
+    /// A box that holds it while it stands still.
+    #[inline]
+    pub(super) fn extent(&self) -> Extent {
+        if self.hitboxes.is_empty() { Extent::NOTHING } else { self.turned.moved(self.position).padded(0.0) }
     }
 
+    /// Joins it to its pose in the next record, which stands at `index` there. Gives a box that holds it on the way.
+    #[inline]
+    pub(super) fn link(&mut self, next: &Self, index: usize) -> Option<Extent> {
+        if next.teleported || next.life != self.life || self.hitboxes.is_empty() {
+            return None;
+        }
+        self.next = Some(index as u32);
+        let (shape, arm) = if self.morphs_into(next) {
+            (next.turned, self.local.arm().max(next.local.arm()))
+        } else {
+            (Extent { center: Vec3A::ZERO, half: Vec3A::splat(self.local.arm()) }, self.local.arm())
+        };
+        // A turn swings a point off the straight line, and by more if it also moves within the body.
+        let angle = if self.rotation == next.rotation { 0.0 } else { loose_angle(self.rotation, next.rotation) };
+        let (from, to) = (self.turned.moved(self.position), shape.moved(next.position));
+        let (min, max) =
+            ((from.center - from.half).min(to.center - to.half), (from.center + from.half).max(to.center + to.half));
+        Some(Extent::between(min, max).padded(arm * (angle * (0.5 + 0.125 * angle)).min(2.0)))
+    }
+
+    #[inline]
     pub(super) fn morphs_into(&self, next: &Self) -> bool {
         self.layout == next.layout && self.hitboxes.len() == next.hitboxes.len()
     }
@@ -93,14 +148,40 @@ impl Body {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Motion<'a> {
     pub body: &'a Body,
-    pub next: &'a Body,
+    pub from: Frame,
+    pub to: Frame,
     pub hitboxes: &'a [Hitbox],
     pub next_hitboxes: &'a [Hitbox],
+    next_local: &'a Extent,
 }
 
-impl Motion<'_> {
+impl<'a> Motion<'a> {
+    /// Each body comes with its record's hitboxes.
+    #[inline]
+    pub fn new((body, all): (&'a Body, &'a [Hitbox]), (next, all_next): (&'a Body, &'a [Hitbox])) -> Self {
+        let frame = |body: &Body| Frame { position: body.position, rotation: solid::unit_rotation(body.rotation) };
+        let of = |body: &Body, all: &'a [Hitbox]| &all[body.hitboxes.start as usize..body.hitboxes.end as usize];
+        let (shape, shapes) = if body.morphs_into(next) { (next, all_next) } else { (body, all) };
+        let (hitboxes, next_hitboxes) = (of(body, all), of(shape, shapes));
+        Self { body, from: frame(body), to: frame(next), hitboxes, next_hitboxes, next_local: &shape.local }
+    }
+
+    /// A moving sphere that holds it.
+    #[inline]
+    pub fn sphere(&self) -> SweptSphere {
+        let [center, next_center] = [&self.body.local, self.next_local].map(|local| local.center.as_dvec3());
+        let [half, next_half] = [&self.body.local, self.next_local].map(|local| local.half.as_dvec3().length_squared());
+        // A turn swings the sphere's centre off the straight line.
+        let half_angle = 0.5 * solid::angle_bound(self.from.rotation, self.to.rotation);
+        let arm = center.length_squared().max(next_center.length_squared()).sqrt();
+        let swing = half_angle * (arm * half_angle + center.distance(next_center));
+        let (from, to) = (self.from.to_world(center), self.to.to_world(next_center));
+        SweptSphere { from, span: to - from, radius: half.max(next_half).sqrt() + 0.002 + swing }
+    }
+
+    #[inline]
     pub fn frame(&self, share: f64) -> Frame {
-        let (from, to) = (self.body, self.next);
+        let (from, to) = (self.from, self.to);
         let still = from.rotation == to.rotation;
         Frame {
             position: from.position + (to.position - from.position) * share,
@@ -131,41 +212,58 @@ impl Frame {
     }
 }
 
-/// Checks the hitboxes, and gives a sphere round them and a hash of their kinds.
-fn enclose(hitboxes: &[Hitbox]) -> Result<(DVec3, f64, u64), Error> {
+/// The two ends of a hitbox's middle line, and how far it reaches from that.
+#[inline(always)]
+fn skeleton(shape: &Shape) -> (Vec3A, Vec3A, f32) {
+    match *shape {
+        Shape::Sphere { center, radius } => (center.into(), center.into(), radius),
+        Shape::Capsule { a, b, radius } => (a.into(), b.into(), radius),
+        Shape::Cuboid { center, half, .. } => (center.into(), center.into(), Vec3A::from(half).length()),
+    }
+}
+
+/// Checks the hitboxes, and gives a box round them and a hash of their kinds.
+#[inline]
+fn enclose(hitboxes: &[Hitbox]) -> Result<(Extent, u64), Error> {
     if hitboxes.is_empty() {
-        return Ok((DVec3::ZERO, 0.0, 0));
+        return Ok((Extent { center: Vec3A::ZERO, half: Vec3A::ZERO }, 0));
     }
     let (mut min, mut max, mut layout) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, 0_u64);
-    for hitbox in hitboxes {
-        let (a, b, size, reach, kind) = match hitbox.shape {
-            Shape::Sphere { center, radius } => (center, center, [radius; 3], radius, 1),
-            Shape::Capsule { a, b, radius } => (a, b, [radius; 3], radius, 1),
-            Shape::Cuboid { center, half, rotation } => {
-                check_rotation("a hitbox's rotation", rotation)?;
-                (center, center, half, glam::Vec3::from(half).length(), 2)
-            }
-        };
-        let [a, b, size] = [a, b, size].map(Vec3A::from);
-        let small = |vector: Vec3A| vector.abs().cmple(Vec3A::splat(MAX_REACH));
-        if !(small(a) & small(b) & small(size) & size.cmpge(Vec3A::ZERO)).all() {
-            name_the_fault(a, b, size)?;
+    // One look at the totals stands for a look at each: a sum keeps a NaN, and a sign bit a negative size.
+    let (mut sum, mut signs) = (Vec3A::ZERO, 0);
+    for (index, hitbox) in hitboxes.iter().enumerate() {
+        if let Shape::Cuboid { half, rotation, .. } = hitbox.shape {
+            check_rotation("a hitbox's rotation", rotation)?;
+            signs |= half[0].to_bits() | half[1].to_bits() | half[2].to_bits();
+            layout = crate::store::mix(layout ^ index as u64);
         }
+        let (a, b, reach) = skeleton(&hitbox.shape);
         (min, max) = (min.min(a.min(b) - reach), max.max(a.max(b) + reach));
-        layout = layout.wrapping_mul(0x0000_0100_0000_01b3) ^ kind;
+        (sum, signs) = (sum + (a + b + reach), signs | reach.to_bits());
     }
-    let (min, max) = (min.as_dvec3(), max.as_dvec3());
-    Ok(((min + max) * 0.5, 0.5 * min.distance(max) + 0.002, layout))
+    let near = min.cmpge(Vec3A::splat(-MAX_REACH)) & max.cmple(Vec3A::splat(MAX_REACH));
+    if !(near.all() && sum.is_finite() && signs >> 31 == 0) {
+        hitboxes.iter().try_for_each(check_hitbox)?;
+    }
+    Ok((Extent::between(min, max), layout))
 }
 
 #[cold]
-fn name_the_fault(a: Vec3A, b: Vec3A, size: Vec3A) -> Result<(), Error> {
-    for axis in 0..3 {
-        limits::within("a hitbox's size", size[axis].into(), 0.0, MAX_REACH.into())?;
-    }
+fn check_hitbox(hitbox: &Hitbox) -> Result<(), Error> {
+    let (a, b, reach) = skeleton(&hitbox.shape);
+    let size = if let Shape::Cuboid { half, .. } = hitbox.shape { half } else { [reach; 3] };
+    size.iter()
+        .try_for_each(|&size| limits::within("a hitbox's size", size.into(), 0.0, MAX_REACH.into()).map(drop))?;
     [a, b]
         .iter()
         .try_for_each(|end| limits::vector("a hitbox's place", end.as_dvec3().into(), MAX_REACH.into()).map(drop))
+}
+
+/// At least the angle between two rotations, the short way.
+#[inline]
+fn loose_angle(from: [f32; 4], to: [f32; 4]) -> f32 {
+    let [from, to] = [from, to].map(|rotation| Vec4::from(rotation).normalize());
+    2.23 * (from - to).length_squared().min((from + to).length_squared()).sqrt() + 1e-6
 }
 
 #[inline]
@@ -173,6 +271,11 @@ fn check_rotation(what: &'static str, rotation: [f32; 4]) -> Result<(), Error> {
     if (1e-12..=1e12).contains(&Vec4::from(rotation).length_squared()) {
         return Ok(());
     }
+    name_the_fault(what, rotation)
+}
+
+#[cold]
+fn name_the_fault(what: &'static str, rotation: [f32; 4]) -> Result<(), Error> {
     rotation.iter().try_for_each(|&component| limits::within(what, component.into(), -1e5, 1e5).map(drop))?;
     Err(Error::ZeroLength(what))
 }

@@ -3,24 +3,27 @@
 use glam::DVec3;
 
 use super::History;
+use super::broadphase::Segment;
 use super::history::Record;
-use super::pose::{Body, Motion};
+use super::pose::{Body, Extent, Motion};
 use super::solid::{self, Solid};
-use crate::flight::Chord;
+use crate::flight::{Chord, Curve};
 use crate::{ActorId, Material, Team, Zone};
 
 /// Times this close are one moment: more than the rounding of any time, and than the flight of an instant shot.
 pub(crate) const SIMULTANEOUS: f64 = 2e-6;
 /// A turning or deforming hitbox is tested in steps that stay about this near to its true motion.
 const STEP_ERROR: f64 = 0.0005;
-const MAX_STEPS: f64 = 32.0;
+const MAX_STEPS: u32 = 32;
 
-/// A stretch of a pellet's flight.
+/// A stretch of a pellet's flight, between two ages of one arc.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
+pub(crate) struct Sweep<'a> {
     /// The shot's time.
     pub launch: f64,
-    pub chord: Chord,
+    pub curve: &'a Curve,
+    pub start: f64,
+    pub end: f64,
     pub radius: f64,
 }
 
@@ -72,13 +75,15 @@ pub(crate) struct CoverTouch {
 struct Window {
     from: DVec3,
     span: DVec3,
+    /// Half the acceleration, times the square of the window's seconds. It bends the line into the curve.
+    bow: DVec3,
     share: f64,
     share_span: f64,
 }
 
 impl Window {
     fn point(&self, part: f64) -> DVec3 {
-        self.from + self.span * part
+        self.from + (self.span - self.bow * (1.0 - part)) * part
     }
 
     fn share(&self, part: f64) -> f64 {
@@ -89,21 +94,54 @@ impl Window {
 impl History {
     /// The first hitbox on the way, among the bodies that `meets` accepts. It is given the time of their record.
     /// Ties go to the lowest id, then to the first hitbox.
-    pub(crate) fn sweep(&self, sweep: &Sweep, meets: impl Fn(&Body, f64) -> bool) -> Option<Touch> {
-        let mut start = sweep.chord.start;
+    #[inline]
+    pub(crate) fn sweep(&self, sweep: &Sweep<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<Touch> {
+        let mut start = sweep.start;
         for index in self.index_at(sweep.launch + start)..self.records.len() {
-            let (record, next) = (&self.records[index], self.records.get(index + 1));
-            let handover = next.map_or(f64::INFINITY, |next| next.time - sweep.launch - SIMULTANEOUS);
-            let chord = sweep.chord.between(start, handover);
-            if let Some(touch) = self.sweep_record(record, next, &Sweep { chord, ..*sweep }, &meets) {
-                return Some(touch);
+            let next = self.records.get(index + 1).map_or(f64::INFINITY, |next| next.time - sweep.launch);
+            // A last sliver beyond a record is not worth a test of its own.
+            let ends_here = sweep.end <= next + 2.0 * SIMULTANEOUS;
+            let end = if ends_here { sweep.end } else { next.max(start) };
+            for chord in sweep.curve.chords(start, end) {
+                let seconds = chord.end - chord.start;
+                let bow = sweep.curve.acceleration(chord.start + 0.5 * seconds) * (0.5 * seconds * seconds);
+                if let Some(touch) = self.sweep_record(index, sweep.launch, (&chord, bow), sweep.radius, &meets) {
+                    return Some(touch);
+                }
             }
-            if handover > sweep.chord.end {
+            if ends_here {
                 break;
             }
-            start = chord.end;
+            start = end;
         }
         None
+    }
+
+    /// The share of a line of sight at which it first meets a mover that `meets` accepts.
+    pub(crate) fn mover_between(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        time: f64,
+        meets: impl Fn(&Body, f64) -> bool,
+    ) -> Option<f64> {
+        const INSTANT: f64 = 1e-9;
+        let index = self.index_at(time);
+        self.records.get(index).filter(|record| record.has_movers)?;
+        let meets = |body: &Body, time: f64| body.material.is_some() && meets(body, time);
+        let touch =
+            self.sweep_record(index, time, (&Chord { start: 0.0, end: INSTANT, from, to }, DVec3::ZERO), 0.0, &meets)?;
+        Some(touch.age / INSTANT)
+    }
+
+    /// Visits each target that a segment may touch between a record and the next, in no set order.
+    #[inline]
+    pub(super) fn near(&self, record: &Record, segment: &Segment, visit: impl FnMut(usize)) {
+        if self.grid.serves(record.time, segment) {
+            self.grid.visit(segment, visit);
+        } else {
+            record.boxes.visit(self.instructions, segment, visit);
+        }
     }
 
     /// Visits each hitbox within `radius` of `point` at `time`, with its nearest point.
@@ -111,7 +149,7 @@ impl History {
         let index = self.index_at(time);
         let (Some(record), next) = (self.records.get(index), self.records.get(index + 1)) else { return };
         let share = share_of(record, next, time - record.time);
-        record.boxes.visit(self.instructions, point, point, radius, |body| {
+        record.boxes.visit(self.instructions, &Segment::new(point, point, radius), |body| {
             let motion = record.motion(&record.bodies[body], next);
             let frame = motion.frame(share);
             let local = frame.to_local(point);
@@ -128,26 +166,30 @@ impl History {
     #[inline]
     fn sweep_record(
         &self,
-        record: &Record,
-        next: Option<&Record>,
-        sweep: &Sweep,
+        index: usize,
+        launch: f64,
+        (chord, bow): (&Chord, DVec3),
+        radius: f64,
         meets: &impl Fn(&Body, f64) -> bool,
     ) -> Option<Touch> {
-        let Chord { start, end, from, to } = sweep.chord;
-        let [share, last_share] = [start, end].map(|age| share_of(record, next, (sweep.launch - record.time) + age));
-        let window = Window { from, span: to - from, share, share_span: last_share - share };
+        let (Chord { start, end, from, to }, record, next) =
+            (*chord, &self.records[index], self.records.get(index + 1));
+        let window = || {
+            let [share, last_share] = [start, end].map(|age| share_of(record, next, (launch - record.time) + age));
+            Window { from, span: to - from, bow, share, share_span: last_share - share }
+        };
         let mut first: Option<(f64, usize, &Body)> = None;
-        record.boxes.visit(self.instructions, from, to, sweep.radius, |index| {
+        self.near(record, &Segment::new(from, to, radius + sag(bow)), |index| {
             let body = &record.bodies[index];
-            let radius = if body.material.is_some() { 0.0 } else { sweep.radius };
+            let radius = if body.material.is_some() { 0.0 } else { radius };
             if meets(body, record.time)
-                && let Some((part, hitbox)) = enter_body(&record.motion(body, next), &window, radius)
-                && first.is_none_or(|(earliest, ..)| part < earliest)
+                && let Some((part, hitbox)) = enter_body(&record.motion(body, next), &window(), radius)
+                && first.is_none_or(|(earliest, _, other)| (part, body.id) < (earliest, other.id))
             {
                 first = Some((part, hitbox, body));
             }
         });
-        let (part, hitbox, body) = first?;
+        let ((part, hitbox, body), window) = (first?, window());
         let (motion, seconds) = (record.motion(body, next), next.map_or(1.0, |next| next.time - record.time));
         Some(Touch {
             age: start + (end - start) * part,
@@ -164,30 +206,45 @@ fn share_of(record: &Record, next: Option<&Record>, elapsed: f64) -> f64 {
     next.map_or(0.0, |next| (elapsed / (next.time - record.time)).clamp(0.0, 1.0))
 }
 
+/// At least how far a curve with this bow lies from its chord.
+#[inline]
+fn sag(bow: DVec3) -> f64 {
+    0.25 * bow.abs().element_sum()
+}
+
+#[inline]
+fn steps(needed: f64) -> f64 {
+    ((needed as u32).min(MAX_STEPS - 1) + 1).into()
+}
+
 /// The part of the window after which the bullet first touches the body, and the hitbox that it touches.
 fn enter_body(motion: &Motion<'_>, window: &Window, radius: f64) -> Option<(f64, usize)> {
-    let sphere = motion.body.swept;
+    let sphere = motion.sphere();
     let relative_span = window.span - sphere.span * window.share_span;
     let relative_start = window.from - sphere.from - sphere.span * window.share;
-    let (enter, leave) = solid::pass_sphere(relative_start, relative_span, sphere.radius + radius)?;
+    let (enter, leave) = solid::pass_sphere(relative_start, relative_span, sphere.radius + radius + sag(window.bow))?;
 
     // In the body's own frame a turn bends the bullet's path, so that is followed in straight steps.
-    let angle = solid::angle_bound(motion.body.rotation, motion.next.rotation) * window.share_span * (leave - enter);
+    let angle = solid::angle_bound(motion.from.rotation, motion.to.rotation) * window.share_span * (leave - enter);
     let length =
-        (window.span - (motion.next.position - motion.body.position) * window.share_span).length() * (leave - enter);
-    let arm = sphere.from.distance(motion.body.position) + sphere.radius + radius;
-    let steps = (angle * (0.25 * length + 0.125 * arm * angle) / STEP_ERROR).sqrt().ceil().clamp(1.0, MAX_STEPS);
+        (window.span - (motion.to.position - motion.from.position) * window.share_span).length() * (leave - enter);
+    let arm = sphere.from.distance(motion.from.position) + sphere.radius + radius;
+    let bent =
+        angle * (0.25 * length + 0.125 * arm * angle) + 4.0 * sag(window.bow) * (leave - enter) * (leave - enter);
+    let steps = steps((bent / STEP_ERROR).sqrt());
     let local = |part: f64| motion.frame(window.share(part)).to_local(window.point(part));
 
     let (step, mut from) = ((leave - enter) / steps, local(enter));
     for index in 0..steps as u32 {
         let start = enter + step * f64::from(index);
         let to = local(start + step);
-        let local_window =
-            Window { from, span: to - from, share: window.share(start), share_span: window.share_span * step };
+        let (share, share_span) = (window.share(start), window.share_span * step);
+        let local_window = Window { from, span: to - from, bow: DVec3::ZERO, share, share_span };
+        let segment = Segment::new(from, to, radius);
         let mut first: Option<(f64, usize)> = None;
-        for hitbox in 0..motion.hitboxes.len() {
-            if let Some(part) = enter_hitbox(motion, hitbox, &local_window, radius)
+        for (hitbox, (now, next)) in motion.hitboxes.iter().zip(motion.next_hitboxes).enumerate() {
+            if segment.touches(&Extent::of_hitbox(&now.shape, &next.shape))
+                && let Some(part) = enter_hitbox(motion, hitbox, &local_window, radius)
                 && first.is_none_or(|(earliest, _)| part < earliest)
             {
                 first = Some((part, hitbox));
@@ -210,7 +267,7 @@ fn enter_hitbox(motion: &Motion<'_>, index: usize, window: &Window, radius: f64)
     let (from, span) = (window.from - center - shift * window.share, window.span - shift * window.share_span);
     let (enter, leave) = solid::pass_sphere(from, span, solid.reach().max(next_solid.reach()) + radius + 1e-6)?;
     let change = solid.change(&next_solid) * window.share_span * (leave - enter);
-    let steps = (change / (2.0 * STEP_ERROR)).ceil().clamp(1.0, MAX_STEPS);
+    let steps = steps(change / (2.0 * STEP_ERROR));
     let step = (leave - enter) / steps;
     (0..steps as u32).find_map(|index| {
         let start = enter + step * f64::from(index);

@@ -98,8 +98,8 @@ impl Session {
     pub fn take(&mut self, header: &DownHeader, messages: &[Message], local: &Weapons, inbox: &mut Inbox) {
         let is_newest = self.note_arrival(header);
         let (now, mut cue) = (quantise::time_of(self.newest.tick), header.first_cue);
-        for &message in messages {
-            match message {
+        for message in messages {
+            match *message {
                 Message::Fingerprint { index, fingerprint } if usize::from(index) == self.weapons.len() => {
                     self.weapons.push((fingerprint, local.with_fingerprint(fingerprint)));
                 }
@@ -107,13 +107,12 @@ impl Session {
                 Message::Cue { shot, in_air } => {
                     self.cues[usize::from(cue) % CUE_MEMORY] = Some((cue, shot));
                     cue = cue.wrapping_add(1);
-                    let delivery = match self.weapons[usize::from(shot.weapon.0)] {
+                    inbox.push_once(shot.id, 0, now, || match self.weapons[usize::from(shot.weapon.0)] {
                         (_, Some(weapon)) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
                         (fingerprint, None) => Delivery::MissingWeapon { shot: shot.id, fingerprint },
-                    };
-                    inbox.push_once((shot.id, 0), now, delivery);
+                    });
                 }
-                Message::Ending(ending) => inbox.push_once((ending.shot, ending.key()), now, Delivery::Ending(ending)),
+                Message::Ending(ending) => inbox.push_once(ending.shot, ending.key(), now, || Delivery::Ending(ending)),
                 Message::Verdict { back, verdict } => {
                     if self.note_verdict(header.next_verdict.wrapping_sub(back).wrapping_sub(1)) {
                         self.deliver_verdict(&verdict, inbox);

@@ -1,33 +1,42 @@
 //! What is known of one pellet's path. Local rays, predictions and the server's endings all edit it, in any order.
 
+use glam::DVec3;
+
 use super::mark::{Finder, Happening, Mark, Showing};
-use crate::flight::{Chord, Dynamics, Flight, Leg, Next};
+use crate::flight::{Approach, CoverBounds, Curve, Dynamics, Flight, Leg, Next, Wear};
 use crate::shot::EndingKind;
+use crate::store::Slab;
 use crate::world::{Sweep, Viewpoint};
-use crate::{Bounds, Ending, History, Outcome, Ray, RayHit, Shot, Struck};
+use crate::{Bounds, Ending, History, Outcome, Ray, Shot, Struck};
 
 /// More than any flight within the weapons' limits has, so only a broken server reaches it.
 const MAX_MARKS: usize = 512;
 /// Ages this many steps apart may be the same, as two machines found them.
 const SLACK_STEPS: f64 = 8.0;
 
-/// Traces the level ahead of the tracer.
+/// Traces the level ahead of the tracer, until the flight's end is known.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scout {
-    flight: Flight,
+    pub flight: Flight,
     /// The age at which its leg began; negative for the first.
     leg_age: f64,
-    /// From this age on the server tells of every strike.
-    blind_from: f64,
 }
 
-impl Scout {
-    pub fn new(launch: &Leg, dynamics: Dynamics<'_>) -> Self {
-        Self { flight: Flight::new(launch, dynamics), leg_age: -1.0, blind_from: f64::INFINITY }
-    }
+/// How far a pellet's path is known.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Survey {
+    /// The age up to which the level has been traced; infinite once the flight's end is known.
+    pub traced: f64,
+    /// From this age on the server tells of every strike.
+    blind_from: f64,
+    pub scout: Option<u32>,
+    launch_velocity: DVec3,
+}
 
-    pub fn answer(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
-        self.flight.answer(hit, dynamics);
+impl Survey {
+    #[inline]
+    pub fn new(launch: &Leg) -> Self {
+        Self { traced: 0.0, blind_from: f64::INFINITY, scout: None, launch_velocity: launch.velocity }
     }
 }
 
@@ -38,39 +47,50 @@ pub(super) struct Course<'a> {
     pub dynamics: Dynamics<'a>,
     /// By age.
     pub marks: &'a mut Vec<Mark>,
-    pub scout: &'a mut Scout,
-    /// The age up to which the level has been traced; infinite once the flight's end is known.
-    pub traced: f64,
+    pub scouts: &'a mut Slab<Scout>,
+    pub survey: &'a mut Survey,
     /// Whether the marks have changed.
     pub edited: bool,
 }
 
 impl Course<'_> {
+    #[inline]
     pub fn launch(&self) -> Leg {
-        Leg::launch(self.shot, self.pellet, self.dynamics)
+        Leg::new(self.shot.origin.position(), self.survey.launch_velocity)
     }
 
-    /// Traces on until the age `until` is known, or a ray is needed.
-    pub fn trace(&mut self, until: f64) -> Option<Ray> {
-        while self.traced < until {
-            let flight = &self.scout.flight;
+    /// Starts again, for a shot that the server has amended.
+    pub fn relaunch(&mut self) {
+        self.survey.launch_velocity = Leg::launch(self.shot, self.pellet, self.dynamics).velocity;
+        self.trace_again(0.0);
+    }
+
+    /// Traces on until the age `until` is known, or a ray is needed. `first_arc` serves until there is a scout.
+    #[inline]
+    pub fn trace(&mut self, until: f64, cover: &CoverBounds, first_arc: &Curve) -> Option<Ray> {
+        while self.survey.traced < until {
+            let start = || Scout { flight: Flight::resume(first_arc, Wear::NONE, 0.0, 0.0), leg_age: -1.0 };
+            let scout = *self.survey.scout.get_or_insert_with(|| self.scouts.insert(start()));
+            self.scouts[scout].flight.pass_outside(cover);
+            let Scout { flight, leg_age } = &self.scouts[scout];
             let (ray, contact) = match flight.next() {
                 Next::Ray(ray) => (Some(ray), None),
                 Next::Contact(contact) => (None, Some(Mark::of_contact(contact, Finder::Level))),
-                Next::Open | Next::Expiry => (None, None),
+                Next::Open => (None, None),
             };
             let known = if ray.is_some() { flight.chord.start } else { flight.chord.end };
-            let reached = |turn: &Mark| turn.age <= known || contact.is_some_and(|contact| contact.matches(turn));
-            if let Some(turn) = self.next_server_turn().filter(reached) {
-                self.follow(turn.next);
-            } else if ray.is_some() && flight.chord.start < self.scout.blind_from {
+            let reached =
+                |turn: &&Mark| turn.age <= known || contact.as_ref().is_some_and(|contact| contact.matches(turn));
+            if let Some(&Mark { next, .. }) = self.next_server_turn(*leg_age).filter(reached) {
+                self.follow(next.as_ref());
+            } else if ray.is_some() && flight.chord.start < self.survey.blind_from {
                 return ray;
             } else if ray.is_some() {
-                self.scout.answer(None, self.dynamics);
+                self.scouts[scout].flight.answer(None, self.dynamics);
             } else if let Some(contact) = contact {
-                self.meet(contact);
-            } else if self.scout.flight.next_chord(self.dynamics) {
-                self.traced = known;
+                self.meet(contact, scout);
+            } else if self.scouts[scout].flight.next_chord(self.dynamics) {
+                self.survey.traced = known;
             } else {
                 self.add(Mark::new(known, Happening::Expiry, None, Finder::Level));
                 self.follow(None);
@@ -84,7 +104,7 @@ impl Course<'_> {
         if ending.kind == EndingKind::Narrated {
             let age = (ending.progress as f64 / self.dynamics.entry.steps_per_second())
                 .min(self.dynamics.entry.weapon.lifetime);
-            self.scout.blind_from = self.scout.blind_from.min(age);
+            self.survey.blind_from = self.survey.blind_from.min(age);
             return self.trace_again(age);
         }
         let Some(mut mark) = Mark::of_ending(ending, self.dynamics.entry) else { return };
@@ -122,14 +142,16 @@ impl Course<'_> {
     /// Tests the shooter's own pellet between two ages against the poses on its screen.
     pub fn predict(&mut self, mut from: f64, to: f64, viewpoint: &Viewpoint, poses: &History) {
         let (launch, weapon) = (self.shot.time(), &self.dynamics.entry.weapon);
-        while let Some((flight, touch)) = self.find_on_path(from, to, |flight, chord| {
-            let touch = poses.sweep(&Sweep { launch, chord, radius: weapon.radius }, |body, _| {
+        while let Some((approach, touch)) = self.find_on_path(from, to, |leg, curve, start, end| {
+            let sweep =
+                Some(Sweep { launch, curve, start, end, radius: weapon.radius }).filter(|_| !leg.wear.resting)?;
+            let touch = poses.sweep(&sweep, |body, _| {
                 let struck = self.marks.iter().any(|mark| mark.target() == Some(body.id));
                 body.id != viewpoint.shooter && !viewpoint.spares(body) && !struck
-            });
-            touch.filter(|_| !flight.wear.resting).map(|touch| (*flight, touch))
+            })?;
+            Some((Approach::on(curve, touch.age, leg.wear, leg.path), touch))
         }) {
-            if let Some(contact) = flight.meet_mover(&touch, self.dynamics) {
+            if let Some(contact) = approach.meet_mover(&touch, self.dynamics) {
                 let mark = Mark::of_contact(&contact, Finder::Prediction);
                 // Each mover is predicted once, and not at all if the server's word came first.
                 if !self.marks.iter().any(|known| known.matches(&mark)) {
@@ -165,16 +187,22 @@ impl Course<'_> {
 
     /// Traces it again if it is yet to cross the box, beyond the age that has been drawn.
     pub fn level_changed(&mut self, bounds: &Bounds, drawn: f64) {
-        if self.find_on_path(drawn, f64::INFINITY, |_, chord| chord.crosses(bounds).then_some(())).is_some() {
+        let crosses = |_: &Leg, curve: &Curve, start: f64, end: f64| curve.crosses(start, end, bounds).then_some(());
+        if self.find_on_path(drawn, f64::INFINITY, crosses).is_some() {
             self.trace_again(drawn);
         }
     }
 
     /// Gives up what this machine's rays found from an age on.
+    #[inline]
     pub fn trace_again(&mut self, from: f64) {
-        if from > self.traced || from == f64::INFINITY {
+        if from > self.survey.traced || from == f64::INFINITY {
             return;
         }
+        self.give_up(from);
+    }
+
+    fn give_up(&mut self, from: f64) {
         self.edited = true;
         self.marks.retain_mut(|mark| {
             let given_up = mark.finder == Finder::Level && mark.age >= from;
@@ -184,58 +212,70 @@ impl Course<'_> {
         let turn = self.marks.iter().rev().filter(|mark| !mark.doubted && mark.age <= from).find_map(|mark| mark.next);
         let mut flight = Flight::new(&turn.unwrap_or_else(|| self.launch()), self.dynamics);
         flight.skip_to(from, self.dynamics);
-        flight.trim_to(from);
-        (self.scout.flight, self.scout.leg_age) = (flight, turn.map_or(-1.0, |leg| leg.age));
-        self.traced = flight.chord.start;
+        self.send_scout(Scout { flight, leg_age: turn.map_or(-1.0, |leg| leg.age) });
     }
 
-    /// Offers the chords between two ages, as far as the path is known and the flight lasts, until one gives a result.
-    fn find_on_path<T>(&self, from: f64, to: f64, mut test: impl FnMut(&Flight, Chord) -> Option<T>) -> Option<T> {
+    /// Offers the arcs between two ages, as far as the path is known and the flight lasts, until one gives a result.
+    fn find_on_path<T>(
+        &self,
+        from: f64,
+        to: f64,
+        mut test: impl FnMut(&Leg, &Curve, f64, f64) -> Option<T>,
+    ) -> Option<T> {
         let mut turns = self.marks.iter().filter(|mark| !mark.doubted && (mark.next.is_some() || mark.ends_flight()));
-        let (mut leg, to) = (self.launch(), to.min(self.traced));
+        let (mut leg, to) = (self.launch(), to.min(self.survey.traced));
         loop {
             let turn = turns.next();
             let end = turn.map_or(to, |turn| turn.age.min(to));
             if end >= from.max(leg.age) && turn.is_none_or(|turn| turn.age > from || turn.next.is_none()) {
-                let mut flight = Flight::new(&leg, self.dynamics);
-                flight.skip_to(from, self.dynamics);
+                let (mut curve, mut start) = (Curve::new(&leg, self.dynamics), from.max(leg.age));
                 loop {
-                    if let Some(found) = test(&flight, flight.chord.between(from, end)) {
+                    curve.reach(start, self.dynamics);
+                    if let Some(found) = test(&leg, &curve, start.min(curve.end), end.min(curve.end)) {
                         return Some(found);
                     }
-                    if flight.chord.end >= end || !flight.next_chord(self.dynamics) {
+                    if curve.end >= end || curve.last {
                         break;
                     }
+                    start = curve.end;
                 }
             }
             leg = turn.filter(|turn| turn.age <= to)?.next?;
         }
     }
 
-    fn next_server_turn(&self) -> Option<Mark> {
-        let ahead = |mark: &&Mark| mark.next.map_or(mark.ends_flight(), |leg| leg.age > self.scout.leg_age);
-        self.marks.iter().filter(|mark| mark.finder == Finder::Server).find(ahead).copied()
+    #[inline]
+    fn next_server_turn(&self, leg_age: f64) -> Option<&Mark> {
+        let ahead = |mark: &&Mark| mark.next.map_or(mark.ends_flight(), |leg| leg.age > leg_age);
+        self.marks.iter().filter(|mark| mark.finder == Finder::Server).find(ahead)
     }
 
-    fn meet(&mut self, contact: Mark) {
+    fn meet(&mut self, contact: Mark, scout: u32) {
         let beyond = contact.age + self.slack();
         let outflown =
             contact.ends_flight() && self.marks.iter().any(|mark| mark.finder == Finder::Server && mark.age > beyond);
-        if outflown || contact.age >= self.scout.blind_from || self.marks.len() >= MAX_MARKS {
+        if outflown || contact.age >= self.survey.blind_from || self.marks.len() >= MAX_MARKS {
             // The server's level has no such cover, so the next chord is taken as clear.
-            self.scout.flight.restart_at(contact.age, self.dynamics);
-            self.scout.answer(None, self.dynamics);
+            self.scouts[scout].flight.skip_to(contact.age, self.dynamics);
+            self.scouts[scout].flight.answer(None, self.dynamics);
         } else {
             self.add(contact);
-            self.follow(contact.next);
+            self.follow(contact.next.as_ref());
         }
     }
 
-    fn follow(&mut self, leg: Option<Leg>) {
-        self.traced = leg.map_or(f64::INFINITY, |leg| leg.age);
+    #[inline]
+    fn follow(&mut self, leg: Option<&Leg>) {
         if let Some(leg) = leg {
-            (self.scout.flight, self.scout.leg_age) = (Flight::new(&leg, self.dynamics), leg.age);
+            return self.send_scout(Scout { flight: Flight::new(leg, self.dynamics), leg_age: leg.age });
         }
+        self.survey.traced = f64::INFINITY;
+        self.survey.scout.take().into_iter().for_each(|scout| self.scouts.remove(scout));
+    }
+
+    fn send_scout(&mut self, scout: Scout) {
+        self.survey.scout.into_iter().for_each(|old| self.scouts.remove(old));
+        (self.survey.traced, self.survey.scout) = (scout.flight.chord.start, Some(self.scouts.insert(scout)));
     }
 
     /// An impact that was shown on the old path is not shown again on the new one.

@@ -55,6 +55,7 @@ impl TracerPool {
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         frame.check(self.view_time)?;
         if self.poses.newest_time().is_none_or(|newest| frame.view_time > newest) {
+            self.poses.forget_before(frame.view_time - super::POSE_SECONDS);
             self.poses.record(frame.view_time, frame.targets)?;
         } else {
             self.poses.check(frame.view_time, frame.targets)?;
@@ -66,18 +67,17 @@ impl TracerPool {
         (self.view_time, self.body_lead) = (Some(frame.view_time), (frame.body_time - frame.view_time).max(0.0));
 
         // Slots whose last frame has been drawn are freed first, so that none is evicted in their stead.
-        for position in 0..self.known.active.len() {
-            let index = self.known.active[position];
-            if let Some((cause, _)) = self.known.pellets[index].landed {
+        for position in 0..self.landed.len() {
+            if let Some((index, _)) = self.slots.get(self.landed[position])
+                && let Some((cause, _)) = self.known.pellets[index].landed
+            {
                 self.free_slot(index, cause);
             }
         }
-        (0..self.known.active.len()).for_each(|position| self.advance(self.known.active[position], frame, stalled));
-        self.tracers.clear();
-        (0..self.known.active.len()).for_each(|position| self.draw(self.known.active[position], frame));
+        self.advance_all(frame, stalled);
 
         self.counts.peak = self.counts.peak.max(self.tracers.len());
-        self.known.tidy(frame.view_time, self.hearing.endings.map(|_| self.hearing.verdicts));
+        self.known.tidy(frame.view_time, &self.hearing);
         self.orphans.retain_mut(|(came, _)| *came.get_or_insert(frame.view_time) > frame.view_time - MEMORY);
         std::mem::swap(&mut self.effects, &mut self.coming);
         self.coming.clear();
@@ -88,11 +88,31 @@ impl TracerPool {
     #[inline]
     pub(super) fn true_age(&self, slot: u32, view_time: f64) -> f64 {
         let shot = &self.known.shots[slot];
-        let lead = if shot.own { 0.0 } else { self.known.weapons.known(shot.shot.weapon).weapon.lead * self.body_lead };
-        view_time + lead - shot.time
+        view_time + shot.lead * self.body_lead - shot.time
+    }
+
+    fn advance_all(&mut self, frame: &Frame<'_>, stalled: bool) {
+        let (evicted, mut kept) = (self.counts.evicted, 0);
+        self.tracers.clear();
+        self.landed.clear();
+        for position in 0..self.known.active.len() {
+            let index = self.known.active[position];
+            self.advance(index, frame, stalled);
+            self.draw(index, frame);
+            self.known.active[kept] = index;
+            kept += usize::from(self.known.stays_active(index, frame.view_time));
+        }
+        self.known.active.truncate(kept);
+        // An eviction may have taken the slot of a tracer that was already drawn.
+        if self.counts.evicted > evicted {
+            self.tracers.clear();
+            self.landed.clear();
+            (0..kept).for_each(|position| self.draw(self.known.active[position], frame));
+        }
     }
 
     /// Whether the shot has started.
+    #[inline(never)]
     fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
         let age = self.true_age(slot, frame.view_time);
         let shot = &mut self.known.shots[slot];
@@ -121,6 +141,7 @@ impl TracerPool {
         true
     }
 
+    #[inline]
     fn advance(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) {
         let slot = self.known.pellets[index].shot;
         let stage = self.known.shots[slot].stage;
@@ -129,8 +150,7 @@ impl TracerPool {
         }
         let true_age = self.true_age(slot, frame.view_time);
         let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
-        let instant = self.known.weapons.known(shot.shot.weapon).is_instant();
-        let wanted = (true_age - shot.ease.lag(frame.view_time)).max(if instant { SIMULTANEOUS } else { 0.0 });
+        let wanted = (true_age - shot.ease.lag(frame.view_time)).max(if shot.instant { SIMULTANEOUS } else { 0.0 });
         // A quiet shot may long be over, which only tracing can tell.
         let appears_quietly = shot.quiet_until.is_some() && !pellet.moved;
         if appears_quietly && pellet.traced < wanted {
@@ -138,18 +158,19 @@ impl TracerPool {
         }
         (pellet.age, pellet.moved) = (wanted.max(pellet.age).min(pellet.traced), true);
         let (before, was_flying) = (pellet.position, pellet.landed.is_none());
-        if was_flying {
+        if was_flying && shot.viewpoint.is_some() {
             self.predict_hits(index);
         }
         if self.known.pellets[index].age >= self.known.pellets[index].review_at {
-            self.known
-                .edit(index, |course, pellet, shot| review(course, pellet, shot, &self.hearing, &mut self.coming));
+            self.review(index);
         }
 
         let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
         if pellet.landed.is_none() {
-            let entry = self.known.weapons.known(shot.shot.weapon);
-            pellet.curve.reach(pellet.age, Dynamics { entry, environment: &self.known.environment });
+            if pellet.age >= pellet.curve.end {
+                let entry = self.known.weapons.known(shot.shot.weapon);
+                pellet.curve.reach(pellet.age, Dynamics { entry, environment: &self.known.environment });
+            }
             (pellet.position, pellet.velocity) = (pellet.curve.position(pellet.age), pellet.curve.velocity(pellet.age));
         }
         // A flight whose end was wrongly predicted gets a slot again.
@@ -164,8 +185,13 @@ impl TracerPool {
         }
     }
 
+    #[inline(never)]
+    fn review(&mut self, index: u32) {
+        self.known.edit(index, |course, pellet, shot| review(course, pellet, shot, &self.hearing, &mut self.coming));
+    }
+
     /// Only the stretch that the server has not vouched for yet is tested.
-    #[inline]
+    #[inline(never)]
     fn predict_hits(&mut self, index: u32) {
         let pellet = &self.known.pellets[index];
         let shot = &self.known.shots[pellet.shot];
@@ -174,7 +200,7 @@ impl TracerPool {
         if from <= to {
             self.known.edit(index, |course, pellet, _| {
                 course.predict(from, to, &viewpoint, &self.poses);
-                pellet.age = pellet.age.min(course.traced);
+                pellet.age = pellet.age.min(course.survey.traced);
                 pellet.predicted = pellet.age;
             });
         }
@@ -217,17 +243,19 @@ impl TracerPool {
         let pellet = &self.known.pellets[index];
         let Some(handle) = pellet.tracer else { return };
         let shot = &self.known.shots[pellet.shot];
-        let instant = self.known.weapons.known(shot.shot.weapon).is_instant();
         let age = pellet.landed.map_or(pellet.age, |(_, age)| age);
         let tail_age = (age - self.settings.streak).max(pellet.streak_from).min(age);
         let off_ray = |age: f64| if age < pellet.converged { 1.0 - age / pellet.converged } else { 0.0 };
         let head = pellet.position - DVec3::from(frame.origin);
         let tail = head - pellet.velocity * (age - tail_age) + shot.muzzle_offset * off_ray(tail_age);
+        if pellet.landed.is_some() {
+            self.landed.push(handle);
+        }
         self.slots.set_drawn_at(handle, self.tracers.len());
         self.tracers.push(Tracer {
             head: (head + shot.muzzle_offset * off_ray(age)).as_vec3().into(),
             tail: tail.as_vec3().into(),
-            velocity: if instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
+            velocity: if shot.instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
             age: age as f32,
             handle,
             source: Source::of(&shot.shot, pellet.index, shot.tag),

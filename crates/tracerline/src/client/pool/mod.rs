@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 pub use frame::Frame;
 
-use crate::flight::{Dynamics, RayBatch};
+use crate::flight::{CoverBounds, RayBatch};
 use crate::{Bounds, Effect, Ending, Environment, Error, History, Level, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
 use known::{Ease, Known, Stage};
@@ -104,6 +104,8 @@ pub struct TracerPool {
     body_lead: f64,
     batch: RayBatch,
     worklist: Vec<u32>,
+    /// The tracers that were drawn for the last time in the last frame.
+    landed: Vec<TracerHandle>,
     tracers: Vec<Tracer>,
     effects: Vec<Effect>,
     /// The effects of the next frame.
@@ -130,6 +132,7 @@ impl TracerPool {
             body_lead: 0.0,
             batch: RayBatch::new(),
             worklist: Vec::with_capacity(settings.max_pellets),
+            landed: Vec::with_capacity(settings.capacity),
             tracers: Vec::with_capacity(settings.capacity),
             effects: Vec::with_capacity(4096),
             coming: Vec::with_capacity(4096),
@@ -216,16 +219,20 @@ impl TracerPool {
     /// A tracer is never drawn further than it has been traced.
     pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
         limits::time("the view time", view_time)?;
-        (0..self.known.active.len()).for_each(|position| self.trace_pellet(self.known.active[position], view_time));
+        let cover = &CoverBounds::of(level);
+        for position in 0..self.known.active.len() {
+            let index = self.known.active[position];
+            if self.known.pellets[index].traced < f64::INFINITY {
+                self.trace_pellet(index, view_time, cover);
+            }
+        }
         while !self.batch.is_empty() {
-            let known = &mut self.known;
             self.batch.cast(level, |index, hit| {
-                let entry = known.weapons.known(known.shots[known.pellets[index].shot].shot.weapon);
-                known.scouts[index].answer(hit, Dynamics { entry, environment: &known.environment });
+                self.known.answer(index, hit);
                 self.worklist.push(index);
             });
             while let Some(index) = self.worklist.pop() {
-                self.trace_pellet(index, view_time);
+                self.trace_pellet(index, view_time, cover);
             }
         }
         Ok(())
@@ -234,6 +241,9 @@ impl TracerPool {
     /// Says that this machine's level has changed inside a box. Only flights that cross it are traced again.
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
+        // The server may yet tell of a strike on what this level has just lost.
+        let doubted_until = self.view_time.map_or(f64::NEG_INFINITY, |now| now + known::MEMORY);
+        self.known.forgetful_from = self.known.forgetful_from.max(doubted_until);
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
             if self.known.pellets[index].landed.is_none() {
@@ -299,7 +309,7 @@ impl TracerPool {
         &self.known.environment
     }
 
-    /// Drops every shot, for a new connection.
+    /// Drops every shot, for a new connection. A link delivers nothing twice.
     pub(super) fn restart(&mut self, environment: Environment) {
         (0..self.known.active.len())
             .for_each(|position| self.free_slot(self.known.active[position], ReleaseCause::Cancelled));
@@ -307,7 +317,9 @@ impl TracerPool {
             self.known = Known::new(self.known.weapons.clone(), environment, self.settings.max_pellets);
         }
         (self.known.environment, self.hearing) = (environment, Hearing::NOTHING);
+        self.known.forgetful_from = f64::NEG_INFINITY;
         self.orphans.clear();
+        self.landed.clear();
     }
 
     /// How many shots of this weapon would fit, up to `wanted`.
@@ -364,7 +376,12 @@ impl TracerPool {
         let launch_of =
             |shot: &Shot| (shot.origin, shot.aim, shot.options.spread, shot.options.speed, shot.options.velocity);
         if launch_of(&before) != launch_of(shot) {
-            self.known.each_pellet(slot, |known, pellet| known.edit(pellet, |course, _, _| course.trace_again(0.0)));
+            self.known.each_pellet(slot, |known, pellet| {
+                known.edit(pellet, |course, pellet, _| {
+                    pellet.turned = true;
+                    course.relaunch();
+                });
+            });
         }
     }
 
@@ -380,9 +397,12 @@ impl TracerPool {
         Ok(())
     }
 
+    #[inline]
     fn add(&mut self, shot: &Shot, own: bool) -> Result<u32, Error> {
-        self.known.weapons.entry(shot.weapon)?;
-        self.room_for(shot.weapon, 1).inspect_err(|_| self.counts.shots_dropped += 1)?;
+        let pellets = self.known.weapons.entry(shot.weapon)?.weapon.pellets as usize;
+        if self.known.pellets.len() + pellets > self.settings.max_pellets {
+            self.room_for(shot.weapon, 1).inspect_err(|_| self.counts.shots_dropped += 1)?;
+        }
         let slot = self.known.add(shot, own);
         while let Some(index) = self.orphans.iter().position(|(_, ending)| ending.shot == shot.id)
             && let Some((_, ending)) = self.orphans.remove(index)
@@ -392,14 +412,11 @@ impl TracerPool {
         Ok(slot)
     }
 
-    fn trace_pellet(&mut self, index: u32, view_time: f64) {
+    fn trace_pellet(&mut self, index: u32, view_time: f64, cover: &CoverBounds) {
         let pellet = &self.known.pellets[index];
-        if pellet.traced == f64::INFINITY {
-            return;
-        }
         let until = self.true_age(pellet.shot, view_time).max(pellet.age) + TRACE_AHEAD;
         if pellet.traced < until
-            && let Some(ray) = self.known.edit(index, |course, _, _| course.trace(until))
+            && let Some(ray) = self.known.edit(index, |course, pellet, _| course.trace(until, cover, &pellet.curve))
         {
             self.batch.push(index, ray);
         }

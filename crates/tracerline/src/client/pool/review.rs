@@ -48,12 +48,16 @@ pub(super) fn review(
     effects: &mut Vec<Effect>,
 ) {
     let source = Source::of(&shot.shot, pellet.index, shot.tag);
-    drop_mistakes(course, hearing.vouched(shot), source, effects);
+    if course.marks.iter().any(|mark| mark.doubted || mark.finder == Finder::Prediction) {
+        drop_mistakes(course, hearing.vouched(shot), source, effects);
+    }
 
-    let (launch, dynamics) = (course.launch(), course.dynamics);
-    (pellet.curve, pellet.landed, pellet.streak_from) = (Curve::new(&launch, dynamics), None, 0.0);
-    pellet.review_at = f64::INFINITY;
-    pellet.converged = CONVERGE_SECONDS.min(CONVERGE_METRES / dynamics.entry.speed);
+    let dynamics = course.dynamics;
+    if std::mem::take(&mut pellet.turned) || pellet.curve.start > 0.0 {
+        pellet.curve = Curve::new(&course.launch(), dynamics);
+    }
+    (pellet.landed, pellet.streak_from, pellet.review_at) = (None, 0.0, f64::INFINITY);
+    pellet.converged = convergence(dynamics.entry);
     for mark in course.marks.iter_mut() {
         let awaits_server =
             mark.finder == Finder::Prediction && (hearing.endings.is_some() || pellet.age < mark.age + MEMORY);
@@ -88,7 +92,7 @@ pub(super) fn review(
             }
         }
         if let Some(leg) = mark.next {
-            pellet.curve = Curve::new(&leg, dynamics);
+            (pellet.curve, pellet.turned) = (Curve::new(&leg, dynamics), true);
             if !matches!(mark.what, Happening::Impact(_, Outcome::Pierced)) {
                 pellet.streak_from = mark.age;
             }
@@ -98,6 +102,11 @@ pub(super) fn review(
             (pellet.landed, pellet.position) = (Some((cause, mark.age)), at);
         }
     }
+}
+
+/// The age by which a tracer has left the muzzle's line, if it meets nothing sooner.
+pub(super) fn convergence(entry: &Entry) -> f64 {
+    CONVERGE_SECONDS.min(CONVERGE_METRES / entry.speed)
 }
 
 pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>) {
@@ -111,7 +120,7 @@ pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>
 fn drop_mistakes(course: &mut Course<'_>, vouched: f64, source: Source, effects: &mut Vec<Effect>) {
     course.withdraw(|mark| mark.age + if mark.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN } <= vouched);
     course.marks.retain_mut(|mark| {
-        let mistaken = mark.doubted && (mark.finder == Finder::Prediction || mark.age < course.traced);
+        let mistaken = mark.doubted && (mark.finder == Finder::Prediction || mark.age < course.survey.traced);
         if mistaken {
             retract(mark, source, effects);
         }

@@ -3,10 +3,9 @@
 use glam::DVec3;
 
 use super::{LinkSettings, Request};
-use crate::flight::Chord;
 use crate::shot::quantise;
 use crate::weapon::Entry;
-use crate::world::{Sweep, Viewpoint};
+use crate::world::Viewpoint;
 use crate::{History, Reason, limits};
 
 /// How far past its arrival a predicted body may be, in seconds.
@@ -29,11 +28,9 @@ pub(super) fn check(
     let eye = path.nearest.filter(|_| path.distance <= settings.origin_tolerance + 0.005);
     let through_a_mover = |eye: DVec3| {
         let viewpoint = Viewpoint::of(shooter, time, history, true);
-        let sweep = Sweep { launch: time, chord: Chord { start: 0.0, end: 1e-9, from: eye, to: origin }, radius: 0.0 };
+        let touch = history.mover_between(eye, origin, time, |body, _| body.id != shooter && !viewpoint.spares(body));
         // A mover that holds the eye itself is not between the two.
-        let touch =
-            history.sweep(&sweep, |body, _| body.material.is_some() && body.id != shooter && !viewpoint.spares(body));
-        touch.is_some_and(|touch| touch.age > 0.0)
+        touch.is_some_and(|share| share > 0.0)
     };
     if eye.is_none_or(through_a_mover) {
         request.refuse_for(Reason::Origin);

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use crate::flight::Chord;
-use crate::{Bounds, Ending};
+use crate::flight::{Chord, Contact, Curve};
+use crate::{Bounds, Ending, ShotId};
 
 /// How long a viewer's level may differ from the server's, in seconds.
 const DOUBT: f64 = 2.0;
@@ -18,7 +18,16 @@ const MAX_STRIKES: usize = 1024;
 pub(super) struct Changes {
     boxes: VecDeque<(f64, Bounds)>,
     /// Strikes that viewers were left to find. Glass breaks after its strike, and a viewer may get the break first.
-    untold_strikes: VecDeque<(f64, DVec3, Ending)>,
+    untold_strikes: VecDeque<UntoldStrike>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct UntoldStrike {
+    time: f64,
+    shot: ShotId,
+    pellet: u16,
+    progress: u64,
+    contact: Contact,
 }
 
 impl Changes {
@@ -27,9 +36,9 @@ impl Changes {
     }
 
     pub fn add(&mut self, mut bounds: Bounds, now: Option<f64>, endings: &mut Vec<Ending>) {
-        self.untold_strikes.retain(|&(_, at, ending)| {
-            let inside = Chord { start: 0.0, end: 0.0, from: at, to: at }.crosses(&bounds);
-            endings.extend(inside.then_some(ending));
+        self.untold_strikes.retain(|&UntoldStrike { shot, pellet, progress, ref contact, .. }| {
+            let inside = Chord { start: 0.0, end: 0.0, from: contact.at, to: contact.at }.crosses(&bounds);
+            endings.extend(inside.then(|| Ending { shot, pellet, progress, kind: contact.into() }));
             !inside
         });
         if self.boxes.len() == MAX_BOXES
@@ -43,18 +52,19 @@ impl Changes {
 
     pub fn forget_before(&mut self, now: f64) {
         while self.boxes.pop_front_if(|(time, _)| *time < now - DOUBT).is_some() {}
-        while self.untold_strikes.pop_front_if(|(time, ..)| *time < now - 0.5 * DOUBT).is_some() {}
+        while self.untold_strikes.pop_front_if(|strike| strike.time < now - 0.5 * DOUBT).is_some() {}
     }
 
     #[inline]
-    pub fn crosses(&self, chord: &Chord) -> bool {
-        self.boxes.iter().any(|(_, bounds)| chord.crosses(bounds))
+    pub fn crosses(&self, curve: &Curve, start: f64, end: f64) -> bool {
+        self.boxes.iter().any(|(_, bounds)| curve.crosses(start, end, bounds))
     }
 
-    pub fn remember_strike(&mut self, time: f64, at: DVec3, ending: Ending) {
+    #[inline]
+    pub fn remember_strike(&mut self, time: f64, &Ending { shot, pellet, progress, .. }: &Ending, contact: &Contact) {
         if self.untold_strikes.len() == MAX_STRIKES {
             self.untold_strikes.pop_front();
         }
-        self.untold_strikes.push_back((time, at, ending));
+        self.untold_strikes.push_back(UntoldStrike { time, shot, pellet, progress, contact: *contact });
     }
 }

@@ -1,5 +1,10 @@
 //! Finds what shots hit, with rays and sweeps. It knows nothing of clients or packets.
+//!
+//! A pellet gets a turn only in the steps in which something can happen to it: when it starts, when it reaches the end
+//! of what has been traced, and when the watch sees it near a target.
 
+mod advance;
+mod alarms;
 mod changes;
 mod findings;
 mod pellet;
@@ -8,15 +13,19 @@ mod splash;
 use glam::DVec3;
 
 use super::Event;
-use crate::flight::{Dynamics, RayBatch};
-use crate::store::{Chains, Slab};
-use crate::world::{Body, Viewpoint};
+use crate::flight::{CoverBounds, Curve, Dynamics, RayBatch};
+use crate::world::{SIMULTANEOUS, Viewpoint, Watch, clock};
 use crate::{ActorId, Bounds, Ending, Environment, Error, History, Level, Shot, ShotId, Target, Team, Weapon};
 use crate::{WeaponId, Weapons, limits};
+use advance::{Scout, Turn};
+use alarms::Alarms;
 use changes::Changes;
 use findings::Findings;
-use pellet::{Pellet, Progress, Scene};
+use pellet::{Extras, Pellet, Pellets, RESERVED};
 use splash::Splashes;
+
+/// So many pellets wait for rays together: enough for a good batch, and few enough to stay in the cache.
+const MAX_SCOUTS: usize = 256;
 
 /// The size of a [`Resolver`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,30 +61,13 @@ pub struct Terms {
     pub body_lead: f64,
 }
 
+impl Terms {
+    const PLAIN: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
+}
+
 impl Default for Terms {
     fn default() -> Self {
-        Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 }
-    }
-}
-
-/// A shot with pellets in flight.
-#[derive(Clone, Copy, Debug)]
-struct LiveShot {
-    shot: Shot,
-    terms: Terms,
-    viewpoint: Viewpoint,
-    /// After this time the shooter's id belongs to someone else.
-    shooter_left: f64,
-    pellets: u32,
-}
-
-impl LiveShot {
-    fn is_shooter(&self, body: &Body, time: f64) -> bool {
-        body.id == self.viewpoint.shooter && time <= self.shooter_left
-    }
-
-    fn meets(&self, body: &Body, time: f64) -> bool {
-        !self.is_shooter(body, time) && !self.viewpoint.spares(body) && !self.terms.ignore.contains(&Some(body.id))
+        Self::PLAIN
     }
 }
 
@@ -103,13 +95,17 @@ pub struct Resolver {
     weapons: Weapons,
     settings: ResolverSettings,
     history: History,
-    shots: Slab<LiveShot>,
-    pellets: Vec<Pellet>,
-    /// The targets that each pellet has hit.
-    struck: Chains<ActorId>,
-    batch: RayBatch,
+    /// The newest record at the last step. Every pellet that is not fresh has been flown up to it.
+    resolved: f64,
+    pellets: Pellets,
+    fresh: Vec<u32>,
+    alarms: Alarms,
+    watch: Watch,
+    due: Vec<u32>,
+    scouts: Vec<Scout>,
+    /// Those of the scouts that can go on.
     answered: Vec<u32>,
-    ended: Vec<u32>,
+    batch: RayBatch,
     changes: Changes,
     splashes: Splashes,
     findings: Findings,
@@ -124,12 +120,15 @@ impl Resolver {
             weapons,
             settings,
             history: History::new(settings.history)?,
-            shots: Slab::with_capacity(capacity),
-            pellets: Vec::with_capacity(capacity),
-            struck: Chains::with_capacity(capacity),
+            resolved: f64::NEG_INFINITY,
+            pellets: Pellets::with_capacity(capacity),
+            fresh: Vec::with_capacity(capacity.min(RESERVED)),
+            alarms: Alarms::with_capacity(capacity),
+            watch: Watch::with_capacity(capacity.min(RESERVED)),
+            due: Vec::with_capacity(capacity.min(RESERVED)),
+            scouts: Vec::with_capacity(MAX_SCOUTS + 1),
+            answered: Vec::with_capacity(MAX_SCOUTS),
             batch: RayBatch::new(),
-            answered: Vec::with_capacity(capacity),
-            ended: Vec::with_capacity(capacity),
             changes: Changes::new(),
             splashes: Splashes::new(),
             findings: Findings::new(),
@@ -162,16 +161,21 @@ impl Resolver {
         limits::within("the damage scale", terms.damage_scale, 0.0, 1e6)?;
         limits::within("the body's lead", terms.body_lead, 0.0, 60.0)?;
         let pellets = entry.weapon.pellets;
-        if self.pellets.len() + pellets as usize > self.settings.max_pellets {
+        if self.pellets.all.len() + pellets as usize > self.settings.max_pellets {
             return Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets });
         }
         let environment = &self.settings.environment;
-        let mut viewpoint = Viewpoint::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
-        viewpoint.team = terms.team.filter(|_| !environment.friendly_fire).or(viewpoint.team);
-        let live = LiveShot { shot: *shot, terms: *terms, viewpoint, shooter_left: f64::INFINITY, pellets };
-        let slot = self.shots.insert(live);
-        let dynamics = Dynamics { entry, environment };
-        self.pellets.extend((0..pellets as u16).map(|index| Pellet::launch(slot, shot, index, dynamics)));
+        let viewpoint = Viewpoint::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
+        let team = terms.team.filter(|_| !environment.friendly_fire).or(viewpoint.team);
+        let terms = Terms { team: None, body_lead: entry.weapon.splash.map_or(0.0, |_| terms.body_lead), ..*terms };
+        let (style, rides) = (shot.style(), viewpoint.rides);
+        for index in 0..pellets as u16 {
+            let slot = self.pellets.all.insert(Pellet::new(shot, index, team, Dynamics { entry, environment }));
+            if terms != Terms::PLAIN || style.is_some() || rides.is_some() {
+                *self.pellets.extras_mut(slot) = Extras { terms, style, rides, ..Extras::PLAIN };
+            }
+            self.fresh.push(slot);
+        }
         Ok(())
     }
 
@@ -180,20 +184,25 @@ impl Resolver {
         self.findings.begin_step();
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
-        (0..self.pellets.len() as u32).for_each(|index| self.advance(index, newest));
-        while !self.batch.is_empty() {
-            self.batch.cast(level, |index, hit| {
-                let pellet = &mut self.pellets[index as usize];
-                let entry = self.weapons.known(self.shots[pellet.shot].shot.weapon);
-                pellet.flight.answer(hit, Dynamics { entry, environment: &self.settings.environment });
-                self.answered.push(index);
-            });
-            while let Some(index) = self.answered.pop() {
-                self.advance(index, newest);
+        let (now, previous) = (clock(newest), std::mem::replace(&mut self.resolved, newest));
+        if newest > previous {
+            let sure = self.watch.look(&mut self.history, previous, |slot| _ = self.alarms.set(slot, now));
+            self.alarms.ring(sure.then_some(now), &mut self.due);
+        }
+        let (waited, cover) = (self.due.len(), CoverBounds::of(level));
+        self.due.append(&mut self.fresh);
+        let mut scouts = std::mem::take(&mut self.scouts);
+        for position in 0..self.due.len() {
+            let slot = self.due[position];
+            let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
+            self.turn(slot).fly(&mut curve, swept, &mut scouts);
+            if scouts.len() == MAX_SCOUTS || position + 1 == self.due.len() {
+                self.run_scouts(&mut scouts, level, &cover);
             }
         }
+        self.scouts = scouts;
+        self.due.clear();
         self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.findings);
-        self.remove_ended();
         self.findings.end_step();
     }
 
@@ -211,27 +220,37 @@ impl Resolver {
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
         self.changes.add(bounds, self.history.newest_time(), &mut self.findings.between_steps);
-        for pellet in &mut self.pellets {
-            let live = &self.shots[pellet.shot];
-            let dynamics =
-                Dynamics { entry: self.weapons.known(live.shot.weapon), environment: &self.settings.environment };
-            self.findings.between_steps.extend(pellet.level_changed(&bounds, live, dynamics));
+        self.due.extend(self.alarms.waiting());
+        let now = clock(self.resolved);
+        while let Some(slot) = self.due.pop() {
+            let ((curve, swept), traced) = (self.progress(slot, self.resolved), self.pellets.all[slot].traced);
+            if traced > swept && !self.pellets.extras(slot).wear().resting && curve.crosses(swept, traced, &bounds) {
+                self.pellets.take_contact(slot);
+                self.pellets.all[slot].traced = swept;
+                self.alarms.set(slot, now);
+                let ending = self.turn(slot).narrate(swept);
+                self.findings.between_steps.extend(ending);
+            }
         }
+        self.watch.retain(|slot| !self.alarms.is_due(slot, now));
         Ok(())
     }
 
     /// Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
     pub fn shooter_left(&mut self, shooter: ActorId) {
         let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
-        for live in self.shots.slots_mut().iter_mut().filter(|live| live.shot.id.shooter == shooter) {
-            live.shooter_left = live.shooter_left.min(now);
+        for slot in self.alarms.waiting().chain(self.fresh.iter().copied()) {
+            if self.pellets.all[slot].shot.shooter == shooter {
+                let left = &mut self.pellets.extras_mut(slot).shooter_left;
+                *left = left.min(now);
+            }
         }
         self.splashes.shooter_left(shooter);
     }
 
     /// How many pellets are in flight, counting blasts that still wait for their shooter's body.
     pub fn in_flight(&self) -> usize {
-        self.pellets.len() + self.splashes.waiting()
+        self.pellets.all.len() + self.splashes.waiting()
     }
 
     /// How many rays the level has been asked for so far.
@@ -239,7 +258,7 @@ impl Resolver {
         self.batch.cast
     }
 
-    /// The shots whose last pellet ended in the last step.
+    /// The shot of each pellet that ended in the last step.
     pub(super) fn finished(&self) -> &[ShotId] {
         &self.findings.finished
     }
@@ -253,42 +272,67 @@ impl Resolver {
         self.findings.stretches = Some(Vec::with_capacity(findings::EXPECTED));
     }
 
-    /// What was flown in the last step, and what has been traced ahead.
+    /// What was flown in the last step, and the next stretch of each flight that is known to be clear.
     pub(super) fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
-        let ahead = self.pellets.iter().map(|pellet| (self.shots[pellet.shot].shot.id, pellet.flight.chord));
-        self.findings.stretches.iter().flatten().copied().chain(ahead.map(|(id, chord)| (id, chord.from, chord.to)))
+        let ahead = self.alarms.waiting().map(|slot| {
+            let (pellet, (curve, swept)) = (&self.pellets.all[slot], self.progress(slot, self.resolved));
+            let end = swept + (pellet.traced - swept) / f64::from(curve.chords_in(pellet.traced - swept));
+            (pellet.shot, curve.position(swept), curve.position(end))
+        });
+        self.findings.stretches.iter().flatten().copied().chain(ahead)
     }
 
-    fn advance(&mut self, index: u32, newest: f64) {
-        let pellet = &mut self.pellets[index as usize];
-        let live = &self.shots[pellet.shot];
-        let mut scene = Scene {
-            live,
-            dynamics: Dynamics { entry: self.weapons.known(live.shot.weapon), environment: &self.settings.environment },
+    /// A pellet's arc, and its age at the record of `time`.
+    #[inline]
+    fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
+        let pellet = &self.pellets.all[slot];
+        let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
+        let curve = pellet.curve(self.pellets.extras(slot), dynamics);
+        (curve, (time - pellet.launch() + SIMULTANEOUS).max(curve.start))
+    }
+
+    /// Traces for the scouts, with one batch of rays in each round, and lets each pellet fly on.
+    fn run_scouts(&mut self, scouts: &mut Vec<Scout>, level: &mut dyn Level, cover: &CoverBounds) {
+        self.answered.extend(0..scouts.len() as u32);
+        while !self.answered.is_empty() {
+            while let Some(index) = self.answered.pop() {
+                let (count, scout) = (scouts.len(), &mut scouts[index as usize]);
+                let mut turn = self.turn(scout.slot);
+                if let Some(ray) = turn.trace(scout, cover) {
+                    self.batch.push(index, ray);
+                    continue;
+                }
+                let (mut curve, swept) = (scout.flight.curve, scout.swept);
+                turn.fly(&mut curve, swept, scouts);
+                if scouts.len() > count {
+                    scouts.swap_remove(index as usize);
+                    self.answered.push(index);
+                }
+            }
+            self.batch.cast(level, |index, hit| {
+                let scout = &mut scouts[index as usize];
+                let entry = self.weapons.known(self.pellets.all[scout.slot].weapon);
+                scout.flight.answer(hit, Dynamics { entry, environment: &self.settings.environment });
+                self.answered.push(index);
+            });
+        }
+        scouts.clear();
+    }
+
+    #[inline]
+    fn turn(&mut self, slot: u32) -> Turn<'_> {
+        let entry = self.weapons.known(self.pellets.all[slot].weapon);
+        Turn {
+            slot,
+            newest: self.resolved,
+            dynamics: Dynamics { entry, environment: &self.settings.environment },
             history: &self.history,
-            struck: &mut self.struck,
+            pellets: &mut self.pellets,
+            alarms: &mut self.alarms,
+            watch: &mut self.watch,
             changes: &mut self.changes,
             splashes: &mut self.splashes,
             findings: &mut self.findings,
-        };
-        match pellet.advance(newest, &mut scene) {
-            Progress::NeedsRay(ray) => self.batch.push(index, ray),
-            Progress::Ended => self.ended.push(index),
-            Progress::CaughtUp => {}
-        }
-    }
-
-    fn remove_ended(&mut self) {
-        self.ended.sort_unstable();
-        while let Some(index) = self.ended.pop() {
-            let mut pellet = self.pellets.swap_remove(index as usize);
-            self.struck.clear(&mut pellet.struck);
-            let live = &mut self.shots[pellet.shot];
-            live.pellets -= 1;
-            if live.pellets == 0 {
-                self.findings.finished.push(live.shot.id);
-                self.shots.remove(pellet.shot);
-            }
         }
     }
 }

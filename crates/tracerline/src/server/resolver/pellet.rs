@@ -1,206 +1,183 @@
-//! One pellet on the server: its flight through the level, swept against the recorded targets.
+//! The pellets in flight, as they are kept between the steps that need them.
 
 use glam::DVec3;
 
-use super::{Changes, Findings, LiveShot, Splashes};
-use crate::flight::{Contact, Dynamics, Flight, Leg, Next};
-use crate::shot::quantise::{Aim, Point};
-use crate::shot::{CoverEnding, EndingKind};
-use crate::store::{Chain, Chains};
-use crate::world::{SIMULTANEOUS, Sweep, Touch};
-use crate::{ActorId, Blast, Bounds, Ending, Event, History, Hit, Ray, Shot, Source, Strike};
+use super::Terms;
+use crate::flight::{Contact, Curve, Dynamics, Leg, Wear};
+use crate::shot::quantise::{self, Point};
+use crate::store::{Chain, Chains, Slab};
+use crate::world::{Body, Viewpoint};
+use crate::{ActorId, ShotId, Source, Style, Team, WeaponId};
 
-/// Everything that a pellet reads and writes while it advances.
-pub(super) struct Scene<'a> {
-    pub live: &'a LiveShot,
-    pub dynamics: Dynamics<'a>,
-    pub history: &'a History,
-    pub struck: &'a mut Chains<ActorId>,
-    pub changes: &'a mut Changes,
-    pub splashes: &'a mut Splashes,
-    pub findings: &'a mut Findings,
-}
+const NONE: u32 = u32::MAX;
+/// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
+pub(super) const RESERVED: usize = 16_384;
 
-pub(super) enum Progress {
-    NeedsRay(Ray),
-    CaughtUp,
-    Ended,
-}
-
+/// All that a plain pellet needs on its first arc.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pellet {
-    pub flight: Flight,
-    pub shot: u32,
+    pub shot: ShotId,
+    pub weapon: WeaponId,
+    pub index: u16,
+    pub tick: i64,
+    /// The age up to which the level has been traced. That is within its arc, and is its contact's if it has one.
+    pub traced: f64,
+    team: Option<Team>,
+    origin: Point,
+    velocity: DVec3,
+    extras: u32,
+    contact: u32,
+}
+
+/// What few pellets have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extras {
+    pub terms: Terms,
+    pub style: Option<Style>,
+    pub rides: Option<ActorId>,
+    /// After this time the shooter's id belongs to someone else.
+    pub shooter_left: f64,
+    /// The targets that it has hit.
     pub struck: Chain,
-    /// The age up to which it has been tested against targets.
-    swept: f64,
-    index: u16,
     /// Viewers are told of each of its strikes.
-    narrated: bool,
+    pub narrated: bool,
     /// Viewers know its path only if they have all of its earlier endings.
-    turned: bool,
+    pub turned: bool,
+    /// The start of its arc, if that is not the first.
+    pub arc: Option<Leg>,
+    /// Metres flown at the start of its leg.
+    pub leg_path: f64,
+}
+
+impl Extras {
+    pub const PLAIN: Self = Self {
+        terms: Terms::PLAIN,
+        style: None,
+        rides: None,
+        shooter_left: f64::INFINITY,
+        struck: Chain::EMPTY,
+        narrated: false,
+        turned: false,
+        arc: None,
+        leg_path: 0.0,
+    };
+
+    #[inline]
+    pub fn wear(&self) -> Wear {
+        self.arc.map_or(Wear::NONE, |arc| arc.wear)
+    }
+}
+
+/// Whom a pellet and its splash can reach.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    pub viewpoint: Viewpoint,
+    pub ignore: [Option<ActorId>; 4],
+    pub shooter_left: f64,
+}
+
+impl Reach {
+    #[inline]
+    pub fn meets(&self, body: &Body, time: f64) -> bool {
+        let is_shooter = body.id == self.viewpoint.shooter && time <= self.shooter_left;
+        !is_shooter && !self.viewpoint.spares(body) && !self.ignore.contains(&Some(body.id))
+    }
 }
 
 impl Pellet {
-    pub fn launch(slot: u32, shot: &Shot, index: u16, dynamics: Dynamics<'_>) -> Self {
-        let flight = Flight::new(&Leg::launch(shot, index, dynamics), dynamics);
-        Self { flight, shot: slot, struck: Chain::EMPTY, swept: 0.0, index, narrated: false, turned: false }
+    #[inline]
+    pub fn new(shot: &crate::Shot, index: u16, team: Option<Team>, dynamics: Dynamics<'_>) -> Self {
+        let (weapon, tick, origin) = (shot.weapon, shot.tick, shot.origin);
+        let velocity = Leg::launch(shot, index, dynamics).velocity;
+        Self { shot: shot.id, weapon, index, tick, traced: 0.0, team, origin, velocity, extras: NONE, contact: NONE }
     }
 
-    pub fn advance(&mut self, newest: f64, scene: &mut Scene<'_>) -> Progress {
-        let launch = scene.live.shot.time();
-        let horizon = newest - launch + SIMULTANEOUS;
-        loop {
-            if let Next::Ray(ray) = self.flight.next() {
-                return Progress::NeedsRay(ray);
-            }
-            if self.swept <= self.flight.chord.start && scene.changes.crosses(&self.flight.chord) {
-                scene.findings.endings.extend(self.narrate(scene.live, scene.dynamics));
-            }
-            if horizon < self.swept {
-                return Progress::CaughtUp;
-            }
-            let goes_on = match self.sweep(launch, horizon, scene) {
-                Some(touch) => self.touch(&touch, scene),
-                None if horizon < self.flight.chord.end => {
-                    self.swept = horizon;
-                    return Progress::CaughtUp;
-                }
-                None => self.finish_chord(scene),
-            };
-            if !goes_on {
-                return Progress::Ended;
-            }
+    #[inline]
+    pub fn launch(&self) -> f64 {
+        quantise::time_of(self.tick)
+    }
+
+    #[inline]
+    pub fn curve(&self, extras: &Extras, dynamics: Dynamics<'_>) -> Curve {
+        Curve::new(&extras.arc.unwrap_or_else(|| Leg::new(self.origin.position(), self.velocity)), dynamics)
+    }
+
+    #[inline]
+    pub fn reach(&self, extras: &Extras) -> Reach {
+        let viewpoint = Viewpoint { shooter: self.shot.shooter, team: self.team, rides: extras.rides };
+        Reach { viewpoint, ignore: extras.terms.ignore, shooter_left: extras.shooter_left }
+    }
+
+    #[inline]
+    pub fn source(&self, extras: &Extras) -> Source {
+        Source { shot: self.shot, pellet: self.index, weapon: self.weapon, style: extras.style, tag: extras.terms.tag }
+    }
+
+    #[inline]
+    pub fn has_contact(&self) -> bool {
+        self.contact != NONE
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Pellets {
+    pub all: Slab<Pellet>,
+    pub struck: Chains<ActorId>,
+    extras: Slab<Extras>,
+    contacts: Slab<Contact>,
+}
+
+impl Pellets {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let some = capacity.min(RESERVED);
+        Self {
+            all: Slab::with_capacity(capacity),
+            struck: Chains::with_capacity(some),
+            extras: Slab::with_capacity(some),
+            contacts: Slab::with_capacity(some),
         }
     }
 
-    /// Traces it again if it is yet to cross the box. Gives the ending that tells viewers so.
-    pub fn level_changed(&mut self, bounds: &Bounds, live: &LiveShot, dynamics: Dynamics<'_>) -> Option<Ending> {
-        if self.flight.wear.resting || !self.flight.chord.between(self.swept, f64::INFINITY).crosses(bounds) {
-            return None;
+    #[inline]
+    pub fn extras(&self, slot: u32) -> &Extras {
+        self.extras.slots().get(self.all[slot].extras as usize).unwrap_or(&Extras::PLAIN)
+    }
+
+    pub fn extras_mut(&mut self, slot: u32) -> &mut Extras {
+        let pellet = &mut self.all[slot];
+        if pellet.extras == NONE {
+            pellet.extras = self.extras.insert(Extras::PLAIN);
         }
-        self.flight.restart_at(self.swept, dynamics);
-        self.narrate(live, dynamics)
+        &mut self.extras[pellet.extras]
     }
 
-    fn narrate(&mut self, live: &LiveShot, dynamics: Dynamics<'_>) -> Option<Ending> {
-        let first = !std::mem::replace(&mut self.narrated, true);
-        first.then(|| self.ending(live, dynamics, self.swept, EndingKind::Narrated))
+    pub fn note_hit(&mut self, slot: u32, target: ActorId) {
+        let mut struck = self.extras(slot).struck;
+        self.struck.push_front(&mut struck, target);
+        self.extras_mut(slot).struck = struck;
     }
 
-    fn sweep(&self, launch: f64, horizon: f64, scene: &Scene<'_>) -> Option<Touch> {
-        if self.flight.wear.resting {
-            return None;
+    #[inline]
+    pub fn set_contact(&mut self, slot: u32, contact: &Contact) {
+        (self.all[slot].traced, self.all[slot].contact) = (contact.age, self.contacts.insert(*contact));
+    }
+
+    #[inline]
+    pub fn take_contact(&mut self, slot: u32) -> Option<Contact> {
+        let index = std::mem::replace(&mut self.all[slot].contact, NONE);
+        let contact = *self.contacts.slots().get(index as usize)?;
+        self.contacts.remove(index);
+        Some(contact)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        self.take_contact(slot);
+        let extras = std::mem::replace(&mut self.all[slot].extras, NONE);
+        if extras != NONE {
+            self.struck.clear(&mut self.extras[extras].struck);
+            self.extras.remove(extras);
         }
-        let chord = self.flight.chord.between(self.swept, horizon);
-        let sweep = Sweep { launch, chord, radius: scene.dynamics.entry.weapon.radius };
-        scene.history.sweep(&sweep, |body, time| {
-            scene.live.meets(body, time) && scene.struck.iter(self.struck).all(|&struck| struck != body.id)
-        })
-    }
-
-    /// Each of these returns whether the flight goes on.
-    fn finish_chord(&mut self, scene: &mut Scene<'_>) -> bool {
-        let chord = self.flight.chord;
-        if let Next::Contact(&contact) = self.flight.next() {
-            return self.strike(&contact, scene);
-        }
-        self.flown_to(chord.to, scene);
-        self.swept = chord.end;
-        self.flight.next_chord(scene.dynamics) || self.end(chord.end, chord.to, chord.to, scene)
-    }
-
-    fn touch(&mut self, touch: &Touch, scene: &mut Scene<'_>) -> bool {
-        if let Some(contact) = self.flight.meet_mover(touch, scene.dynamics) {
-            return self.strike(&contact, scene);
-        }
-        let stops = scene.struck.iter(self.struck).count() >= scene.dynamics.entry.weapon.pierce as usize;
-        scene.struck.push_front(&mut self.struck, touch.target);
-        let kind = EndingKind::Hit { target: touch.target, stops, at: self.turned.then(|| Point::nearest(touch.at)) };
-        let ending = self.ending(scene.live, scene.dynamics, touch.age, kind);
-        let hit = Hit {
-            source: self.source(scene.live),
-            time: scene.live.shot.time() + touch.age,
-            target: touch.target,
-            life: touch.life,
-            zone: touch.zone,
-            damage: self.damage(touch.age, scene) * scene.dynamics.entry.zone_multiplier(touch.zone),
-            at: touch.at.into(),
-            direction: self.flight.velocity(touch.age).normalize_or_zero().into(),
-            splash: false,
-            ending: (ending.progress, stops),
-        };
-        scene.findings.report(hit.source, hit.time, Event::Hit(hit));
-        scene.findings.endings.push(ending);
-        self.flown_to(touch.at, scene);
-        self.swept = touch.age;
-        !stops || self.end(touch.age, touch.at, touch.at, scene)
-    }
-
-    fn strike(&mut self, contact: &Contact, scene: &mut Scene<'_>) -> bool {
-        let &Contact { age, at, normal, material, surface, mover, outcome, next } = contact;
-        let (source, time, damage) = (self.source(scene.live), scene.live.shot.time() + age, self.damage(age, scene));
-        let strike =
-            Strike { source, time, at: at.into(), normal: normal.into(), material, surface, mover, outcome, damage };
-        scene.findings.report(source, time, Event::Strike(strike));
-
-        let cover = CoverEnding {
-            at: Point::nearest(at),
-            normal: Aim::nearest(normal),
-            material,
-            surface,
-            mover,
-            outcome,
-            next,
-        };
-        let ending = self.ending(scene.live, scene.dynamics, age, EndingKind::Cover(cover));
-        if self.narrated || mover.is_some() {
-            self.turned = true;
-            scene.findings.endings.push(ending);
-        } else {
-            scene.changes.remember_strike(time, at, ending);
-        }
-        self.flown_to(at, scene);
-        let Some(leg) = next else { return self.end(age, at, self.flight.stand_off(contact), scene) };
-        (self.flight, self.swept) = (Flight::new(&leg, scene.dynamics), leg.age);
-        true
-    }
-
-    /// `open_air` is a point beside `at` from which a blast's rays can start.
-    fn end(&self, age: f64, at: DVec3, open_air: DVec3, scene: &mut Scene<'_>) -> bool {
-        if let Some(splash) = scene.dynamics.entry.weapon.splash {
-            let blast = Blast { source: self.source(scene.live), time: scene.live.shot.time() + age, at: at.into() };
-            scene.findings.report(blast.source, blast.time, Event::Blast(blast));
-            let mut ending = self.ending(scene.live, scene.dynamics, age, EndingKind::Blast { at: Point::nearest(at) });
-            // Rounded up, so that on screen it follows the impact that caused it.
-            ending.progress += 1;
-            scene.findings.endings.push(ending);
-            scene.splashes.add(&blast, open_air, splash, scene.live, self.struck, scene.struck, scene.history);
-        }
-        false
-    }
-
-    fn flown_to(&self, point: DVec3, scene: &mut Scene<'_>) {
-        if let Some(stretches) = &mut scene.findings.stretches {
-            stretches.push((scene.live.shot.id, self.flight.chord.from, point));
-        }
-    }
-
-    fn damage(&self, age: f64, scene: &Scene<'_>) -> f64 {
-        let unworn = scene.dynamics.entry.weapon.damage_at(self.flight.path_at(age));
-        unworn * self.flight.damage_left(scene.dynamics) * scene.live.terms.damage_scale
-    }
-
-    fn source(&self, live: &LiveShot) -> Source {
-        Source::of(&live.shot, self.index, live.terms.tag)
-    }
-
-    fn ending(&self, live: &LiveShot, dynamics: Dynamics<'_>, age: f64, kind: EndingKind) -> Ending {
-        Ending {
-            shot: live.shot.id,
-            pellet: self.index,
-            progress: (age * dynamics.entry.steps_per_second()) as u64,
-            kind,
-        }
+        self.all.remove(slot);
     }
 }

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
+use super::Findings;
 use super::findings::EXPECTED;
-use super::{Findings, LiveShot};
-use crate::flight::{Chord, RayBatch};
-use crate::store::{Chain, Chains};
-use crate::world::{Body, SIMULTANEOUS, Sweep};
-use crate::{ActorId, Blast, Event, History, Hit, Level, Splash, Zone};
+use super::pellet::{Pellets, Reach};
+use crate::flight::RayBatch;
+use crate::world::{Body, SIMULTANEOUS};
+use crate::{ActorId, Blast, Event, History, Hit, Level, Splash, Terms, Zone};
 
 /// With more than this many waiting, a blast meets its shooter's newest pose.
 const MAX_WAITING: usize = 4096;
@@ -17,12 +17,14 @@ struct Burst {
     blast: Blast,
     open_air: DVec3,
     splash: Splash,
-    live: LiveShot,
+    reach: Reach,
+    damage_scale: f64,
+    body_lead: f64,
 }
 
 impl Burst {
     fn body_time(&self) -> f64 {
-        self.blast.time + self.live.terms.body_lead
+        self.blast.time + self.body_lead
     }
 }
 
@@ -66,22 +68,22 @@ impl Splashes {
         self.waiting.retain(|burst| burst.blast.source.shot.shooter != shooter);
     }
 
-    #[expect(clippy::too_many_arguments, reason = "they are separate borrows of the resolver")]
     pub fn add(
         &mut self,
         blast: &Blast,
         open_air: DVec3,
         splash: Splash,
-        live: &LiveShot,
-        directly_hit: Chain,
-        struck: &Chains<ActorId>,
+        slot: u32,
+        pellets: &Pellets,
         history: &History,
     ) {
-        let burst = Burst { blast: *blast, open_air, splash, live: *live };
+        let extras = pellets.extras(slot);
+        let (reach, Terms { damage_scale, body_lead, .. }) = (pellets.all[slot].reach(extras), extras.terms);
+        let burst = Burst { blast: *blast, open_air, splash, reach, damage_scale, body_lead };
         self.expose(burst, blast.time, history, |body| {
-            live.meets(body, blast.time) && struck.iter(directly_hit).all(|&target| target != body.id)
+            reach.meets(body, blast.time) && pellets.struck.iter(extras.struck).all(|&target| target != body.id)
         });
-        if live.shooter_left == f64::INFINITY && !live.terms.ignore.contains(&Some(live.shot.id.shooter)) {
+        if reach.shooter_left == f64::INFINITY && !reach.ignore.contains(&Some(reach.viewpoint.shooter)) {
             self.waiting.push(burst);
         }
     }
@@ -95,10 +97,13 @@ impl Splashes {
         level: &mut dyn Level,
         findings: &mut Findings,
     ) {
+        if self.bursts.is_empty() && self.waiting.is_empty() {
+            return;
+        }
         for index in (0..self.waiting.len()).rev() {
             if self.waiting[index].body_time() <= newest + SIMULTANEOUS || index >= MAX_WAITING {
                 let burst = self.waiting.swap_remove(index);
-                self.expose(burst, burst.body_time(), history, |body| body.id == burst.live.shot.id.shooter);
+                self.expose(burst, burst.body_time(), history, |body| body.id == burst.reach.viewpoint.shooter);
             }
         }
         self.exposures.sort_unstable_by(|a, b| {
@@ -141,13 +146,12 @@ impl Splashes {
             for index in choose(hitboxes) {
                 let exposure = &mut hitboxes[index];
                 let burst = &self.bursts[exposure.burst];
-                let chord = Chord { start: 0.0, end: 1e-9, from: burst.open_air, to: exposure.point };
-                let mover = |body: &Body, time: f64| body.material.is_some() && burst.live.meets(body, time);
+                let (from, to, meets) =
+                    (burst.open_air, exposure.point, |body: &Body, time| burst.reach.meets(body, time));
                 // Movers stand where the blast found them, also for the shooter's later body.
-                let launch = burst.blast.time;
-                exposure.covered = history.sweep(&Sweep { launch, chord, radius: 0.0 }, mover).is_some();
+                exposure.covered = history.mover_between(from, to, burst.blast.time, meets).is_some();
                 if !exposure.covered {
-                    batch.push_between((first + index) as u32, chord.from, chord.to);
+                    batch.push_between((first + index) as u32, from, to);
                 }
             }
             first += hitboxes.len();
@@ -156,14 +160,14 @@ impl Splashes {
     }
 
     fn hit(&self, exposure: &Exposure) -> Hit {
-        let Burst { blast, splash, live, .. } = &self.bursts[exposure.burst];
+        let Burst { blast, splash, damage_scale, .. } = &self.bursts[exposure.burst];
         Hit {
             source: blast.source,
             time: blast.time,
             target: exposure.target,
             life: exposure.life,
             zone: exposure.zone,
-            damage: splash.damage * (1.0 - exposure.distance / splash.radius) * live.terms.damage_scale,
+            damage: splash.damage * (1.0 - exposure.distance / splash.radius) * damage_scale,
             at: exposure.point.into(),
             direction: (exposure.point - DVec3::from(blast.at)).normalize_or_zero().into(),
             splash: true,
