@@ -1,0 +1,97 @@
+//! The calls that a server and a resolver have in common.
+
+use crate::abi::{self, plain};
+use crate::context::{list, on_handle};
+use crate::part::either;
+use crate::{TlContext, TlEvent, TlHandle, TlPoses, TlStatus, TlTerms, shot};
+
+/// How much work a server or a resolver has.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlFlightCounts {
+    /// `sizeof(TlFlightCounts)`.
+    pub size: u32,
+    /// Pellets in flight.
+    pub in_flight: u32,
+    /// Rays that the level has been asked for so far.
+    pub rays_cast: u64,
+}
+plain!(TlFlightCounts, rays_cast: u64);
+
+/// Gives a server or a resolver every target's pose at `time`, which must be later than the last record's.
+///
+/// Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_record(
+    context: *mut TlContext,
+    handle: TlHandle,
+    time: f64,
+    poses: *const TlPoses,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, handle, |call| {
+            call.buffers.poses.lend(poses, call.space, |targets, _| {
+                Ok(either!(call.part, Server | Resolver, |part| part.record(time, targets))?)
+            })
+        })
+    }
+}
+
+/// Starts a shot's flights on a server or a resolver. The shot is trusted. `terms` may be null.
+///
+/// On a server this is for the game's own shooters, and every client sees the shot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_launch(
+    context: *mut TlContext,
+    handle: TlHandle,
+    shot: *const u8,
+    length: usize,
+    terms: *const TlTerms,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, handle, |call| {
+            let shot = shot::decode(shot, length, call.weapons)?;
+            let terms = abi::read_or(terms, TlTerms::default())?.to_core()?;
+            Ok(either!(call.part, Server | Resolver, |part| part.fire(&shot, &terms))?)
+        })
+    }
+}
+
+/// What the last step of a server or a resolver found: shots and rejections, then hits, strikes and blasts by time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_events(
+    context: *mut TlContext,
+    handle: TlHandle,
+    stride: usize,
+    events: *mut *const TlEvent,
+    count: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        list(context, handle, (stride, events, count), |call, out| {
+            let found = either!(call.part, Server | Resolver, |part| part.events());
+            let found = found.iter().filter_map(|event| TlEvent::of(event, call.space));
+            out.give(&mut call.buffers.events, found);
+            Ok(())
+        })
+    }
+}
+
+/// How much work a server or a resolver has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_flight_counts(
+    context: *mut TlContext,
+    handle: TlHandle,
+    counts: *mut TlFlightCounts,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, handle, |call| {
+            let (in_flight, rays_cast) =
+                either!(call.part, Server | Resolver, |part| (part.in_flight(), part.rays_cast()));
+            abi::write(counts, TlFlightCounts { size: 0, in_flight: in_flight as u32, rays_cast })
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! What every flight of a match has in common.
+
+use tracerline::Environment;
+
+use crate::abi::{self, plain};
+use crate::context::{on_context, on_handle};
+use crate::space::Space;
+use crate::status::Fallible;
+use crate::{TlContext, TlHandle, TlStatus, TlVec3};
+
+/// What every flight of a match has in common. Start from `tl_environment` with a handle of 0.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlEnvironment {
+    /// `sizeof(TlEnvironment)`.
+    pub size: u32,
+    /// Not 0 if shots hit their shooter's team. Default 0.
+    pub friendly_fire: u32,
+    /// Default 9.81 m/s^2, down.
+    pub gravity: TlVec3,
+    /// It moves only bullets that have drag.
+    pub wind: TlVec3,
+    /// Always in kilograms a cubic metre. Default 1.225.
+    pub air_density: f64,
+    /// Default 340.294 m/s.
+    pub speed_of_sound: f64,
+    /// With a shot's shooter and number, this decides its spread.
+    pub seed: u64,
+}
+plain!(TlEnvironment, seed: u64);
+
+impl TlEnvironment {
+    fn of(environment: &Environment, space: &Space) -> Self {
+        Self {
+            size: 0,
+            friendly_fire: environment.friendly_fire.into(),
+            gravity: space.vector_out(environment.gravity),
+            wind: space.vector_out(environment.wind),
+            air_density: environment.air_density,
+            speed_of_sound: space.length_out(environment.speed_of_sound),
+            seed: environment.seed,
+        }
+    }
+
+    pub(crate) unsafe fn read(given: *const Self, space: &Space) -> Fallible<Environment> {
+        let mut environment = Environment::default();
+        let defaults = Self::of(&environment, space);
+        // SAFETY: the header's terms.
+        let given = unsafe { abi::read_or(given, defaults) }?;
+        // A default is kept to the bit, which a trip through other units would not promise.
+        if given.gravity != defaults.gravity {
+            environment.gravity = space.vector_in(given.gravity);
+        }
+        if given.speed_of_sound != defaults.speed_of_sound {
+            environment.speed_of_sound = space.length_in(given.speed_of_sound);
+        }
+        environment.wind = space.vector_in(given.wind);
+        environment.air_density = given.air_density;
+        environment.seed = given.seed;
+        environment.friendly_fire = given.friendly_fire != 0;
+        Ok(environment)
+    }
+}
+
+/// The environment of a server, resolver, client or pool; for a handle of 0, the default one.
+///
+/// A client has the server's, from its first packet on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_environment(
+    context: *mut TlContext,
+    handle: TlHandle,
+    environment: *mut TlEnvironment,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        let give = |found: Environment, space: &Space| abi::write(environment, TlEnvironment::of(&found, space));
+        match handle {
+            0 => on_context(context, |context| give(Environment::default(), &context.shared().space)),
+            _ => on_handle(context, handle, |call| give(call.part.environment()?, call.space)),
+        }
+    }
+}

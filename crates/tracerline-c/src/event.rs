@@ -1,0 +1,177 @@
+//! What a server or a resolver reports after a step.
+
+use tracerline::{Event, Material, Outcome, Reason, Shot};
+
+use crate::abi::plain;
+use crate::space::Space;
+use crate::{TL_NO_ACTOR, TlSource, TlVec3};
+
+/// What an event is, and which of its fields are set beside `source` and `time`. Skip a kind that you do not know.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TlEventKind {
+    /// A server accepted a shot: `at`, `direction`, `clamped`.
+    #[default]
+    Shot = 0,
+    /// A server refused a client's shot: `at`, `direction`, `reason`.
+    Rejected = 1,
+    /// A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
+    Hit = 2,
+    /// A pellet met cover: `at`, `normal`, `material`, `surface`, `outcome`, `damage`, and `target` for a mover.
+    Strike = 3,
+    /// A pellet with splash ended its flight: `at`. Its hits are events of their own.
+    Blast = 4,
+    /// The link gave up on the client `target`, which has now left. It has no source and no time.
+    Dropped = 5,
+}
+
+/// Why the server refused a shot.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TlReason {
+    /// It was not refused.
+    #[default]
+    None = 0,
+    /// It came sooner than the weapon's rate allows.
+    Rate = 1,
+    /// It started too far from the shooter's eye, or beyond cover.
+    Origin = 2,
+    /// Its time has not come yet.
+    Future = 3,
+    /// It is hopelessly old.
+    Stale = 4,
+    /// Its shooter was dead, or it arrived too long after the death.
+    Dead = 5,
+    /// The game's own rules refused it.
+    Game = 6,
+    /// The game has not given its shooter that weapon.
+    Weapon = 7,
+    /// The server has no room for more pellets in flight.
+    Overload = 8,
+}
+
+impl From<Reason> for TlReason {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Rate => Self::Rate,
+            Reason::Origin => Self::Origin,
+            Reason::Future => Self::Future,
+            Reason::Stale => Self::Stale,
+            Reason::Dead => Self::Dead,
+            Reason::Weapon => Self::Weapon,
+            Reason::Overload => Self::Overload,
+            _ => Self::Game,
+        }
+    }
+}
+
+/// What became of a bullet that met something.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TlOutcome {
+    /// It met nothing.
+    #[default]
+    None = 0,
+    /// It went no further.
+    Stopped = 1,
+    /// It passed through.
+    Pierced = 2,
+    /// It ricocheted.
+    Bounced = 3,
+}
+
+impl From<Outcome> for TlOutcome {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Stopped => Self::Stopped,
+            Outcome::Pierced => Self::Pierced,
+            Outcome::Bounced => Self::Bounced,
+        }
+    }
+}
+
+/// Something that one step found. Fields that its kind does not set are 0, and `target` is then `TL_NO_ACTOR`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TlEvent {
+    /// What it is.
+    pub kind: TlEventKind,
+    /// Who was hit, the mover that was struck, or the client that was dropped.
+    pub target: u32,
+    /// The shot and the pellet.
+    pub source: TlSource,
+    /// When. A late shot can hit earlier than the last step's time.
+    pub time: f64,
+    /// Where.
+    pub at: TlVec3,
+    /// The unit vector along which the shot left, or the bullet or the blast arrived.
+    pub direction: TlVec3,
+    /// The surface's unit normal, facing the pellet.
+    pub normal: TlVec3,
+    /// With every multiplier applied. For a strike, what it would have done to a target.
+    pub damage: f64,
+    /// The level's id for what was struck.
+    pub surface: u64,
+    /// The life that was hit. Ignore the hit if the target has respawned since.
+    pub life: u32,
+    /// The hitbox's zone.
+    pub zone: u32,
+    /// What the cover is made of; "target" for a hit.
+    pub material: u32,
+    /// What became of the pellet.
+    pub outcome: TlOutcome,
+    /// Why the shot was refused.
+    pub reason: TlReason,
+    /// 1 if it was splash, and not a direct hit.
+    pub splash: u16,
+    /// 1 if the shot's time was moved up, because it lay too far in the past.
+    pub clamped: u16,
+}
+plain!(TlEvent, clamped: u16);
+
+impl TlEvent {
+    pub(crate) fn of(event: &Event, space: &Space) -> Option<Self> {
+        let base = |kind: TlEventKind, source: TlSource, time: f64, at: [f64; 3]| Self {
+            kind,
+            target: TL_NO_ACTOR,
+            source,
+            time,
+            at: space.vector_out(at),
+            ..Self::default()
+        };
+        let of_shot = |kind: TlEventKind, shot: &Shot, tag: u64| Self {
+            direction: space.direction_out(shot.direction()),
+            ..base(kind, TlSource::of_shot(shot, tag), shot.time(), shot.origin())
+        };
+        Some(match *event {
+            Event::Shot { shot, clamped, tag, .. } => {
+                Self { clamped: clamped.into(), ..of_shot(TlEventKind::Shot, &shot, tag) }
+            }
+            Event::Rejected { shot, reason, .. } => {
+                Self { reason: reason.into(), ..of_shot(TlEventKind::Rejected, &shot, 0) }
+            }
+            Event::Hit(hit) => Self {
+                target: hit.target.0,
+                life: hit.life,
+                zone: hit.zone.0,
+                material: Material::TARGET.0,
+                damage: hit.damage,
+                direction: space.direction_out(hit.direction),
+                splash: hit.splash.into(),
+                ..base(TlEventKind::Hit, hit.source.into(), hit.time, hit.at)
+            },
+            Event::Strike(strike) => Self {
+                target: strike.mover.map_or(TL_NO_ACTOR, |mover| mover.0),
+                normal: space.direction_out(strike.normal),
+                material: strike.material.0,
+                surface: strike.surface,
+                outcome: strike.outcome.into(),
+                damage: strike.damage,
+                ..base(TlEventKind::Strike, strike.source.into(), strike.time, strike.at)
+            },
+            Event::Blast(blast) => base(TlEventKind::Blast, blast.source.into(), blast.time, blast.at),
+            Event::Dropped { client, .. } => Self { kind: TlEventKind::Dropped, target: client.0, ..Self::default() },
+            _ => return None,
+        })
+    }
+}

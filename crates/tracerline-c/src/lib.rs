@@ -1,0 +1,33 @@
+//! The C API. `include/tracerline.h` is generated from this crate, and `docs/c.md` is its manual.
+//!
+//! Every function takes pointers on the terms that stand at the top of the header, in `bindings/generate/preface.txt`.
+#![allow(unsafe_code, reason = "a C API takes pointers")]
+#![allow(clippy::missing_safety_doc, reason = "the header states one set of terms for all functions")]
+
+mod abi;
+mod aids;
+mod authority;
+mod client;
+mod clock;
+mod context;
+mod effect;
+mod environment;
+mod event;
+mod level;
+mod part;
+mod pool;
+mod poses;
+mod resolver;
+mod rules;
+mod server;
+mod settings;
+mod shooter;
+mod shot;
+mod space;
+mod status;
+mod viewer;
+mod weapons;
+
+pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
+pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};
+pub use {status::*, viewer::*, weapons::*};

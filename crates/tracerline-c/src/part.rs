@@ -1,0 +1,104 @@
+//! What a handle can stand for.
+
+use tracerline::{ActorId, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
+use tracerline::{ViewClock, Weapon};
+
+use crate::TlStatus;
+use crate::abi::{Array, Parcels};
+use crate::level::RayBuffers;
+use crate::poses::PoseBuffers;
+use crate::status::{Fallible, Fault};
+
+pub(crate) enum Part {
+    Server(Box<Server>, Environment),
+    Resolver(Box<Resolver>, Environment),
+    Client(Box<Client>),
+    Pool(Box<TracerPool>, Environment),
+    Shooter(Shooter),
+    Clock(ViewClock),
+}
+
+/// A handle's memory for what goes in and out. It grows to the busiest frame, and is then reused.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    pub poses: PoseBuffers,
+    pub rays: RayBuffers,
+    pub events: Array,
+    pub tracers: Array,
+    pub effects: Array,
+    pub packets: (Parcels<ActorId>, Array),
+    pub shots: (Parcels<Shot>, Array),
+    pub endings: (Parcels<ShotId>, Array),
+    pub arc: (Vec<tracerline::ArcPoint>, Array),
+}
+
+/// Runs the same code on whichever of two kinds a part is.
+macro_rules! either {
+    ($part:expr, $first:ident | $second:ident, |$name:ident| $work:expr) => {
+        match $part {
+            $crate::part::Part::$first($name, ..) => $work,
+            $crate::part::Part::$second($name, ..) => $work,
+            other => {
+                return Err(other.is_not(&concat!(stringify!($first), " or a ", stringify!($second)).to_lowercase()))
+            }
+        }
+    };
+}
+pub(crate) use either;
+
+macro_rules! only {
+    ($name:ident, $kind:ident, $type:ty) => {
+        pub fn $name(&mut self) -> Fallible<&mut $type> {
+            match self {
+                Self::$kind(part, ..) => Ok(part),
+                other => Err(other.is_not(stringify!($name))),
+            }
+        }
+    };
+}
+
+impl Part {
+    only!(server, Server, Server);
+    only!(resolver, Resolver, Resolver);
+    only!(client, Client, Client);
+    only!(pool, Pool, TracerPool);
+    only!(clock, Clock, ViewClock);
+
+    pub fn is_not(&self, wanted: &str) -> Fault {
+        let kind = match self {
+            Self::Server(..) => "server",
+            Self::Resolver(..) => "resolver",
+            Self::Client(_) => "client",
+            Self::Pool(..) => "pool",
+            Self::Shooter(_) => "shooter",
+            Self::Clock(_) => "clock",
+        };
+        TlStatus::Handle.because(format!("the handle is a {kind}, but the call takes a {wanted}"))
+    }
+
+    pub fn is_not_flying(&self) -> Fault {
+        self.is_not("server, a resolver, a client or a pool")
+    }
+
+    pub fn environment(&self) -> Fallible<Environment> {
+        match self {
+            Self::Server(_, environment) | Self::Resolver(_, environment) | Self::Pool(_, environment) => {
+                Ok(*environment)
+            }
+            Self::Client(client) => Ok(*client.environment().ok_or(Error::NotConnected)?),
+            other => Err(other.is_not_flying()),
+        }
+    }
+
+    /// Every table gets the same definitions in the same order, so a weapon has one id in the whole context.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Fallible {
+        match self {
+            Self::Server(server, _) => server.add_weapon(weapon)?,
+            Self::Resolver(resolver, _) => resolver.add_weapon(weapon)?,
+            Self::Client(client) => client.add_weapon(weapon)?,
+            Self::Pool(pool, _) => pool.add_weapon(weapon)?,
+            Self::Shooter(_) | Self::Clock(_) => return Ok(()),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! The resolver alone, for a game that skips the link.
+
+use tracerline::{ActorId, Resolver};
+
+use crate::abi::plain;
+use crate::context::{create, list, on_handle};
+use crate::level::GameLevel;
+use crate::part::Part;
+use crate::{TlContext, TlEnvironment, TlHandle, TlLevel, TlServerSettings, TlStatus};
+
+/// Something that ended or turned a flight, which viewers cannot work out themselves. Carry it to `tl_pool_end`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlEnding {
+    /// Who fired the shot.
+    pub shooter: u32,
+    /// The shot's number.
+    pub number: u32,
+    /// Self-contained: about 8 bytes for a hit.
+    pub bytes: *const u8,
+    /// The length of `bytes`.
+    pub length: usize,
+}
+plain!(TlEnding, length: usize);
+
+/// The part of a server that finds damage, for single player or a game that carries shots its own way.
+/// `environment` and `settings` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_create(
+    context: *mut TlContext,
+    environment: *const TlEnvironment,
+    settings: *const TlServerSettings,
+    resolver: *mut TlHandle,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        create(context, resolver, |shared| {
+            let environment = TlEnvironment::read(environment, &shared.space)?;
+            let settings = TlServerSettings::read(settings, environment, &shared.space)?;
+            Ok(Part::Resolver(Box::new(Resolver::new(shared.weapons.clone(), settings.resolver)?), environment))
+        })
+    }
+}
+
+/// Flies every pellet up to the newest record, and replaces the events and the endings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_step(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    level: *const TlLevel,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, resolver, |call| {
+            call.part.resolver()?.step(&mut GameLevel::read(level, call.space, &mut call.buffers.rays)?);
+            Ok(())
+        })
+    }
+}
+
+/// What viewers must be told about the last step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_endings(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    stride: usize,
+    endings: *mut *const TlEnding,
+    count: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        list(context, resolver, (stride, endings, count), |call, out| {
+            let found = call.part.resolver()?.endings();
+            let (parcels, array) = &mut call.buffers.endings;
+            parcels.clear();
+            found.iter().for_each(|ending| parcels.push(ending.shot(), |bytes| ending.to_bytes(bytes)));
+            let found = parcels.iter().map(|(shot, bytes)| TlEnding {
+                shooter: shot.shooter.0,
+                number: shot.number,
+                bytes: bytes.as_ptr(),
+                length: bytes.len(),
+            });
+            out.give(array, found);
+            Ok(())
+        })
+    }
+}
+
+/// Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_shooter_left(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    shooter: u32,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, resolver, |call| {
+            call.part.resolver().map(|resolver| resolver.shooter_left(ActorId(shooter)))
+        })
+    }
+}

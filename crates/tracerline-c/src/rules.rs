@@ -1,0 +1,139 @@
+//! The game's say in each shot.
+
+use std::ffi::c_void;
+
+use tracerline::{ActorId, Request, Rules, Shot, Terms, Weapons};
+
+use crate::abi::plain;
+use crate::poses::team_of;
+use crate::shot::{style_in, style_out};
+use crate::space::Space;
+use crate::status::Fallible;
+use crate::{TlShot, TlStatus};
+
+/// What the game decides about one shot. None of it goes over the network.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlTerms {
+    /// `sizeof(TlTerms)`.
+    pub size: u32,
+    /// The team that it passes by; with 0, that of the shooter's recorded pose.
+    pub team: u32,
+    /// The share by which its damage grows, splash included: 0.5 adds half, and -1 leaves none.
+    pub extra_damage: f64,
+    /// The game's own value, such as a damage effect. It comes back on the server's events for the shot.
+    pub tag: u64,
+    /// How many seconds the shooter's own body is ahead of the shot's time. Its splash meets the body there.
+    pub body_lead: f64,
+    /// How many of `ignore` are set.
+    pub ignore_count: u32,
+    /// Targets and movers that it passes through.
+    pub ignore: [u32; 4],
+    /// Leave it 0.
+    pub reserved: u32,
+}
+plain!(TlTerms, reserved: u32);
+
+impl TlTerms {
+    fn of(terms: &Terms) -> Self {
+        let mut given = Self {
+            size: size_of::<Self>() as u32,
+            team: terms.team.map_or(0, |team| team.0.into()),
+            extra_damage: terms.damage_scale - 1.0,
+            tag: terms.tag,
+            body_lead: terms.body_lead,
+            ..Self::default()
+        };
+        for (place, actor) in given.ignore.iter_mut().zip(terms.ignore.iter().flatten()) {
+            *place = actor.0;
+            given.ignore_count += 1;
+        }
+        given
+    }
+
+    pub(crate) fn to_core(self) -> Fallible<Terms> {
+        let count = self.ignore_count;
+        let too_many = || TlStatus::Invalid.because(format!("ignore_count is {count}, but must be from 0 to 4"));
+        let ignored = self.ignore.get(..count as usize).ok_or_else(too_many)?;
+        let mut terms = Terms::default();
+        terms.ignore.iter_mut().zip(ignored).for_each(|(place, &actor)| *place = Some(ActorId(actor)));
+        terms.team = team_of(self.team)?;
+        terms.damage_scale = 1.0 + self.extra_damage;
+        terms.tag = self.tag;
+        terms.body_lead = self.body_lead;
+        Ok(terms)
+    }
+}
+
+/// The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlVerdict {
+    /// The library's `sizeof(TlVerdict)`.
+    pub size: u32,
+    /// Set it to refuse the shot, with `TL_REASON_GAME`.
+    pub refuse: u32,
+    /// The shot's style, or 0. A game whose styles matter should set it.
+    pub style: u32,
+    /// Not 0 if the shot's time was moved up, because it lay too far in the past. Changing it does nothing.
+    pub clamped: u32,
+    /// The least `extra_spread` that the game allows for this shot. A tighter shot is widened to it.
+    pub least_extra_spread: f64,
+}
+
+/// The game's say in a step. Either callback may be null.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlRules {
+    /// `sizeof(TlRules)`.
+    pub size: u32,
+    /// Leave it 0.
+    pub reserved: u32,
+    /// Called for each client's shot that has passed the link's checks, in time order. Spend ammunition here.
+    /// Terms that are out of range refuse the shot.
+    pub judge: Option<
+        unsafe extern "C" fn(user: *mut c_void, shot: *const TlShot, verdict: *mut TlVerdict, terms: *mut TlTerms),
+    >,
+    /// Returns 0 to keep a shot from a viewer.
+    pub shows: Option<unsafe extern "C" fn(user: *mut c_void, shot: *const TlShot, viewer: u32) -> u32>,
+    /// Passed to both.
+    pub user: *mut c_void,
+}
+plain!(TlRules, user: usize);
+
+/// [`TlRules`] as the core takes them.
+pub(crate) struct GameRules<'a> {
+    pub given: TlRules,
+    pub space: &'a Space,
+    pub weapons: &'a Weapons,
+}
+
+impl Rules for GameRules<'_> {
+    fn judge(&mut self, request: &mut Request) {
+        let Some(judge) = self.given.judge else { return };
+        let shot = TlShot::of(&request.shot(), None, self.space, self.weapons);
+        let mut terms = TlTerms::of(&request.terms);
+        let mut verdict = TlVerdict {
+            size: size_of::<TlVerdict>() as u32,
+            refuse: 0,
+            style: style_out(request.style),
+            clamped: request.is_clamped().into(),
+            least_extra_spread: request.least_spread_scale - 1.0,
+        };
+        // SAFETY: the caller vouches for its callback, and all three are whole.
+        unsafe { judge(self.given.user, &shot, &mut verdict, &mut terms) };
+        request.style = style_in(verdict.style);
+        request.least_spread_scale = 1.0 + verdict.least_extra_spread;
+        match terms.to_core() {
+            Ok(terms) if verdict.refuse == 0 => request.terms = terms,
+            _ => request.refuse(),
+        }
+    }
+
+    fn shows(&mut self, shot: &Shot, viewer: ActorId) -> bool {
+        self.given.shows.is_none_or(|shows| {
+            // SAFETY: the caller vouches for its callback.
+            unsafe { shows(self.given.user, &TlShot::of(shot, None, self.space, self.weapons), viewer.0) != 0 }
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! The server: the resolver and the link.
+
+use tracerline::{ActorId, Error, Reason, Server};
+
+use crate::abi::{self, Array, ArrayOut, Parcels, plain};
+use crate::context::{create, list, on_handle};
+use crate::level::GameLevel;
+use crate::part::Part;
+use crate::rules::GameRules;
+use crate::shot::actor_id;
+use crate::status::Fallible;
+use crate::weapons::weapon_id;
+use crate::{TlContext, TlEnvironment, TlHandle, TlLevel, TlRules, TlServerSettings, TlStatus};
+
+/// Bytes for the game's transport, which may lose, repeat and reorder them.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlPacket {
+    /// The client that it goes to, or comes from.
+    pub client: u32,
+    /// Always 0.
+    pub reserved: u32,
+    /// At most `max_packet_bytes`.
+    pub bytes: *const u8,
+    /// The length of `bytes`.
+    pub length: usize,
+}
+plain!(TlPacket, length: usize);
+
+impl TlPacket {
+    /// Gives the caller the packets that `send` makes.
+    pub(crate) fn collect(
+        out: ArrayOut<Self>,
+        (parcels, array): &mut (Parcels<ActorId>, Array),
+        send: impl FnOnce(&mut dyn FnMut(ActorId, &[u8])),
+    ) {
+        parcels.clear();
+        send(&mut |client, packet| parcels.push(client, |bytes| bytes.extend_from_slice(packet)));
+        let packets = parcels.iter().map(|(client, bytes)| Self {
+            client: client.0,
+            reserved: 0,
+            bytes: bytes.as_ptr(),
+            length: bytes.len(),
+        });
+        out.give(array, packets);
+    }
+}
+
+/// What one client has done since it joined, so that a game can kick it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlClientRecord {
+    /// `sizeof(TlClientRecord)`.
+    pub size: u32,
+    /// Always 0.
+    pub reserved: u32,
+    /// The measured round trip, in seconds. It rises at once and falls slowly.
+    pub round_trip: f64,
+    /// Shots that were accepted.
+    pub accepted: u64,
+    /// Of those, the ones whose time was clamped.
+    pub clamped: u64,
+    /// Shots that were refused. Each was also an event, with its reason.
+    pub refused: u64,
+    /// Of those, the ones that came too fast.
+    pub refused_for_rate: u64,
+    /// Of those, the ones that started from a false place.
+    pub refused_for_origin: u64,
+    /// Packets that were malformed or of another version.
+    pub bad_packets: u64,
+    /// Packets beyond `max_packets_in`.
+    pub flood_packets: u64,
+    /// Cues and endings that were given up on before it acknowledged them.
+    pub news_lost: u64,
+}
+plain!(TlClientRecord, news_lost: u64);
+
+/// The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
+/// `environment` and `settings` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_create(
+    context: *mut TlContext,
+    environment: *const TlEnvironment,
+    settings: *const TlServerSettings,
+    server: *mut TlHandle,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        create(context, server, |shared| {
+            let environment = TlEnvironment::read(environment, &shared.space)?;
+            let settings = TlServerSettings::read(settings, environment, &shared.space)?;
+            Ok(Part::Server(Box::new(Server::new(shared.weapons.clone(), settings)?), environment))
+        })
+    }
+}
+
+/// Starts a connection for the actor with this id. It holds no weapon yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_join(context: *mut TlContext, server: TlHandle, client: u32) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, server, |call| Ok(call.part.server()?.join(actor_id(client)?)?)) }
+}
+
+/// Ends a connection. Its shots in flight keep their credit and team.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_leave(context: *mut TlContext, server: TlHandle, client: u32) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, server, |call| Ok(call.part.server()?.leave(ActorId(client))?)) }
+}
+
+/// Sets the weapons that a client may fire.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_give(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    weapons: *const u32,
+    count: usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, server, |call| {
+            let weapons = abi::numbers(weapons, count, "the list of weapons")?.iter().map(|&weapon| weapon_id(weapon));
+            Ok(call.part.server()?.give(ActorId(client), &weapons.collect::<Fallible<Vec<_>>>()?)?)
+        })
+    }
+}
+
+/// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_died(context: *mut TlContext, server: TlHandle, client: u32, time: f64) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, server, |call| Ok(call.part.server()?.died(ActorId(client), time)?)) }
+}
+
+/// Says that a dead client's player is alive again from `time`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_respawned(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    time: f64,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, server, |call| Ok(call.part.server()?.respawned(ActorId(client), time)?)) }
+}
+
+/// Caps a client's rewind, in seconds, below its weapons' `max_rewind`. Infinity lifts the cap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_limit_rewind(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    seconds: f64,
+) -> TlStatus {
+    let cap = (seconds != f64::INFINITY).then_some(seconds);
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, server, |call| Ok(call.part.server()?.limit_rewind(ActorId(client), cap)?)) }
+}
+
+/// Takes one packet from a client. A bad one is dropped whole and counted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_receive(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    packet: *const u8,
+    length: usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, server, |call| {
+            Ok(call.part.server()?.receive(ActorId(client), abi::numbers(packet, length, "the packet")?)?)
+        })
+    }
+}
+
+/// Judges the requests that have arrived by `now`, and flies every shot up to the newest record. `rules` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_step(
+    context: *mut TlContext,
+    server: TlHandle,
+    now: f64,
+    level: *const TlLevel,
+    rules: *const TlRules,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, server, |call| {
+            let mut level = GameLevel::read(level, call.space, &mut call.buffers.rays)?;
+            let given = abi::read_or(rules, TlRules::default())?;
+            let mut rules = GameRules { given, space: call.space, weapons: call.weapons };
+            Ok(call.part.server()?.step_with(now, &mut level, &mut rules)?)
+        })
+    }
+}
+
+/// Makes at least one packet for each client. Call it at the game's send rate, after a step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_send(
+    context: *mut TlContext,
+    server: TlHandle,
+    stride: usize,
+    packets: *mut *const TlPacket,
+    count: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        list(context, server, (stride, packets, count), |call, out| {
+            let server = call.part.server()?;
+            TlPacket::collect(out, &mut call.buffers.packets, |keep| server.send(keep));
+            Ok(())
+        })
+    }
+}
+
+/// What a client has done since it joined.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_client_record(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    record: *mut TlClientRecord,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, server, |call| {
+            let client = ActorId(client);
+            let found = call.part.server()?.client_record(client).ok_or(Error::UnknownClient(client))?;
+            let found = TlClientRecord {
+                size: 0,
+                reserved: 0,
+                round_trip: found.round_trip,
+                accepted: found.accepted,
+                clamped: found.clamped,
+                refused: found.refused_in_all(),
+                refused_for_rate: found.refused(Reason::Rate),
+                refused_for_origin: found.refused(Reason::Origin),
+                bad_packets: found.bad_packets,
+                flood_packets: found.flood_packets,
+                news_lost: found.news_lost,
+            };
+            abi::write(record, found)
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! Shots, and the pellet that an event is about.
+
+use tracerline::{ActorId, Shot, ShotId, Source, Style};
+
+use crate::abi::{self, plain};
+use crate::context::on_context;
+use crate::space::Space;
+use crate::status::Fallible;
+use crate::{TlContext, TlStatus, TlVec3};
+
+/// Stands where an event or an effect names no actor. No actor may have it as its id.
+pub const TL_NO_ACTOR: u32 = 0xFFFF_FFFF;
+
+pub(crate) fn actor_id(id: u32) -> Fallible<ActorId> {
+    match id {
+        TL_NO_ACTOR => Err(TlStatus::Invalid.because("an actor's id is TL_NO_ACTOR, which stands for none")),
+        _ => Ok(ActorId(id)),
+    }
+}
+
+/// The pellet that an event, an effect or a tracer is about.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TlSource {
+    /// Who fired it.
+    pub shooter: u32,
+    /// Counts that shooter's shots. With `shooter`, it names the shot on every machine.
+    pub number: u32,
+    /// Which of the shot's pellets.
+    pub pellet: u16,
+    /// What fired it.
+    pub weapon: u16,
+    /// The shooter's style when it was fired, or 0.
+    pub style: u32,
+    /// The value that the game gave the shot on this machine, or 0.
+    pub tag: u64,
+}
+
+impl TlSource {
+    pub(crate) fn of_id(shot: ShotId, tag: u64) -> Self {
+        Self { shooter: shot.shooter.0, number: shot.number, tag, ..Self::default() }
+    }
+
+    pub(crate) fn of_shot(shot: &Shot, tag: u64) -> Self {
+        Self { weapon: shot.weapon().0, style: style_out(shot.style()), ..Self::of_id(shot.id(), tag) }
+    }
+}
+
+impl From<Source> for TlSource {
+    fn from(Source { shot, pellet, weapon, style, tag, .. }: Source) -> Self {
+        Self { pellet, weapon: weapon.0, style: style_out(style), ..Self::of_id(shot, tag) }
+    }
+}
+
+pub(crate) fn style_in(style: u32) -> Option<Style> {
+    (style != 0).then_some(Style(style))
+}
+
+pub(crate) fn style_out(style: Option<Style>) -> u32 {
+    style.map_or(0, |style| style.0)
+}
+
+/// One pull of a trigger. Its bytes are the shot; the other fields say what is in them.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TlShot {
+    /// `sizeof(TlShot)`.
+    pub size: u32,
+    /// Who fired it.
+    pub shooter: u32,
+    /// Counts that shooter's shots.
+    pub number: u32,
+    /// What fired it.
+    pub weapon: u32,
+    /// The shooter's style, or 0.
+    pub style: u32,
+    /// How many pellets it has.
+    pub pellets: u32,
+    /// When it was fired, on the server's timeline.
+    pub time: f64,
+    /// Where its rays start.
+    pub origin: TlVec3,
+    /// The unit vector at the centre of its spread.
+    pub direction: TlVec3,
+    /// The cone's half angle in degrees, after heat and the game's own change.
+    pub spread: f64,
+    /// Its speed, where a charged weapon fired it at less than full speed; otherwise 0.
+    pub speed: f64,
+    /// Self-contained: about 28 bytes. Null in the callbacks of `TlRules`.
+    pub bytes: *const u8,
+    /// The length of `bytes`.
+    pub length: usize,
+}
+plain!(TlShot, length: usize);
+
+impl TlShot {
+    pub(crate) fn of(shot: &Shot, bytes: Option<&[u8]>, space: &Space, weapons: &tracerline::Weapons) -> Self {
+        let weapon = weapons.get(shot.weapon());
+        Self {
+            size: size_of::<Self>() as u32,
+            shooter: shot.id().shooter.0,
+            number: shot.id().number,
+            weapon: shot.weapon().0.into(),
+            style: style_out(shot.style()),
+            pellets: weapon.map_or(0, |weapon| weapon.pellets),
+            time: shot.time(),
+            origin: space.vector_out(shot.origin()),
+            direction: space.direction_out(shot.direction()),
+            spread: shot.spread().or(weapon.map(|weapon| weapon.spread)).unwrap_or(0.0),
+            speed: space.length_out(shot.speed().unwrap_or(0.0)),
+            bytes: bytes.map_or(std::ptr::null(), <[u8]>::as_ptr),
+            length: bytes.map_or(0, <[u8]>::len),
+        }
+    }
+}
+
+pub(crate) unsafe fn decode(bytes: *const u8, length: usize, weapons: &tracerline::Weapons) -> Fallible<Shot> {
+    // SAFETY: the header's terms.
+    Ok(Shot::from_bytes(weapons, unsafe { abi::numbers(bytes, length, "the shot") }?)?)
+}
+
+/// Says what is in a shot's bytes, so that a server with no link can check a shot before it launches it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_shot_read(
+    context: *mut TlContext,
+    bytes: *const u8,
+    length: usize,
+    shot: *mut TlShot,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_context(context, |context| {
+            let shared = context.shared();
+            let read = TlShot::of(&decode(bytes, length, &shared.weapons)?, None, &shared.space, &shared.weapons);
+            abi::write(shot, TlShot { bytes, length, ..read })
+        })
+    }
+}
