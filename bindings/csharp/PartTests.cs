@@ -1,0 +1,120 @@
+using Tracerline;
+
+/// <summary>That each method reaches the function that it should.</summary>
+internal static class PartTests
+{
+    public static void HitboxesAreLeftHanded()
+    {
+        using var match = new Match();
+        // Unity's turn of 45 degrees about Y takes the box's long Z axis towards +X.
+        var turn = new TlQuat(0, 0.3826834324, 0, 0.9238795325);
+        match.Body[0] = TlHitbox.Box(0, new TlVec3(1, 0, 0), new TlVec3(0.001, 1, 3), turn);
+        match.Shoot();
+        Expect.Near(match.Only(TlEventKind.Hit).At.Z, 9);
+        match.Body[0] = TlHitbox.Capsule(0, new TlVec3(0, 0, -2), new TlVec3(0, 0, 7), 0.5);
+        match.Shoot();
+        Expect.Near(match.Only(TlEventKind.Hit).At.Z, 7.5);
+        Expect.Equal(match.Body[0].Shape, TlShape.Capsule);
+    }
+
+    public static void LivesRewindAndRiders()
+    {
+        using var match = new Match();
+        match.Server.Died(1, match.Now);
+        match.Shoot();
+        Expect.Equal(match.Only(TlEventKind.Rejected).Reason, TlReason.Dead);
+        match.Server.Respawned(1, match.Now);
+        match.Server.LimitRewind(1, 0);
+        match.Shoot();
+        Expect.That(match.Only(TlEventKind.Shot).Clamped);
+
+        match.Targets[1].Material = Names.Id("steel");
+        match.Targets[0].Teleported = true;
+        match.Targets[0].Rides = 2;
+        match.Targets[0].Teleported = false;
+        match.Shoot();
+        Expect.Equal(match.Only(TlEventKind.Strike).Surface, 7ul);
+        match.Targets[0].Rides = null;
+        match.Shoot();
+        Expect.Equal(match.Only(TlEventKind.Strike).Target, 2u);
+
+        TlFire forged = match.Aim();
+        forged.IgnoreRate = true;
+        Expect.That(match.Client.Fire(forged).Length + match.Client.Fire(forged).Length == 2);
+        Expect.That(match.Client.CheckWeapons() && match.Client.ReadyAt(Match.Rifle) > match.Now);
+        match.Play(2);
+        Expect.Equal(match.Server.ClientRecord(1).RefusedForRate, 1ul);
+    }
+
+    public static void ShotsTravelAsBytes()
+    {
+        using var match = new Match();
+        Context context = match.Context;
+        var (shooter, resolver) = (new Shooter(context, 1, 100), new Resolver(context));
+        var (own, other) = (new Pool(context), new Pool(context));
+        byte[] shot = shooter.Fire(new TlFire(Match.Rifle, 0, default, Match.Ahead))[0].Bytes.ToArray();
+        Expect.That(context.TryReadShot(shot, out TlShot read) && read.Number == 100 && shooter.ReadyAt(0) == 0.1);
+        resolver.Record(0, match.Targets, match.Body);
+        Expect.That(resolver.Launch(shot) && resolver.FlightCounts().InFlight == 1);
+        resolver.ShooterLeft(1);
+        resolver.Record(1, match.Targets, match.Body);
+        resolver.Step(null);
+        other.SetCatchUp(0);
+        Expect.That(own.Predict(shot, 5) && other.End(resolver.Endings()[0].Bytes) && other.Show(shot));
+        other.Settle(1);
+
+        void Draw(Pool pool, double time)
+        {
+            pool.Trace(time, null);
+            pool.Update(new TlFrame(time), default, default);
+        }
+        Draw(own, 0);
+        Expect.That(own.Tracers()[0].Own && own.Tracers()[0].Source.Tag == 5);
+        own.Cancel(1, 100);
+        Draw(own, 0.01);
+        Expect.Equal(own.Effects()[0].Cause, TlCause.Cancelled);
+        Draw(other, 0.05);
+        Expect.Near(other.Tracers()[0].Head.Z, 5);
+        other.Release(other.Tracers()[0].Slot, other.Tracers()[0].Generation);
+        other.JumpTo(0.04);
+        Draw(other, 0.04);
+        Expect.That(other.Tracers().IsEmpty);
+        Draw(other, 0.2);
+        Expect.Equal((other.Effects()[0].Kind, other.Effects()[0].Target), (TlEffectKind.Impact, 2u));
+    }
+
+    public static void AimingAidsAndSettings()
+    {
+        using var match = new Match();
+        Context context = match.Context;
+        TlEnvironment moon = context.DefaultEnvironment();
+        (moon.Gravity.Y, moon.FriendlyFire) = (-2, true);
+        TlClientSettings small = context.ClientDefaults();
+        small.Capacity = 8;
+        var pool = new Pool(context, moon, small);
+        Expect.That(pool.Environment().FriendlyFire && pool.PoolCounts().Capacity == 8);
+        Expect.Near(pool.Arc(match.Aim(Match.Rocket), match.Wall).ToArray()[^1].Position.Y, -1);
+        Expect.Near(pool.DownRange(match.Aim(Match.Rocket), 40).Value.Position.Y, -4);
+        Expect.Near(pool.Aim(match.Aim(), new TlVec3(0, 0, 80), new TlVec3(60, 0, 0)).Value.Direction.X, 0.6);
+        Expect.That(pool.Aim(match.Aim(Match.Rocket), new TlVec3(0, 0, 900), lob: true) == null);
+        Expect.Equal(context.WeaponInfo(Match.Rocket).SplashRadius, 4);
+
+        match.Client.Fire(match.Aim());
+        match.Play(1);
+        match.Wall.Z = 8;
+        match.Server.LevelChanged(new TlVec3(-1, -1, 7), new TlVec3(1, 1, 9));
+        match.Play(10);
+        Expect.Near(match.Only(TlEventKind.Strike).At.Z, 8);
+    }
+
+    public static void TheClock()
+    {
+        using var context = new Context();
+        using var clock = new Clock(context, 0.1);
+        Expect.That(!clock.TryAdvance(2, out _, out _));
+        clock.Observe(3, 500);
+        Expect.That(clock.TryAdvance(3, out double time, out bool jumped) && time == 499.9 && !jumped);
+        clock.Observe(3.1, 600);
+        Expect.That(clock.TryAdvance(3.1, out _, out jumped) && jumped);
+    }
+}

@@ -1,0 +1,75 @@
+using System;
+using System.IO;
+using Tracerline;
+
+internal static class Program
+{
+    /// <summary>With a weapons file it plays the three-player case; with none it runs the other tests.</summary>
+    private static void Main(string[] arguments)
+    {
+        if (arguments.Length == 1)
+        {
+            ThreePlayers.Play(File.ReadAllBytes(arguments[0]));
+            return;
+        }
+        Action[] tests =
+        {
+            LayerTests.AFirefightMakesNoGarbage,
+            LayerTests.TheRulesHaveTheirSay,
+            LayerTests.AnExceptionInACallbackWaitsAndDoesNoDamage,
+            LayerTests.ACallbackCannotUseItsCaller,
+            LayerTests.WhatIsDisposedOfSaysSo,
+            LayerTests.MistakesThrowAndTheNetworkDoesNot,
+            PartTests.HitboxesAreLeftHanded,
+            PartTests.LivesRewindAndRiders,
+            PartTests.ShotsTravelAsBytes,
+            PartTests.AimingAidsAndSettings,
+            PartTests.TheClock,
+            Manual.TheFirstShotHits,
+            Manual.TheRaycastLevelAnswers,
+        };
+        foreach (Action test in tests)
+        {
+            test();
+        }
+        Console.WriteLine($"{tests.Length} tests");
+    }
+}
+
+internal static class Expect
+{
+    public static void Equal<T>(T found, T wanted) => That(Equals(found, wanted), $"found {found}, wanted {wanted}");
+
+    public static void Near(double found, double wanted, double within = 0.01) =>
+        That(Math.Abs(found - wanted) <= within, $"found {found}, wanted {wanted}");
+
+    public static void That(bool holds, string failure = "it does not hold")
+    {
+        if (!holds)
+        {
+            // Not an exception, which a callback would keep and a test might expect.
+            Console.Error.WriteLine($"{failure}\n{Environment.StackTrace}");
+            Environment.Exit(1);
+        }
+    }
+
+    public static T Throws<T>(Action action) where T : Exception
+    {
+        try
+        {
+            action();
+        }
+        catch (T thrown)
+        {
+            return thrown;
+        }
+        That(false, $"no {typeof(T).Name} was thrown");
+        return null;
+    }
+
+    public static void Refused(TlStatus status, string words, Action action)
+    {
+        TracerlineException refusal = Throws<TracerlineException>(action);
+        That(refusal.Status == status && refusal.Message.Contains(words), $"{refusal.Status}: {refusal.Message}");
+    }
+}
