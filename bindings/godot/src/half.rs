@@ -1,0 +1,135 @@
+//! What the server node and the client node do alike: start on first use, load weapons, and report failures.
+
+use std::cell::RefCell;
+
+use godot::classes::FileAccess;
+use godot::global::Error as Code;
+use godot::prelude::*;
+use tracerline::{Error, Weapon, WeaponId, Weapons};
+
+use crate::failure::{Failure, Fallible};
+use crate::level::Physics;
+use crate::names::Names;
+use crate::poses::Poses;
+
+/// A server or a client of the core, with what it knows of the scene.
+pub struct Running<T> {
+    pub core: T,
+    pub names: RefCell<Names>,
+    pub poses: Poses,
+    pub physics: Physics,
+}
+
+#[derive(Default)]
+pub enum State<T> {
+    #[default]
+    Idle,
+    Running(Box<Running<T>>),
+    /// It is out on a call that runs a script.
+    Lent,
+}
+
+pub trait Half {
+    type Core;
+
+    fn make(&self, weapons: Weapons) -> Fallible<Self::Core>;
+    /// The weapons file, the state and the last error.
+    fn fields(&mut self) -> (&GString, &mut State<Self::Core>, &mut GString);
+    fn table(core: &Self::Core) -> &Weapons;
+    fn add_weapon(core: &mut Self::Core, weapon: Weapon) -> Result<WeaponId, Error>;
+
+    fn begin(&mut self) -> Fallible<Box<Running<Self::Core>>> {
+        let weapons = read_weapons(self.fields().0)?;
+        let mut names = Names::default();
+        weapons.iter().for_each(|(_, weapon)| names.learn(weapon));
+        let core = self.make(weapons)?;
+        Ok(Box::new(Running { core, names: names.into(), poses: Poses::default(), physics: Physics::new() }))
+    }
+
+    /// After a failure, what was running goes on.
+    fn restart(&mut self) -> Code {
+        let begun = if matches!(self.fields().1, State::Lent) { Err(busy()) } else { self.begin() };
+        code(self.report(begun).map(|running| *self.fields().1 = State::Running(running)))
+    }
+
+    /// Takes the core out, and starts it if need be. The caller puts it back.
+    fn lend(&mut self) -> Fallible<Box<Running<Self::Core>>> {
+        match std::mem::replace(self.fields().1, State::Lent) {
+            State::Idle => self.begin().inspect_err(|_| *self.fields().1 = State::Idle),
+            State::Running(running) => Ok(running),
+            State::Lent => Err(busy()),
+        }
+    }
+
+    fn report<T>(&mut self, result: Fallible<T>) -> Result<T, Code> {
+        result.map_err(|failure| {
+            failure.print();
+            *self.fields().2 = failure.message.as_str().into();
+            failure.code
+        })
+    }
+
+    /// Runs a call that has a result.
+    fn ask<T>(&mut self, work: impl FnOnce(&mut Running<Self::Core>) -> Fallible<T>) -> Result<T, Code> {
+        let result = self.lend().and_then(|mut running| {
+            let result = work(&mut running);
+            *self.fields().1 = State::Running(running);
+            result
+        });
+        self.report(result)
+    }
+
+    /// Runs a call that gives only its error code.
+    fn run(&mut self, work: impl FnOnce(&mut Running<Self::Core>) -> Fallible) -> Code {
+        code(self.ask(work))
+    }
+
+    fn append_weapons(&mut self, text: &GString) -> Code {
+        self.run(|running| {
+            let loaded = parse(text.to_string().as_bytes())?;
+            // Tried on a copy first, so that a file is taken whole or not at all.
+            let mut table = Self::table(&running.core).clone();
+            loaded.iter().try_for_each(|(_, weapon)| table.add(weapon.clone()).map(drop))?;
+            for (_, weapon) in loaded.iter() {
+                running.names.get_mut().learn(weapon);
+                Self::add_weapon(&mut running.core, weapon.clone())?;
+            }
+            Ok(())
+        })
+    }
+}
+
+pub fn code(result: Result<(), Code>) -> Code {
+    result.err().unwrap_or(Code::OK)
+}
+
+/// Call it with the node unbound, since a handler may call the node again, or free it.
+pub fn emit<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
+    if node.is_instance_valid() {
+        node.clone().upcast::<Node>().emit_signal(signal, arguments);
+    }
+}
+
+pub fn weapon_id(weapons: &Weapons, name: impl ToString) -> Fallible<WeaponId> {
+    let name = name.to_string();
+    weapons.id(&name).ok_or_else(|| Failure::new(Code::ERR_DOES_NOT_EXIST, format!("no weapon is named `{name}`")))
+}
+
+fn busy() -> Failure {
+    Failure::new(Code::ERR_BUSY, "the server cannot be called from its own `judge` or `shows`")
+}
+
+fn parse(file: &[u8]) -> Fallible<Weapons> {
+    Weapons::from_toml(file).map_err(|error| Failure::new(Code::ERR_PARSE_ERROR, error.to_string()))
+}
+
+fn read_weapons(path: &GString) -> Fallible<Weapons> {
+    if path.is_empty() {
+        return Ok(Weapons::new());
+    }
+    if !FileAccess::file_exists(path) {
+        let cause = "there is no such file; an exported game has it only if the export's filter includes *.toml";
+        return Err(Failure::new(Code::ERR_FILE_NOT_FOUND, cause).within(path));
+    }
+    parse(FileAccess::get_file_as_bytes(path).as_slice()).map_err(|failure| failure.within(path))
+}

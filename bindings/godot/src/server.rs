@@ -1,0 +1,357 @@
+//! The server node.
+
+use std::collections::HashMap;
+
+use godot::global::Error as Code;
+use godot::prelude::*;
+use tracerline::{ActorId, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms, Trajectory};
+use tracerline::{Weapon, WeaponId, Weapons};
+
+use crate::convert::{actor, array, bounds, narrowed, vector};
+use crate::event::{Describer, Emission, TracerlineEvent};
+use crate::failure::{Failure, Fallible};
+use crate::fire::{TracerlineFire, ballistics, read_fire};
+use crate::half::{Half, Running, State, code, emit, weapon_id};
+use crate::level::Space;
+use crate::rules::ScriptRules;
+
+/// The authority on shots: it checks clients' requests, finds all damage, and tells every viewer.
+///
+/// In each `_physics_process` call `record`, `step` and `send`. It starts at its first call, and reads its settings
+/// then; `collision_mask`, `judge` and `shows` may change at any time.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct TracerlineServer {
+    /// The same on every machine.
+    #[export(file = "*.toml")]
+    weapons_file: GString,
+    /// The layers that are cover.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+
+    /// Metres a second squared.
+    #[export_group(name = "Environment")]
+    #[export]
+    #[init(val = vector(Environment::default().gravity))]
+    gravity: Vector3,
+    /// It moves only bullets that have drag.
+    #[export]
+    wind: Vector3,
+    /// Kilograms a cubic metre.
+    #[export]
+    #[init(val = Environment::default().air_density)]
+    air_density: f64,
+    /// With a shot's shooter and number, this decides its spread.
+    #[export]
+    #[init(val = Environment::default().seed as i64)]
+    match_seed: i64,
+    /// Whether shots hit their shooter's team.
+    #[export]
+    friendly_fire: bool,
+
+    /// The most pellets in flight. A shot that does not fit is refused.
+    #[export_group(name = "Limits")]
+    #[export]
+    #[init(val = ServerSettings::default().resolver.max_pellets as i64)]
+    max_pellets: i64,
+    /// Up to 4,096.
+    #[export]
+    #[init(val = ServerSettings::default().link.max_clients as i64)]
+    max_clients: i64,
+    /// 256 to 8,192.
+    #[export]
+    #[init(val = ServerSettings::default().link.max_packet_bytes as i64)]
+    max_packet_bytes: i64,
+    /// A viewer gets a shot only if its flight comes this near to the viewer's eye. With 0 it gets them all.
+    #[export]
+    relevance: f64,
+    /// How far from the path of the shooter's eye a shot may start.
+    #[export]
+    #[init(val = ServerSettings::default().link.origin_tolerance)]
+    origin_tolerance: f64,
+    /// The longest interpolation delay that a rewind may be explained by.
+    #[export]
+    #[init(val = ServerSettings::default().link.max_interpolation)]
+    max_interpolation: f64,
+    /// A shot from before its shooter's death counts if it arrives within this long of the death.
+    #[export]
+    #[init(val = ServerSettings::default().link.trade_window)]
+    trade_window: f64,
+
+    /// `func(shot: TracerlineEvent, verdict: TracerlineVerdict)`, called for each client's shot that has passed the
+    /// checks. Spend ammunition here.
+    #[var]
+    #[init(val = Callable::invalid())]
+    judge: Callable,
+    /// `func(shot: TracerlineEvent, viewer: int) -> bool`: whether that viewer may be told of the shot.
+    #[var]
+    #[init(val = Callable::invalid())]
+    shows: Callable,
+    /// Why the last failed call failed.
+    #[var(no_set)]
+    last_error: GString,
+    state: State<Authority>,
+    base: Base<Node>,
+}
+
+pub struct Authority {
+    server: Server,
+    environment: Environment,
+    /// The game's own: bots and turrets.
+    shooters: HashMap<ActorId, Shooter>,
+}
+
+impl Half for TracerlineServer {
+    type Core = Authority;
+
+    fn make(&self, weapons: Weapons) -> Fallible<Authority> {
+        let mut settings = ServerSettings::default();
+        let environment = &mut settings.resolver.environment;
+        // The default is kept to the bit, which a trip through 32 bits would not do.
+        if self.gravity != vector(environment.gravity) {
+            environment.gravity = array(self.gravity);
+        }
+        environment.wind = array(self.wind);
+        environment.air_density = self.air_density;
+        environment.seed = self.match_seed as u64;
+        environment.friendly_fire = self.friendly_fire;
+        settings.resolver.max_pellets = narrowed("max_pellets", self.max_pellets)?;
+        settings.relevance = (self.relevance != 0.0).then_some(self.relevance);
+        settings.link.max_clients = narrowed("max_clients", self.max_clients)?;
+        settings.link.max_packet_bytes = narrowed("max_packet_bytes", self.max_packet_bytes)?;
+        settings.link.origin_tolerance = self.origin_tolerance;
+        settings.link.max_interpolation = self.max_interpolation;
+        settings.link.trade_window = self.trade_window;
+        let environment = settings.resolver.environment;
+        Ok(Authority { server: Server::new(weapons, settings)?, environment, shooters: HashMap::new() })
+    }
+
+    fn fields(&mut self) -> (&GString, &mut State<Authority>, &mut GString) {
+        (&self.weapons_file, &mut self.state, &mut self.last_error)
+    }
+
+    fn table(core: &Authority) -> &Weapons {
+        core.server.weapons()
+    }
+
+    fn add_weapon(core: &mut Authority, weapon: Weapon) -> Result<WeaponId, Error> {
+        core.server.add_weapon(weapon)
+    }
+}
+
+#[godot_api]
+impl TracerlineServer {
+    /// Carry these bytes to that client's `receive`. The way may lose, repeat and reorder them.
+    #[signal]
+    fn packet(client: i64, bytes: PackedByteArray);
+    /// A shot was accepted: `time`, `position`, `direction`, `clamped`.
+    #[signal]
+    fn shot(event: Gd<TracerlineEvent>);
+    /// A client's shot was refused: `time`, `position`, `direction`, `reason`.
+    #[signal]
+    fn rejected(event: Gd<TracerlineEvent>);
+    /// A pellet did damage: `time`, `position`, `direction`, `target`, `target_node`, `life`, `zone`, `damage`,
+    /// `splash`.
+    #[signal]
+    fn hit(event: Gd<TracerlineEvent>);
+    /// A pellet met cover: `time`, `position`, `normal`, `material`, `outcome`, `damage`, and `collider` or `target`.
+    #[signal]
+    fn strike(event: Gd<TracerlineEvent>);
+    /// A pellet with splash ended its flight: `time`, `position`. Its hits are signals of their own.
+    #[signal]
+    fn blast(event: Gd<TracerlineEvent>);
+    /// A client has stopped answering, and has now left.
+    #[signal]
+    fn dropped(client: i64);
+
+    /// Starts a new match with the present settings, and no clients or shots.
+    #[func]
+    fn start(&mut self) -> Code {
+        self.restart()
+    }
+
+    /// Appends the weapons in the text of a weapons file. Shots in flight keep their old definitions.
+    /// Call `give` again for a weapon that has changed.
+    #[func]
+    fn load_weapons(&mut self, text: GString) -> Code {
+        self.append_weapons(&text)
+    }
+
+    /// Starts a connection for the actor with this id. It holds no weapon yet.
+    #[func]
+    fn join(&mut self, client: i64) -> Code {
+        self.for_client(client, Server::join)
+    }
+
+    /// Ends a connection. Its shots in flight keep their credit and team.
+    #[func]
+    fn leave(&mut self, client: i64) -> Code {
+        self.for_client(client, Server::leave)
+    }
+
+    /// Sets the weapons that a client may fire.
+    #[func]
+    fn give(&mut self, client: i64, weapons: PackedStringArray) -> Code {
+        self.run(|Running { core, .. }| {
+            let ids = weapons.as_slice().iter().map(|name| weapon_id(core.server.weapons(), name));
+            Ok(core.server.give(actor(client)?, &ids.collect::<Fallible<Vec<_>>>()?)?)
+        })
+    }
+
+    /// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+    #[func]
+    fn died(&mut self, client: i64, time: f64) -> Code {
+        self.for_client(client, |server, client| server.died(client, time))
+    }
+
+    /// Says that a dead client's player is alive again from `time`.
+    #[func]
+    fn respawned(&mut self, client: i64, time: f64) -> Code {
+        self.for_client(client, |server, client| server.respawned(client, time))
+    }
+
+    /// Caps a client's rewind below its weapons' `max_rewind`. `INF` lifts the cap.
+    #[func]
+    fn limit_rewind(&mut self, client: i64, seconds: f64) -> Code {
+        self.for_client(client, |server, client| {
+            server.limit_rewind(client, Some(seconds).filter(|&s| s != f64::INFINITY))
+        })
+    }
+
+    /// Takes one packet from a client. A bad one gives `ERR_INVALID_DATA`, and prints nothing.
+    #[func]
+    fn receive(&mut self, client: i64, bytes: PackedByteArray) -> Code {
+        self.run(|Running { core, .. }| {
+            core.server.receive(actor(client)?, bytes.as_slice()).map_err(Failure::of_packet)
+        })
+    }
+
+    /// Reads the pose of every `TracerlineTarget`, as its pose at `time`. Call it whenever the game replicates them.
+    #[func]
+    fn record(&mut self, time: f64) -> Code {
+        let node = self.base().clone();
+        self.run(|Running { core, names, poses, .. }| {
+            poses.read(&node, names.get_mut(), |targets, _| Ok(core.server.record(time, targets)?))
+        })
+    }
+
+    /// Judges the requests that have arrived by `now`, flies every shot up to the newest record, and emits what it
+    /// finds. Call it from `_physics_process`.
+    #[func(gd_self)]
+    fn step(mut this: Gd<Self>, now: f64) -> Code {
+        let found = Self::step_unbound(&mut this, now);
+        if !this.is_instance_valid() {
+            return Code::ERR_DOES_NOT_EXIST;
+        }
+        let found = this.bind_mut().report(found);
+        code(found.map(|found| found.into_iter().for_each(|(signal, event)| emit(&this, signal, &[event]))))
+    }
+
+    /// Emits `packet` at least once for each client. Call it at the game's send rate, after a step.
+    #[func(gd_self)]
+    fn send(mut this: Gd<Self>) -> Code {
+        let mut packets = Vec::new();
+        let sent = this.bind_mut().run(|Running { core, .. }| {
+            core.server.send(|to, bytes| packets.push([to.0.to_variant(), PackedByteArray::from(bytes).to_variant()]));
+            Ok(())
+        });
+        packets.iter().for_each(|arguments| emit(&this, "packet", arguments));
+        sent
+    }
+
+    /// Pulls the trigger once for an actor that is no client, such as a bot. Gives 1, or 0 if it came too early.
+    #[func]
+    fn fire(&mut self, shooter: i64, aim: Option<Gd<TracerlineFire>>) -> i64 {
+        self.pull(shooter, aim, |shooter, weapons, fire| Ok(Vec::from_iter(shooter.fire(weapons, fire)?)))
+    }
+
+    /// Automatic fire for an actor that is no client. Call it in each step; it gives the number of shots.
+    #[func]
+    fn trigger(&mut self, shooter: i64, down: bool, aim: Option<Gd<TracerlineFire>>) -> i64 {
+        self.pull(shooter, aim, |shooter, weapons, fire| {
+            let mut shots = Vec::new();
+            shooter.trigger(weapons, down, fire, |shot| shots.push(shot)).map(|_| shots)
+        })
+    }
+
+    /// The direction in which `aim` reaches a target that is now at `position` and keeps its `velocity`, through open
+    /// air; zero if it is out of reach. `lob` chooses the high arc of the two.
+    #[func]
+    fn lead(&mut self, aim: Option<Gd<TracerlineFire>>, position: Vector3, velocity: Vector3, lob: bool) -> Vector3 {
+        let found = self.ask(|Running { core, names, .. }| {
+            let fire = read_fire(aim, core.server.weapons(), names.get_mut())?;
+            let ballistics = ballistics(&fire, core.server.weapons(), core.environment)?;
+            let trajectory = if lob { Trajectory::High } else { Trajectory::Flat };
+            Ok(ballistics.aim(fire.origin, array(position), array(velocity), trajectory)?)
+        });
+        found.ok().flatten().map_or(Vector3::ZERO, |solution| vector(solution.direction))
+    }
+
+    /// Says that the level has changed inside a box. Only flights that cross it are traced again.
+    #[func]
+    fn level_changed(&mut self, region: Aabb) -> Code {
+        self.run(|Running { core, .. }| Ok(core.server.level_changed(bounds(region))?))
+    }
+
+    /// What a client has done since it joined: `accepted`, `clamped`, `refused`, `bad_packets`, `flood_packets` and
+    /// `round_trip`.
+    #[func]
+    fn client_record(&mut self, client: i64) -> VarDictionary {
+        let record = self.ask(|Running { core, .. }| {
+            let client = actor(client)?;
+            let record = core.server.client_record(client).ok_or(Error::UnknownClient(client))?;
+            Ok(vdict! {
+                "accepted" => record.accepted as i64,
+                "clamped" => record.clamped as i64,
+                "refused" => record.refused_in_all() as i64,
+                "bad_packets" => record.bad_packets as i64,
+                "flood_packets" => record.flood_packets as i64,
+                "round_trip" => record.round_trip,
+            })
+        });
+        record.unwrap_or_default()
+    }
+}
+
+impl TracerlineServer {
+    fn for_client(&mut self, client: i64, work: impl FnOnce(&mut Server, ActorId) -> Result<(), Error>) -> Code {
+        self.run(|Running { core, .. }| Ok(work(&mut core.server, actor(client)?)?))
+    }
+
+    fn pull(
+        &mut self,
+        shooter: i64,
+        aim: Option<Gd<TracerlineFire>>,
+        pull: impl FnOnce(&mut Shooter, &Weapons, &Fire) -> Result<Vec<Shot>, Error>,
+    ) -> i64 {
+        let fired = self.ask(|Running { core: Authority { server, shooters, .. }, names, .. }| {
+            let (id, fire) = (actor(shooter)?, read_fire(aim, server.weapons(), names.get_mut())?);
+            let shots = pull(shooters.entry(id).or_insert_with(|| Shooter::new(id)), server.weapons(), &fire)?;
+            let mut terms = Terms::default();
+            terms.tag = fire.tag;
+            shots.iter().try_for_each(|shot| server.fire(shot, &terms))?;
+            Ok(shots.len() as i64)
+        });
+        fired.unwrap_or(0)
+    }
+
+    /// The rules run scripts, which may read this node or free it, so the core is taken out of it meanwhile.
+    fn step_unbound(this: &mut Gd<Self>, now: f64) -> Fallible<Vec<Emission>> {
+        let mut node = this.bind_mut();
+        let space = Space::of(&node.base(), node.collision_mask)?;
+        let (judge, shows, mut running) = (node.judge.clone(), node.shows.clone(), node.lend()?);
+        drop(node);
+
+        let Running { core: Authority { server, .. }, names, poses, physics } = &mut *running;
+        let weapons = &if judge.is_null() && shows.is_null() { Weapons::new() } else { server.weapons().clone() };
+        let mut rules = ScriptRules { judge, shows, names, poses, weapons };
+        let stepped = server.step_with(now, &mut physics.level(space, &poses.bodies, names), &mut rules);
+        let describer = Describer { names: names.get_mut(), poses, weapons: server.weapons() };
+        let found = stepped.map(|()| server.events().iter().filter_map(|event| describer.event(event)).collect());
+        if this.is_instance_valid() {
+            this.bind_mut().state = State::Running(running);
+        }
+        Ok(found?)
+    }
+}
