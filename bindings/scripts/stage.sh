@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# Builds each binding and lays it out as it is shipped. The tests and the release archives both start from these.
+
+# shellcheck source=bindings/scripts/tools.sh
+. "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
+
+# "dev" or "release".
+profile=${profile:-dev}
+version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$root/Cargo.toml")
+triple=$(rustc -vV | sed -n 's/^host: //p')
+case $triple in
+*-windows-msvc) system=windows prefix='' shared=dll c_libraries=(tracerline_c.{lib,dll,dll.lib}) ;;
+*-apple-darwin) system=macos prefix=lib shared=dylib c_libraries=(libtracerline_c.{a,dylib}) ;;
+*-linux-gnu) system=linux prefix=lib shared=so c_libraries=(libtracerline_c.{a,so}) ;;
+*) fail "there is no layout for $triple" ;;
+esac
+processor=${triple%%-*}
+processor=${processor/aarch64/arm64}
+
+# build MANIFEST ARGUMENTS...; sets `built` to the folder with the result.
+build() {
+    cargo build --quiet --locked --profile "$profile" --target-dir "$target" --manifest-path "$root/$1" "${@:2}"
+    built=$target/${profile/dev/debug}
+}
+
+start_folder() {
+    rm -rf "$1"
+    mkdir -p "$1"
+    cp "$root"/LICENSE-{MIT,APACHE} "$1"
+}
+
+# A prefix for CMake: include/ and lib/.
+stage_c() {
+    local crate=$root/crates/tracerline-c package=$1/lib/cmake/tracerline library
+    build Cargo.toml -p tracerline-c
+    start_folder "$1"
+    mkdir -p "$package"
+    cp -r "$crate/include" "$1"
+    for library in "${c_libraries[@]}"; do cp "$built/$library" "$1/lib"; done
+    cp "$crate/cmake/tracerline-config.cmake" "$package"
+    sed "s/@VERSION@/$version/" "$crate/cmake/tracerline-config-version.cmake.in" \
+        >"$package/tracerline-config-version.cmake"
+}
+
+# A Unity package, with the native library in it.
+stage_unity() {
+    local plugins=$1/Plugins/$system-$processor
+    build Cargo.toml -p tracerline-c
+    start_folder "$1"
+    cp -r "$root/bindings/unity/Runtime" "$1"
+    sed "s/\"version\": \"[^\"]*\"/\"version\": \"$version\"/" "$root/bindings/unity/package.json" >"$1/package.json"
+    mkdir -p "$plugins"
+    cp "$built/${prefix}tracerline_c.$shared" "$plugins"
+    write_metas "$1"
+}
+
+# Unity ignores any file of a packed package that has no .meta. A file's GUID follows from its path, so it is stable.
+write_metas() {
+    local path platform unity_os
+    case $system in
+    windows) platform=Win64 unity_os=Windows ;;
+    macos) platform=OSXUniversal unity_os=OSX ;;
+    linux) platform=Linux64 unity_os=Linux ;;
+    esac
+    (cd "$1" && find . -mindepth 1 ! -name '*.meta') | while read -r path; do
+        {
+            printf 'fileFormatVersion: 2\nguid: %s\n' "$(echo "tracerline $path" | git hash-object --stdin | cut -c1-32)"
+            if [ -d "$1/$path" ]; then
+                echo 'folderAsset: yes'
+            elif [[ $path = *.$shared ]]; then
+                sed "s/@PLATFORM@/$platform/; s/@OS@/$unity_os/; s/@CPU@/${processor/arm64/ARM64}/" \
+                    "$root/bindings/unity/plugin.meta.in"
+            fi
+        } >"$1/$path.meta"
+    done
+}
+
+# The folder that a Godot project keeps as addons/tracerline.
+stage_godot() {
+    build bindings/godot/Cargo.toml
+    start_folder "$1"
+    cp "$root/bindings/godot/tracerline.gdextension" "$1"
+    mkdir -p "$1/bin/$system-$processor"
+    cp "$built/${prefix}tracerline_godot.$shared" "$1/bin/$system-$processor"
+}
