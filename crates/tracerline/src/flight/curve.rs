@@ -33,6 +33,8 @@ pub(crate) struct Curve {
     pub end: f64,
     /// The range or the lifetime runs out at its end.
     pub last: bool,
+    /// Its greatest acceleration.
+    pub bend: f64,
     /// Metres flown at its start.
     path: f64,
     /// The position's polynomial in the time since `start`, lowest power first.
@@ -40,7 +42,7 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
-    #[inline]
+    #[inline(always)]
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
         let (mut curve, weapon) = (Self::endless(leg, dynamics), &dynamics.entry.weapon);
         if curve.end >= weapon.lifetime {
@@ -65,8 +67,13 @@ impl Curve {
     #[inline]
     pub fn reach(&mut self, age: f64, dynamics: Dynamics<'_>) {
         while age >= self.end && !self.last {
-            *self = Self::new(&self.leg_at(self.end, Wear::NONE), dynamics);
+            self.move_on(dynamics);
         }
+    }
+
+    #[inline(never)]
+    fn move_on(&mut self, dynamics: Dynamics<'_>) {
+        *self = Self::new(&self.leg_at(self.end, Wear::NONE), dynamics);
     }
 
     /// The state at an age. At the arc's end, that is what the next arc follows from.
@@ -98,17 +105,10 @@ impl Curve {
         self.terms[3].abs().element_sum() * seconds * seconds * seconds
     }
 
-    /// Its greatest acceleration.
-    #[inline]
-    pub fn bend(&self) -> f64 {
-        let [first, last] = [self.start, self.end].map(|age| self.acceleration(age).length_squared());
-        (if first > last { first } else { last }).sqrt()
-    }
-
     /// Into how many equal chords so many seconds of it must be cut.
     #[inline]
     pub fn chords_in(&self, seconds: f64) -> u32 {
-        let (bend, longest) = (self.bend(), 8.0 * CHORD_ERROR);
+        let (bend, longest) = (self.bend, 8.0 * CHORD_ERROR);
         if bend * seconds * seconds <= longest { 1 } else { (seconds * (bend / longest).sqrt()) as u32 + 1 }
     }
 
@@ -121,9 +121,11 @@ impl Curve {
     #[inline]
     pub fn chords(&self, start: f64, end: f64) -> impl Iterator<Item = Chord> {
         let count = self.chords_in(end - start);
-        let step = (end - start) / f64::from(count);
-        let age = move |index: u32| if index == count { end } else { start + step * f64::from(index) };
-        (0..count).map(move |index| self.chord(age(index), age(index + 1)))
+        let (step, mut before) = ((end - start) / f64::from(count), start);
+        (1..count + 1).map(move |index| {
+            let after = if index == count { end } else { start + step * f64::from(index) };
+            self.chord(std::mem::replace(&mut before, after), after)
+        })
     }
 
     /// Whether it is sure to stay out of a box between two ages. Its Bézier points enclose it.
@@ -178,17 +180,18 @@ impl Curve {
             }
     }
 
-    /// Newton's method, kept within the ages that are known to lie on either side.
     #[inline]
     fn age_at_path(&self, path: f64) -> Option<f64> {
         let (speed, seconds) = (self.terms[1].length(), self.end - self.start);
-        let steepest = self.terms[2].abs().element_sum() + self.terms[3].abs().element_sum() * seconds;
-        if self.path + (speed + steepest * seconds) * seconds < path {
+        if self.path + (speed + 0.5 * self.bend * seconds) * seconds < path {
             return None;
         }
-        if self.path >= path {
-            return Some(self.start);
-        }
+        if self.path >= path { Some(self.start) } else { self.search_for_path(path, speed) }
+    }
+
+    /// Newton's method, kept within the ages that are known to lie on either side.
+    #[inline(never)]
+    fn search_for_path(&self, path: f64, speed: f64) -> Option<f64> {
         let (mut before, mut after) = (self.start, self.end);
         let mut age = (self.start + (path - self.path) / speed).min(self.end);
         for _ in 0..64 {
@@ -205,7 +208,7 @@ impl Curve {
         Some(age)
     }
 
-    #[inline]
+    #[inline(always)]
     fn endless(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
         let (seconds, [linear, square, cube]) = match dynamics.entry.weapon.drag {
             _ if leg.wear.resting => (f64::INFINITY, [DVec3::ZERO; 3]),
@@ -213,11 +216,14 @@ impl Curve {
             None => (f64::INFINITY, [leg.velocity, dynamics.gravity() * 0.5, DVec3::ZERO]),
         };
         let terms = [leg.position, linear, square, cube];
-        Self { start: leg.age, end: leg.age + seconds, last: false, path: leg.path, terms }
+        let at_end = if cube == DVec3::ZERO { 0.0 } else { (square + cube * (3.0 * seconds)).length_squared() };
+        let bend = 2.0 * at_end.max(square.length_squared()).sqrt();
+        Self { start: leg.age, end: leg.age + seconds, last: false, bend, path: leg.path, terms }
     }
 }
 
 /// One step's length in seconds, and its terms beyond the constant.
+#[inline(never)]
 fn integrate(velocity: DVec3, drag: Drag, dynamics: Dynamics<'_>) -> (f64, [DVec3; 3]) {
     let (environment, gravity) = (dynamics.environment, dynamics.gravity());
     let wind = DVec3::from(environment.wind);

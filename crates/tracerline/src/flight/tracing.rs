@@ -63,7 +63,7 @@ impl Flight {
     }
 
     /// Takes up an arc at `age`.
-    #[inline]
+    #[inline(always)]
     pub fn resume(curve: &Curve, wear: Wear, leg_path: f64, age: f64) -> Self {
         let from = curve.position(age);
         let mut flight = Self {
@@ -93,6 +93,12 @@ impl Flight {
         }
     }
 
+    /// Whether it is just as [`Self::resume`] would make it.
+    #[inline]
+    pub fn is_fresh(&self) -> bool {
+        matches!(self.phase, Phase::Untraced) && !self.reaimed
+    }
+
     /// Takes the answer to the ray that [`Self::next`] asked for.
     #[inline]
     pub fn answer(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
@@ -108,9 +114,11 @@ impl Flight {
     #[inline]
     pub fn pass_outside(&mut self, cover: &CoverBounds) {
         let (Chord { start, from, to, .. }, bounds) = (self.chord, &cover.0);
-        let (min, max) = (DVec3::from(bounds.min), DVec3::from(bounds.max));
-        let outside = (from.cmpgt(max) & to.cmpgt(max) | from.cmplt(min) & to.cmplt(min)).any();
-        if outside && matches!(self.phase, Phase::Untraced) {
+        let beyond = |axis: usize| {
+            let (min, max) = (bounds.min[axis], bounds.max[axis]);
+            (from[axis] > max && to[axis] > max) || (from[axis] < min && to[axis] < min)
+        };
+        if matches!(self.phase, Phase::Untraced) && (beyond(0) || beyond(1) || beyond(2)) {
             self.phase = Phase::Clear;
             if self.curve.misses(start, self.curve.end, bounds) {
                 (self.chord.end, self.chord.to) = (self.curve.end, self.curve.position(self.curve.end));
@@ -178,13 +186,14 @@ impl Flight {
         Ray { origin: self.chord.from.into(), direction: self.heading.into(), length: self.length + overlap }
     }
 
+    #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
         let Chord { start, end, from, .. } = self.chord;
         let from_behind = DVec3::from(hit.normal).dot(self.heading) > 0.0;
         let normal = DVec3::from(hit.normal) * if from_behind { -1.0 } else { 1.0 };
         let at = from + self.heading * hit.distance;
         let mut age = start + (end - start) * (hit.distance / self.length).min(1.0);
-        if self.curve.bend() > 0.0
+        if self.curve.bend > 0.0
             && let Some(exact) = self.curve.crossing(at, normal, start, end)
         {
             // At a shallow angle a chord's small error moves the point far along the surface, and bounces add errors up.
@@ -225,6 +234,7 @@ impl Flight {
         self.phase = Phase::Blocked(contact);
     }
 
+    #[inline(never)]
     fn probe(&mut self, mut contact: Contact, mut probe: Probe, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
         let finding = probe.answer(hit, self.heading, contact.material);
         if let Finding::Exit { depth, resume, material } = finding {

@@ -21,6 +21,10 @@ impl<T: Copy> Chains<T> {
         Self { links: Slab::with_capacity(capacity) }
     }
 
+    pub fn prefetch(&self) {
+        self.links.prefetch();
+    }
+
     pub fn push_front(&mut self, chain: &mut Chain, value: T) {
         *chain = Chain(self.links.insert((value, *chain)));
     }
@@ -41,12 +45,17 @@ impl<T: Copy> Chains<T> {
     }
 
     /// Moves the list into `values`, replacing what that held.
+    #[inline]
     pub fn take(&mut self, chain: &mut Chain, values: &mut Vec<T>) {
         values.clear();
-        values.extend(self.iter(*chain));
-        self.clear(chain);
+        while let Some((value, next)) = self.links.slots().get(chain.0 as usize) {
+            values.push(*value);
+            let taken = std::mem::replace(chain, *next);
+            self.links.remove(taken.0);
+        }
     }
 
+    #[inline]
     pub fn put(&mut self, values: &[T]) -> Chain {
         let mut chain = Chain::EMPTY;
         for &value in values.iter().rev() {

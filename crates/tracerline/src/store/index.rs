@@ -22,6 +22,11 @@ impl<K: Copy + Eq + Hash> Index<K> {
         Self { heads, links: Vec::with_capacity(slots) }
     }
 
+    pub fn prefetch(&self) {
+        super::prefetch(&self.heads);
+        super::prefetch(&self.links);
+    }
+
     /// Of two slots with one key, the one that was inserted later.
     #[inline]
     pub fn get(&self, key: K) -> Option<u32> {

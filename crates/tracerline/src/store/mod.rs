@@ -3,11 +3,13 @@
 mod chains;
 mod hash;
 mod index;
+mod prefetch;
 mod slab;
 
 pub(crate) use chains::{Chain, Chains};
 pub(crate) use hash::{Map, mix, reserved_map};
 pub(crate) use index::Index;
+pub(crate) use prefetch::prefetch;
 pub(crate) use slab::Slab;
 
 /// By how much a list grows that only some pellets need. Doubling would waste more than most of them use.

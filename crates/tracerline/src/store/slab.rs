@@ -25,6 +25,20 @@ impl<T> Slab<T> {
         &self.values
     }
 
+    /// For a slab of which most is about to be used.
+    #[inline]
+    pub fn prefetch(&self) {
+        if self.free.len() <= 3 * self.len() {
+            super::prefetch(&self.values);
+            super::prefetch(&self.free);
+        }
+    }
+
+    #[inline]
+    pub fn prefetch_slot(&self, slot: u32) {
+        self.values.get(slot as usize).into_iter().for_each(|value| super::prefetch(std::slice::from_ref(value)));
+    }
+
     pub fn slots_mut(&mut self) -> &mut [T] {
         &mut self.values
     }

@@ -76,7 +76,7 @@ impl Weapons {
 
     #[inline]
     pub(crate) fn entry(&self, id: WeaponId) -> Result<&Entry, Error> {
-        self.entries.get(usize::from(id.0)).map(Arc::as_ref).ok_or(Error::UnknownWeapon(id))
+        self.entries.get(usize::from(id.0)).map_or_else(|| Err(Error::UnknownWeapon(id)), |entry| Ok(&**entry))
     }
 
     /// For an id that has already been checked against this table.

@@ -13,6 +13,13 @@ pub(crate) struct Cursor {
     pending_bits: u32,
 }
 
+/// A short run of bits, ready to be copied.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Snippet {
+    words: [u64; 2],
+    count: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Writer {
     buffer: Vec<u8>,
@@ -52,6 +59,27 @@ impl Writer {
             self.cursor = before;
         }
         fits
+    }
+
+    /// Starts again, and gives what `write` writes, if that is short enough.
+    #[inline(never)]
+    pub fn snippet(&mut self, write: &dyn Fn(&mut Self)) -> Option<Snippet> {
+        self.cursor = Cursor::default();
+        self.buffer[..16].fill(0);
+        write(self);
+        let count = 8 * self.cursor.byte as u32 + self.cursor.pending_bits;
+        let bits = u128::from_le_bytes(*self.buffer.first_chunk()?);
+        (count <= 120).then_some(Snippet { words: [bits as u64, (bits >> 64) as u64], count })
+    }
+
+    #[inline]
+    pub fn paste(&mut self, &Snippet { words: [low, high], count }: &Snippet) {
+        let Cursor { byte, pending, pending_bits } = self.cursor;
+        let (bits, total) = ((u128::from(high) << 64 | u128::from(low)) << (pending_bits & 7), pending_bits + count);
+        let bytes = (bits | u128::from(pending)).to_le_bytes();
+        self.buffer[byte..byte + 16].copy_from_slice(&bytes);
+        let whole = total as usize / 8;
+        self.cursor = Cursor { byte: byte + whole, pending: bytes[whole % 16].into(), pending_bits: total & 7 };
     }
 
     pub fn len(&self) -> usize {

@@ -100,14 +100,6 @@ enum MessageKind {
     Fingerprint,
 }
 
-/// An earlier cue of this connection, which the client is known to have.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reference<'a> {
-    /// 0 for the cue just before this message.
-    pub back: u32,
-    pub shot: &'a Shot,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Message {
     /// `in_air` asks for no flash and no easing.
@@ -138,33 +130,38 @@ impl Writer {
         self.bits(1 << kind as u32, kind as u32 + 1);
     }
 
-    #[inline]
-    pub fn cue(&mut self, shot: &Shot, in_air: bool, baseline: Option<Reference<'_>>, packet_tick: i64) {
+    /// A cue with no baseline. One with a baseline always has its flash, which saves the flag.
+    pub fn whole_cue(&mut self, shot: &Shot, in_air: bool, packet_tick: i64) {
         self.kind(MessageKind::Cue);
-        // A cue with a baseline always has its flash, which saves the flag.
-        let baseline = baseline.filter(|_| !in_air);
-        self.flag(baseline.is_some());
-        if let Some(baseline) = baseline {
-            self.small(baseline.back.into(), 7);
-            self.small(shot.id.number.wrapping_sub(baseline.shot.id.number).into(), 2);
-        } else {
-            self.shot_id(shot.id);
-            self.flag(in_air);
-        }
-        self.shot(shot, baseline.map(|baseline| baseline.shot), packet_tick);
+        self.flag(false);
+        self.shot_id(shot.id);
+        self.flag(in_air);
+        self.shot(shot, None, packet_tick);
     }
 
-    /// `cue` is how far back the client has this ending's shot.
+    /// `back` counts this connection's cues: 0 for the one just before. [`Self::cue_body`] follows.
     #[inline]
-    pub fn ending_message(&mut self, ending: &Ending, cue: Option<u32>) {
+    pub fn cue_head(&mut self, back: u32) {
+        self.kind(MessageKind::Cue);
+        self.flag(true);
+        self.small(back.into(), 7);
+    }
+
+    pub fn cue_body(&mut self, shot: &Shot, baseline: &Shot, packet_tick: i64) {
+        self.small(shot.id.number.wrapping_sub(baseline.id.number).into(), 2);
+        self.shot(shot, Some(baseline), packet_tick);
+    }
+
+    /// `cue` is how far back the client has the shot. [`Self::ending`] follows.
+    #[inline]
+    pub fn ending_head(&mut self, shot: ShotId, cue: Option<u32>) {
         self.kind(MessageKind::Ending);
         if !self.flag(cue == Some(0)) {
             self.option(cue, |writer, back| writer.small(back.into(), 7));
             if cue.is_none() {
-                self.shot_id(ending.shot);
+                self.shot_id(shot);
             }
         }
-        self.ending(ending);
     }
 
     pub fn verdict_message(&mut self, back: u32, verdict: &Verdict, packet_tick: i64) {

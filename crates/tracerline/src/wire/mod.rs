@@ -7,8 +7,8 @@ mod shot;
 mod standalone;
 mod uplink;
 
-pub(crate) use bits::{Reader, Writer};
-pub(crate) use downlink::{CUE_MEMORY, CUE_REACH, DownHeader, Message, Reference, Welcome};
+pub(crate) use bits::{Reader, Snippet, Writer};
+pub(crate) use downlink::{CUE_MEMORY, CUE_REACH, DownHeader, Message, Welcome};
 pub(crate) use uplink::{MAX_PACKETS_ACKED, UpHeader};
 
 use crate::{Error, limits};

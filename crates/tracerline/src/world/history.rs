@@ -1,7 +1,5 @@
 //! The targets' recent poses.
 
-use std::collections::VecDeque;
-
 use fearless_simd::Level as Instructions;
 
 use super::broadphase::Boxes;
@@ -39,7 +37,7 @@ impl Record {
             }
         }
         self.boxes.resize(self.bodies.len());
-        self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent()));
+        self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent));
         self.has_movers = self.bodies.iter().any(|body| body.material.is_some());
         Ok(())
     }
@@ -77,7 +75,7 @@ impl Record {
 /// The targets' recent poses. A server has one inside; a game needs its own only to use the link alone.
 #[derive(Clone, Debug)]
 pub struct History {
-    pub(super) records: VecDeque<Record>,
+    pub(super) records: Vec<Record>,
     pub(super) instructions: Instructions,
     /// A resolver with many pellets builds it for the last two records.
     pub(super) grid: Grid,
@@ -89,7 +87,7 @@ impl History {
     /// Keeps the last `seconds` of records, and at most 2,048 of them.
     pub fn new(seconds: f64) -> Result<Self, Error> {
         Ok(Self {
-            records: VecDeque::with_capacity(256),
+            records: Vec::with_capacity(256),
             instructions: Instructions::new(),
             grid: Grid::default(),
             spare: Vec::with_capacity(256),
@@ -107,16 +105,16 @@ impl History {
         let record = self.spare.pop().unwrap_or_default();
         // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
         self.forget_before(self.newest_time().unwrap_or(time) - self.seconds);
-        if let Some(previous) = self.records.back_mut() {
+        if let Some(previous) = self.records.last_mut() {
             previous.link(&record);
         }
-        self.records.push_back(record);
+        self.records.push(record);
         Ok(())
     }
 
     /// The time of the last record.
     pub fn newest_time(&self) -> Option<f64> {
-        self.records.back().map(|record| record.time)
+        self.records.last().map(|record| record.time)
     }
 
     /// Checks the targets by making them the last spare record.
@@ -128,12 +126,18 @@ impl History {
         filled
     }
 
+    /// Fetches the bodies that the next record is linked to, and those that it is likely to overwrite.
+    pub(crate) fn prefetch(&self) {
+        [self.records.last(), self.spare.last().or(self.records.first())]
+            .into_iter()
+            .flatten()
+            .for_each(|record| crate::store::prefetch(&record.bodies));
+    }
+
     /// Keeps the record in force at `time`, and the later ones.
     pub(crate) fn forget_before(&mut self, time: f64) {
-        let superseded = |next: &Record| next.time <= time + SIMULTANEOUS;
-        while self.records.len() >= MAX_RECORDS || self.records.get(1).is_some_and(superseded) {
-            self.spare.extend(self.records.pop_front());
-        }
+        let superseded = self.records.iter().skip(1).take_while(|next| next.time <= time + SIMULTANEOUS).count();
+        self.spare.extend(self.records.drain(..superseded.max((self.records.len() + 1).saturating_sub(MAX_RECORDS))));
     }
 
     pub(crate) fn clear(&mut self) {
@@ -147,10 +151,12 @@ impl History {
     }
 
     /// An actor as it was at `time`, or else as it was first recorded after that, or else last before.
+    #[inline]
     pub(crate) fn body_near(&self, id: ActorId, time: f64) -> Option<&Body> {
         let index = self.index_at(time);
-        let elsewhere =
-            || self.records.range(index..).chain(self.records.range(..index).rev()).find_map(|record| record.body(id));
+        let elsewhere = || {
+            self.records[index..].iter().chain(self.records[..index].iter().rev()).find_map(|record| record.body(id))
+        };
         self.records.get(index)?.body(id).or_else(elsewhere)
     }
 
@@ -158,6 +164,6 @@ impl History {
     /// are two records, so that they give a velocity.
     pub(crate) fn trail(&self, id: ActorId, time: f64) -> impl Iterator<Item = (f64, Option<&Body>)> {
         let first = self.index_at(time).min(self.records.len().saturating_sub(2));
-        self.records.range(first..).map(move |record| (record.time, record.body(id)))
+        self.records[first..].iter().map(move |record| (record.time, record.body(id)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec4};
+use glam::{DQuat, DVec3, Mat3A, Quat, Vec3, Vec3A, Vec4, vec4};
 
 use super::solid::{self, Solid};
 use super::{Hitbox, Shape, Target};
@@ -23,15 +23,18 @@ pub(crate) struct Body {
     pub teleported: bool,
     pub eye: DVec3,
     position: DVec3,
-    /// As it was given: of any length.
-    rotation: [f32; 4],
+    /// As it was given, since platforms round a vector's length differently. `scale` makes it about a unit.
+    rotation: Vec4,
+    scale: f32,
+    /// No point of it is further than this from its position.
+    arm: f32,
     pub(super) hitboxes: Range<u32>,
     /// A hash of its hitboxes' kinds, in order.
-    layout: u64,
+    layout: u32,
     /// A box round its hitboxes, in its own frame.
     local: Extent,
-    /// The same box turned, as a box about its position.
-    turned: Extent,
+    /// A box round that one, in the world.
+    pub(super) extent: Extent,
     /// Its place in the next record, if it moved there smoothly.
     pub(super) next: Option<u32>,
 }
@@ -60,21 +63,19 @@ impl Extent {
         Self::between(a.min(b).min(c.min(d)) - reach, a.max(b).max(c.max(d)) + reach)
     }
 
+    /// A box round this one, once that has been turned and moved.
     #[inline]
-    fn moved(&self, by: DVec3) -> Self {
-        Self { center: self.center + by.as_vec3a(), half: self.half }
+    fn placed(&self, position: DVec3, rotation: Vec4) -> Self {
+        let turn = Mat3A::from_quat(Quat::from_vec4(rotation));
+        let half = turn.x_axis.abs() * self.half.x + turn.y_axis.abs() * self.half.y + turn.z_axis.abs() * self.half.z;
+        Self { center: turn * self.center + position.as_vec3a(), half }.padded(0.0)
     }
 
     /// Grown by more than the rounding of any test against it.
     #[inline]
     pub fn padded(&self, margin: f32) -> Self {
-        let rounding = 1e-3 + 2e-6 * (self.center.abs() + self.half.abs()).max_element();
+        let rounding = 1e-3 + 2e-6 * (self.center.abs() + self.half).element_sum();
         Self { center: self.center, half: self.half + (margin + rounding) }
-    }
-
-    #[inline]
-    fn arm(&self) -> f32 {
-        (self.center.abs() + self.half).length()
     }
 }
 
@@ -92,8 +93,15 @@ impl Body {
             limits::count("a target's number of hitboxes", target.hitboxes.len(), 0, MAX_HITBOXES)?;
         }
         check_rotation("a target's rotation", target.rotation)?;
-        let (local, layout) = enclose(target.hitboxes)?;
-        let turn = Mat3A::from_quat(Quat::from_array(target.rotation).normalize());
+        let (local, layout, valid) = enclose(target.hitboxes);
+        if !valid {
+            target.hitboxes.iter().try_for_each(check_hitbox)?;
+        }
+        let (position, rotation) =
+            (limits::position("a target's position", target.position)?, Vec4::from(target.rotation));
+        let scale = rotation.length_recip();
+        let extent =
+            if target.hitboxes.is_empty() { Extent::NOTHING } else { local.placed(position, rotation * scale) };
         Ok(Self {
             id: target.id,
             life: target.life,
@@ -101,21 +109,17 @@ impl Body {
             rides: target.rides,
             material: target.material,
             teleported: target.teleported,
-            position: limits::position("a target's position", target.position)?,
+            position,
             eye: limits::position("a target's eye", target.eye)?,
-            rotation: target.rotation,
+            rotation,
+            scale,
+            arm: (local.center.abs() + local.half).length(),
             hitboxes: first_hitbox as u32..(first_hitbox + target.hitboxes.len()) as u32,
             layout,
             local,
-            turned: Extent { center: turn * local.center, half: turn.abs() * local.half },
+            extent,
             next: None,
         })
-    }
-
-    /// A box that holds it while it stands still.
-    #[inline]
-    pub(super) fn extent(&self) -> Extent {
-        if self.hitboxes.is_empty() { Extent::NOTHING } else { self.turned.moved(self.position).padded(0.0) }
     }
 
     /// Joins it to its pose in the next record, which stands at `index` there. Gives a box that holds it on the way.
@@ -125,17 +129,16 @@ impl Body {
             return None;
         }
         self.next = Some(index as u32);
-        let (shape, arm) = if self.morphs_into(next) {
-            (next.turned, self.local.arm().max(next.local.arm()))
-        } else {
-            (Extent { center: Vec3A::ZERO, half: Vec3A::splat(self.local.arm()) }, self.local.arm())
-        };
+        let (from, arm) = (self.extent, if self.arm > next.arm { self.arm } else { next.arm });
+        let any_way_round = || Extent { center: next.position.as_vec3a(), half: Vec3A::splat(self.arm) }.padded(0.0);
+        let to = if self.morphs_into(next) { next.extent } else { any_way_round() };
         // A turn swings a point off the straight line, and by more if it also moves within the body.
-        let angle = if self.rotation == next.rotation { 0.0 } else { loose_angle(self.rotation, next.rotation) };
-        let (from, to) = (self.turned.moved(self.position), shape.moved(next.position));
+        let cosine = (self.rotation.dot(next.rotation) * self.scale * next.scale).abs();
+        let angle = if self.rotation == next.rotation { 0.0 } else { (10.0 * (1.000_001 - cosine).abs()).sqrt() };
+        let swing = arm * angle * (0.5 + 0.125 * angle);
         let (min, max) =
             ((from.center - from.half).min(to.center - to.half), (from.center + from.half).max(to.center + to.half));
-        Some(Extent::between(min, max).padded(arm * (angle * (0.5 + 0.125 * angle)).min(2.0)))
+        Some(Extent::between(min - swing, max + swing))
     }
 
     #[inline]
@@ -159,7 +162,8 @@ impl<'a> Motion<'a> {
     /// Each body comes with its record's hitboxes.
     #[inline]
     pub fn new((body, all): (&'a Body, &'a [Hitbox]), (next, all_next): (&'a Body, &'a [Hitbox])) -> Self {
-        let frame = |body: &Body| Frame { position: body.position, rotation: solid::unit_rotation(body.rotation) };
+        let frame =
+            |body: &Body| Frame { position: body.position, rotation: solid::unit_rotation(body.rotation.into()) };
         let of = |body: &Body, all: &'a [Hitbox]| &all[body.hitboxes.start as usize..body.hitboxes.end as usize];
         let (shape, shapes) = if body.morphs_into(next) { (next, all_next) } else { (body, all) };
         let (hitboxes, next_hitboxes) = (of(body, all), of(shape, shapes));
@@ -218,40 +222,50 @@ fn skeleton(shape: &Shape) -> (Vec3A, Vec3A, f32) {
     match *shape {
         Shape::Sphere { center, radius } => (center.into(), center.into(), radius),
         Shape::Capsule { a, b, radius } => (a.into(), b.into(), radius),
-        Shape::Cuboid { center, half, .. } => (center.into(), center.into(), Vec3A::from(half).length()),
+        Shape::Cuboid { center, half, .. } => (center.into(), center.into(), Vec3::from(half).length()),
     }
 }
 
-/// Checks the hitboxes, and gives a box round them and a hash of their kinds.
-#[inline]
-fn enclose(hitboxes: &[Hitbox]) -> Result<(Extent, u64), Error> {
+/// A box round the hitboxes, a hash of their kinds, and whether they are surely valid.
+#[inline(never)]
+fn enclose(hitboxes: &[Hitbox]) -> (Extent, u32, bool) {
     if hitboxes.is_empty() {
-        return Ok((Extent { center: Vec3A::ZERO, half: Vec3A::ZERO }, 0));
+        return (Extent { center: Vec3A::ZERO, half: Vec3A::ZERO }, 0, true);
     }
-    let (mut min, mut max, mut layout) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, 0_u64);
+    let (mut min, mut max, mut layout) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0_u32);
     // One look at the totals stands for a look at each: a sum keeps a NaN, and a sign bit a negative size.
-    let (mut sum, mut signs) = (Vec3A::ZERO, 0);
-    for (index, hitbox) in hitboxes.iter().enumerate() {
-        if let Shape::Cuboid { half, rotation, .. } = hitbox.shape {
-            check_rotation("a hitbox's rotation", rotation)?;
-            signs |= half[0].to_bits() | half[1].to_bits() | half[2].to_bits();
-            layout = crate::store::mix(layout ^ index as u64);
-        }
-        let (a, b, reach) = skeleton(&hitbox.shape);
+    let (mut sum, mut signs) = (Vec4::ZERO, 0);
+    // The fourth lanes hold whatever lies next in memory, so that each end is one load.
+    let mut add = |a: Vec4, b: Vec4, reach: f32| {
         (min, max) = (min.min(a.min(b) - reach), max.max(a.max(b) + reach));
-        (sum, signs) = (sum + (a + b + reach), signs | reach.to_bits());
+        (sum, signs) = (sum + (a + b), signs | reach.to_bits());
+    };
+    let mut sound = true;
+    for (index, hitbox) in (1..).zip(hitboxes) {
+        match hitbox.shape {
+            Shape::Capsule { a: [x, y, z], b: [u, v, w], radius } => {
+                add(vec4(x, y, z, u), vec4(u, v, w, radius), radius)
+            }
+            Shape::Sphere { center: [x, y, z], radius } => add(vec4(x, y, z, radius), vec4(x, y, z, radius), radius),
+            Shape::Cuboid { center: [x, y, z], half, rotation } => {
+                sound &= is_rotation(rotation) & half.iter().all(|&half| half >= 0.0);
+                layout = layout.wrapping_mul(0x0100_0193) ^ index;
+                add(vec4(x, y, z, half[0]), vec4(x, y, z, half[0]), Vec3::from(half).length());
+            }
+        }
     }
+    let (min, max) = (Vec3A::from_vec4(min), Vec3A::from_vec4(max));
     let near = min.cmpge(Vec3A::splat(-MAX_REACH)) & max.cmple(Vec3A::splat(MAX_REACH));
-    if !(near.all() && sum.is_finite() && signs >> 31 == 0) {
-        hitboxes.iter().try_for_each(check_hitbox)?;
-    }
-    Ok((Extent::between(min, max), layout))
+    (Extent::between(min, max), layout, sound && near.all() && sum.is_finite() && signs >> 31 == 0)
 }
 
 #[cold]
 fn check_hitbox(hitbox: &Hitbox) -> Result<(), Error> {
     let (a, b, reach) = skeleton(&hitbox.shape);
-    let size = if let Shape::Cuboid { half, .. } = hitbox.shape { half } else { [reach; 3] };
+    let size = match hitbox.shape {
+        Shape::Cuboid { half, rotation, .. } => check_rotation("a hitbox's rotation", rotation).map(|()| half)?,
+        _ => [reach; 3],
+    };
     size.iter()
         .try_for_each(|&size| limits::within("a hitbox's size", size.into(), 0.0, MAX_REACH.into()).map(drop))?;
     [a, b]
@@ -259,19 +273,14 @@ fn check_hitbox(hitbox: &Hitbox) -> Result<(), Error> {
         .try_for_each(|end| limits::vector("a hitbox's place", end.as_dvec3().into(), MAX_REACH.into()).map(drop))
 }
 
-/// At least the angle between two rotations, the short way.
 #[inline]
-fn loose_angle(from: [f32; 4], to: [f32; 4]) -> f32 {
-    let [from, to] = [from, to].map(|rotation| Vec4::from(rotation).normalize());
-    2.23 * (from - to).length_squared().min((from + to).length_squared()).sqrt() + 1e-6
+fn check_rotation(what: &'static str, rotation: [f32; 4]) -> Result<(), Error> {
+    if is_rotation(rotation) { Ok(()) } else { name_the_fault(what, rotation) }
 }
 
 #[inline]
-fn check_rotation(what: &'static str, rotation: [f32; 4]) -> Result<(), Error> {
-    if (1e-12..=1e12).contains(&Vec4::from(rotation).length_squared()) {
-        return Ok(());
-    }
-    name_the_fault(what, rotation)
+fn is_rotation(rotation: [f32; 4]) -> bool {
+    (1e-12..=1e12).contains(&Vec4::from(rotation).length_squared())
 }
 
 #[cold]

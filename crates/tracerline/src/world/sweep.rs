@@ -98,9 +98,10 @@ impl History {
     pub(crate) fn sweep(&self, sweep: &Sweep<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<Touch> {
         let mut start = sweep.start;
         for index in self.index_at(sweep.launch + start)..self.records.len() {
-            let next = self.records.get(index + 1).map_or(f64::INFINITY, |next| next.time - sweep.launch);
-            // A last sliver beyond a record is not worth a test of its own.
-            let ends_here = sweep.end <= next + 2.0 * SIMULTANEOUS;
+            // Just where a step that ends at that record stops, so that no hit depends on when steps are taken.
+            let next =
+                self.records.get(index + 1).map_or(f64::INFINITY, |next| next.time - sweep.launch + SIMULTANEOUS);
+            let ends_here = sweep.end <= next;
             let end = if ends_here { sweep.end } else { next.max(start) };
             for chord in sweep.curve.chords(start, end) {
                 let seconds = chord.end - chord.start;

@@ -103,6 +103,7 @@ impl Watch {
 
     /// Gives each pellet that may have touched a target since the record at `previous`, and stops watching it, and
     /// those whose time is up. Returns false, and watches nothing any more, if it cannot tell.
+    #[inline(never)]
     pub fn look(&mut self, history: &mut History, previous: f64, mut near: impl FnMut(u32)) -> bool {
         let index = history.records.len().saturating_sub(2);
         let (Some(record), Some(newest)) = (history.records.get(index), history.newest_time()) else { return false };

@@ -56,6 +56,23 @@ fn the_tick_rate_changes_no_bit_of_a_flight() {
 }
 
 #[test]
+fn the_range_is_measured_along_the_curve() {
+    // Straight up at 20 m/s, it turns at 20.387 m, and has flown 30 m when it has fallen 9.613 m from there.
+    for (direction, drag) in
+        [([0.0, 1.0, 0.0], ""), ([1.0, 3.0, 0.0], ""), ([1.0, 1.0, 0.0], "drag = { model = 'G1', bc = 0.01 }")]
+    {
+        let (weapons, mut arc) =
+            (gun(&format!("speed = 20\ndamage = 1\ngravity_scale = 1\nrange = 30\n{drag}")), vec![]);
+        let ballistics = Ballistics::new(&weapons, GUN, Environment::default()).unwrap();
+        ballistics.arc([0.0; 3], direction, &mut NoLevel, &mut arc).unwrap();
+        assert_near(arc.windows(2).map(|pair| distance(pair[0].position, pair[1].position)).sum(), 30.0, 0.02);
+        if direction[0] == 0.0 {
+            assert_near(arc[arc.len() - 1].position[1], 20.387 - 9.613, 0.001);
+        }
+    }
+}
+
+#[test]
 fn any_axis_can_be_up() {
     let keys = "speed = 300\ndrag = { model = 'G1', bc = 0.1 }";
     let (y_up, z_up) = (at_range(keys, 200.0, |_| {}), at_range(keys, 200.0, |air| air.gravity = [0.0, 0.0, -9.81]));

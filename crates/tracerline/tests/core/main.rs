@@ -7,6 +7,7 @@ mod ballistics;
 mod checks;
 mod clock;
 mod cover;
+mod crowds;
 mod delivery;
 mod firing;
 mod history;

@@ -1,6 +1,7 @@
 //! The client's end of the link: requests out, and each cue, ending and verdict in once.
 
 mod inbox;
+mod seen;
 mod session;
 
 use std::iter::Peekable;
@@ -143,7 +144,7 @@ impl ClientLink {
         if let Some(welcome) =
             header.welcome.filter(|_| self.session.as_ref().is_none_or(|session| !session.owns(&header)))
         {
-            self.inbox.restart();
+            self.inbox.seen.clear();
             self.inbox.push(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
             self.session = Some(Session::new(&header, welcome.first_shot));
         }
@@ -213,6 +214,7 @@ impl ClientLink {
             _ => return Ok(None),
         };
         let mut weapons = session.map_or(0, |session| session.weapons.len());
+        session.iter().for_each(|session| session.prefetch_cues());
         self.decoded.clear();
         self.decoded_cues.clear();
         loop {
@@ -228,6 +230,7 @@ impl ClientLink {
                 Message::Cue { shot, .. } => {
                     wire::require(usize::from(shot.weapon.0) < weapons, "a cue's weapon has had no fingerprint")?;
                     self.decoded_cues.push(shot);
+                    self.inbox.seen.expect(seen::key(shot.id, 0));
                 }
                 Message::Fingerprint { index, .. } => {
                     let index = usize::from(index);
@@ -235,7 +238,8 @@ impl ClientLink {
                     weapons = weapons.max(index + 1);
                 }
                 Message::End { .. } => return reader.finish().map(|()| Some(header)),
-                Message::Ending(_) | Message::Verdict { .. } => {}
+                Message::Ending(ending) => self.inbox.seen.expect(seen::key(ending.shot, ending.key())),
+                Message::Verdict { .. } => {}
             }
         }
     }

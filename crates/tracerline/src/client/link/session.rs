@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Delivery;
 use super::inbox::Inbox;
+use super::{Delivery, seen};
 use crate::shot::{Verdict, quantise};
 use crate::wire::{self, CUE_MEMORY, CUE_REACH, DownHeader, MAX_OPEN_REQUESTS, MAX_OPEN_VERDICTS, Message, UpHeader};
 use crate::{Shot, ShotId, WeaponId, Weapons};
@@ -80,6 +80,12 @@ impl Session {
         ShotId { number: self.first_request.number.wrapping_add(self.requests.len() as u32), ..self.first_request }
     }
 
+    /// Fetches the cues that the next packet is likely to refer to, and the places of its own.
+    pub fn prefetch_cues(&self) {
+        let next = usize::from(self.next_cue) % CUE_MEMORY;
+        crate::store::prefetch(&self.cues[next.saturating_sub(128)..CUE_MEMORY.min(next + 24)]);
+    }
+
     pub fn cue(&self, index: u16) -> Option<Shot> {
         self.cues[usize::from(index) % CUE_MEMORY].filter(|&(stored, _)| stored == index).map(|(_, shot)| shot)
     }
@@ -107,12 +113,18 @@ impl Session {
                 Message::Cue { shot, in_air } => {
                     self.cues[usize::from(cue) % CUE_MEMORY] = Some((cue, shot));
                     cue = cue.wrapping_add(1);
-                    inbox.push_once(shot.id, 0, now, || match self.weapons[usize::from(shot.weapon.0)] {
-                        (_, Some(weapon)) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
-                        (fingerprint, None) => Delivery::MissingWeapon { shot: shot.id, fingerprint },
-                    });
+                    if inbox.seen.insert(seen::key(shot.id, 0), now) {
+                        inbox.push(match self.weapons[usize::from(shot.weapon.0)] {
+                            (_, Some(weapon)) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
+                            (fingerprint, None) => Delivery::MissingWeapon { shot: shot.id, fingerprint },
+                        });
+                    }
                 }
-                Message::Ending(ending) => inbox.push_once(ending.shot, ending.key(), now, || Delivery::Ending(ending)),
+                Message::Ending(ending) => {
+                    if inbox.seen.insert(seen::key(ending.shot, ending.key()), now) {
+                        inbox.push(Delivery::Ending(ending));
+                    }
+                }
                 Message::Verdict { back, verdict } => {
                     if self.note_verdict(header.next_verdict.wrapping_sub(back).wrapping_sub(1)) {
                         self.deliver_verdict(&verdict, inbox);

@@ -65,11 +65,12 @@ impl Course<'_> {
         self.trace_again(0.0);
     }
 
-    /// Traces on until the age `until` is known, or a ray is needed. `first_arc` serves until there is a scout.
+    /// Traces on until the age `until` is known, or a ray is needed. `first_arc` serves while there is no scout.
     #[inline]
     pub fn trace(&mut self, until: f64, cover: &CoverBounds, first_arc: &Curve) -> Option<Ray> {
         while self.survey.traced < until {
-            let start = || Scout { flight: Flight::resume(first_arc, Wear::NONE, 0.0, 0.0), leg_age: -1.0 };
+            let traced = self.survey.traced;
+            let start = || Scout { flight: Flight::resume(first_arc, Wear::NONE, 0.0, traced), leg_age: -1.0 };
             let scout = *self.survey.scout.get_or_insert_with(|| self.scouts.insert(start()));
             self.scouts[scout].flight.pass_outside(cover);
             let Scout { flight, leg_age } = &self.scouts[scout];
@@ -96,6 +97,12 @@ impl Course<'_> {
                 self.follow(None);
             }
         }
+        // On the first arc a scout holds nothing that cannot be worked out again, so its memory is lent to the next.
+        let idle = |&mut scout: &mut u32| {
+            let Scout { flight, leg_age } = &self.scouts[scout];
+            *leg_age < 0.0 && flight.curve.start == 0.0 && flight.is_fresh()
+        };
+        self.survey.scout.take_if(idle).into_iter().for_each(|scout| self.scouts.remove(scout));
         None
     }
 

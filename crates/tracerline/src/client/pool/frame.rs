@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::TracerPool;
-use super::known::{Ease, MEMORY, Stage};
+use super::known::{Ease, KnownShot, MEMORY, Pellet, Stage};
 use super::review::{TOO_LATE, review};
 use crate::flight::{Dynamics, nearest_on_segment};
 use crate::world::{SIMULTANEOUS, Viewpoint};
-use crate::{ActorId, Effect, Error, ReleaseCause, Source, Target, Tracer, limits};
+use crate::{ActorId, Effect, Error, ReleaseCause, Source, Target, Tracer, TracerHandle, limits};
 
 /// After a longer gap between two frames, what passed in it is dropped but for the last moment.
 const STALL: f64 = 0.51;
@@ -81,6 +81,7 @@ impl TracerPool {
         self.orphans.retain_mut(|(came, _)| *came.get_or_insert(frame.view_time) > frame.view_time - MEMORY);
         std::mem::swap(&mut self.effects, &mut self.coming);
         self.coming.clear();
+        self.fetched = false;
         Ok(())
     }
 
@@ -97,9 +98,13 @@ impl TracerPool {
         self.landed.clear();
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
+            self.known.active[kept] = index;
+            if self.glide(index, frame) {
+                kept += 1;
+                continue;
+            }
             self.advance(index, frame, stalled);
             self.draw(index, frame);
-            self.known.active[kept] = index;
             kept += usize::from(self.known.stays_active(index, frame.view_time));
         }
         self.known.active.truncate(kept);
@@ -109,6 +114,27 @@ impl TracerPool {
             self.landed.clear();
             (0..kept).for_each(|position| self.draw(self.known.active[position], frame));
         }
+    }
+
+    /// Moves and draws a tracer, if that is all that happens to it in this frame.
+    #[inline(always)]
+    fn glide(&mut self, index: u32, frame: &Frame<'_>) -> bool {
+        let pellet = &mut self.known.pellets[index];
+        let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
+        let shot = &self.known.shots[pellet.shot];
+        let age = frame.view_time + shot.lead * self.body_lead - shot.time - shot.ease.lag(frame.view_time);
+        let clear = pellet.age <= age && age < pellet.review_at && age < pellet.traced && age < pellet.curve.end;
+        if !clear || shot.instant || shot.viewpoint.is_some() {
+            return false;
+        }
+        let position = pellet.curve.position(age);
+        if frame.listener.is_some_and(|listener| passes(pellet.position, position, listener.into())) {
+            return false;
+        }
+        (pellet.age, pellet.position, pellet.velocity) = (age, position, pellet.curve.velocity(age));
+        self.slots.set_drawn_at(handle, self.tracers.len());
+        self.tracers.push(picture(pellet, shot, handle, self.settings.streak, frame));
+        true
     }
 
     /// Whether the shot has started.
@@ -141,7 +167,7 @@ impl TracerPool {
         true
     }
 
-    #[inline]
+    #[inline(never)]
     fn advance(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) {
         let slot = self.known.pellets[index].shot;
         let stage = self.known.shots[slot].stage;
@@ -208,10 +234,8 @@ impl TracerPool {
 
     fn listen(&mut self, index: u32, before: DVec3, listener: DVec3) {
         let pellet = &mut self.known.pellets[index];
-        let travel = pellet.position - before;
-        let passes = (listener - before).dot(travel) > 0.0 && (listener - pellet.position).dot(travel) <= 0.0;
         let at = nearest_on_segment(listener, before, pellet.position);
-        if passes && at.distance(listener) <= self.settings.near_miss {
+        if passes(before, pellet.position, listener) && at.distance(listener) <= self.settings.near_miss {
             pellet.has_missed = true;
             self.coming.push(Effect::NearMiss { source: self.known.source(index), at: at.into() });
         }
@@ -238,28 +262,40 @@ impl TracerPool {
         }
     }
 
-    #[inline]
     fn draw(&mut self, index: u32, frame: &Frame<'_>) {
         let pellet = &self.known.pellets[index];
         let Some(handle) = pellet.tracer else { return };
-        let shot = &self.known.shots[pellet.shot];
-        let age = pellet.landed.map_or(pellet.age, |(_, age)| age);
-        let tail_age = (age - self.settings.streak).max(pellet.streak_from).min(age);
-        let off_ray = |age: f64| if age < pellet.converged { 1.0 - age / pellet.converged } else { 0.0 };
-        let head = pellet.position - DVec3::from(frame.origin);
-        let tail = head - pellet.velocity * (age - tail_age) + shot.muzzle_offset * off_ray(tail_age);
         if pellet.landed.is_some() {
             self.landed.push(handle);
         }
         self.slots.set_drawn_at(handle, self.tracers.len());
-        self.tracers.push(Tracer {
-            head: (head + shot.muzzle_offset * off_ray(age)).as_vec3().into(),
-            tail: tail.as_vec3().into(),
-            velocity: if shot.instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
-            age: age as f32,
-            handle,
-            source: Source::of(&shot.shot, pellet.index, shot.tag),
-            own: shot.own,
-        });
+        self.tracers.push(picture(pellet, &self.known.shots[pellet.shot], handle, self.settings.streak, frame));
+    }
+}
+
+#[inline]
+fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
+    (listener - before).dot(after - before) > 0.0 && (listener - after).dot(after - before) <= 0.0
+}
+
+#[inline(always)]
+fn picture(pellet: &Pellet, shot: &KnownShot, handle: TracerHandle, streak: f64, frame: &Frame<'_>) -> Tracer {
+    let age = pellet.landed.map_or(pellet.age, |(_, age)| age);
+    let since_turn = age - pellet.streak_from;
+    let streak = if since_turn > streak { streak } else { since_turn.max(0.0) };
+    let mut head = pellet.position - DVec3::from(frame.origin);
+    let mut tail = head - pellet.velocity * streak;
+    if age - streak < pellet.converged && shot.muzzle_offset != DVec3::ZERO {
+        head += shot.muzzle_offset * (1.0 - age / pellet.converged).max(0.0);
+        tail += shot.muzzle_offset * (1.0 - (age - streak) / pellet.converged);
+    }
+    Tracer {
+        head: head.as_vec3().into(),
+        tail: tail.as_vec3().into(),
+        velocity: if shot.instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
+        age: age as f32,
+        handle,
+        source: Source::of(&shot.shot, pellet.index, shot.tag),
+        own: shot.own,
     }
 }

@@ -7,10 +7,10 @@ use glam::DVec3;
 use super::course::{Course, Scout, Survey};
 use super::mark::Mark;
 use super::review::{Hearing, convergence};
-use crate::flight::{Curve, Dynamics, Leg};
+use crate::flight::{CoverBounds, Curve, Dynamics, Leg};
 use crate::store::{Chain, Chains, Index, Slab};
 use crate::world::Viewpoint;
-use crate::{Environment, RayHit, ReleaseCause, Shot, ShotId, Source, TracerHandle, Weapons};
+use crate::{Environment, Ray, RayHit, ReleaseCause, Shot, ShotId, Source, TracerHandle, Weapons};
 
 /// How long a finished shot is remembered, in seconds.
 pub(super) const MEMORY: f64 = 2.5;
@@ -162,6 +162,16 @@ impl Known {
         }
     }
 
+    /// A frame uses most of what is known.
+    pub fn prefetch(&self) {
+        self.slot_of.prefetch();
+        self.shots.prefetch();
+        self.pellets.prefetch();
+        self.paths.prefetch();
+        self.marks.prefetch();
+        self.scouts.prefetch();
+    }
+
     #[inline]
     pub fn slot(&self, id: ShotId) -> Option<u32> {
         self.slot_of.get(id)
@@ -270,6 +280,12 @@ impl Known {
         }
         (pellet.traced, path.marks) = (path.survey.traced, self.marks.put(&self.scratch));
         result
+    }
+
+    /// Traces a pellet until the age `until` is known, or a ray is needed.
+    #[inline(never)]
+    pub fn trace(&mut self, index: u32, until: f64, cover: &CoverBounds) -> Option<Ray> {
+        self.edit(index, |course, pellet, _| course.trace(until, cover, &pellet.curve))
     }
 
     /// Gives a pellet the answer to the ray that it asked for.

@@ -12,6 +12,7 @@ use std::collections::VecDeque;
 pub use frame::Frame;
 
 use crate::flight::{CoverBounds, RayBatch};
+use crate::store::prefetch;
 use crate::{Bounds, Effect, Ending, Environment, Error, History, Level, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
 use known::{Ease, Known, Stage};
@@ -102,6 +103,7 @@ pub struct TracerPool {
     hearing: Hearing,
     view_time: Option<f64>,
     body_lead: f64,
+    fetched: bool,
     batch: RayBatch,
     worklist: Vec<u32>,
     /// The tracers that were drawn for the last time in the last frame.
@@ -130,6 +132,7 @@ impl TracerPool {
             hearing: Hearing::NOTHING,
             view_time: None,
             body_lead: 0.0,
+            fetched: false,
             batch: RayBatch::new(),
             worklist: Vec::with_capacity(settings.max_pellets),
             landed: Vec::with_capacity(settings.capacity),
@@ -219,12 +222,11 @@ impl TracerPool {
     /// A tracer is never drawn further than it has been traced.
     pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
         limits::time("the view time", view_time)?;
+        self.prefetch();
         let cover = &CoverBounds::of(level);
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
-            if self.known.pellets[index].traced < f64::INFINITY {
-                self.trace_pellet(index, view_time, cover);
-            }
+            self.trace_pellet(index, view_time, cover);
         }
         while !self.batch.is_empty() {
             self.batch.cast(level, |index, hit| {
@@ -385,7 +387,17 @@ impl TracerPool {
         }
     }
 
+    /// Once for each frame.
+    fn prefetch(&mut self) {
+        if !std::mem::replace(&mut self.fetched, true) {
+            self.known.prefetch();
+            prefetch(&self.tracers);
+            self.poses.prefetch();
+        }
+    }
+
     fn show_as(&mut self, shot: &Shot, in_air: bool) -> Result<(), Error> {
+        self.prefetch();
         if self.known.slot(shot.id).is_some() {
             self.amend(shot);
             self.accept(shot.id);
@@ -412,13 +424,14 @@ impl TracerPool {
         Ok(slot)
     }
 
+    #[inline(always)]
     fn trace_pellet(&mut self, index: u32, view_time: f64, cover: &CoverBounds) {
         let pellet = &self.known.pellets[index];
-        let until = self.true_age(pellet.shot, view_time).max(pellet.age) + TRACE_AHEAD;
-        if pellet.traced < until
-            && let Some(ray) = self.known.edit(index, |course, pellet, _| course.trace(until, cover, &pellet.curve))
-        {
-            self.batch.push(index, ray);
+        if pellet.traced < f64::INFINITY {
+            let until = self.true_age(pellet.shot, view_time).max(pellet.age) + TRACE_AHEAD;
+            if pellet.traced < until {
+                self.known.trace(index, until, cover).into_iter().for_each(|ray| self.batch.push(index, ray));
+            }
         }
     }
 }

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use super::journal::{Item, Journal, News};
 use super::sent::{Content, Sent};
-use crate::wire::{CUE_REACH, Reference, Writer};
+use super::snippets::Snippets;
+use crate::store::prefetch;
+use crate::wire::{CUE_REACH, Writer};
 
 /// News that is older than this is not sent again, in seconds.
 const RESEND_FOR: f64 = 1.0;
@@ -36,6 +38,7 @@ struct Status {
 /// The packet that is being written.
 pub(super) struct Page<'a> {
     pub writer: &'a mut Writer,
+    pub snippets: &'a mut Snippets,
     pub sent: &'a mut Sent,
     pub tick: i64,
     pub first_cue: u32,
@@ -73,6 +76,7 @@ impl Feed {
         }
     }
 
+    #[inline]
     pub fn arrived(&mut self, journal: &Journal, index: u64, cue: u32) {
         if index >= journal.oldest() {
             self.statuses[journal.position(index)] = Status { cue, state: State::Arrived, sends: 0 };
@@ -93,10 +97,17 @@ impl Feed {
         }
     }
 
+    /// Fetches the statuses that acknowledgements and the next send will use.
+    pub fn prefetch(&self, journal: &Journal) {
+        let cursor = journal.position(self.cursor);
+        prefetch(&self.statuses[cursor.saturating_sub(160)..self.statuses.len().min(cursor + 32)]);
+        prefetch(&self.watched);
+    }
+
     /// Chooses the endings to repeat. Returns whether that is all of those that may have been lost.
     pub fn begin_send(&mut self, journal: &Journal, now: f64, lossy: bool) -> bool {
         self.given_up += journal.oldest().saturating_sub(self.cursor);
-        self.cursor = self.cursor.max(journal.oldest());
+        (self.first, self.cursor) = (self.first.max(journal.oldest()), self.cursor.max(journal.oldest()));
         self.watched.retain(|&index| {
             let open = index < journal.oldest() || self.statuses[journal.position(index)].state == State::Watched;
             let fresh = fresh(journal, index, now).is_some();
@@ -141,19 +152,27 @@ impl Feed {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_item(&mut self, journal: &Journal, index: u64, item: &Item, page: &mut Page<'_>) -> bool {
         let before = self.statuses[journal.position(index)];
         let mut status = Status { cue: self.next_cue, state: State::Sent, sends: before.sends.saturating_add(1) };
         let fitted = page.sent.has_room()
             && match &item.news {
                 News::Cue { shot, in_air } => {
-                    let baseline = journal
-                        .cues_from(item.cue)
-                        .take(BASELINE_DEPTH)
-                        .find_map(|(index, shot)| Some(Reference { back: self.reach(journal, index, page)?, shot }));
+                    let baseline = if *in_air { None } else { self.baseline(journal, index, page) };
+                    let (snippets, tick) = (&mut *page.snippets, page.tick);
                     usize::from(shot.weapon.0) < page.weapons
-                        && page.writer.fit(|writer| writer.cue(shot, *in_air, baseline, page.tick))
+                        && page.writer.fit(|writer| {
+                            let Some((back, base)) = baseline else {
+                                return writer.whole_cue(shot, *in_air, tick);
+                            };
+                            writer.cue_head(back);
+                            snippets.write(writer, (index, base, tick), |writer| {
+                                if let Some(Item { news: News::Cue { shot: baseline, .. }, .. }) = journal.get(base) {
+                                    writer.cue_body(shot, baseline, tick);
+                                }
+                            });
+                        })
                 }
                 News::Ending(ending) => {
                     let back = item.cue.and_then(|cue| self.reach(journal, cue, page));
@@ -163,7 +182,10 @@ impl Feed {
                     if before.state == State::Watched || (!with_cue && self.watched.len() < MAX_WAITING) {
                         status.state = State::Watched;
                     }
-                    page.writer.fit(|writer| writer.ending_message(ending, back))
+                    page.writer.fit(|writer| {
+                        writer.ending_head(ending.shot, back);
+                        page.snippets.write(writer, (index, 0, 0), |writer| writer.ending(ending));
+                    })
                 }
             };
         if fitted {
@@ -177,14 +199,33 @@ impl Feed {
         fitted
     }
 
+    /// The shooter's newest earlier cue that the client is sure to have: how far back it lies, and its index.
+    #[inline(always)]
+    fn baseline(&self, journal: &Journal, mut index: u64, page: &Page<'_>) -> Option<(u32, u64)> {
+        for _ in 0..BASELINE_DEPTH {
+            let distance = journal.distance_to_cue(index);
+            index -= distance;
+            if distance == 0 || index < self.first {
+                break;
+            } else if let Some(back) = self.reach(journal, index, page) {
+                return Some((back, index));
+            }
+        }
+        None
+    }
+
     /// How far back a cue lies, if the client is sure to have it when it reads this packet.
     #[inline]
     fn reach(&self, journal: &Journal, index: u64, page: &Page<'_>) -> Option<u32> {
         let status = self.statuses[journal.position(index)];
         let back = self.next_cue.wrapping_sub(status.cue).wrapping_sub(1);
-        let on_this_page = status.state == State::Sent && back < self.next_cue.wrapping_sub(page.first_cue);
-        let valid = index >= self.first.max(journal.oldest());
-        (valid && back < CUE_REACH && (status.state == State::Arrived || on_this_page)).then_some(back)
+        // A packet holds fewer cues than the reach.
+        let sure = match status.state {
+            State::Arrived => CUE_REACH,
+            State::Sent => self.next_cue.wrapping_sub(page.first_cue),
+            _ => 0,
+        };
+        (back < sure && index >= self.first).then_some(back)
     }
 }
 

@@ -34,6 +34,8 @@ struct Latest {
 pub(super) struct Journal {
     items: Vec<Item>,
     audiences: Vec<u64>,
+    /// Beside `items`, so that a search for a baseline reads none of those.
+    distances: Vec<u32>,
     words: usize,
     mask: u64,
     head: u64,
@@ -47,6 +49,7 @@ impl Journal {
         Self {
             items: Vec::with_capacity(capacity),
             audiences: vec![0; capacity * words],
+            distances: vec![0; capacity],
             words,
             mask: capacity as u64 - 1,
             head: 0,
@@ -108,9 +111,14 @@ impl Journal {
         self.add(Item { time: now, cue: self.find_cue(ending.shot), news: News::Ending(*ending) }, audience);
     }
 
-    /// The cue at `index`, and the earlier ones of its shooter.
+    /// How many items before this one its [`Item::cue`] lies; 0 if it has none.
     #[inline]
-    pub fn cues_from(&self, mut index: Option<u64>) -> impl Iterator<Item = (u64, &Shot)> {
+    pub fn distance_to_cue(&self, index: u64) -> u64 {
+        self.distances[self.position(index)].into()
+    }
+
+    /// The cue at `index`, and the earlier ones of its shooter.
+    fn cues_from(&self, mut index: Option<u64>) -> impl Iterator<Item = (u64, &Shot)> {
         std::iter::from_fn(move || {
             let (at, item) = (index?, self.get(index?)?);
             index = item.cue;
@@ -130,6 +138,7 @@ impl Journal {
             None => self.items.push(item),
         }
         self.audiences[position * self.words..][..self.words].copy_from_slice(audience);
+        self.distances[position] = item.cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
         self.head += 1;
     }
 }

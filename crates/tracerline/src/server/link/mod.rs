@@ -9,6 +9,7 @@ mod peer;
 mod request;
 mod sent;
 mod settings;
+mod snippets;
 
 pub use request::Request;
 pub use settings::{ClientRecord, LinkSettings};
@@ -22,6 +23,7 @@ use crate::{ActorId, Confirm, Ending, Environment, Error, History, Level, Reason
 use crate::{Weapons, limits};
 use journal::Journal;
 use peer::{Clock, Dispatch, Peer};
+use snippets::Snippets;
 
 /// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
 ///
@@ -46,6 +48,7 @@ pub struct ServerLink {
     decoded: Vec<Shot>,
     batch: RayBatch,
     writer: Writer,
+    snippets: Snippets,
 }
 
 impl ServerLink {
@@ -69,6 +72,7 @@ impl ServerLink {
             decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
             batch: RayBatch::new(),
             writer: Writer::new(settings.max_packet_bytes),
+            snippets: Snippets::new(),
         })
     }
 
@@ -205,9 +209,10 @@ impl ServerLink {
         self.sends = self.sends.wrapping_add(1);
         let (journal, weapons, settings) = (&self.journal, &self.weapons, &self.settings);
         let dispatch = Dispatch { journal, weapons, settings, now, resolved: self.resolved, round: self.sends };
+        self.seats.iter().flatten().for_each(|peer| peer.feed.prefetch(journal));
         for peer in self.seats.iter_mut().flatten().filter(|peer| !peer.backlog.overflowed) {
             let id = peer.id;
-            peer.send(&dispatch, &mut self.writer, |packet| send(id, packet));
+            peer.send(&dispatch, &mut self.writer, &mut self.snippets, |packet| send(id, packet));
         }
     }
 

@@ -5,6 +5,7 @@ use super::checks::{Arrival, Checks, Claim};
 use super::feed::{Feed, Page};
 use super::journal::Journal;
 use super::sent::{Content, Fate, Sent};
+use super::snippets::Snippets;
 use super::{ClientRecord, LinkSettings};
 use crate::shot::quantise;
 use crate::wire::{self, DownHeader, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
@@ -104,6 +105,8 @@ impl Peer {
             self.record.flood_packets += 1;
             return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
         }
+        self.sent.prefetch();
+        self.feed.prefetch(journal);
         let header = self.decode(bytes, shots).inspect_err(|_| self.record.bad_packets += 1)?;
         if header.epoch == self.epoch {
             self.heard = true;
@@ -126,7 +129,13 @@ impl Peer {
         Arrival { now, round_trip: self.record.round_trip, silence: self.silence.0 }
     }
 
-    pub fn send(&mut self, dispatch: &Dispatch<'_>, writer: &mut Writer, mut send: impl FnMut(&[u8])) {
+    pub fn send(
+        &mut self,
+        dispatch: &Dispatch<'_>,
+        writer: &mut Writer,
+        snippets: &mut Snippets,
+        mut send: impl FnMut(&[u8]),
+    ) {
         let (journal, now, tick) = (dispatch.journal, dispatch.now, quantise::tick_of(dispatch.resolved));
         let lossy = now < self.lossy_until;
         let covers = self.feed.begin_send(journal, now, lossy);
@@ -139,7 +148,8 @@ impl Peer {
                 let fitted = self.sent.has_room() && writer.fit(|writer| writer.verdict_message(back, verdict, tick));
                 fitted.then(|| self.sent.add(Content::Verdict(number))).is_some()
             });
-            let mut page = Page { writer, sent: &mut self.sent, tick, first_cue: self.feed.next_cue, weapons };
+            let mut page =
+                Page { writer, snippets, sent: &mut self.sent, tick, first_cue: self.feed.next_cue, weapons };
             let last = verdicts_fit && self.feed.write(journal, now, &mut page);
             writer.end_message(covers && last, last);
             self.sent.close(now, dispatch.round, weapons);

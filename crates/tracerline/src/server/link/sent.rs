@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::store::prefetch;
 use crate::wire::{self, UpHeader};
 
 const MAX_PACKETS: usize = 128;
@@ -76,6 +77,11 @@ impl Sent {
         let contents = std::mem::take(&mut self.open);
         self.packets.push_back(Packet { time, round, weapons, contents, acknowledged: false });
         self.next_sequence = self.next_sequence.wrapping_add(1);
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(self.packets.as_slices().0);
+        prefetch(self.contents.as_slices().0);
     }
 
     pub fn was_sent(&self, sequence: u32) -> bool {

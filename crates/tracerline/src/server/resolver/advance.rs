@@ -40,8 +40,8 @@ pub(super) struct Scout {
 
 impl Turn<'_> {
     /// Flies on from the age `swept` until the pellet has caught up or ended, or else adds a scout for it.
-    #[inline]
-    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, scouts: &mut Vec<Scout>) {
+    /// `watched` says that no target came near to it in this step, as far as it had been traced.
+    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut watched: bool, scouts: &mut Vec<Scout>) {
         let (launch, horizon) = (self.pellets.all[self.slot].launch(), self.horizon());
         loop {
             let (pellet, extras) = (&self.pellets.all[self.slot], self.pellets.extras(self.slot));
@@ -55,7 +55,7 @@ impl Turn<'_> {
             }
             let (start, end) = (swept.min(traced), horizon.min(traced));
             let sweep = Sweep { launch, curve, start, end, radius: self.dynamics.entry.weapon.radius };
-            let goes_on = match self.sweep(&sweep) {
+            let goes_on = match if std::mem::take(&mut watched) { None } else { self.sweep(&sweep) } {
                 Some(touch) => self.touch(&touch, curve, &mut swept),
                 None if horizon < traced => {
                     self.flown(curve, swept, horizon);
@@ -119,7 +119,7 @@ impl Turn<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn sweep(&self, sweep: &Sweep<'_>) -> Option<Touch> {
         let (pellet, extras) = (&self.pellets.all[self.slot], self.pellets.extras(self.slot));
         if extras.wear().resting {
@@ -151,6 +151,7 @@ impl Turn<'_> {
         true
     }
 
+    #[inline(never)]
     fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> bool {
         if let Some(contact) =
             touch.cover.and_then(|_| self.approach(curve, touch.age).meet_mover(touch, self.dynamics))

@@ -31,6 +31,11 @@ impl Alarms {
         tick
     }
 
+    #[inline]
+    pub fn unset(&mut self, slot: u32) {
+        self.ticks.as_flattened_mut()[slot as usize] = UNSET;
+    }
+
     pub fn waiting(&self) -> impl Iterator<Item = u32> {
         (0..).zip(self.ticks.as_flattened()).filter(|(_, tick)| **tick != UNSET).map(|(slot, _)| slot)
     }

@@ -185,8 +185,13 @@ impl Resolver {
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
         let (now, previous) = (clock(newest), std::mem::replace(&mut self.resolved, newest));
+        let mut watched_from = usize::MAX;
         if newest > previous {
-            let sure = self.watch.look(&mut self.history, previous, |slot| _ = self.alarms.set(slot, now));
+            let sure = self.watch.look(&mut self.history, previous, |slot| {
+                self.alarms.unset(slot);
+                self.due.push(slot);
+            });
+            watched_from = if sure { self.due.len() } else { usize::MAX };
             self.alarms.ring(sure.then_some(now), &mut self.due);
         }
         let (waited, cover) = (self.due.len(), CoverBounds::of(level));
@@ -194,8 +199,9 @@ impl Resolver {
         let mut scouts = std::mem::take(&mut self.scouts);
         for position in 0..self.due.len() {
             let slot = self.due[position];
+            self.pellets.prefetch(&self.due[position..]);
             let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
-            self.turn(slot).fly(&mut curve, swept, &mut scouts);
+            self.turn(slot).fly(&mut curve, swept, (watched_from..waited).contains(&position), &mut scouts);
             if scouts.len() == MAX_SCOUTS || position + 1 == self.due.len() {
                 self.run_scouts(&mut scouts, level, &cover);
             }
@@ -283,7 +289,7 @@ impl Resolver {
     }
 
     /// A pellet's arc, and its age at the record of `time`.
-    #[inline]
+    #[inline(always)]
     fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
         let pellet = &self.pellets.all[slot];
         let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
@@ -292,6 +298,7 @@ impl Resolver {
     }
 
     /// Traces for the scouts, with one batch of rays in each round, and lets each pellet fly on.
+    #[inline(never)]
     fn run_scouts(&mut self, scouts: &mut Vec<Scout>, level: &mut dyn Level, cover: &CoverBounds) {
         self.answered.extend(0..scouts.len() as u32);
         while !self.answered.is_empty() {
@@ -303,7 +310,7 @@ impl Resolver {
                     continue;
                 }
                 let (mut curve, swept) = (scout.flight.curve, scout.swept);
-                turn.fly(&mut curve, swept, scouts);
+                turn.fly(&mut curve, swept, false, scouts);
                 if scouts.len() > count {
                     scouts.swap_remove(index as usize);
                     self.answered.push(index);

@@ -11,7 +11,7 @@ use crate::{ActorId, ShotId, Source, Style, Team, WeaponId};
 
 const NONE: u32 = u32::MAX;
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
-pub(super) const RESERVED: usize = 16_384;
+pub(super) const RESERVED: usize = 4096;
 
 /// All that a plain pellet needs on its first arc.
 #[derive(Clone, Copy, Debug)]
@@ -97,9 +97,12 @@ impl Pellet {
         quantise::time_of(self.tick)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn curve(&self, extras: &Extras, dynamics: Dynamics<'_>) -> Curve {
-        Curve::new(&extras.arc.unwrap_or_else(|| Leg::new(self.origin.position(), self.velocity)), dynamics)
+        match &extras.arc {
+            Some(arc) => Curve::new(arc, dynamics),
+            None => Curve::new(&Leg::new(self.origin.position(), self.velocity), dynamics),
+        }
     }
 
     #[inline]
@@ -135,6 +138,15 @@ impl Pellets {
             struck: Chains::with_capacity(some),
             extras: Slab::with_capacity(some),
             contacts: Slab::with_capacity(some),
+        }
+    }
+
+    /// Starts to fetch the pellets that come a little later in a list, and the contacts of those fetched earlier.
+    #[inline]
+    pub fn prefetch(&self, coming: &[u32]) {
+        if let Some(&slot) = coming.get(24) {
+            self.all.prefetch_slot(slot);
+            self.contacts.prefetch_slot(self.all[coming[6]].contact);
         }
     }
 
