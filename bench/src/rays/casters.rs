@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 
-use parry3d::query::RayCast;
-use parry3d::shape::TriMesh;
+use parry3d::shape::{CompositeShapeRef, TriMesh};
 use tracerline::{Level, Ray};
 use tracerline_level::{Mesh, TriangleLevel};
 
@@ -64,6 +63,10 @@ impl PeerInput {
         };
         Self { vertices, triangles, rays: rays.iter().map(narrow_ray).collect() }
     }
+
+    pub fn parry_mesh(&self) -> anyhow::Result<TriMesh> {
+        Ok(TriMesh::new(self.vertices.iter().map(|&vertex| vertex.into()).collect(), self.triangles.clone())?)
+    }
 }
 
 pub struct Parry<'a> {
@@ -73,8 +76,7 @@ pub struct Parry<'a> {
 
 impl<'a> Parry<'a> {
     pub fn new(input: &'a PeerInput) -> anyhow::Result<Self> {
-        let vertices = input.vertices.iter().map(|&vertex| vertex.into()).collect();
-        Ok(Self { mesh: TriMesh::new(vertices, input.triangles.clone())?, rays: &input.rays })
+        Ok(Self { mesh: input.parry_mesh()?, rays: &input.rays })
     }
 }
 
@@ -82,8 +84,10 @@ impl Caster for Parry<'_> {
     fn cast_all(&mut self, distances: &mut [f32]) {
         for (ray, distance) in self.rays.iter().zip(distances) {
             let line = parry3d::query::Ray::new(ray.origin.into(), ray.direction.into());
-            let hit = self.mesh.cast_local_ray_and_get_normal(&line, ray.length, false);
-            *distance = black_box(&hit).as_ref().map_or(f32::INFINITY, |hit| hit.time_of_impact);
+            // Faster than `cast_local_ray_and_get_normal`, whose box tests do not use vector instructions.
+            let hit = CompositeShapeRef(&self.mesh).cast_local_ray(&line, ray.length, false);
+            let hit = hit.map(|(triangle, distance)| (distance, self.mesh.triangle(triangle).normal()));
+            *distance = black_box(&hit).map_or(f32::INFINITY, |(distance, _)| distance);
         }
     }
 }

@@ -9,11 +9,13 @@ use libloading::Library;
 use serde_json::{Value, json};
 use tracerline_level::{Mesh, TriangleLevel, VectorWidth, arena};
 
-use self::casters::{Caster, Ours, Parry, PeerInput};
+pub use self::casters::PeerInput;
+use self::casters::{Caster, Ours, Parry};
 use self::embree::Embree;
 use crate::Options;
-use crate::report::Section;
-use crate::timing::{Timing, interleave};
+use crate::chart::Panel;
+use crate::report::{Section, Table};
+use crate::timing::{Spread, interleave};
 
 const RAYS: usize = 100_000;
 const ROUNDS: usize = 21;
@@ -27,7 +29,7 @@ const LEAST_AGREEMENT: f64 = 0.999;
 
 struct Contender {
     name: &'static str,
-    nanoseconds: Timing,
+    nanoseconds: Spread,
     /// The share of rays that end where ours do.
     agreement: f64,
 }
@@ -46,17 +48,25 @@ impl LevelResult {
     }
 }
 
-pub fn measure(options: &Options) -> anyhow::Result<Section> {
-    let width = choose_width(options.width.as_deref())?;
-    let embree = options.embree.as_deref().map(embree::load).transpose().context("cannot load Embree")?;
+pub fn measure(options: &Options, width: VectorWidth) -> anyhow::Result<Section> {
+    let embree = options
+        .embree
+        .as_deref()
+        .filter(|_| !options.ours)
+        .map(embree::load)
+        .transpose()
+        .context("cannot load Embree")?;
     let mut levels = vec![("arena".to_owned(), arena())];
     for path in &options.levels {
         levels.push((path.file_name().unwrap_or_default().display().to_string(), Mesh::read(path)?));
     }
-    let results = levels.iter().map(|(name, mesh)| measure_level(name, mesh, width, embree).context(name.clone()));
+    let results =
+        levels.iter().map(|(name, mesh)| measure_level(name, mesh, width, embree, options.ours).context(name.clone()));
     let results = results.collect::<anyhow::Result<Vec<_>>>()?;
 
     let worst = |rival| results.iter().filter_map(|level| level.ratio(rival)).min_by(f64::total_cmp);
+    let charted = results[0].contenders.iter().filter(|contender| !contender.name.starts_with("ours_by"));
+    let bars = charted.map(|contender| (contender.name, contender.nanoseconds));
     Ok(Section {
         name: "rays",
         ratios: vec![("rays_vs_parry", worst("parry")), ("rays_vs_embree", worst("embree"))],
@@ -67,17 +77,17 @@ pub fn measure(options: &Options) -> anyhow::Result<Section> {
             "levels": results.iter().map(details).collect::<Value>(),
         }),
         table: table(&results, width),
+        panels: vec![Panel { title: "Level rays in the arena, ns a ray", bars: bars.collect() }],
     })
 }
 
-fn choose_width(name: Option<&str>) -> anyhow::Result<VectorWidth> {
-    let widths = VectorWidth::available();
-    widths.iter().copied().find(|width| name.is_none_or(|name| name == width.name())).with_context(|| {
-        format!("--width must be one of {}", widths.iter().map(|width| width.name()).collect::<Vec<_>>().join(", "))
-    })
-}
-
-fn measure_level(name: &str, mesh: &Mesh, width: VectorWidth, embree: Option<&Library>) -> anyhow::Result<LevelResult> {
+fn measure_level(
+    name: &str,
+    mesh: &Mesh,
+    width: VectorWidth,
+    embree: Option<&Library>,
+    ours_only: bool,
+) -> anyhow::Result<LevelResult> {
     let mut level = TriangleLevel::new(mesh);
     level.set_vector_width(width);
     let rays = workload::shots(mesh, &level, RAYS)?;
@@ -87,7 +97,11 @@ fn measure_level(name: &str, mesh: &Mesh, width: VectorWidth, embree: Option<&Li
     for (name, batch) in BATCHES {
         casters.push((name, Box::new(Ours { level: &level, rays: &rays, batch })));
     }
-    casters.push(("parry", Box::new(Parry::new(&input)?)));
+    if ours_only {
+        casters.truncate(1);
+    } else {
+        casters.push(("parry", Box::new(Parry::new(&input)?)));
+    }
     if let Some(library) = embree {
         casters.push(("embree", Box::new(Embree::new(library, &input)?)));
     }
@@ -122,8 +136,7 @@ fn share(outcomes: impl Iterator<Item = bool>) -> f64 {
 
 fn details(level: &LevelResult) -> Value {
     let contenders = level.contenders.iter().map(|Contender { name, nanoseconds, agreement }| {
-        let Timing { median, low, high } = *nanoseconds;
-        (*name, json!({ "nanoseconds": median, "quartiles": [low, high], "agreement": agreement }))
+        (*name, json!({ "nanoseconds": nanoseconds, "agreement": agreement }))
     });
     json!({
         "name": level.name,
@@ -136,22 +149,14 @@ fn details(level: &LevelResult) -> Value {
 }
 
 fn table(results: &[LevelResult], width: VectorWidth) -> String {
-    let mut table = format!(
-        "Level rays: nanoseconds a ray, as median (quartiles) of {ROUNDS} rounds; {}, {} rays a call\n{:<18}",
-        width.name(),
-        BATCHES[0].1,
-        "level",
-    );
-    table.extend(results[0].contenders.iter().map(|contender| format!("{:>18}", contender.name)));
-    table += "  vs parry  vs embree\n";
+    let names = results[0].contenders.iter().map(|contender| contender.name);
+    let mut table = Table::new(["level"].into_iter().chain(names).chain(["vs parry", "vs embree"]));
     for level in results {
-        table += &format!("{:<18}", level.name);
-        for Contender { nanoseconds: Timing { median, low, high }, .. } in &level.contenders {
-            table += &format!("{:>18}", format!("{median:.0} ({low:.0}-{high:.0})"));
-        }
-        let [parry, embree] =
+        let times = level.contenders.iter().map(|contender| contender.nanoseconds.to_string());
+        let ratios =
             ["parry", "embree"].map(|rival| level.ratio(rival).map_or("skipped".into(), |ratio| format!("{ratio:.2}")));
-        table += &format!("{parry:>10}{embree:>11}\n");
+        table.row(&level.name, times.chain(ratios));
     }
-    table
+    let (width, batch) = (width.name(), BATCHES[0].1);
+    format!("Level rays: ns a ray, {batch} to a call, with {width}; median (quartiles) of {ROUNDS} rounds\n\n{table}")
 }

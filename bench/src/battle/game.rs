@@ -1,0 +1,88 @@
+//! One scheme playing one script, with a server and every client in this thread.
+
+use std::ops::Range;
+
+use super::by_hand::ByHand;
+use super::network::Lag;
+use super::ours::Ours;
+use super::script::Script;
+use crate::rivals::Design;
+use crate::timing::Meter;
+use crate::workload::Hits;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scheme {
+    Ours,
+    Entities(Design),
+    ByHand,
+}
+
+impl Scheme {
+    pub const REPLICATED: Self = Self::Entities(Design::Replicated { streamed: false });
+    pub const STREAMED: Self = Self::Entities(Design::Replicated { streamed: true });
+    pub const ALL: [Self; 6] = [
+        Self::Ours,
+        Self::REPLICATED,
+        Self::Entities(Design::Pooled),
+        Self::Entities(Design::Cued),
+        Self::ByHand,
+        Self::STREAMED,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ours => "ours",
+            Self::Entities(Design::Replicated { streamed: false }) => "replicated",
+            Self::Entities(Design::Replicated { streamed: true }) => "streamed",
+            Self::Entities(Design::Pooled) => "pooled",
+            Self::Entities(Design::Cued) => "cued",
+            Self::ByHand => "by_hand",
+        }
+    }
+
+    pub fn start<'a>(self, script: &'a Script, lag: Lag) -> anyhow::Result<Box<dyn Game + 'a>> {
+        Ok(match self {
+            Self::Ours => Box::new(Ours::new(script, lag)?),
+            Self::ByHand => Box::new(ByHand::new(script, lag)),
+            #[cfg(feature = "entities")]
+            Self::Entities(design) => Box::new(super::with_bevy::WithBevy::new(script, lag, design)),
+            #[cfg(not(feature = "entities"))]
+            Self::Entities(_) => anyhow::bail!("{} needs the feature `entities`", self.name()),
+        })
+    }
+}
+
+/// Totals since the start, with all clients added up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub bytes_to_clients: u64,
+    pub server_rays: u64,
+    pub client_rays: u64,
+    pub server_spawns: u64,
+    /// Entities that clients made for their own bullets.
+    pub own_spawns: u64,
+    pub other_spawns: u64,
+    /// Bullets that clients began to draw.
+    pub shown: u64,
+}
+
+pub trait Game {
+    /// The server's tick.
+    fn serve(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()>;
+
+    /// Every client's frame.
+    fn draw(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()>;
+
+    fn counts(&self) -> Counts;
+
+    /// The server's, since the start.
+    fn hits(&self) -> &Hits;
+
+    fn play(&mut self, ticks: Range<usize>, meter: &mut Meter) -> anyhow::Result<()> {
+        for tick in ticks {
+            self.serve(tick, meter)?;
+            self.draw(tick, meter)?;
+        }
+        Ok(())
+    }
+}

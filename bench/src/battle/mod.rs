@@ -1,0 +1,124 @@
+//! The battle: 64 players hold their triggers, under each scheme.
+
+mod aim;
+mod by_hand;
+mod check;
+mod figures;
+mod game;
+mod network;
+mod ours;
+mod script;
+#[cfg(feature = "entities")]
+mod with_bevy;
+
+use std::ops::Range;
+
+use serde_json::json;
+
+use self::figures::{Figures, Loadout, Run, Steadiness};
+use self::game::{Game, Scheme};
+use self::network::Lag;
+use self::script::Script;
+use crate::report::Section;
+use crate::timing::{Meter, Spread, turns};
+use crate::workload::Stage;
+
+const PLAYERS: usize = 64;
+
+const CHECKED_TICKS: usize = 360;
+/// The air and our pose history are full by then.
+const WARM_UP: usize = 180;
+const ROUNDS: usize = 9;
+/// The slowest weapon's interval, so that every round has the same number of shots.
+const ROUND: usize = 30;
+const TICKS: usize = WARM_UP + ROUNDS * ROUND;
+
+const STEADINESS_TICKS: usize = 1200;
+const STEADINESS_REPLAYS: usize = 3;
+
+pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
+    let weapons = stage.weapon_ids();
+    let agreements = check::same_hits(stage, &weapons, CHECKED_TICKS)?;
+
+    let mut scripts = vec![("all", Script::new(stage, &weapons, TICKS, TICKS)?)];
+    for (id, weapon) in stage.weapons.iter() {
+        scripts.push((&weapon.name, Script::new(stage, &[id], TICKS, TICKS)?));
+    }
+    let loadouts = compare(stage, &scripts, &Scheme::ALL)?;
+    let steadiness = steadiness(stage)?;
+
+    let ratios = loadouts[0].ratios(Scheme::REPLICATED).map(|ratios| ratios.map(|ratio| ratio.median));
+    let keys = ["server_vs_replicated", "client_vs_replicated", "bytes_vs_replicated"];
+    let mut section = Section::new("battle", figures::table(&loadouts) + &figures::notes(&agreements, &steadiness));
+    section.ratios = (0..3).map(|index| (keys[index], ratios.map(|ratios| ratios[index]))).collect();
+    section.panels = loadouts[0].panels();
+    section.details = json!({
+        "same_hits": agreements.iter().map(|(scheme, found)| (scheme.name(), json!(found))).collect::<serde_json::Value>(),
+        "steadiness": steadiness,
+        "weapons": figures::details(&loadouts),
+    });
+    Ok(section)
+}
+
+/// Our part of the battle with all weapons, and nothing else: the same work at every run.
+pub fn measure_ours(stage: &Stage) -> anyhow::Result<Section> {
+    let scripts = [("all", Script::new(stage, &stage.weapon_ids(), TICKS, TICKS)?)];
+    let loadouts = compare(stage, &scripts, &[Scheme::Ours])?;
+    let mut section = Section::new("battle", figures::table(&loadouts));
+    section.details = json!({ "weapons": figures::details(&loadouts) });
+    Ok(section)
+}
+
+/// Plays every script under every scheme, a round of each in turn, beside each scheme's run with no shots.
+fn compare(stage: &Stage, scripts: &[(&str, Script)], schemes: &[Scheme]) -> anyhow::Result<Vec<Loadout>> {
+    let no_shots = Script::no_shots(stage, TICKS)?;
+    let mut games: Vec<(Box<dyn Game>, Run)> = Vec::new();
+    for script in [&no_shots].into_iter().chain(scripts.iter().map(|(_, script)| script)) {
+        for scheme in schemes {
+            let mut game = scheme.start(script, Lag::BATTLE)?;
+            game.play(0..WARM_UP, &mut Meter::stopped())?;
+            let run = Run::new(&*game);
+            games.push((game, run));
+        }
+    }
+    for round in 0..ROUNDS {
+        for index in turns(games.len(), round) {
+            let ((game, run), mut meter) = (&mut games[index], Meter::running());
+            game.play(round_ticks(round), &mut meter)?;
+            run.add_round(&**game, meter);
+        }
+    }
+
+    let (idle, busy) = games.split_at(schemes.len());
+    let loadout = |((name, script), games): (&(&str, Script), &[(_, Run)])| {
+        let cues = &script.shots.cues[WARM_UP..];
+        let shots = cues.iter().map(Vec::len).sum();
+        let pellets =
+            script.shots.spreads.len() - cues.iter().flatten().next().map_or(0, |cue| cue.first_pellet as usize);
+        let runs = schemes.iter().zip(games.iter().zip(idle));
+        let schemes = runs.map(|(&scheme, ((_, run), (_, idle)))| (scheme, Figures::new(run, idle, shots, pellets)));
+        Loadout::new(name, shots, pellets, schemes.collect())
+    };
+    Ok(scripts.iter().zip(busy.chunks(schemes.len())).map(loadout).collect())
+}
+
+fn round_ticks(round: usize) -> Range<usize> {
+    WARM_UP + round * ROUND..WARM_UP + (round + 1) * ROUND
+}
+
+/// Our server's ticks, with nothing subtracted. Each is the median of some replays, so that spikes are the work's own.
+fn steadiness(stage: &Stage) -> anyhow::Result<Steadiness> {
+    let end = WARM_UP + STEADINESS_TICKS;
+    let script = Script::new(stage, &stage.weapon_ids(), end, end)?;
+    let mut replays = vec![Vec::new(); STEADINESS_TICKS];
+    for _ in 0..STEADINESS_REPLAYS {
+        let mut game = Scheme::Ours.start(&script, Lag::BATTLE)?;
+        game.play(0..WARM_UP, &mut Meter::stopped())?;
+        for (tick, replays) in (WARM_UP..).zip(&mut replays) {
+            let mut meter = Meter::running();
+            game.play(tick..tick + 1, &mut meter)?;
+            replays.push(meter.server.seconds);
+        }
+    }
+    Ok(Steadiness::of(replays.into_iter().map(|replays| Spread::of(replays).median).collect()))
+}

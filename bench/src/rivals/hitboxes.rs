@@ -1,0 +1,125 @@
+//! One tick's hitboxes under parry3d's BVH. Building it is the game's physics at work, and is never timed.
+
+use anyhow::bail;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::{Pose, Rotation, Vector};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::{Ball, Capsule, Cuboid, RoundCuboid};
+use tracerline::{Shape, Target};
+use tracerline_sim::Figure;
+
+use super::{Rules, narrow};
+use crate::workload::targets;
+
+/// A hitbox in the world.
+#[derive(Clone, Copy)]
+struct Placed {
+    center: Vector,
+    form: Form,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Ball { radius: f32 },
+    Capsule { half: Vector, radius: f32 },
+    Cuboid { half: Vector, rotation: Rotation },
+}
+
+impl Placed {
+    fn new(target: &Target, shape: Shape) -> anyhow::Result<Self> {
+        let turn = Rotation::from_array(target.rotation);
+        let (center, form) = match shape {
+            Shape::Sphere { center, radius } => (center.into(), Form::Ball { radius }),
+            Shape::Capsule { a, b, radius } => {
+                let [a, b] = [a, b].map(Vector::from);
+                ((a + b) * 0.5, Form::Capsule { half: turn * (b - a) * 0.5, radius })
+            }
+            Shape::Cuboid { center, half, rotation } => {
+                (center.into(), Form::Cuboid { half: half.into(), rotation: turn * Rotation::from_array(rotation) })
+            }
+            _ => bail!("the rivals do not know {shape:?}"),
+        };
+        Ok(Self { center: narrow(target.position) + turn * center, form })
+    }
+
+    fn bounds(&self) -> Aabb {
+        match self.form {
+            Form::Ball { radius } => Aabb::from_half_extents(self.center, Vector::splat(radius)),
+            Form::Capsule { half, radius } => Aabb::from_half_extents(self.center, half.abs() + radius),
+            Form::Cuboid { half, rotation } => Cuboid::new(half).aabb(&Pose::from_parts(self.center, rotation)),
+        }
+    }
+}
+
+struct Moving {
+    from: Placed,
+    to: Placed,
+    owner: u16,
+}
+
+impl Moving {
+    /// Casts in the hitbox's own moving frame. Against a pose held still for the tick, the hits would not be ours.
+    fn cast(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
+        let ray = Ray::new(ray.origin - self.from.center, ray.dir - (self.to.center - self.from.center));
+        let nearest = || (-ray.origin.dot(ray.dir) / ray.dir.length_squared()).clamp(0.0, 1.0);
+        match (self.from.form, self.to.form) {
+            (Form::Ball { radius }, _) => Ball::new(radius + width).cast_local_ray(&ray, limit, true),
+            (Form::Capsule { half, radius }, Form::Capsule { half: next, .. }) => {
+                let half = half.lerp(next, nearest());
+                Capsule::new(-half, half, radius + width).cast_local_ray(&ray, limit, true)
+            }
+            (Form::Cuboid { half, rotation }, Form::Cuboid { rotation: next, .. }) => {
+                let back = rotation.lerp(next, nearest()).conjugate();
+                let ray = Ray::new(back * ray.origin, back * ray.dir);
+                let sharp = Cuboid::new(half + width).cast_local_ray(&ray, limit, true)?;
+                let round = RoundCuboid { inner_shape: Cuboid::new(half), border_radius: width };
+                if width == 0.0 { Some(sharp) } else { round.cast_local_ray(&ray, limit, true) }
+            }
+            _ => unreachable!("a figure's hitboxes keep their kinds"),
+        }
+    }
+}
+
+/// The hitboxes as a bullet of one size meets them. Widening them lets it cast a ray, and not a dearer shape.
+struct Tree {
+    bvh: Bvh,
+    bounds: Aabb,
+    radius: f32,
+}
+
+#[derive(Default)]
+pub struct Hitboxes {
+    hitboxes: Vec<Moving>,
+    trees: Vec<Tree>,
+}
+
+impl Hitboxes {
+    pub fn new(before: &[Figure], after: &[Figure], rules: &Rules) -> anyhow::Result<Self> {
+        let mut hitboxes = Vec::new();
+        for (owner, (before, after)) in (0..).zip(targets(before).iter().zip(&targets(after))) {
+            for (from, to) in before.hitboxes.iter().zip(after.hitboxes) {
+                let (from, to) = (Placed::new(before, from.shape)?, Placed::new(after, to.shape)?);
+                hitboxes.push(Moving { from, to, owner });
+            }
+        }
+        let tree = |&radius: &f32| {
+            let leaves =
+                hitboxes.iter().map(|hitbox| hitbox.from.bounds().merged(&hitbox.to.bounds()).loosened(radius));
+            let bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
+            Tree { bounds: bvh.root_aabb(), bvh, radius }
+        };
+        Ok(Self { trees: rules.radii.iter().map(tree).collect(), hitboxes })
+    }
+
+    /// The first target on a ray that lies within `bounds`, and how far along the ray it is.
+    #[inline]
+    pub fn cast(&self, size: usize, ray: &Ray, bounds: &Aabb, limit: f32, shooter: u16) -> Option<(u16, f32)> {
+        let tree = self.trees.get(size).filter(|tree| tree.bounds.intersects(bounds))?;
+        let (index, share) = tree.bvh.cast_ray(ray, limit, |index, best| {
+            let hitbox = &self.hitboxes[index as usize];
+            if hitbox.owner == shooter { None } else { hitbox.cast(ray, tree.radius, best) }
+        })?;
+        (share < limit).then(|| (self.hitboxes[index as usize].owner, share))
+    }
+}
