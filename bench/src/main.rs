@@ -1,8 +1,10 @@
 //! Tracerline against its peers. Each workload is a module that returns a [`Section`] of the report.
 
 mod battle;
+mod bots;
 mod chart;
 mod heap;
+mod page;
 mod rays;
 mod report;
 mod rivals;
@@ -17,7 +19,9 @@ use anyhow::{Context, ensure};
 use clap::{Parser, ValueEnum};
 use tracerline_level::VectorWidth;
 
+use crate::page::Page;
 use crate::report::Section;
+use crate::rivals::Scheme;
 use crate::workload::Stage;
 
 /// Measures Tracerline against its peers, interleaved in one run.
@@ -30,12 +34,15 @@ struct Options {
     /// Print JSON in place of tables
     #[arg(long)]
     json: bool,
-    /// Draw the results into an SVG file
-    #[arg(long, value_name = "FILE", conflicts_with = "ours")]
-    chart: Option<PathBuf>,
-    /// Run only Tracerline, with the same work every time, for a profiler
-    #[arg(long)]
-    ours: bool,
+    /// Rewrite the tables in this page, and draw the chart beside it
+    #[arg(long, value_name = "PAGE.md", conflicts_with_all = ["parts", "only"])]
+    publish: Option<PathBuf>,
+    /// Run one scheme alone, with the same work every time, for a profiler
+    #[arg(long, value_name = "SCHEME")]
+    only: Option<Scheme>,
+    /// With --only: everyone in the battle carries this weapon
+    #[arg(long, value_name = "NAME", requires = "only")]
+    weapon: Option<String>,
     /// A level for the rays, besides the arena; may be repeated
     #[arg(long = "level", value_name = "FILE")]
     levels: Vec<PathBuf>,
@@ -55,6 +62,27 @@ enum Part {
     Storm,
     /// The built-in level against parry3d and Embree
     Rays,
+    /// The bytes of `tracerline match`, on lossy links
+    Match,
+}
+
+impl Part {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Battle => "battle",
+            Self::Storm => "storm",
+            Self::Rays => "rays",
+            Self::Match => "match",
+        }
+    }
+
+    fn has(self, scheme: Scheme) -> bool {
+        match self {
+            Self::Battle => true,
+            Self::Storm => storm::SIDES.contains(&scheme),
+            Self::Rays | Self::Match => scheme == Scheme::Ours,
+        }
+    }
 }
 
 fn main() -> ExitCode {
@@ -68,27 +96,41 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> anyhow::Result<()> {
-    let width = choose_width(options.width.as_deref())?;
+    let (parts, width) = (choose_parts(options)?, choose_width(options.width.as_deref())?);
     for path in &options.levels {
         ensure!(path.is_file(), "{}: no such level", path.display());
     }
+    let page = options.publish.as_deref().map(Page::find).transpose()?;
     let stage = Stage::new(width)?;
-    let parts = Part::value_variants().iter().filter(|part| options.parts.is_empty() || options.parts.contains(part));
-    let measure = |part: &Part| match (part, options.ours) {
-        (Part::Battle, false) => battle::measure(&stage).context("battle"),
-        (Part::Battle, true) => battle::measure_ours(&stage).context("battle"),
-        (Part::Storm, false) => storm::measure(&stage).context("storm"),
-        (Part::Storm, true) => storm::measure_ours(&stage).context("storm"),
-        (Part::Rays, _) => rays::measure(options, width).context("rays"),
+    let measure = |part: Part| {
+        eprintln!("Measuring the {}", part.name());
+        let section = match (part, options.only) {
+            (Part::Battle, None) => battle::measure(&stage),
+            (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
+            (Part::Storm, None) => storm::measure(&stage),
+            (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme),
+            (Part::Rays, _) => rays::measure(options, width),
+            (Part::Match, _) => bots::measure(&stage),
+        };
+        section.context(part.name())
     };
-    let sections: Vec<Section> = parts.map(measure).collect::<anyhow::Result<_>>()?;
+    let sections: Vec<Section> = parts.into_iter().map(measure).collect::<anyhow::Result<_>>()?;
 
     println!("{}", if options.json { report::json(&sections) } else { report::text(&sections) });
-    if let Some(path) = &options.chart {
-        let panels: Vec<_> = sections.iter().flat_map(|section| &section.panels).collect();
-        std::fs::write(path, chart::svg(&panels)).with_context(|| format!("cannot write {}", path.display()))?;
+    page.map_or(Ok(()), |page| page.publish(&sections))
+}
+
+fn choose_parts(options: &Options) -> anyhow::Result<Vec<Part>> {
+    if let Some(scheme) = options.only {
+        for part in &options.parts {
+            ensure!(part.has(scheme), "{} takes no part in the {}", scheme.name(), part.name());
+        }
     }
-    Ok(())
+    let mut parts = Part::value_variants().to_vec();
+    parts.retain(|part| options.parts.is_empty() || options.parts.contains(part));
+    parts.retain(|part| options.only.is_none_or(|scheme| part.has(scheme)));
+    ensure!(options.weapon.is_none() || parts.contains(&Part::Battle), "--weapon is only for the battle");
+    Ok(parts)
 }
 
 fn choose_width(name: Option<&str>) -> anyhow::Result<VectorWidth> {

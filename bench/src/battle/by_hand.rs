@@ -59,7 +59,7 @@ impl<'a> ByHand<'a> {
 
 impl Game for ByHand<'_> {
     fn serve(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
-        let (arrived, hitboxes) = (self.up.deliver(tick), self.script.hitboxes(tick)?);
+        let (arrived, hitboxes) = (self.up.deliver(tick), self.script.hitboxes(self.lag.rewound(tick))?);
         meter.server(|| {
             for packet in arrived.iter().flatten() {
                 self.server.receive(packet, None, self.script)?;

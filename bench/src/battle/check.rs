@@ -4,9 +4,9 @@ use anyhow::ensure;
 use tracerline::WeaponId;
 
 use super::PLAYERS;
-use super::game::Scheme;
 use super::network::Lag;
 use super::script::Script;
+use crate::rivals::Scheme;
 use crate::timing::Meter;
 use crate::workload::{Agreement, Hits, Stage};
 

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::game::{Counts, Game, Scheme};
+use super::game::{Counts, Game};
 use super::{PLAYERS, ROUND, ROUNDS};
 use crate::chart::Panel;
 use crate::report::{Table, number};
+use crate::rivals::Scheme;
 use crate::timing::{Cost, Meter, Spread};
 use crate::workload::{Agreement, TICK_RATE};
 
@@ -136,7 +137,7 @@ impl Loadout {
 pub struct Steadiness {
     mean_us: f64,
     p99_us: f64,
-    p99_over_mean: f64,
+    pub p99_over_mean: f64,
 }
 
 impl Steadiness {
@@ -194,7 +195,7 @@ pub fn table(loadouts: &[Loadout]) -> String {
         rates.row(scheme.name(), counts.map(|count| (count.round() as i64).to_string()));
     }
     let mut text = format!(
-        "Battle: {:.0} shots and {:.0} pellets a second, of which {:.0} % hit; median (quartiles) of {ROUNDS} rounds\n\n\
+        "Battle: {:.0} shots and {:.0} pellets a second, of which {:.0} % hit; median (quartiles) of {ROUNDS} rounds.\n\n\
          {costs}\n{rates}",
         all.shots_per_second,
         all.pellets_per_second,
@@ -207,17 +208,17 @@ pub fn table(loadouts: &[Loadout]) -> String {
             let cell = |ratios: [Spread; 3]| ratios.map(|ratio| format!("{:.1}", ratio.median)).join(" / ");
             ratios.row(&loadout.name, rivals.clone().filter_map(|rival| loadout.ratios(rival)).map(cell));
         }
-        text += &format!("\nA rival's cost over ours: server / client / bytes\n\n{ratios}");
+        text += &format!("\nA rival's cost over ours: server / client / bytes.\n\n{ratios}");
     }
     text
 }
 
 pub fn notes(agreements: &[(Scheme, Agreement)], steadiness: &Steadiness) -> String {
     let least = agreements.iter().map(|(_, agreement)| agreement.share).fold(1.0, f64::min);
-    let Steadiness { mean_us, p99_us, p99_over_mean } = steadiness;
+    let Steadiness { mean_us, p99_us, .. } = steadiness;
     format!(
-        "\nSame hits: at least {:.1} % of {}\nOur server's tick: mean {mean_us:.0} µs, p99 {p99_us:.0} µs, \
-         {p99_over_mean:.2} times the mean\n",
+        "\nAt no lag, every scheme finds at least {:.1} % of the same {} hits.\n\
+         Our server's tick, with nothing subtracted, has a mean of {mean_us:.0} µs and a 99th percentile of {p99_us:.0} µs.\n",
         least * 100.0,
         agreements[0].1.hits,
     )

@@ -6,41 +6,12 @@ use super::by_hand::ByHand;
 use super::network::Lag;
 use super::ours::Ours;
 use super::script::Script;
-use crate::rivals::Design;
+use crate::rivals::Scheme;
 use crate::timing::Meter;
 use crate::workload::Hits;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scheme {
-    Ours,
-    Entities(Design),
-    ByHand,
-}
-
 impl Scheme {
-    pub const REPLICATED: Self = Self::Entities(Design::Replicated { streamed: false });
-    pub const STREAMED: Self = Self::Entities(Design::Replicated { streamed: true });
-    pub const ALL: [Self; 6] = [
-        Self::Ours,
-        Self::REPLICATED,
-        Self::Entities(Design::Pooled),
-        Self::Entities(Design::Cued),
-        Self::ByHand,
-        Self::STREAMED,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ours => "ours",
-            Self::Entities(Design::Replicated { streamed: false }) => "replicated",
-            Self::Entities(Design::Replicated { streamed: true }) => "streamed",
-            Self::Entities(Design::Pooled) => "pooled",
-            Self::Entities(Design::Cued) => "cued",
-            Self::ByHand => "by_hand",
-        }
-    }
-
-    pub fn start<'a>(self, script: &'a Script, lag: Lag) -> anyhow::Result<Box<dyn Game + 'a>> {
+    pub(super) fn start<'a>(self, script: &'a Script, lag: Lag) -> anyhow::Result<Box<dyn Game + 'a>> {
         Ok(match self {
             Self::Ours => Box::new(Ours::new(script, lag)?),
             Self::ByHand => Box::new(ByHand::new(script, lag)),

@@ -13,13 +13,15 @@ mod with_bevy;
 
 use std::ops::Range;
 
+use anyhow::Context;
 use serde_json::json;
 
 use self::figures::{Figures, Loadout, Run, Steadiness};
-use self::game::{Game, Scheme};
+use self::game::Game;
 use self::network::Lag;
 use self::script::Script;
-use crate::report::Section;
+use crate::report::{Goal, Headline, Section};
+use crate::rivals::Scheme;
 use crate::timing::{Meter, Spread, turns};
 use crate::workload::Stage;
 
@@ -47,10 +49,15 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     let loadouts = compare(stage, &scripts, &Scheme::ALL)?;
     let steadiness = steadiness(stage)?;
 
-    let ratios = loadouts[0].ratios(Scheme::REPLICATED).map(|ratios| ratios.map(|ratio| ratio.median));
-    let keys = ["server_vs_replicated", "client_vs_replicated", "bytes_vs_replicated"];
+    let [server, client, bytes] = loadouts[0].ratios(Scheme::REPLICATED).context("replicated did not play")?;
     let mut section = Section::new("battle", figures::table(&loadouts) + &figures::notes(&agreements, &steadiness));
-    section.ratios = (0..3).map(|index| (keys[index], ratios.map(|ratios| ratios[index]))).collect();
+    section.ratios = vec![
+        Headline::new("server_vs_replicated", "battle: server time, replicated over ours", Goal::AtLeast(20.0), server),
+        Headline::new("client_vs_replicated", "battle: client time, replicated over ours", Goal::AtLeast(10.0), client),
+        Headline::new("bytes_vs_replicated", "battle: bytes, replicated over ours", Goal::AtLeast(10.0), bytes),
+    ];
+    let what = "battle: our 99th-percentile tick over the mean";
+    section.limits = vec![Headline::exact("p99_over_mean", what, Goal::AtMost(3.0), steadiness.p99_over_mean)];
     section.panels = loadouts[0].panels();
     section.details = json!({
         "same_hits": agreements.iter().map(|(scheme, found)| (scheme.name(), json!(found))).collect::<serde_json::Value>(),
@@ -60,10 +67,11 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     Ok(section)
 }
 
-/// Our part of the battle with all weapons, and nothing else: the same work at every run.
-pub fn measure_ours(stage: &Stage) -> anyhow::Result<Section> {
-    let scripts = [("all", Script::new(stage, &stage.weapon_ids(), TICKS, TICKS)?)];
-    let loadouts = compare(stage, &scripts, &[Scheme::Ours])?;
+/// One scheme with all weapons or with one, and nothing else: the same work at every run.
+pub fn measure_alone(stage: &Stage, scheme: Scheme, weapon: Option<&str>) -> anyhow::Result<Section> {
+    let loadout = weapon.map_or(Ok(stage.weapon_ids()), |name| stage.weapon(name).map(|id| vec![id]))?;
+    let scripts = [(weapon.unwrap_or("all"), Script::new(stage, &loadout, TICKS, TICKS)?)];
+    let loadouts = compare(stage, &scripts, &[scheme])?;
     let mut section = Section::new("battle", figures::table(&loadouts));
     section.details = json!({ "weapons": figures::details(&loadouts) });
     Ok(section)

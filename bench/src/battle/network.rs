@@ -16,12 +16,18 @@ pub struct Lag {
 impl Lag {
     /// A ping of 100 ms, packets at 30 Hz, and clients that draw 100 ms behind the newest pose.
     pub const BATTLE: Self = Self { delay: 3, interpolation: 6, send_every: 2 };
-    /// The rivals rewind nothing, so only without lag can their hits be ours.
+    /// The rivals start a shot when it arrives, so only without lag can their hits be just ours.
     pub const NONE: Self = Self { delay: 0, interpolation: 0, send_every: 1 };
 
     /// The tick whose poses the clients draw.
     pub fn view(self, tick: usize) -> usize {
         tick.saturating_sub(self.delay + self.interpolation)
+    }
+
+    /// The tick whose poses a rival's server sweeps against. All pings are equal, so this is lag compensation for free.
+    /// Without it their bullets would miss more than ours, and fly for longer.
+    pub fn rewound(self, tick: usize) -> usize {
+        tick.saturating_sub((2 * self.delay + self.interpolation).saturating_sub(1))
     }
 
     pub fn server_sends(self, tick: usize) -> bool {

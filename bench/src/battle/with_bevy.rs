@@ -53,7 +53,8 @@ impl Game for WithBevy<'_> {
             packets.into_iter().for_each(|(channel, bytes)| messages.insert_received(connection, channel, bytes));
         }
         let mut game = self.server.world_mut().resource_mut::<ecs::Game>();
-        (game.hitboxes, game.sending) = (Arc::new(self.script.hitboxes(tick)?), self.lag.server_sends(tick));
+        (game.hitboxes, game.sending) =
+            (Arc::new(self.script.hitboxes(self.lag.rewound(tick))?), self.lag.server_sends(tick));
 
         meter.server(|| self.server.update());
 

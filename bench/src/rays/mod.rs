@@ -14,7 +14,7 @@ use self::casters::{Caster, Ours, Parry};
 use self::embree::Embree;
 use crate::Options;
 use crate::chart::Panel;
-use crate::report::{Section, Table};
+use crate::report::{Goal, Headline, Section, Table};
 use crate::timing::{Spread, interleave};
 
 const RAYS: usize = 100_000;
@@ -52,7 +52,7 @@ pub fn measure(options: &Options, width: VectorWidth) -> anyhow::Result<Section>
     let embree = options
         .embree
         .as_deref()
-        .filter(|_| !options.ours)
+        .filter(|_| options.only.is_none())
         .map(embree::load)
         .transpose()
         .context("cannot load Embree")?;
@@ -60,16 +60,24 @@ pub fn measure(options: &Options, width: VectorWidth) -> anyhow::Result<Section>
     for path in &options.levels {
         levels.push((path.file_name().unwrap_or_default().display().to_string(), Mesh::read(path)?));
     }
-    let results =
-        levels.iter().map(|(name, mesh)| measure_level(name, mesh, width, embree, options.ours).context(name.clone()));
+    let results = levels
+        .iter()
+        .map(|(name, mesh)| measure_level(name, mesh, width, embree, options.only.is_some()).context(name.clone()));
     let results = results.collect::<anyhow::Result<Vec<_>>>()?;
 
     let worst = |rival| results.iter().filter_map(|level| level.ratio(rival)).min_by(f64::total_cmp);
+    let headline =
+        |key, what, least, rival| Headline { key, what, goal: Goal::AtLeast(least), value: worst(rival), spread: None };
+    let ratios = [
+        headline("rays_vs_parry", "level rays: parry3d over ours, worst level", 2.5, "parry"),
+        headline("rays_vs_embree", "level rays: Embree over ours, worst level", 1.0, "embree"),
+    ];
     let charted = results[0].contenders.iter().filter(|contender| !contender.name.starts_with("ours_by"));
     let bars = charted.map(|contender| (contender.name, contender.nanoseconds));
     Ok(Section {
         name: "rays",
-        ratios: vec![("rays_vs_parry", worst("parry")), ("rays_vs_embree", worst("embree"))],
+        ratios: if options.only.is_some() { Vec::new() } else { ratios.into() },
+        limits: Vec::new(),
         details: json!({
             "width": width.name(),
             "rays": RAYS,
@@ -158,5 +166,5 @@ fn table(results: &[LevelResult], width: VectorWidth) -> String {
         table.row(&level.name, times.chain(ratios));
     }
     let (width, batch) = (width.name(), BATCHES[0].1);
-    format!("Level rays: ns a ray, {batch} to a call, with {width}; median (quartiles) of {ROUNDS} rounds\n\n{table}")
+    format!("Level rays: ns a ray, {batch} to a call, with {width}; median (quartiles) of {ROUNDS} rounds.\n\n{table}")
 }

@@ -7,8 +7,8 @@ use tracerline_sim::Figure;
 
 use super::{Size, script};
 use crate::heap;
-use crate::rivals::Hitboxes;
 use crate::rivals::by_hand::Bullets;
+use crate::rivals::{Hitboxes, Scheme};
 use crate::timing::Meter;
 use crate::workload::{Agreement, Crowd, Hits, ShotList, Stage, targets, time_of};
 
@@ -87,7 +87,11 @@ impl<'a> Storm<'a> {
         })
     }
 
-    pub fn play_ours(&mut self, ticks: usize, mut meter: Meter) -> anyhow::Result<Round> {
+    pub fn play(&mut self, side: Scheme, ticks: usize, meter: Meter) -> anyhow::Result<Round> {
+        if side == Scheme::Ours { self.play_ours(ticks, meter) } else { self.play_by_hand(ticks, meter) }
+    }
+
+    fn play_ours(&mut self, ticks: usize, mut meter: Meter) -> anyhow::Result<Round> {
         let (mut live, rays, terms) = (0, self.resolver.rays_cast(), Terms::default());
         for _ in 0..ticks {
             let shots = &self.shots.shots[self.our_walk.tick];
@@ -106,7 +110,7 @@ impl<'a> Storm<'a> {
         Ok(Round::new(ticks, &meter, live, self.resolver.rays_cast() - rays))
     }
 
-    pub fn play_by_hand(&mut self, ticks: usize, mut meter: Meter) -> anyhow::Result<Round> {
+    fn play_by_hand(&mut self, ticks: usize, mut meter: Meter) -> anyhow::Result<Round> {
         let (mut live, rays, rules) = (0, self.bullets.findings.level_rays, &self.stage.rules);
         for _ in 0..ticks {
             let cues = &self.shots.cues[self.their_walk.tick];
@@ -156,9 +160,9 @@ mod tests {
     fn a_small_storm_keeps_its_size_and_both_sides_find_the_same_hits() {
         let stage = Stage::new(VectorWidth::available()[0]).unwrap();
         let mut storm = Storm::new(&stage, Size { name: "small", projectiles: 10_000, targets: 256 }, 190).unwrap();
-        for play in [Storm::play_ours, Storm::play_by_hand] {
-            play(&mut storm, 180, Meter::stopped()).unwrap();
-            let live = play(&mut storm, 10, Meter::stopped()).unwrap().live;
+        for side in crate::storm::SIDES {
+            storm.play(side, 180, Meter::stopped()).unwrap();
+            let live = storm.play(side, 10, Meter::stopped()).unwrap().live;
             assert!((9700.0..10_300.0).contains(&live), "{live} in the air");
         }
         storm.same_hits().unwrap();

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use self::game::{Memory, Round, Storm};
 use crate::chart::Panel;
-use crate::report::{Section, Table, number};
+use crate::report::{Goal, Headline, Section, Table, number};
+use crate::rivals::Scheme;
 use crate::timing::{Meter, Spread, turns};
 use crate::workload::{Stage, TICK_RATE};
 
@@ -23,7 +24,7 @@ struct Size {
 const FULL: Size = Size { name: "full", projectiles: 100_000, targets: 256 };
 const SIZES: [Size; 3] =
     [FULL, Size { name: "tenth", projectiles: 10_000, ..FULL }, Size { name: "crowded", targets: 2560, ..FULL }];
-const SIDES: [&str; 2] = ["ours", "by_hand"];
+pub const SIDES: [Scheme; 2] = [Scheme::Ours, Scheme::ByHand];
 
 /// A little over the plasma's lifetime. The hits of these ticks are the ones that are compared.
 const WARM_UP: usize = 186;
@@ -58,25 +59,24 @@ impl Figures {
 }
 
 pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
-    let plays = [Storm::play_ours, Storm::play_by_hand];
     let (mut storms, mut agreements) = (Vec::new(), Vec::new());
     for size in SIZES {
         let mut storm = Storm::new(stage, size, TICKS)?;
-        plays.iter().try_for_each(|play| play(&mut storm, WARM_UP, Meter::stopped()).map(drop))?;
+        SIDES.into_iter().try_for_each(|side| storm.play(side, WARM_UP, Meter::stopped()).map(drop))?;
         agreements.push(storm.same_hits().context(size.name)?);
         storms.push(storm);
     }
     let mut rounds: [[Vec<Round>; 2]; 3] = Default::default();
     for round in 0..ROUNDS {
         for (size, side) in turns(SIZES.len() * SIDES.len(), round).map(|turn| (turn / 2, turn % 2)) {
-            rounds[size][side].push(plays[side](&mut storms[size], ROUND, Meter::running())?);
+            rounds[size][side].push(storms[size].play(SIDES[side], ROUND, Meter::running())?);
         }
     }
 
     let mut rows = Vec::new();
     for ((size, storm), rounds) in SIZES.into_iter().zip(storms).zip(&rounds) {
         for ((side, rounds), memory) in SIDES.into_iter().zip(rounds).zip(storm.memory()?) {
-            rows.push((size, side, Figures::new(size, rounds, memory)?));
+            rows.push((size, side.name(), Figures::new(size, rounds, memory)?));
         }
     }
     let [[ours, by_hand], [tenth, _], [crowded, _]] = &rounds;
@@ -87,12 +87,17 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
 
     let mut section = section(&rows);
     section.table += &format!(
-        "\nSame hits: at least {:.1} %\nTen times the projectiles: {growth} times the time, {} times the heap\n\
-         Ten times the targets: {targets} times the time\n",
+        "\nBoth find at least {:.1} % of the same hits.\nTen times the projectiles take {} times our heap, \
+         and ten times the targets take {targets} times our time.\n",
         least * 100.0,
         number(memory),
     );
-    section.ratios = vec![("storm_vs_parry", Some(vs_parry.median)), ("growth_10x", Some(growth.median))];
+    section.ratios = vec![
+        Headline::new("storm_vs_parry", "storm: server time, by hand over ours", Goal::AtLeast(10.0), vs_parry),
+        Headline::new("growth_10x", "storm: our time for 100,000 over 10,000", Goal::AtMost(12.0), growth),
+    ];
+    let (what, bytes) = ("storm: our heap for each projectile", rows[0].2.bytes_per_projectile);
+    section.limits = vec![Headline::exact("bytes_per_projectile", what, Goal::AtMost(160.0), bytes)];
     section.details["vs_parry"] = json!(vs_parry);
     section.details["growth_10x"] = json!({ "time": growth, "heap": memory, "targets": targets });
     section.details["same_hits"] =
@@ -102,12 +107,14 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     Ok(section)
 }
 
-/// Our side of the full storm, and nothing else: the same work at every run.
-pub fn measure_ours(stage: &Stage) -> anyhow::Result<Section> {
+/// One side of the full storm, and nothing else: the same work at every run.
+pub fn measure_alone(stage: &Stage, side: Scheme) -> anyhow::Result<Section> {
     let mut storm = Storm::new(stage, FULL, TICKS)?;
-    storm.play_ours(WARM_UP, Meter::stopped())?;
-    let rounds = (0..ROUNDS).map(|_| storm.play_ours(ROUND, Meter::running())).collect::<anyhow::Result<Vec<_>>>()?;
-    Ok(section(&[(FULL, SIDES[0], Figures::new(FULL, &rounds, storm.memory()?[0])?)]))
+    storm.play(side, WARM_UP, Meter::stopped())?;
+    let rounds = (0..ROUNDS).map(|_| storm.play(side, ROUND, Meter::running())).collect::<anyhow::Result<Vec<_>>>()?;
+    let [ours, by_hand] = storm.memory()?;
+    let memory = if side == Scheme::Ours { ours } else { by_hand };
+    Ok(section(&[(FULL, side.name(), Figures::new(FULL, &rounds, memory)?)]))
 }
 
 fn section(rows: &[(Size, &str, Figures)]) -> Section {
@@ -120,5 +127,5 @@ fn section(rows: &[(Size, &str, Figures)]) -> Section {
         table.row(side, [number(live), size.targets.to_string(), tick_us.to_string()].into_iter().chain(rest));
         details[size.name][side] = json!(figures);
     }
-    Section { details, ..Section::new("storm", format!("Storm: median (quartiles) of {ROUNDS} rounds\n\n{table}")) }
+    Section { details, ..Section::new("storm", format!("Storm: median (quartiles) of {ROUNDS} rounds.\n\n{table}")) }
 }

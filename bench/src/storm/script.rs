@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use anyhow::Context;
 use fastrand::Rng;
 use tracerline::{ActorId, Fire, Resolver, ResolverSettings, Shooter, Shot, Terms};
 use tracerline_sim::Figure;
@@ -62,7 +61,7 @@ impl<'a> Guns<'a> {
     }
 
     fn fire(&mut self, count: usize, tick: usize, poses: &[Figure]) -> anyhow::Result<Vec<Shot>> {
-        let plasma = self.stage.weapons.id("plasma").context("no weapon is named plasma")?;
+        let plasma = self.stage.weapon("plasma")?;
         let mut shots = Vec::with_capacity(count);
         for _ in 0..count {
             let shooter = self.rng.usize(..SHOOTERS);

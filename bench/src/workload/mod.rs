@@ -6,6 +6,7 @@ mod shots;
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use tracerline::{WeaponId, Weapons};
 use tracerline_level::{Mesh, TriangleLevel, VectorWidth, arena};
 
@@ -35,6 +36,13 @@ impl Stage {
         level.set_vector_width(width);
         let weapons = Weapons::from_toml(tracerline_sim::BATTLE_WEAPONS)?;
         Ok(Self { level, rules: Arc::new(Rules::new(&mesh, &weapons)?), weapons, mesh })
+    }
+
+    pub fn weapon(&self, name: &str) -> anyhow::Result<WeaponId> {
+        self.weapons.id(name).with_context(|| {
+            let names: Vec<_> = self.weapons.iter().map(|(_, weapon)| weapon.name.as_str()).collect();
+            format!("no weapon is named {name}; there are {}", names.join(", "))
+        })
     }
 
     pub fn weapon_ids(&self) -> Vec<WeaponId> {

@@ -1,0 +1,56 @@
+//! The ways to build projectiles, by name.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+/// The schemes with an entity for each bullet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Design {
+    /// A bullet's launch is sent once; with `streamed`, its position follows in every packet.
+    Replicated {
+        streamed: bool,
+    },
+    Pooled,
+    Cued,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scheme {
+    Ours,
+    Entities(Design),
+    ByHand,
+}
+
+impl Scheme {
+    pub const REPLICATED: Self = Self::Entities(Design::Replicated { streamed: false });
+    pub const STREAMED: Self = Self::Entities(Design::Replicated { streamed: true });
+    pub const ALL: [Self; 6] = [
+        Self::Ours,
+        Self::REPLICATED,
+        Self::Entities(Design::Pooled),
+        Self::Entities(Design::Cued),
+        Self::ByHand,
+        Self::STREAMED,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ours => "ours",
+            Self::Entities(Design::Replicated { streamed: false }) => "replicated",
+            Self::Entities(Design::Replicated { streamed: true }) => "streamed",
+            Self::Entities(Design::Pooled) => "pooled",
+            Self::Entities(Design::Cued) => "cued",
+            Self::ByHand => "by_hand",
+        }
+    }
+}
+
+impl ValueEnum for Scheme {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
