@@ -35,13 +35,13 @@ struct Options {
     #[arg(long)]
     json: bool,
     /// Rewrite the tables in this page, and draw the chart beside it
-    #[arg(long, value_name = "PAGE.md", conflicts_with_all = ["parts", "only"])]
+    #[arg(long, value_name = "PAGE.md", conflicts_with_all = ["parts", "only", "weapon"])]
     publish: Option<PathBuf>,
     /// Run one scheme alone, with the same work every time, for a profiler
     #[arg(long, value_name = "SCHEME")]
     only: Option<Scheme>,
-    /// With --only: everyone in the battle carries this weapon
-    #[arg(long, value_name = "NAME", requires = "only")]
+    /// Play only the battle with this weapon, or with `all` in equal shares
+    #[arg(long, value_name = "NAME")]
     weapon: Option<String>,
     /// A level for the rays, besides the arena; may be repeated
     #[arg(long = "level", value_name = "FILE")]
@@ -105,7 +105,7 @@ fn run(options: &Options) -> anyhow::Result<()> {
     let measure = |part: Part| {
         eprintln!("Measuring the {}", part.name());
         let section = match (part, options.only) {
-            (Part::Battle, None) => battle::measure(&stage),
+            (Part::Battle, None) => battle::measure(&stage, options.weapon.as_deref()),
             (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
             (Part::Storm, None) => storm::measure(&stage),
             (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme),

@@ -26,6 +26,8 @@ use crate::timing::{Meter, Spread, turns};
 use crate::workload::Stage;
 
 const PLAYERS: usize = 64;
+/// Every weapon, in equal shares.
+const ALL: &str = "all";
 
 const CHECKED_TICKS: usize = 360;
 /// The air and our pose history are full by then.
@@ -38,14 +40,12 @@ const TICKS: usize = WARM_UP + ROUNDS * ROUND;
 const STEADINESS_TICKS: usize = 1200;
 const STEADINESS_REPLAYS: usize = 3;
 
-pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
-    let weapons = stage.weapon_ids();
-    let agreements = check::same_hits(stage, &weapons, CHECKED_TICKS)?;
-
-    let mut scripts = vec![("all", Script::new(stage, &weapons, TICKS, TICKS)?)];
-    for (id, weapon) in stage.weapons.iter() {
-        scripts.push((&weapon.name, Script::new(stage, &[id], TICKS, TICKS)?));
-    }
+/// With no `weapon`: all weapons, and then each alone.
+pub fn measure(stage: &Stage, weapon: Option<&str>) -> anyhow::Result<Section> {
+    let each = stage.weapons.iter().map(|(_, weapon)| weapon.name.as_str()).filter(|_| weapon.is_none());
+    let scripts = [weapon.unwrap_or(ALL)].into_iter().chain(each).map(|name| script(stage, name));
+    let scripts = scripts.collect::<anyhow::Result<Vec<_>>>()?;
+    let agreements = check::same_hits(stage, &stage.weapon_ids(), CHECKED_TICKS)?;
     let loadouts = compare(stage, &scripts, &Scheme::ALL)?;
     let steadiness = steadiness(stage)?;
 
@@ -69,20 +69,23 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
 
 /// One scheme with all weapons or with one, and nothing else: the same work at every run.
 pub fn measure_alone(stage: &Stage, scheme: Scheme, weapon: Option<&str>) -> anyhow::Result<Section> {
-    let loadout = weapon.map_or(Ok(stage.weapon_ids()), |name| stage.weapon(name).map(|id| vec![id]))?;
-    let scripts = [(weapon.unwrap_or("all"), Script::new(stage, &loadout, TICKS, TICKS)?)];
-    let loadouts = compare(stage, &scripts, &[scheme])?;
+    let loadouts = compare(stage, &[script(stage, weapon.unwrap_or(ALL))?], &[scheme])?;
     let mut section = Section::new("battle", figures::table(&loadouts));
     section.details = json!({ "weapons": figures::details(&loadouts) });
     Ok(section)
+}
+
+fn script<'a>(stage: &'a Stage, weapon: &'a str) -> anyhow::Result<(&'a str, Script<'a>)> {
+    let loadout = if weapon == ALL { stage.weapon_ids() } else { vec![stage.weapon(weapon)?] };
+    Ok((weapon, Script::new(stage, &loadout, TICKS, TICKS)?))
 }
 
 /// Plays every script under every scheme, a round of each in turn, beside each scheme's run with no shots.
 fn compare(stage: &Stage, scripts: &[(&str, Script)], schemes: &[Scheme]) -> anyhow::Result<Vec<Loadout>> {
     let no_shots = Script::no_shots(stage, TICKS)?;
     let mut games: Vec<(Box<dyn Game>, Run)> = Vec::new();
-    for script in [&no_shots].into_iter().chain(scripts.iter().map(|(_, script)| script)) {
-        for scheme in schemes {
+    for scheme in schemes {
+        for script in [&no_shots].into_iter().chain(scripts.iter().map(|(_, script)| script)) {
             let mut game = scheme.start(script, Lag::BATTLE)?;
             game.play(0..WARM_UP, &mut Meter::stopped())?;
             let run = Run::new(&*game);
@@ -97,17 +100,16 @@ fn compare(stage: &Stage, scripts: &[(&str, Script)], schemes: &[Scheme]) -> any
         }
     }
 
-    let (idle, busy) = games.split_at(schemes.len());
-    let loadout = |((name, script), games): (&(&str, Script), &[(_, Run)])| {
+    let loadout = |(index, (name, script)): (usize, &(&str, Script))| {
         let cues = &script.shots.cues[WARM_UP..];
         let shots = cues.iter().map(Vec::len).sum();
         let pellets =
             script.shots.spreads.len() - cues.iter().flatten().next().map_or(0, |cue| cue.first_pellet as usize);
-        let runs = schemes.iter().zip(games.iter().zip(idle));
-        let schemes = runs.map(|(&scheme, ((_, run), (_, idle)))| (scheme, Figures::new(run, idle, shots, pellets)));
+        let figures = |games: &[(_, Run)]| Figures::new(&games[1 + index].1, &games[0].1, shots, pellets);
+        let schemes = schemes.iter().copied().zip(games.chunks(1 + scripts.len()).map(figures));
         Loadout::new(name, shots, pellets, schemes.collect())
     };
-    Ok(scripts.iter().zip(busy.chunks(schemes.len())).map(loadout).collect())
+    Ok(scripts.iter().enumerate().map(loadout).collect())
 }
 
 fn round_ticks(round: usize) -> Range<usize> {

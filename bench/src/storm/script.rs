@@ -12,12 +12,13 @@ use crate::workload::{Crowd, ShotList, Stage, eye, targets, time_of};
 const MAX_PITCH_DEGREES: f64 = 30.0;
 /// With more targets the same number fire, so that only the targets differ.
 const SHOOTERS: usize = 256;
-const TRIAL_SHOTS: usize = 16_000;
+const TRIAL_TICKS: usize = 160;
+const TRIAL_SHOTS_A_TICK: usize = 100;
 
 /// Fires at the steady rate that keeps `size.projectiles` in the air.
 pub fn shots(stage: &Stage, size: Size, ticks: usize) -> anyhow::Result<ShotList> {
     let mut crowd = Crowd::new(stage, size.targets)?;
-    let per_tick = size.projectiles as f64 / mean_flight(stage, &crowd.poses())?;
+    let per_tick = size.projectiles as f64 / mean_flight(stage, size)?;
     let due = |tick: usize| (tick as f64 * per_tick) as usize;
     let (mut guns, mut shots) = (Guns::new(stage), Vec::new());
     for tick in 0..ticks {
@@ -27,22 +28,23 @@ pub fn shots(stage: &Stage, size: Size, ticks: usize) -> anyhow::Result<ShotList
     ShotList::new(&stage.weapons, shots)
 }
 
-/// For how many ticks' ends a shot is in the air, among targets that stand still.
-fn mean_flight(stage: &Stage, poses: &[Figure]) -> anyhow::Result<f64> {
+/// For how many ticks' ends a shot is in the air.
+fn mean_flight(stage: &Stage, size: Size) -> anyhow::Result<f64> {
     let mut resolver = Resolver::new(stage.weapons.clone(), ResolverSettings::default())?;
-    let targets = targets(poses);
-    resolver.record(0.0, &targets)?;
-    for shot in Guns::new(stage).fire(TRIAL_SHOTS, 0, poses)? {
-        resolver.fire(&shot, &Terms::default())?;
-    }
+    let (mut crowd, mut guns) = (Crowd::new(stage, size.targets)?, Guns::new(stage));
     let (mut tick, mut flown) = (0, 0);
-    while resolver.in_flight() > 0 {
-        tick += 1;
-        resolver.record(time_of(tick), &targets)?;
+    while tick < TRIAL_TICKS || resolver.in_flight() > 0 {
+        let poses = crowd.poses();
+        resolver.record(time_of(tick), &targets(&poses))?;
         resolver.step(&mut &stage.level);
         flown += resolver.in_flight();
+        for shot in guns.fire(if tick < TRIAL_TICKS { TRIAL_SHOTS_A_TICK } else { 0 }, tick, &poses)? {
+            resolver.fire(&shot, &Terms::default())?;
+        }
+        crowd.advance(1);
+        tick += 1;
     }
-    Ok(flown as f64 / TRIAL_SHOTS as f64)
+    Ok(flown as f64 / (TRIAL_TICKS * TRIAL_SHOTS_A_TICK) as f64)
 }
 
 struct Guns<'a> {

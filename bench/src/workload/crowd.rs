@@ -5,6 +5,9 @@ use tracerline_sim::{Figure, Grounds, Walker};
 
 use super::Stage;
 
+/// Ticks of walking before anything starts. In a large crowd, several start on one spot.
+const SCATTER: usize = 120;
+
 pub struct Crowd {
     grounds: Grounds,
     walkers: Vec<Walker>,
@@ -13,7 +16,10 @@ pub struct Crowd {
 impl Crowd {
     pub fn new(stage: &Stage, count: usize) -> anyhow::Result<Self> {
         let grounds = Grounds::new(&stage.mesh, count, 1)?;
-        Ok(Self { walkers: (0..count as u32).map(|number| Walker::new(&grounds, number)).collect(), grounds })
+        let walkers = (0..count as u32).map(|number| Walker::new(&grounds, number)).collect();
+        let mut crowd = Self { walkers, grounds };
+        crowd.advance(SCATTER);
+        Ok(crowd)
     }
 
     pub fn advance(&mut self, ticks: usize) {

@@ -21,7 +21,7 @@ pub struct Agreement {
 }
 
 impl Agreement {
-    pub fn check(name: &str, ours: &Hits, theirs: &Hits) -> anyhow::Result<Self> {
+    pub fn of(ours: &Hits, theirs: &Hits) -> Self {
         let mut unmatched: HashMap<u32, u16> = ours.iter().copied().collect();
         let (mut same, mut hits) = (0_u32, ours.len());
         for (pellet, target) in theirs {
@@ -30,9 +30,13 @@ impl Agreement {
                 None => hits += 1,
             }
         }
+        Self { hits, share: f64::from(same) / hits as f64 }
+    }
+
+    pub fn check(name: &str, ours: &Hits, theirs: &Hits) -> anyhow::Result<Self> {
+        let Self { hits, share } = Self::of(ours, theirs);
         ensure!(hits >= LEAST_HITS, "{name}: {hits} hits are too few to compare");
-        let share = f64::from(same) / hits as f64;
-        ensure!(share >= LEAST_AGREEMENT, "{name}: only {same} of {hits} hits are the same as ours");
+        ensure!(share >= LEAST_AGREEMENT, "{name}: only {:.2} % of {hits} hits are the same as ours", share * 100.0);
         Ok(Self { hits, share })
     }
 }
