@@ -43,6 +43,9 @@ struct Options {
     /// Play only the battle with this weapon, or with `all` in equal shares
     #[arg(long, value_name = "NAME")]
     weapon: Option<String>,
+    /// With --only: which storm [default: full]
+    #[arg(long, requires = "only")]
+    size: Option<storm::Size>,
     /// A level for the rays, besides the arena; may be repeated
     #[arg(long = "level", value_name = "FILE")]
     levels: Vec<PathBuf>,
@@ -108,7 +111,7 @@ fn run(options: &Options) -> anyhow::Result<()> {
             (Part::Battle, None) => battle::measure(&stage, options.weapon.as_deref()),
             (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
             (Part::Storm, None) => storm::measure(&stage),
-            (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme),
+            (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme, options.size),
             (Part::Rays, _) => rays::measure(options, width),
             (Part::Match, _) => bots::measure(&stage),
         };
@@ -130,6 +133,7 @@ fn choose_parts(options: &Options) -> anyhow::Result<Vec<Part>> {
     parts.retain(|part| options.parts.is_empty() || options.parts.contains(part));
     parts.retain(|part| options.only.is_none_or(|scheme| part.has(scheme)));
     ensure!(options.weapon.is_none() || parts.contains(&Part::Battle), "--weapon is only for the battle");
+    ensure!(options.size.is_none() || parts.contains(&Part::Storm), "--size is only for the storm");
     Ok(parts)
 }
 

@@ -4,6 +4,8 @@ mod game;
 mod script;
 
 use anyhow::{Context, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -15,7 +17,7 @@ use crate::timing::{Meter, Spread, turns};
 use crate::workload::{Stage, TICK_RATE};
 
 #[derive(Clone, Copy, Debug)]
-struct Size {
+pub struct Size {
     name: &'static str,
     projectiles: usize,
     targets: usize,
@@ -55,6 +57,16 @@ impl Figures {
             heap_bytes: memory.all,
             bytes_per_projectile: memory.projectiles as f64 / live,
         })
+    }
+}
+
+impl ValueEnum for Size {
+    fn value_variants<'a>() -> &'a [Self] {
+        &SIZES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name).help(format!("{} among {} targets", self.projectiles, self.targets)))
     }
 }
 
@@ -108,14 +120,15 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     Ok(section)
 }
 
-/// One side of the full storm, and nothing else: the same work at every run.
-pub fn measure_alone(stage: &Stage, side: Scheme) -> anyhow::Result<Section> {
-    let mut storm = Storm::new(stage, FULL, TICKS)?;
+/// One side of one storm, and nothing else: the same work at every run.
+pub fn measure_alone(stage: &Stage, side: Scheme, size: Option<Size>) -> anyhow::Result<Section> {
+    let size = size.unwrap_or(FULL);
+    let mut storm = Storm::new(stage, size, TICKS)?;
     storm.play(side, WARM_UP, Meter::stopped())?;
     let rounds = (0..ROUNDS).map(|_| storm.play(side, ROUND, Meter::running())).collect::<anyhow::Result<Vec<_>>>()?;
     let [ours, by_hand] = storm.memory()?;
     let memory = if side == Scheme::Ours { ours } else { by_hand };
-    Ok(section(&[(FULL, side.name(), Figures::new(FULL, &rounds, memory)?)]))
+    Ok(section(&[(size, side.name(), Figures::new(size, &rounds, memory)?)]))
 }
 
 fn section(rows: &[(Size, &str, Figures)]) -> Section {
