@@ -1,9 +1,7 @@
 //! One storm, flown by our resolver and by hand, through the same poses.
 
-use std::collections::HashSet;
 use std::hint::black_box;
 
-use serde::Serialize;
 use tracerline::{Resolver, ResolverSettings, Terms};
 use tracerline_sim::Figure;
 
@@ -16,8 +14,6 @@ use crate::workload::{Agreement, Crowd, Hits, ShotList, Stage, targets, time_of}
 
 /// `max_pellets` over the projectiles that are meant to be in the air.
 const HEADROOM: f64 = 1.05;
-/// Our straight chords lie up to this many metres below a falling curve.
-const CHORD_SAG: f32 = 0.01;
 
 /// The targets' poses, tick after tick. Each side has its own, so that it finds them fresh in the caches.
 struct Walk {
@@ -63,13 +59,6 @@ pub struct Memory {
     pub all: usize,
     /// The part that a resolver with the same poses and no room for shots does not hold.
     pub projectiles: usize,
-}
-
-/// Many of the storm's hits only graze a head, so the sag of our chords decides about one in a hundred.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct SameHits {
-    pub exact: Agreement,
-    pub within_1_cm: Agreement,
 }
 
 pub struct Storm<'a> {
@@ -138,28 +127,8 @@ impl<'a> Storm<'a> {
     }
 
     /// Both sides must have played equally long.
-    pub fn same_hits(&self) -> anyhow::Result<SameHits> {
-        let (ours, theirs) = (&self.our_hits, &self.bullets.findings.hits);
-        let [our_set, their_set] = [ours, theirs].map(HashSet::<_>::from_iter);
-        let disputed: HashSet<u32> = our_set.symmetric_difference(&their_set).map(|(pellet, _)| *pellet).collect();
-        let mut amended = self.fly_lower(&disputed)?;
-        amended.extend(theirs.iter().filter(|(pellet, _)| !disputed.contains(pellet)));
-        Ok(SameHits { exact: Agreement::of(ours, theirs), within_1_cm: Agreement::check("by_hand", ours, &amended)? })
-    }
-
-    /// Flies some of the shots again by hand, as far below their curves as our chords may lie.
-    fn fly_lower(&self, pellets: &HashSet<u32>) -> anyhow::Result<Hits> {
-        let (mut walk, mut bullets) = (Walk::new(self.stage, self.our_walk.now.len())?, Bullets::default());
-        let rules = &self.stage.rules;
-        for cues in &self.shots.cues[..self.their_walk.tick] {
-            for mut cue in cues.iter().copied().filter(|cue| pellets.contains(&cue.first_pellet)) {
-                cue.origin[1] -= CHORD_SAG;
-                bullets.fire(&cue, rules, &self.shots.spreads);
-            }
-            walk.next();
-            bullets.fly(rules, &Hitboxes::new(&walk.before, &walk.now, rules)?);
-        }
-        Ok(bullets.findings.hits)
+    pub fn same_hits(&self) -> anyhow::Result<Agreement> {
+        Agreement::check("by_hand", &self.our_hits, &self.bullets.findings.hits)
     }
 
     /// Ours, and by hand.
@@ -197,8 +166,5 @@ mod tests {
             assert!((9700.0..10_300.0).contains(&live), "{live} in the air");
         }
         storm.same_hits().unwrap();
-
-        storm.our_hits.drain(..10);
-        assert!(storm.same_hits().is_err(), "lost hits were taken for grazes");
     }
 }

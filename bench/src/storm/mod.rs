@@ -9,7 +9,7 @@ use clap::builder::PossibleValue;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::game::{Memory, Round, SameHits, Storm};
+use self::game::{Memory, Round, Storm};
 use crate::chart::Panel;
 use crate::report::{Goal, Headline, Section, Table, number};
 use crate::rivals::Scheme;
@@ -95,14 +95,13 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     let ratio = |a: &[Round], b: &[Round]| Spread::of(a.iter().zip(b).map(|(a, b)| a.seconds / b.seconds));
     let (vs_parry, growth, targets) = (ratio(by_hand, ours), ratio(ours, tenth), ratio(crowded, ours));
     let memory = rows[0].2.heap_bytes as f64 / rows[2].2.heap_bytes as f64;
-    let least = |share: fn(&SameHits) -> f64| agreements.iter().map(share).fold(1.0, f64::min) * 100.0;
+    let least = agreements.iter().map(|agreement| agreement.share).fold(1.0, f64::min);
 
     let mut section = section(&rows);
     section.table += &format!(
-        "\nBoth find at least {:.1} % of the same hits, and {:.1} % within 1 cm.\n\
+        "\nBoth find at least {:.1} % of the same hits.\n\
          Ten times the projectiles take {} times our heap, and ten times the targets take {targets} times our time.\n",
-        least(|found| found.exact.share),
-        least(|found| found.within_1_cm.share),
+        least * 100.0,
         number(memory),
     );
     section.ratios = vec![

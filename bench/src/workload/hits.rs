@@ -21,7 +21,7 @@ pub struct Agreement {
 }
 
 impl Agreement {
-    pub fn of(ours: &Hits, theirs: &Hits) -> Self {
+    fn of(ours: &Hits, theirs: &Hits) -> Self {
         let mut unmatched: HashMap<u32, u16> = ours.iter().copied().collect();
         let (mut same, mut hits) = (0_u32, ours.len());
         for (pellet, target) in theirs {
