@@ -22,7 +22,7 @@ const MAX_PACKETS: usize = 8;
 pub struct ClientLinkSettings {
     /// 256 to 8,192. Default 900.
     pub max_packet_bytes: usize,
-    /// Deliveries that wait to be taken, and cues and endings that are remembered so as to deliver each once.
+    /// Deliveries that wait to be taken, and about as many cues and endings are remembered, to deliver each once.
     /// At least 4,096. Default 16,384.
     pub max_deliveries: usize,
 }

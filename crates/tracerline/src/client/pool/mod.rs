@@ -34,7 +34,7 @@ const LONG_SILENCE: f64 = 1.0;
 pub struct PoolSettings {
     /// Tracers that are drawn at once. Default 4,096.
     pub capacity: usize,
-    /// Pellets that are followed at once: those in flight, drawn or not, and those of the last 2.5 s. Default 16,384.
+    /// Pellets that are followed at once: those in flight, drawn or not, and those just ended. Default 16,384.
     pub max_pellets: usize,
     /// A late tracer has reached its true place this long after it is first drawn; 0 jumps. Default 0.1.
     pub catch_up: f64,
