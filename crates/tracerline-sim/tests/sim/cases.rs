@@ -81,3 +81,14 @@ fn wrong_expectations_fail() {
         (8, Some(25.0))
     );
 }
+
+/// A fingerprint covers every key, and recordings and cues name weapons by it.
+#[test]
+fn the_files_of_release_0_1_are_read_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.1");
+    let weapons = tracerline_sim::read_weapons(&folder.join("weapons.toml")).unwrap();
+    let fingerprints: Vec<_> = weapons.iter().filter_map(|(id, _)| weapons.fingerprint(id)).collect();
+    assert_eq!(fingerprints, [0x7964_fd66, 0xc91a_0645, 0x48ef_b42c, 0xfb14_72ac]);
+    let verdicts = Scenario::read(folder.join("scenario.toml")).unwrap().run(|_| {}).unwrap();
+    assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 4]);
+}

@@ -141,7 +141,7 @@ impl History {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.spare.extend(self.records.drain(..));
+        self.spare.append(&mut self.records);
     }
 
     /// The record in force at `time`; the oldest stands in for all time before it.

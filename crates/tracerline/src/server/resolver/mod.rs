@@ -25,7 +25,7 @@ use pellet::{Extras, Pellet, Pellets, RESERVED};
 use splash::Splashes;
 
 /// So many pellets wait for rays together: enough for a good batch, and few enough to stay in the cache.
-const MAX_SCOUTS: usize = 256;
+const MAX_SCOUTS: usize = 512;
 
 /// The size of a [`Resolver`].
 #[derive(Clone, Copy, Debug, PartialEq)]
