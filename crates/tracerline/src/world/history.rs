@@ -4,7 +4,7 @@ use fearless_simd::Level as Instructions;
 
 use super::broadphase::Boxes;
 use super::grid::Grid;
-use super::pose::{Body, Motion};
+use super::pose::{Body, MAX_HITBOXES, Motion};
 use super::{Hitbox, SIMULTANEOUS, Target};
 use crate::{ActorId, Error, limits};
 
@@ -22,14 +22,24 @@ pub(super) struct Record {
 }
 
 impl Record {
-    fn fill(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+    fn fill<'a>(&mut self, time: f64, targets: impl Iterator<Item = &'a Target<'a>>) -> Result<(), Error> {
         self.time = time;
         self.bodies.clear();
         self.hitboxes.clear();
         for target in targets {
-            self.bodies.push(Body::new(target, self.hitboxes.len())?);
-            self.hitboxes.extend_from_slice(target.hitboxes);
+            self.add(target)?;
         }
+        self.finish()
+    }
+
+    #[inline]
+    fn add(&mut self, target: &Target<'_>) -> Result<(), Error> {
+        self.bodies.push(Body::new(target, self.hitboxes.len())?);
+        self.hitboxes.extend_from_slice(target.hitboxes);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
         if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
             self.bodies.sort_unstable_by_key(|body| body.id);
             if let Some(pair) = self.bodies.windows(2).find(|pair| pair[0].id == pair[1].id) {
@@ -101,14 +111,12 @@ impl History {
         if let Some(previous) = self.newest_time().filter(|&previous| time <= previous) {
             return Err(Error::OutOfOrder { what: "the record's time", time, previous });
         }
-        self.check(time, targets)?;
-        let record = self.spare.pop().unwrap_or_default();
+        self.stage(time, targets.iter(), targets)?;
         // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
+        let staged = self.spare.pop();
         self.forget_before(self.newest_time().unwrap_or(time) - self.seconds);
-        if let Some(previous) = self.records.last_mut() {
-            previous.link(&record);
-        }
-        self.records.push(record);
+        self.spare.extend(staged);
+        self.commit();
         Ok(())
     }
 
@@ -117,21 +125,41 @@ impl History {
         self.records.last().map(|record| record.time)
     }
 
-    /// Checks the targets by making them the last spare record.
-    pub(crate) fn check(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
-        limits::count("the number of targets", targets.len(), 0, MAX_TARGETS)?;
+    /// Checks some of `all` the targets by making them the last spare record.
+    pub(crate) fn stage<'a>(
+        &mut self,
+        time: f64,
+        targets: impl Iterator<Item = &'a Target<'a>>,
+        all: &[Target<'_>],
+    ) -> Result<(), Error> {
+        limits::count("the number of targets", all.len(), 0, MAX_TARGETS)?;
         let mut record = self.spare.pop().unwrap_or_default();
+        // Room for all, so that a later record with more of them allocates nothing.
+        if record.bodies.capacity() < all.len() {
+            let hitboxes: usize = all.iter().map(|target| target.hitboxes.len().min(MAX_HITBOXES)).sum();
+            record.bodies.reserve(all.len() - record.bodies.len());
+            record.hitboxes.reserve(hitboxes.saturating_sub(record.hitboxes.len()));
+            record.boxes.resize(all.len());
+        }
         let filled = record.fill(time, targets);
         self.spare.push(record);
         filled
     }
 
-    /// Fetches the bodies that the next record is linked to, and those that it is likely to overwrite.
-    pub(crate) fn prefetch(&self) {
-        [self.records.last(), self.spare.last().or(self.records.first())]
-            .into_iter()
-            .flatten()
-            .for_each(|record| crate::store::prefetch(&record.bodies));
+    /// Makes the staged record the newest.
+    pub(crate) fn commit(&mut self) {
+        let Some(record) = self.spare.pop() else { return };
+        if let Some(previous) = self.records.last_mut() {
+            previous.link(&record);
+        }
+        self.records.push(record);
+    }
+
+    /// Adds a target to the newest record, if it is valid and not there yet.
+    pub(crate) fn fill_in(&mut self, target: &Target<'_>) {
+        if let Some(record) = self.records.last_mut().filter(|record| record.body(target.id).is_none()) {
+            _ = record.add(target).and_then(|()| record.finish());
+        }
     }
 
     /// Keeps the record in force at `time`, and the later ones.

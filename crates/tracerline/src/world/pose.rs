@@ -8,7 +8,7 @@ use super::solid::{self, Solid};
 use super::{Hitbox, Shape, Target};
 use crate::{ActorId, Error, Material, Team, limits};
 
-const MAX_HITBOXES: usize = 256;
+pub(super) const MAX_HITBOXES: usize = 256;
 /// How far a hitbox may reach from its target's position, in metres.
 const MAX_REACH: f32 = 10_000.0;
 
@@ -144,6 +144,13 @@ impl Body {
     #[inline]
     pub(super) fn morphs_into(&self, next: &Self) -> bool {
         self.layout == next.layout && self.hitboxes.len() == next.hitboxes.len()
+    }
+}
+
+impl Target<'_> {
+    /// Checks it, and gives at least how far its hitboxes reach from its position.
+    pub(crate) fn reach(&self) -> Result<f32, Error> {
+        Body::new(self, 0).map(|body| body.arm)
     }
 }
 

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::TracerPool;
 use super::known::{Ease, KnownShot, MEMORY, Pellet, Stage};
+use super::poses::Corridor;
 use super::review::{TOO_LATE, review};
 use crate::flight::{Dynamics, nearest_on_segment};
 use crate::world::{SIMULTANEOUS, Viewpoint};
@@ -23,7 +24,8 @@ pub struct Frame<'a> {
     pub view_time: f64,
     /// The server time of this player's own predicted body, for weapons with a `lead`. Default `view_time`.
     pub body_time: f64,
-    /// The poses as they are drawn, this player's too. Only its own shots are tested against them.
+    /// The poses as they are drawn, this player's too. Only its own shots are tested against them, and only the
+    /// hitboxes near to those shots are read and checked in every frame.
     pub targets: &'a [Target<'a>],
     /// Where shooters' guns are drawn. The tracers of a shooter that is not listed start at its shots' origins.
     pub muzzles: &'a [(ActorId, [f64; 3])],
@@ -54,12 +56,7 @@ impl TracerPool {
     /// The view time may stand still, but goes back only through [`Self::jump_to`].
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         frame.check(self.view_time)?;
-        if self.poses.newest_time().is_none_or(|newest| frame.view_time > newest) {
-            self.poses.forget_before(frame.view_time - super::POSE_SECONDS);
-            self.poses.record(frame.view_time, frame.targets)?;
-        } else {
-            self.poses.check(frame.view_time, frame.targets)?;
-        }
+        self.take_poses(frame)?;
         let stalled = self.view_time.is_some_and(|previous| frame.view_time - previous > STALL);
         if stalled {
             self.hearing.quiet_before = self.hearing.quiet_before.max(frame.view_time - AFTER_STALL);
@@ -77,6 +74,7 @@ impl TracerPool {
         self.advance_all(frame, stalled);
 
         self.counts.peak = self.counts.peak.max(self.tracers.len());
+        self.own.retain(|&index| self.known.pellets[index].active);
         self.known.tidy(frame.view_time, &self.hearing);
         self.orphans.retain_mut(|(came, _)| *came.get_or_insert(frame.view_time) > frame.view_time - MEMORY);
         std::mem::swap(&mut self.effects, &mut self.coming);
@@ -90,6 +88,24 @@ impl TracerPool {
     pub(super) fn true_age(&self, slot: u32, view_time: f64) -> f64 {
         let shot = &self.known.shots[slot];
         view_time + shot.lead * self.body_lead - shot.time
+    }
+
+    fn take_poses(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
+        let (known, frame_time) = (&self.known, frame.view_time - self.view_time.unwrap_or(frame.view_time));
+        let corridor = |&index: &u32| {
+            let pellet = &known.pellets[index];
+            let shot = &known.shots[pellet.shot];
+            let weapon = &known.weapons.known(shot.shot.weapon).weapon;
+            let seconds = (frame.view_time - shot.time - pellet.age).max(0.0) + frame_time + SIMULTANEOUS;
+            let (shooter, from) = (shot.shot.id.shooter, pellet.position);
+            let (span, width) =
+                (pellet.velocity * seconds, weapon.radius + 0.5 * pellet.curve.bend * seconds * seconds);
+            match (span.clamp_length_max(weapon.range), weapon.ricochet) {
+                (span, None) => Corridor { shooter, from, to: from + span, width },
+                (span, Some(_)) => Corridor { shooter, from, to: from, width: width + span.length() },
+            }
+        };
+        self.poses.take(frame.view_time, frame.targets, self.own.iter().map(corridor))
     }
 
     fn advance_all(&mut self, frame: &Frame<'_>, stalled: bool) {
@@ -160,7 +176,8 @@ impl TracerPool {
         let at = muzzle.filter(|at| at.distance(origin) < FURTHEST_MUZZLE).unwrap_or(origin);
         shot.muzzle_offset = at - origin;
         if shot.own {
-            shot.viewpoint = Some(Viewpoint::of(shooter, shot.time, &self.poses, self.known.environment.friendly_fire));
+            shot.viewpoint =
+                Some(Viewpoint::of(shooter, shot.time, &self.poses.history, self.known.environment.friendly_fire));
         }
         let source = Source::of(&shot.shot, 0, shot.tag);
         self.coming.push(Effect::Muzzle { source, at: at.into(), direction: shot.shot.direction() });
@@ -225,7 +242,7 @@ impl TracerPool {
         let (from, to) = (pellet.predicted.max(self.hearing.vouched(shot)), pellet.age);
         if from <= to {
             self.known.edit(index, |course, pellet, _| {
-                course.predict(from, to, &viewpoint, &self.poses);
+                course.predict(from, to, &viewpoint, &self.poses.history);
                 pellet.age = pellet.age.min(course.survey.traced);
                 pellet.predicted = pellet.age;
             });

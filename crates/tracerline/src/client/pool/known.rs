@@ -101,7 +101,7 @@ pub(super) struct Pellet {
     pub curve: Curve,
     /// Its curve is not that of its launch.
     pub turned: bool,
-    active: bool,
+    pub active: bool,
     next: u32,
 }
 

@@ -4,6 +4,7 @@ mod course;
 mod frame;
 mod known;
 mod mark;
+mod poses;
 mod review;
 mod slots;
 
@@ -13,16 +14,15 @@ pub use frame::Frame;
 
 use crate::flight::{CoverBounds, RayBatch};
 use crate::store::prefetch;
-use crate::{Bounds, Effect, Ending, Environment, Error, History, Level, ReleaseCause, Shot, ShotId, Tracer};
+use crate::{Bounds, Effect, Ending, Environment, Error, Level, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
 use known::{Ease, Known, Stage};
+use poses::Poses;
 use review::Hearing;
 use slots::Slots;
 
 /// How far ahead of the view time flights are traced, in seconds.
 const TRACE_AHEAD: f64 = 0.1;
-/// Enough frames of poses to reach back to a shot that was fired between two.
-const POSE_SECONDS: f64 = 0.01;
 /// Endings that came before their shots. Beyond this many, the oldest are dropped.
 const MAX_ORPHANS: usize = 1024;
 /// After hearing nothing for longer than this, in seconds, what passed meanwhile is dropped.
@@ -97,7 +97,9 @@ pub struct TracerPool {
     settings: PoolSettings,
     known: Known,
     slots: Slots,
-    poses: History,
+    poses: Poses,
+    /// This player's own pellets that are active.
+    own: Vec<u32>,
     /// Each with the view time of the first frame after it came.
     orphans: VecDeque<(Option<f64>, Ending)>,
     hearing: Hearing,
@@ -127,7 +129,8 @@ impl TracerPool {
             settings,
             known: Known::new(weapons, environment.check()?, settings.max_pellets),
             slots: Slots::new(settings.capacity),
-            poses: History::new(POSE_SECONDS)?,
+            poses: Poses::new()?,
+            own: Vec::with_capacity(settings.max_pellets),
             orphans: VecDeque::with_capacity(MAX_ORPHANS),
             hearing: Hearing::NOTHING,
             view_time: None,
@@ -158,6 +161,7 @@ impl TracerPool {
         if self.known.slot(shot.id).is_none() {
             let slot = self.add(shot, true)?;
             self.known.shots[slot].tag = tag;
+            self.known.each_pellet(slot, |_, pellet| self.own.push(pellet));
         }
         Ok(())
     }
@@ -322,6 +326,7 @@ impl TracerPool {
         self.known.forgetful_from = f64::NEG_INFINITY;
         self.orphans.clear();
         self.landed.clear();
+        self.own.clear();
     }
 
     /// How many shots of this weapon would fit, up to `wanted`.
@@ -392,7 +397,6 @@ impl TracerPool {
         if !std::mem::replace(&mut self.fetched, true) {
             self.known.prefetch();
             prefetch(&self.tracers);
-            self.poses.prefetch();
         }
     }
 
