@@ -158,3 +158,21 @@ fn an_unchanged_level_is_traced_once_for_a_straight_shot() {
     screen.play(0.0, 3.0);
     assert_eq!((screen.level.rays, screen.count(is_impact)), (1, 1));
 }
+
+#[test]
+fn a_shot_between_two_frames_is_predicted_against_targets_that_nothing_was_near_before() {
+    const TRAIN: [Hitbox; 1] = [Hitbox::capsule(Zone(0), [0.0; 3], [0.0, 0.0, -80.0], 0.5)];
+    // The ball has run clear of the line of fire by the second frame. The train's own place is far from that line.
+    for (hitboxes, z, speed) in [(&BALL, -1.0, 120.0), (&TRAIN, 70.0, 0.0)] {
+        let mut screen = Screen::new("1000", 8);
+        for frame in 0..3 {
+            let time = f64::from(frame) / 60.0;
+            if frame == 1 {
+                screen.pool.predict(&screen.shot(0, 0.005), 0).unwrap();
+            }
+            screen.draw_frame(&Frame::new(time, &[Target::new(BOB, [4.0, 0.0, z + speed * time], hitboxes)]));
+        }
+        let on_bob = |effect: &Effect| matches!(effect, Effect::Impact(Impact { struck: Struck::Target(BOB), at, .. }) if (at[0] - 3.5).abs() < 0.001);
+        assert_eq!(screen.count(on_bob), 1);
+    }
+}
