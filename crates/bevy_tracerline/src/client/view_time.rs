@@ -1,0 +1,80 @@
+//! The server time of what is on screen.
+
+use bevy::prelude::*;
+use tracerline::ViewClock;
+
+use super::TracerlineClient;
+use crate::Role;
+use crate::problem::Problems;
+
+/// The server time of the poses that are drawn. Shots are fired at it, and tracers are drawn for it.
+///
+/// On a host it is that of the last fixed tick. On a remote client it follows the server's packets, a `delay` behind,
+/// at the speed of `Time<Virtual>`. A game that draws actors by its own clock calls [`Self::set`] in every `Update`.
+#[derive(Resource, Debug, Default)]
+pub struct ViewTime {
+    /// How far this player's own predicted body is ahead of the view, in seconds, for weapons with a `lead`.
+    /// The `replicon` feature sets it.
+    pub body_lead: f64,
+    time: Option<f64>,
+    jumped: bool,
+    clock: Option<ViewClock>,
+    /// The newest server time that came in this frame.
+    stamp: Option<f64>,
+}
+
+impl ViewTime {
+    /// `None` until the server has been heard from.
+    pub fn get(&self) -> Option<f64> {
+        self.time
+    }
+
+    /// Sets this frame's view time. It may go back: tracers then ease to their new places, and no shot is lost.
+    pub fn set(&mut self, time: f64) {
+        self.time = Some(time);
+    }
+
+    pub(super) fn with_clock(clock: Option<ViewClock>) -> Self {
+        Self { clock, ..default() }
+    }
+
+    pub(crate) fn observe(&mut self, server_time: f64) {
+        self.stamp = Some(self.stamp.map_or(server_time, |stamp| stamp.max(server_time)));
+    }
+
+    pub(super) fn take_jump(&mut self) -> bool {
+        std::mem::take(&mut self.jumped)
+    }
+}
+
+pub(super) fn follow_server(
+    role: Res<Role>,
+    client: Res<TracerlineClient>,
+    time: Res<Time<Virtual>>,
+    mut view: ResMut<ViewTime>,
+    mut problems: ResMut<Problems>,
+) {
+    if *role != Role::Remote || time.is_paused() {
+        return;
+    }
+    client.core().and_then(|core| core.server_time()).into_iter().for_each(|stamp| view.observe(stamp));
+    let (now, stamp) = (time.elapsed_secs_f64(), view.stamp.take());
+    let Some(clock) = &mut view.clock else { return };
+    stamp.into_iter().for_each(|stamp| _ = problems.check(clock.observe(now, stamp)));
+    if let Some(next) = problems.check(clock.advance(now)).flatten() {
+        view.time = Some(next.time);
+        view.jumped |= next.jumped;
+    }
+}
+
+pub(super) fn follow_ticks(role: Res<Role>, time: Res<Time<Fixed>>, mut view: ResMut<ViewTime>) {
+    if *role == Role::Authority {
+        view.set(time.elapsed_secs_f64());
+    }
+}
+
+impl TracerlineClient {
+    pub(crate) fn delay(&self) -> f64 {
+        self.plugin.delay
+    }
+}

@@ -1,0 +1,116 @@
+//! Avian's static colliders as the level. Nothing is added to its world.
+
+use avian3d::collider_tree::ColliderTrees;
+use avian3d::prelude::*;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use tracerline::{Material, Ray, RayHit};
+
+use super::{Covering, Covers, LevelChanges, UpdateLevel};
+use crate::TracerlineSystems;
+use crate::pose::vec3;
+
+#[derive(SystemParam)]
+struct Statics<'w, 's> {
+    colliders: Query<'w, 's, Option<&'static ColliderOf>, (With<Collider>, Without<Sensor>, Without<ColliderDisabled>)>,
+    bodies: Query<'w, 's, &'static RigidBody>,
+    covers: Covers<'w, 's>,
+}
+
+impl Statics<'_, '_> {
+    /// `None` if the collider is no part of the level. One with no body is static.
+    fn material(&self, collider: Entity) -> Option<Material> {
+        let body = self.colliders.get(collider).ok()?.and_then(|of| self.bodies.get(of.body).ok());
+        if body.is_some_and(|body| !body.is_static()) {
+            return None;
+        }
+        match self.covers.of(collider) {
+            Covering::Actor => None,
+            Covering::Marked(material) => Some(material),
+            Covering::Unmarked => Some(Material::DEFAULT),
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Colliders<'w, 's> {
+    query: SpatialQuery<'w, 's>,
+    statics: Statics<'w, 's>,
+}
+
+impl Colliders<'_, '_> {
+    pub fn cast(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+        let filter = SpatialQueryFilter::default();
+        let is_level = |collider: Entity| self.statics.material(collider).is_some();
+        for (ray, hit) in rays.iter().zip(hits) {
+            let (origin, length) = (vec3(ray.origin), ray.length as f32);
+            let Ok(direction) = Dir3::new(vec3(ray.direction)) else { continue };
+            let found = self.query.cast_ray_predicate(origin, direction, length, true, &filter, &is_level);
+            *hit = found.map(|found| RayHit {
+                distance: f64::from(found.distance).min(ray.length),
+                // A ray that starts inside a collider has no normal.
+                normal: found.normal.normalize_or(-*direction).as_dvec3().into(),
+                material: self.statics.material(found.entity).unwrap_or(Material::DEFAULT),
+                surface: found.entity.to_bits(),
+            });
+        }
+    }
+}
+
+/// The level's colliders as they last were, so that the place of one that has gone is known.
+#[derive(Resource, Default)]
+struct Known(EntityHashMap<(ColliderAabb, Material)>);
+
+/// Whether Avian is in the app.
+pub(super) fn install(app: &mut App) -> bool {
+    let present = app.world().contains_resource::<ColliderTrees>();
+    if present {
+        app.init_resource::<Known>()
+            .configure_sets(FixedPostUpdate, TracerlineSystems::Resolve.after(PhysicsSystems::Last))
+            .add_systems(FixedPostUpdate, find_changes.in_set(UpdateLevel))
+            .add_systems(PostUpdate, find_changes.in_set(UpdateLevel));
+    }
+    present
+}
+
+type Touched = Or<(
+    Changed<ColliderAabb>,
+    Changed<Collider>,
+    Changed<ColliderOf>,
+    Added<Sensor>,
+    Added<ColliderDisabled>,
+)>;
+
+#[derive(SystemParam)]
+struct Suspects<'w, 's> {
+    touched: Query<'w, 's, Entity, (With<Collider>, Touched)>,
+    roots: Query<'w, 's, Entity, Or<(Changed<RigidBody>, Changed<crate::Cover>)>>,
+    children: Query<'w, 's, &'static Children>,
+    colliders: RemovedComponents<'w, 's, Collider>,
+    sensors: RemovedComponents<'w, 's, Sensor>,
+    disabled: RemovedComponents<'w, 's, ColliderDisabled>,
+    covers: RemovedComponents<'w, 's, crate::Cover>,
+}
+
+fn find_changes(
+    mut suspects: Suspects,
+    statics: Statics,
+    boxes: Query<&ColliderAabb>,
+    mut known: ResMut<Known>,
+    mut changes: ResMut<LevelChanges>,
+) {
+    let Suspects { touched, roots, children, colliders, sensors, disabled, covers } = &mut suspects;
+    let roots = roots.iter().chain(covers.read());
+    let families = roots.flat_map(|root| children.iter_descendants(root).chain([root]));
+    for entity in touched.iter().chain(colliders.read()).chain(sensors.read()).chain(disabled.read()).chain(families) {
+        let now = boxes.get(entity).ok().copied().zip(statics.material(entity));
+        let before = match now {
+            Some(now) => known.0.insert(entity, now),
+            None => known.0.remove(&entity),
+        };
+        if before != now {
+            before.into_iter().chain(now).for_each(|(aabb, _)| changes.add(aabb.min, aabb.max));
+        }
+    }
+}

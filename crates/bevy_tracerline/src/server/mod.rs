@@ -1,0 +1,132 @@
+//! The server half: it records poses, judges shots and finds damage.
+
+mod inspect;
+mod messages;
+mod players;
+mod step;
+
+use bevy::prelude::*;
+use tracerline::{Error, Server, ServerSettings};
+
+pub use inspect::Inspected;
+pub use messages::{Blast, ClientDropped, Hit, ShotFired, ShotRefused, ShotRequest, Strike};
+pub use players::{Arsenal, HiddenFrom, RemotePlayer};
+
+use crate::level::UpdateLevel;
+use crate::packets::Packets;
+use crate::plugin::SharedPlugin;
+use crate::pose::Poses;
+use crate::problem::Problems;
+use crate::{Role, TracerlineSystems, WeaponTable};
+
+/// Decides hits, in `FixedPostUpdate`, while this app's [`Role`] is `Authority`.
+#[derive(Clone, Copy, Debug)]
+pub struct TracerlineServerPlugin {
+    /// Gravity, bounds, and the checks on clients.
+    pub settings: ServerSettings,
+    /// Poses are recorded, and packets sent, once in this many fixed ticks. Default 2.
+    pub ticks_per_send: u32,
+}
+
+impl Default for TracerlineServerPlugin {
+    fn default() -> Self {
+        Self { settings: ServerSettings::default(), ticks_per_send: 2 }
+    }
+}
+
+impl Plugin for TracerlineServerPlugin {
+    fn build(&self, app: &mut App) {
+        SharedPlugin::add_to(app);
+        let tick = (players::number_actors, players::seat, step::record, step::step, messages::write, inspect::inspect);
+        app.insert_resource(TracerlineServer::new(*self))
+            .add_plugins(messages::plugin)
+            .add_systems(First, |mut server: ResMut<TracerlineServer>| server.outbox.clear())
+            .add_systems(
+                FixedPostUpdate,
+                (follow_role, tick.chain().run_if(resource_equals(Role::Authority)))
+                    .chain()
+                    .after(UpdateLevel)
+                    .in_set(TracerlineSystems::Resolve),
+            );
+    }
+}
+
+/// The server's state, and its end of your transport.
+#[derive(Resource, Debug)]
+pub struct TracerlineServer {
+    plugin: TracerlineServerPlugin,
+    core: Option<Server>,
+    seats: Vec<players::Seat>,
+    bots: step::Bots,
+    ticks: u32,
+    recorded: bool,
+    /// The newest record.
+    pub(crate) poses: Poses,
+    /// Whether poses are recorded at the precision of the `replicon` feature.
+    pub(crate) rounded: bool,
+    /// By connection; `None` is this app's own client.
+    pub(crate) outbox: Packets<Option<Entity>>,
+    /// This tick's marks for the overlays of remote players.
+    pub(crate) evidence: Vec<(Entity, crate::evidence::Evidence)>,
+}
+
+impl TracerlineServer {
+    fn new(plugin: TracerlineServerPlugin) -> Self {
+        Self {
+            plugin,
+            core: None,
+            seats: Vec::new(),
+            bots: default(),
+            ticks: 0,
+            recorded: false,
+            poses: default(),
+            rounded: false,
+            outbox: default(),
+            evidence: Vec::new(),
+        }
+    }
+
+    /// Takes a packet from the client of a [`RemotePlayer`]. One from any other connection is ignored.
+    pub fn receive(&mut self, connection: Entity, packet: &[u8]) -> Result<(), Error> {
+        self.receive_from(Some(connection), packet)
+    }
+
+    /// This frame's packets, each with its connection. Send them unreliably.
+    pub fn packets(&self) -> impl Iterator<Item = (Entity, &[u8])> {
+        self.outbox.iter().filter_map(|(to, packet)| Some((to?, packet)))
+    }
+
+    /// The server time of the poses that this fixed tick recorded, if it did. Replicate just those.
+    pub fn recorded_at(&self) -> Option<f64> {
+        self.recorded.then_some(self.poses.time)
+    }
+
+    /// The core's server, for its counts. `None` before the first tick, and while the role is `Remote`.
+    pub fn core(&self) -> Option<&Server> {
+        self.core.as_ref()
+    }
+
+    pub(crate) fn receive_from(&mut self, connection: Option<Entity>, packet: &[u8]) -> Result<(), Error> {
+        let seat = self.seats.iter().find(|seat| seat.connection == connection && !seat.dropped);
+        self.core.as_mut().zip(seat).map_or(Ok(()), |(core, seat)| core.receive(seat.id, packet))
+    }
+}
+
+fn follow_role(
+    role: Res<Role>,
+    table: Res<WeaponTable>,
+    mut server: ResMut<TracerlineServer>,
+    mut problems: ResMut<Problems>,
+) {
+    if role.is_changed() {
+        *server = TracerlineServer { rounded: server.rounded, ..TracerlineServer::new(server.plugin) };
+        if *role == Role::Authority {
+            server.core = problems.check(Server::new(default(), server.plugin.settings));
+        }
+    }
+    if let Some(core) = &mut server.core {
+        for weapon in table.beyond(core.weapons().len()) {
+            problems.check(core.add_weapon(weapon));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+use avian3d::prelude::*;
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+use bevy_tracerline::*;
+
+use crate::support::*;
+
+fn mesh(app: &mut App, mesh: impl Into<Mesh>) -> Mesh3d {
+    Mesh3d(app.world_mut().resource_mut::<Assets<Mesh>>().add(mesh))
+}
+
+fn at(z: f32) -> Transform {
+    Transform::from_xyz(0.0, 0.0, z)
+}
+
+/// Fires a rail, and gives what the server and the screen agree that it met first.
+fn first_met(app: &mut App) -> Entity {
+    app.frames(8);
+    let before = (app.seen::<Strike>().len(), app.seen::<Hit>().len(), app.impacts().len());
+    app.shoot("rail");
+    app.frames(8);
+    let strike = app.seen::<Strike>().get(before.0).and_then(|strike| strike.cover);
+    let met = strike.unwrap_or_else(|| app.seen::<Hit>()[before.1].target);
+    assert_eq!(app.impacts()[before.2..].iter().map(|impact| impact.struck).collect::<Vec<_>>(), [Some(met)]);
+    met
+}
+
+#[test]
+fn meshes_are_cover_while_they_are_marked() {
+    let mut app = solo(FRAME, |_| {});
+    let (target, cube) = (app.dummy([0.0, 0.0, -20.0], ()), mesh(&mut app, Cuboid::default()));
+    armed(&mut app);
+    let pane = app.world_mut().spawn((cube.clone(), at(-5.0))).id();
+    assert_eq!(first_met(&mut app), target);
+    app.world_mut().entity_mut(pane).insert(Cover::new("glass"));
+    assert_eq!(first_met(&mut app), pane);
+    assert_eq!(app.seen::<Strike>()[0].material, CoverMaterial::named("glass"));
+    app.world_mut().entity_mut(pane).remove::<Cover>();
+    assert_eq!(first_met(&mut app), target);
+    app.world_mut().entity_mut(pane).insert(Cover::new("glass"));
+    assert_eq!(first_met(&mut app), pane);
+    app.world_mut().despawn(pane);
+    assert_eq!(first_met(&mut app), target);
+
+    // As in a scene from a file: the mark is on an ancestor, and the meshes come later.
+    let scene = app.world_mut().spawn((Cover::default(), at(-4.0).with_scale(Vec3::splat(2.0)))).id();
+    let late = app.world().resource::<Assets<Mesh>>().reserve_handle();
+    let wall = app.world_mut().spawn((ChildOf(scene), Mesh3d(late.clone()), at(-1.0))).id();
+    assert_eq!(first_met(&mut app), target);
+    app.world_mut().resource_mut::<Assets<Mesh>>().insert(&late, Mesh::from(Cuboid::default()).with_duplicated_vertices()).unwrap();
+    assert_eq!(first_met(&mut app), wall);
+    assert_eq!(app.seen::<Strike>().last().unwrap().at.z, -5.0);
+    app.part::<Transform>(scene).translation.x = 5.0;
+    assert_eq!(first_met(&mut app), target);
+    app.world_mut().resource_mut::<Assets<Mesh>>().insert(&late, Cuboid::new(9.0, 1.0, 1.0).into()).unwrap();
+    assert_eq!(first_met(&mut app), wall);
+    assert!(app.problems().is_empty());
+}
+
+#[test]
+fn a_mesh_that_cannot_be_cover_is_named() {
+    let mut app = solo(FRAME, |_| {});
+    let lines = Mesh::new(PrimitiveTopology::LineList, RenderAssetUsages::default());
+    let bad = [mesh(&mut app, lines), mesh(&mut app, Mesh::from(Cuboid::default()).translated_by(Vec3::NAN))];
+    let bad = bad.map(|mesh| app.world_mut().spawn((mesh, Cover::default())).id());
+    let cube = mesh(&mut app, Cuboid::default());
+    let wall = app.world_mut().spawn((cube, Cover::default(), at(-5.0))).id();
+    armed(&mut app);
+    assert_eq!(first_met(&mut app), wall);
+    let problems = app.problems();
+    assert!(bad.iter().all(|entity| problems.iter().any(|text| text.starts_with(&format!("the mesh of {entity} ")))));
+}
+
+fn with_avian() -> App {
+    solo(FRAME, |app| _ = app.add_plugins(PhysicsPlugins::default()).insert_resource(Gravity::ZERO))
+}
+
+#[test]
+fn cover_that_changes_while_a_bullet_flies_is_respected() {
+    for avian in [false, true] {
+        for appears in [false, true] {
+            let mut app = if avian { with_avian() } else { solo(FRAME, |_| {}) };
+            let cube = mesh(&mut app, Cuboid::default());
+            let wall = || (cube.clone(), Cover::default(), Collider::cuboid(1.0, 1.0, 1.0), RigidBody::Static, at(-6.0));
+            app.dummy([0.0, 0.0, -10.0], ());
+            let there = (!appears).then(|| app.world_mut().spawn(wall()).id());
+            armed(&mut app);
+            app.shoot("orb");
+            // The wall is now within the stretch that both halves have traced ahead.
+            app.frames(32);
+            match there {
+                Some(wall) => _ = app.world_mut().despawn(wall),
+                None => _ = app.world_mut().spawn(wall()),
+            }
+            app.frames(64);
+            let ends: Vec<_> = app.impacts().iter().map(|impact| (impact.at.z * 10.0).round()).collect();
+            let expected = if appears { (vec![], vec![-55.0]) } else { (vec![20.0], vec![-95.0]) };
+            assert_eq!((app.damage(), ends), expected, "avian: {avian}");
+        }
+    }
+}
+
+#[test]
+fn only_avians_static_solid_colliders_are_the_level_and_nothing_is_added() {
+    let mut app = with_avian();
+    let target = app.dummy([0.0, 0.0, -30.0], ());
+    armed(&mut app);
+    let mut spawn = |body: RigidBody, z: f32| app.world_mut().spawn((body, Collider::sphere(0.5), at(z))).id();
+    let [_, _, sensor, turret, wall] =
+        [(RigidBody::Dynamic, -2.0), (RigidBody::Kinematic, -4.0), (RigidBody::Static, -6.0), (RigidBody::Static, -8.0), (RigidBody::Static, -10.0)]
+            .map(|(body, z)| spawn(body, z));
+    app.world_mut().entity_mut(sensor).insert(Sensor);
+    app.world_mut().entity_mut(turret).insert(Actor::default());
+    app.world_mut().entity_mut(wall).insert(Cover::new("brick"));
+    let bodiless = app.world_mut().spawn((Collider::sphere(0.5), at(-12.0))).id();
+    app.frames(4);
+    let count = |app: &mut App| {
+        let world = app.world_mut();
+        (world.query::<&Collider>().iter(world).count(), world.query::<&Transform>().iter(world).count())
+    };
+    let before = count(&mut app);
+    assert_eq!((first_met(&mut app), before.0), (wall, 6));
+    assert_eq!(app.seen::<Strike>()[0].material, CoverMaterial::named("brick"));
+    app.world_mut().entity_mut(wall).insert(ColliderDisabled);
+    assert_eq!(first_met(&mut app), bodiless);
+    app.world_mut().entity_mut(bodiless).insert(Sensor);
+    assert_eq!((first_met(&mut app), count(&mut app)), (target, before));
+}

@@ -1,0 +1,8 @@
+//! Headless apps that play against each other in virtual time.
+
+mod drawing;
+mod levels;
+mod network;
+mod support;
+mod timing;
+mod weapons;
