@@ -98,7 +98,13 @@ pub fn tiled_box(size: Vec3) -> Mesh {
         [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL].map(|it| mesh.attribute(it).and_then(|it| it.as_float3()));
     let uvs = corners.unwrap_or_default().iter().zip(normals.unwrap_or_default()).map(|(&corner, normal)| {
         let at = (Vec3::from(corner) + 0.5 * size) / 2.0;
-        if normal[0] != 0.0 { at.zy() } else if normal[1] != 0.0 { at.xz() } else { at.xy() }
+        if normal[0] != 0.0 {
+            at.zy()
+        } else if normal[1] != 0.0 {
+            at.xz()
+        } else {
+            at.xy()
+        }
     });
     let uvs: Vec<Vec2> = uvs.collect();
     mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)

@@ -38,7 +38,8 @@ pub fn gun_named(name: &str) -> Option<usize> {
 pub fn check_file(options: &Options) -> Result<(), Failure> {
     let Some(path) = &options.weapons else { return Ok(()) };
     let blame = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-    let weapons = Weapons::from_toml(std::fs::read(path).map_err(|cause| blame(&cause))?).map_err(|cause| blame(&cause))?;
+    let weapons =
+        Weapons::from_toml(std::fs::read(path).map_err(|cause| blame(&cause))?).map_err(|cause| blame(&cause))?;
     match GUNS.iter().find(|gun| weapons.id(gun.name).is_none()) {
         Some(gun) => Err(blame(&format!("the arena needs a [weapon.{}]", gun.name)).into()),
         None => Ok(()),
@@ -49,16 +50,23 @@ pub fn check_file(options: &Options) -> Result<(), Failure> {
 pub fn asset_plugin(options: &Options) -> AssetPlugin {
     let file = options.weapons.as_ref().and_then(|path| path.canonicalize().ok());
     let folder = file.as_deref().and_then(Path::parent).map(|folder| folder.to_string_lossy().into_owned());
-    AssetPlugin { watch_for_changes_override: Some(folder.is_some()), file_path: folder.unwrap_or_default(), ..default() }
+    AssetPlugin {
+        watch_for_changes_override: Some(folder.is_some()),
+        file_path: folder.unwrap_or_default(),
+        ..default()
+    }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, |mut table: ResMut<WeaponTable>, assets: Res<AssetServer>, options: Res<Options>| -> Result {
-        let file = options.weapons.as_ref().and_then(|path| path.canonicalize().ok());
-        match file.as_deref().and_then(Path::file_name) {
-            Some(name) => table.watch(assets.load(Path::new(name).to_path_buf())),
-            None => table.add_toml(BUILT_IN)?,
-        }
-        Ok(())
-    });
+    app.add_systems(
+        Startup,
+        |mut table: ResMut<WeaponTable>, assets: Res<AssetServer>, options: Res<Options>| -> Result {
+            let file = options.weapons.as_ref().and_then(|path| path.canonicalize().ok());
+            match file.as_deref().and_then(Path::file_name) {
+                Some(name) => table.watch(assets.load(Path::new(name).to_path_buf())),
+                None => table.add_toml(BUILT_IN)?,
+            }
+            Ok(())
+        },
+    );
 }

@@ -38,7 +38,10 @@ impl Line {
 pub fn plugin(app: &mut App) {
     let joined = || in_state(ClientState::Connected);
     app.init_resource::<Lag>()
-        .add_systems(PreUpdate, down.run_if(joined()).after(ClientSystems::ReceivePackets).before(ClientSystems::Receive))
+        .add_systems(
+            PreUpdate,
+            down.run_if(joined()).after(ClientSystems::ReceivePackets).before(ClientSystems::Receive),
+        )
         .add_systems(PostUpdate, up.run_if(joined()).after(ClientSystems::Send).before(ClientSystems::SendPackets));
 }
 
@@ -52,7 +55,9 @@ fn down(
     let (now, channels, Lag { ping, loss, received, down, .. }) =
         (time.elapsed_secs_f64(), channels.server_channels(), &mut *lag);
     for channel in 0..channels.len() {
-        messages.drain_received(channel).for_each(|message| down.put(now + *ping / 2.0, *loss, channels, (channel, message)));
+        messages
+            .drain_received(channel)
+            .for_each(|message| down.put(now + *ping / 2.0, *loss, channels, (channel, message)));
     }
     while let Some((channel, message)) = down.take(now) {
         *received += message.len() as u64;
@@ -61,7 +66,12 @@ fn down(
     stats.rtt += *ping;
 }
 
-fn up(mut lag: ResMut<Lag>, mut messages: ResMut<ClientMessages>, channels: Res<RepliconChannels>, time: Res<Time<Real>>) {
+fn up(
+    mut lag: ResMut<Lag>,
+    mut messages: ResMut<ClientMessages>,
+    channels: Res<RepliconChannels>,
+    time: Res<Time<Real>>,
+) {
     let (now, Lag { ping, loss, sent, up, .. }) = (time.elapsed_secs_f64(), &mut *lag);
     for message in messages.drain_sent() {
         *sent += message.1.len() as u64;

@@ -33,11 +33,12 @@ impl Pipe {
 
 pub fn serve(app: &mut App, pipe: Pipe) {
     let host = app.world_mut().spawn(ConnectedClient { max_size: 1200 }).id();
-    let receive = move |mut pipe: ResMut<Pipe>, mut messages: ResMut<ServerMessages>, mut exit: MessageWriter<AppExit>| {
-        if !pipe.read(|channel, message| messages.insert_received(host, channel, message)) {
-            exit.write(AppExit::Success);
-        }
-    };
+    let receive =
+        move |mut pipe: ResMut<Pipe>, mut messages: ResMut<ServerMessages>, mut exit: MessageWriter<AppExit>| {
+            if !pipe.read(|channel, message| messages.insert_received(host, channel, message)) {
+                exit.write(AppExit::Success);
+            }
+        };
     let send = move |pipe: Res<Pipe>, mut messages: ResMut<ServerMessages>| {
         messages.retain_sent(|(to, channel, message)| {
             if *to == host {
@@ -53,11 +54,12 @@ pub fn serve(app: &mut App, pipe: Pipe) {
 }
 
 pub fn join(app: &mut App, pipe: Pipe) {
-    let receive = |mut pipe: ResMut<Pipe>, mut messages: ResMut<ClientMessages>, mut state: ResMut<NextState<ClientState>>| {
-        if !pipe.read(|channel, message| messages.insert_received(channel, message)) {
-            state.set(ClientState::Disconnected);
-        }
-    };
+    let receive =
+        |mut pipe: ResMut<Pipe>, mut messages: ResMut<ClientMessages>, mut state: ResMut<NextState<ClientState>>| {
+            if !pipe.read(|channel, message| messages.insert_received(channel, message)) {
+                state.set(ClientState::Disconnected);
+            }
+        };
     let send = |pipe: Res<Pipe>, mut messages: ResMut<ClientMessages>, mut stats: ResMut<ClientStats>| {
         messages.drain_sent().for_each(|message| _ = pipe.out.send(message));
         stats.rtt = 0.0;

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeServerTransport};
 use bevy_replicon_renet::renet::ConnectionConfig;
-use bevy_replicon_renet::{RenetChannelsExt, RenetClient, RenetServer, RepliconRenetClientPlugin, RepliconRenetServerPlugin};
+use bevy_replicon_renet::{
+    RenetChannelsExt, RenetClient, RenetServer, RepliconRenetClientPlugin, RepliconRenetServerPlugin,
+};
 use tracerline_sim::udp::{Connect, Listen};
 
 use crate::Failure;
@@ -16,7 +18,8 @@ pub type Listener = NetcodeServerTransport;
 
 pub fn listen(options: &Options) -> Result<Listener, Failure> {
     let &Options { listen: address, public_address, insecure, .. } = options;
-    let (transport, address) = Listen { address, key: options.key.clone(), public_address, insecure }.open(MOST_PLAYERS)?;
+    let (transport, address) =
+        Listen { address, key: options.key.clone(), public_address, insecure }.open(MOST_PLAYERS)?;
     eprintln!("listening on {address}");
     Ok(NetcodeServerTransport(transport))
 }

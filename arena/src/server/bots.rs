@@ -55,7 +55,12 @@ fn muster(mut commands: Commands, roster: Res<Roster>, options: Res<Options>, bo
     }
 }
 
-fn think(mut bots: Query<(&mut Bot, &Body, &Fighter)>, all: Query<(Entity, &Body, &Fighter, &Life)>, level: LevelRays, time: Res<Time>) {
+fn think(
+    mut bots: Query<(&mut Bot, &Body, &Fighter)>,
+    all: Query<(Entity, &Body, &Fighter, &Life)>,
+    level: LevelRays,
+    time: Res<Time>,
+) {
     let spread = || Vec2::new(fastrand::f32(), fastrand::f32()) * 2.0 - 1.0;
     for (mut bot, body, own) in &mut bots {
         bot.patience -= time.delta_secs();
@@ -73,7 +78,8 @@ fn think(mut bots: Query<(&mut Bot, &Body, &Fighter)>, all: Query<(Entity, &Body
                 level.ray(eye, direction, length).is_none_or(|hit| hit.material == GLASS.material())
             })
         };
-        let mut enemies: Vec<_> = all.iter().filter(|(.., other, life)| other.team != own.team && life.is_alive()).collect();
+        let mut enemies: Vec<_> =
+            all.iter().filter(|(.., other, life)| other.team != own.team && life.is_alive()).collect();
         enemies.sort_by_cached_key(|(_, other, ..)| other.feet.distance_squared(eye) as u32);
         bot.target = enemies.iter().take(6).find(|(_, other, ..)| sees(other)).map(|&(entity, ..)| entity);
     }

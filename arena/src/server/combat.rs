@@ -114,7 +114,8 @@ fn damage(
             life.die();
             commands.entity(hit.target).try_insert(Respawn(RESPAWN_SECONDS));
             score.0[1 - victim.team] += 1;
-            let (weapon, headshot) = (table.name(hit.source.weapon).into(), hit.zone == Zone::named("head") && !hit.splash);
+            let (weapon, headshot) =
+                (table.name(hit.source.weapon).into(), hit.zone == Zone::named("head") && !hit.splash);
             let message = Kill { killer: killer.cloned(), victim: victim.clone(), weapon, headshot };
             kills.write(ToClients { targets: SendTargets::CLIENTS_ONLY, message });
         }

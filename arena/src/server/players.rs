@@ -40,7 +40,8 @@ pub fn plugin(app: &mut App) {
 fn join(new: On<Add, AuthorizedClient>, mut commands: Commands, players: Query<&Fighter, With<RemotePlayer>>) {
     let team = usize::from(2 * players.iter().filter(|fighter| fighter.team == 0).count() > players.count());
     let arsenal = Arsenal::new(GUNS.map(|gun| gun.name));
-    let player = commands.spawn((fighter("player".into(), team), RemotePlayer::new(new.entity), arsenal, Inbox::default())).id();
+    let player =
+        commands.spawn((fighter("player".into(), team), RemotePlayer::new(new.entity), arsenal, Inbox::default())).id();
     commands.entity(new.entity).insert(Controls(player));
 }
 
@@ -54,9 +55,15 @@ fn player_of(connections: &Query<&Controls>, client: ClientId) -> Option<Entity>
     connections.get(client.entity()?).ok().map(|controls| controls.0)
 }
 
-fn receive(mut messages: MessageReader<FromClient<Inputs>>, connections: Query<&Controls>, mut inboxes: Query<&mut Inbox>) {
+fn receive(
+    mut messages: MessageReader<FromClient<Inputs>>,
+    connections: Query<&Controls>,
+    mut inboxes: Query<&mut Inbox>,
+) {
     for FromClient { client_id, message } in messages.read() {
-        let Some(mut inbox) = player_of(&connections, *client_id).and_then(|it| inboxes.get_mut(it).ok()) else { continue };
+        let Some(mut inbox) = player_of(&connections, *client_id).and_then(|it| inboxes.get_mut(it).ok()) else {
+            continue;
+        };
         for (back, &input) in message.inputs.iter().rev().take(MOST_INPUTS).enumerate().rev() {
             let number = message.newest.saturating_sub(back as u32);
             if number > inbox.waiting.back().map_or(inbox.used, |&(newest, _)| newest) {

@@ -49,7 +49,11 @@ fn slide_doors(mut doors: Query<(&mut Transform, &Shut)>, time: Res<Time>) {
     }
 }
 
-fn wear_glass(mut strikes: MessageReader<Strike>, mut blasts: MessageReader<Blast>, mut panes: Query<(&mut Wear, &Transform)>) {
+fn wear_glass(
+    mut strikes: MessageReader<Strike>,
+    mut blasts: MessageReader<Blast>,
+    mut panes: Query<(&mut Wear, &Transform)>,
+) {
     for strike in strikes.read() {
         if let Some((mut wear, _)) = strike.cover.and_then(|cover| panes.get_mut(cover).ok()) {
             wear.damage += strike.damage;

@@ -34,7 +34,11 @@ fn count(mut fired: MessageReader<ShotFired>, mut refused: MessageReader<ShotRef
     refused.read().for_each(|shot| _ = tallies.get_mut(shot.shooter).map(|mut tally| tally.refused += 1));
 }
 
-fn print(fighters: Query<(&Fighter, &Tally, &Body, &Loadout, Has<RemotePlayer>)>, score: Single<&Score>, time: Res<Time>) {
+fn print(
+    fighters: Query<(&Fighter, &Tally, &Body, &Loadout, Has<RemotePlayer>)>,
+    score: Single<&Score>,
+    time: Res<Time>,
+) {
     let players: Vec<_> = fighters
         .iter()
         .filter(|&(.., player)| player)

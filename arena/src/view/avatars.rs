@@ -44,7 +44,9 @@ impl FromWorld for Wardrobe {
         let meshes = &mut *world.resource_mut::<Assets<Mesh>>();
         Self {
             bodies: TEAM_COLORS.map(|color| body(color, meshes)),
-            guns: std::array::from_fn(|index| [GUN_COLORS[index], OVERCHARGE_COLOR].map(|color| gun(index, color, meshes))),
+            guns: std::array::from_fn(|index| {
+                [GUN_COLORS[index], OVERCHARGE_COLOR].map(|color| gun(index, color, meshes))
+            }),
         }
     }
 }
@@ -61,7 +63,12 @@ fn body(color: LinearRgba, meshes: &mut Assets<Mesh>) -> [Model; 4] {
         torso.block([0.32 * side, 1.43, 0.0], [0.17, 0.17, 0.28], white);
         torso.light([0.09 * side, 1.3, 0.27], [0.05, 0.3, 0.02], glow);
     }
-    arms.limb([0.32, -0.25, 0.0], [0.3, -0.42, -0.14], 0.11, dark).limb([0.3, -0.42, -0.14], GRIP - Vec3::Y * 0.08, 0.085, armour);
+    arms.limb([0.32, -0.25, 0.0], [0.3, -0.42, -0.14], 0.11, dark).limb(
+        [0.3, -0.42, -0.14],
+        GRIP - Vec3::Y * 0.08,
+        0.085,
+        armour,
+    );
     let fore = GRIP + Vec3::new(-0.02, -0.08, -0.24);
     arms.limb([-0.3, -0.25, 0.0], [-0.12, -0.48, -0.3], 0.11, dark).limb([-0.12, -0.48, -0.3], fore, 0.075, armour);
     leg.block([0.0, -0.22, 0.0], [0.19, 0.42, 0.22], dark).block([0.0, -0.62, 0.0], [0.21, 0.42, 0.24], armour);
@@ -76,27 +83,60 @@ fn gun(index: usize, color: LinearRgba, meshes: &mut Assets<Mesh>) -> Model {
     gun.light([0.0, 0.015, -0.1], [0.074, 0.008, 0.26], glow);
     match GUNS[index].name {
         "rifle" => {
-            gun.block([0.0, 0.02, -0.44], [0.028, 0.028, 0.3], dark).block([0.0, 0.02, -0.57], [0.042, 0.042, 0.06], steel);
-            gun.block([0.0, 0.02, -0.33], [0.06, 0.07, 0.18], steel).block([0.0, -0.1, -0.15], [0.04, 0.14, 0.07], steel);
-            gun.block([0.0, 0.052, -0.08], [0.035, 0.016, 0.3], steel).light([0.0, 0.066, -0.38], [0.008, 0.024, 0.01], glow);
+            gun.block([0.0, 0.02, -0.44], [0.028, 0.028, 0.3], dark).block(
+                [0.0, 0.02, -0.57],
+                [0.042, 0.042, 0.06],
+                steel,
+            );
+            gun.block([0.0, 0.02, -0.33], [0.06, 0.07, 0.18], steel).block(
+                [0.0, -0.1, -0.15],
+                [0.04, 0.14, 0.07],
+                steel,
+            );
+            gun.block([0.0, 0.052, -0.08], [0.035, 0.016, 0.3], steel).light(
+                [0.0, 0.066, -0.38],
+                [0.008, 0.024, 0.01],
+                glow,
+            );
         }
         "scatter" => {
-            gun.block([-0.026, 0.025, -0.38], [0.044, 0.044, 0.42], steel).block([0.026, 0.025, -0.38], [0.044, 0.044, 0.42], steel);
-            gun.block([0.0, -0.03, -0.36], [0.11, 0.06, 0.18], dark).light([0.0, 0.025, -0.5], [0.102, 0.05, 0.015], glow);
+            gun.block([-0.026, 0.025, -0.38], [0.044, 0.044, 0.42], steel).block(
+                [0.026, 0.025, -0.38],
+                [0.044, 0.044, 0.42],
+                steel,
+            );
+            gun.block([0.0, -0.03, -0.36], [0.11, 0.06, 0.18], dark).light(
+                [0.0, 0.025, -0.5],
+                [0.102, 0.05, 0.015],
+                glow,
+            );
         }
         "rail" => {
-            gun.block([0.0, 0.05, -0.36], [0.04, 0.018, 0.5], steel).block([0.0, -0.012, -0.36], [0.04, 0.018, 0.5], steel);
+            gun.block([0.0, 0.05, -0.36], [0.04, 0.018, 0.5], steel).block(
+                [0.0, -0.012, -0.36],
+                [0.04, 0.018, 0.5],
+                steel,
+            );
             (0..5).for_each(|coil| _ = gun.light([0.0, 0.02, -0.31 - 0.06 * coil as f32], [0.056, 0.05, 0.014], glow));
         }
         _ => {
             gun.block([0.0, 0.02, -0.42], [0.1, 0.1, 0.34], steel).block([0.0, -0.01, -0.2], [0.15, 0.15, 0.14], dark);
-            gun.light([0.0, 0.02, -0.54], [0.106, 0.106, 0.02], glow).light([0.0, -0.01, -0.2], [0.155, 0.155, 0.015], glow);
+            gun.light([0.0, 0.02, -0.54], [0.106, 0.106, 0.02], glow).light(
+                [0.0, -0.01, -0.2],
+                [0.155, 0.155, 0.015],
+                glow,
+            );
         }
     }
     gun.finish(meshes)
 }
 
-fn dress(mut commands: Commands, new: Query<(Entity, &Fighter, &Skeleton), Without<Avatar>>, wardrobe: Res<Wardrobe>, paints: Res<Paints>) {
+fn dress(
+    mut commands: Commands,
+    new: Query<(Entity, &Fighter, &Skeleton), Without<Avatar>>,
+    wardrobe: Res<Wardrobe>,
+    paints: Res<Paints>,
+) {
     for (entity, fighter, skeleton) in &new {
         let [torso, head, arms, leg] = &wardrobe.bodies[fighter.team % 2];
         let parts = [(torso, entity), (head, skeleton.aim), (leg, skeleton.legs[0]), (leg, skeleton.legs[1])];
@@ -122,7 +162,8 @@ fn show(
     for (entity, fighter, avatar, life, transform, own) in &fighters {
         if set(entity, life.is_alive()) && !life.is_alive() {
             let color = TEAM_COLORS[fighter.team % 2] * 8.0;
-            let burst = Burst { color, flash: 2.0, sparks: 50, speed: 7.0, puffs: 3, puff_size: 0.8, life: 0.7, ..default() };
+            let burst =
+                Burst { color, flash: 2.0, sparks: 50, speed: 7.0, puffs: 3, puff_size: 0.8, life: 0.7, ..default() };
             pools.burst(&burst, transform.translation + CHEST, Vec3::Y * 0.5);
         }
         avatar.body.iter().filter(|_| own).for_each(|&part| _ = set(part, intent.third_person));

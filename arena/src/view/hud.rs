@@ -81,7 +81,10 @@ fn spawn(mut commands: Commands) {
         commands.spawn((bar(45.0, 10.0, 11.0), BackgroundColor(Color::NONE), HitMarker));
     }
     let across = |top: Val| pinned(UiRect { left: px(0), right: px(0), top, ..FREE }, AlignItems::Center);
-    commands.spawn((across(px(12)), children![(plate(), children![(Label::Score(0), text(22.0)), (Label::Score(1), text(22.0))])]));
+    commands.spawn((
+        across(px(12)),
+        children![(plate(), children![(Label::Score(0), text(22.0)), (Label::Score(1), text(22.0))])],
+    ));
     commands.spawn((across(percent(62)), children![(Label::Notice, text(20.0), TextShadow::default())]));
     commands.spawn((
         pinned(UiRect { left: px(20), bottom: px(20), ..FREE }, AlignItems::Start),
@@ -96,7 +99,9 @@ fn spawn(mut commands: Commands) {
     ));
     commands.spawn(pinned(UiRect { right: px(20), bottom: px(20), ..FREE }, AlignItems::End)).with_children(|corner| {
         corner.spawn((Label::Ammunition, text(38.0)));
-        corner.spawn(plate()).with_children(|row| (0..GUNS.len()).for_each(|gun| _ = row.spawn((Label::Slot(gun), text(14.0)))));
+        corner
+            .spawn(plate())
+            .with_children(|row| (0..GUNS.len()).for_each(|gun| _ = row.spawn((Label::Slot(gun), text(14.0)))));
     });
     commands.spawn(pinned(UiRect { right: px(12), top: px(12), ..FREE }, AlignItems::End)).with_children(|feed| {
         for row in 0..FEED_ROWS {
@@ -133,15 +138,27 @@ fn write_labels(
             (Label::Notice, None) => ("Connecting".into(), Color::WHITE),
             (Label::Notice, Some((.., life))) if !life.is_alive() => ("Down. Respawning".into(), Color::WHITE),
             (Label::Notice, _) if cursor.visible && !options.autopilot => ("Click to play".into(), Color::WHITE),
-            (Label::Notice, Some((_, loadout, _))) if loadout.overcharged => ("OVERCHARGE".into(), OVERCHARGE_COLOR.into()),
+            (Label::Notice, Some((_, loadout, _))) if loadout.overcharged => {
+                ("OVERCHARGE".into(), OVERCHARGE_COLOR.into())
+            }
             (Label::Health, Some((health, ..))) => (health.0.to_string(), Color::WHITE),
             (Label::Ammunition, Some((_, loadout, _))) if loadout.reloading => ("reloading".into(), DIM),
-            (Label::Ammunition, Some((_, loadout, _))) => (format!("{}/{}", loadout.rounds[gun], GUNS[gun].magazine), Color::WHITE),
-            (Label::Slot(slot), _) => (format!("{} {}", slot + 1, GUNS[slot].name), if slot == gun { Color::WHITE } else { DIM }),
-            (Label::Score(team), _) => (format!("{} {}", TEAM_NAMES[team], score.as_ref().map_or(0, |score| score.0[team])), team_color(team)),
+            (Label::Ammunition, Some((_, loadout, _))) => {
+                (format!("{}/{}", loadout.rounds[gun], GUNS[gun].magazine), Color::WHITE)
+            }
+            (Label::Slot(slot), _) => {
+                (format!("{} {}", slot + 1, GUNS[slot].name), if slot == gun { Color::WHITE } else { DIM })
+            }
+            (Label::Score(team), _) => {
+                (format!("{} {}", TEAM_NAMES[team], score.as_ref().map_or(0, |score| score.0[team])), team_color(team))
+            }
             (Label::Feed(row, part), _) => match (feed.0.get(row).map(|(_, kill)| kill), part) {
-                (Some(Kill { killer: Some(who), .. }), 0) | (Some(Kill { victim: who, .. }), 2) => (format!(" {} ", who.name), team_color(who.team)),
-                (Some(kill), 1) => (format!("[{}{}]", kill.weapon, if kill.headshot { ", head" } else { "" }), Color::WHITE),
+                (Some(Kill { killer: Some(who), .. }), 0) | (Some(Kill { victim: who, .. }), 2) => {
+                    (format!(" {} ", who.name), team_color(who.team))
+                }
+                (Some(kill), 1) => {
+                    (format!("[{}{}]", kill.weapon, if kill.headshot { ", head" } else { "" }), Color::WHITE)
+                }
                 _ => default(),
             },
             _ => default(),
@@ -152,7 +169,11 @@ fn write_labels(
 }
 
 /// Only the server's word lights the marker, never a predicted impact.
-fn mark_hits(mut bars: Query<&mut BackgroundColor, With<HitMarker>>, mut effects: MessageReader<ShotEffect>, time: Res<Time>) {
+fn mark_hits(
+    mut bars: Query<&mut BackgroundColor, With<HitMarker>>,
+    mut effects: MessageReader<ShotEffect>,
+    time: Res<Time>,
+) {
     let confirmed = effects.read().filter_map(|effect| match effect {
         ShotEffect::Confirm { zone, .. } => Some(*zone == Zone::named("head")),
         _ => None,

@@ -1,7 +1,9 @@
 //! How shots look: tracers, impacts, grenades and the light that they throw.
 
 use bevy::prelude::*;
-use bevy_tracerline::{Burst, Cue, Decal, DecalShape, Looks, PooledBullet, ShotEffect, TracerlineSystems, Viewer, WeaponLook, WeaponTable};
+use bevy_tracerline::{
+    Burst, Cue, Decal, DecalShape, Looks, PooledBullet, ShotEffect, TracerlineSystems, Viewer, WeaponLook, WeaponTable,
+};
 
 use super::OVERCHARGE_COLOR;
 use super::models::{Paints, Sketch, grey};
@@ -42,9 +44,31 @@ fn looks() -> Looks {
     let (ice, oil) = (LinearRgba::rgb(2.0, 5.0, 6.0), LinearRgba::rgb(9.0, 0.3, 0.2));
     let impacts = [
         ("wall", wall),
-        ("glass", Burst { color: ice, puffs: 0, speed: 3.0, decal: decal(DecalShape::Crack, grey(1.3), 0.8, 30.0), ..wall }),
-        ("player", Burst { color: oil, sparks: 12, puff_color: LinearRgba::new(0.5, 0.0, 0.0, 0.7), decal: decal(DecalShape::Splat, LinearRgba::rgb(0.3, 0.0, 0.0), 0.2, 5.0), ..wall }),
-        ("plasma", Burst { color: plasma, flash: 0.9, sparks: 14, puffs: 0, decal: decal(DecalShape::Splat, plasma * 0.3, 0.3, 3.0), ..wall }),
+        (
+            "glass",
+            Burst { color: ice, puffs: 0, speed: 3.0, decal: decal(DecalShape::Crack, grey(1.3), 0.8, 30.0), ..wall },
+        ),
+        (
+            "player",
+            Burst {
+                color: oil,
+                sparks: 12,
+                puff_color: LinearRgba::new(0.5, 0.0, 0.0, 0.7),
+                decal: decal(DecalShape::Splat, LinearRgba::rgb(0.3, 0.0, 0.0), 0.2, 5.0),
+                ..wall
+            },
+        ),
+        (
+            "plasma",
+            Burst {
+                color: plasma,
+                flash: 0.9,
+                sparks: 14,
+                puffs: 0,
+                decal: decal(DecalShape::Splat, plasma * 0.3, 0.3, 3.0),
+                ..wall
+            },
+        ),
         ("bounce", Burst { flash: 0.0, sparks: 3, puffs: 0, decal: None, ..wall }),
     ];
     Looks {
@@ -65,7 +89,9 @@ fn fill_pools(mut commands: Commands, paints: Res<Paints>, mut meshes: ResMut<As
         commands.spawn((ChildOf(bullet), light));
         model.spawn(&mut commands, &paints, bullet);
     }
-    commands.spawn_batch([(); FLASH_LIGHTS].map(|()| (FlashLight, PointLight { intensity: 0.0, ..default() }, Visibility::Hidden)));
+    commands.spawn_batch(
+        [(); FLASH_LIGHTS].map(|()| (FlashLight, PointLight { intensity: 0.0, ..default() }, Visibility::Hidden)),
+    );
 }
 
 fn flash_lights(
@@ -86,7 +112,9 @@ fn flash_lights(
             ShotEffect::Blast { at, .. } => (at + Vec3::Y * 0.7, LinearRgba::rgb(14.0, 6.0, 1.5), 200_000.0, 12.0),
             _ => continue,
         };
-        if let Some((mut light, mut transform, mut visibility)) = lights.iter_mut().min_by(|a, b| a.0.intensity.total_cmp(&b.0.intensity)) {
+        if let Some((mut light, mut transform, mut visibility)) =
+            lights.iter_mut().min_by(|a, b| a.0.intensity.total_cmp(&b.0.intensity))
+        {
             *light = PointLight { color: color.into(), intensity, range, ..default() };
             (transform.translation, *visibility) = (at, Visibility::Inherited);
         }

@@ -45,7 +45,9 @@ pub fn app(options: &Options) -> App {
     let window = Window { title: "Tracerline arena".into(), resolution: size.into(), ..default() };
     let mut app = App::new();
     app.add_plugins((
-        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(game::weapons::asset_plugin(options)),
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), ..default() })
+            .set(game::weapons::asset_plugin(options)),
         RepliconPlugins,
         TracerlinePlugins.build().disable::<TracerlineServerPlugin>(),
     ));

@@ -27,21 +27,36 @@ struct Switches {
 struct Figures;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Switches>().add_systems(Startup, spawn).add_observer(greet).add_systems(Update, (switch, write).chain());
+    app.init_resource::<Switches>()
+        .add_systems(Startup, spawn)
+        .add_observer(greet)
+        .add_systems(Update, (switch, write).chain());
 }
 
 fn spawn(mut commands: Commands) {
     let corner = pinned(UiRect { left: px(12), top: px(12), ..FREE }, AlignItems::Start);
     let node = Node { padding: UiRect::all(px(9)), border_radius: BorderRadius::all(px(4)), ..corner };
-    commands.spawn((node, BackgroundColor(BACKING), children![(Figures, text(13.0), TextColor(Color::srgb(0.8, 0.86, 0.95)))]));
+    commands.spawn((
+        node,
+        BackgroundColor(BACKING),
+        children![(Figures, text(13.0), TextColor(Color::srgb(0.8, 0.86, 0.95)))],
+    ));
     let foot = pinned(UiRect { left: px(0), right: px(0), bottom: px(3), ..FREE }, AlignItems::Center);
     let help = "WASD move   Space jump   R reload   1-4 guns   V third person   Esc frees the mouse";
     commands.spawn(foot).with_children(|foot| _ = foot.spawn(text(12.0)).insert(Text::new(help)));
 }
 
 /// The server has made this player's fighter, and so can be told of its wishes.
-fn greet(_: On<Add, LocalPlayer>, (options, switches, overlay): (Res<Options>, Res<Switches>, Res<Overlay>), mut wishes: MessageWriter<Wish>) {
-    wishes.write_batch([Wish::Name(options.name.clone()), Wish::Rewind(!switches.no_rewind), Wish::Overlay(overlay.enabled)]);
+fn greet(
+    _: On<Add, LocalPlayer>,
+    (options, switches, overlay): (Res<Options>, Res<Switches>, Res<Overlay>),
+    mut wishes: MessageWriter<Wish>,
+) {
+    wishes.write_batch([
+        Wish::Name(options.name.clone()),
+        Wish::Rewind(!switches.no_rewind),
+        Wish::Overlay(overlay.enabled),
+    ]);
 }
 
 fn switch(
@@ -60,7 +75,11 @@ fn switch(
             }
             KeyCode::KeyF => {
                 switches.no_fast_forward ^= true;
-                client.set_catch_up(if switches.no_fast_forward { f64::INFINITY } else { PoolSettings::default().catch_up })?;
+                client.set_catch_up(if switches.no_fast_forward {
+                    f64::INFINITY
+                } else {
+                    PoolSettings::default().catch_up
+                })?;
             }
             KeyCode::KeyO => {
                 overlay.enabled ^= true;
@@ -93,9 +112,12 @@ fn write(
 ) {
     since.refused += effects.read().filter(|effect| matches!(effect, ShotEffect::Refuse { .. })).count();
     (since.seconds, since.frames) = (since.seconds + time.delta_secs(), since.frames + 1);
-    let Some(pool) = client.core().map(|core| core.pool_counts()).filter(|_| since.seconds >= REFRESH_SECONDS) else { return };
+    let Some(pool) = client.core().map(|core| core.pool_counts()).filter(|_| since.seconds >= REFRESH_SECONDS) else {
+        return;
+    };
     let bytes = [traffic.received, traffic.sent, lag.received, lag.sent];
-    let [shots_in, shots_out, all_in, all_out] = std::array::from_fn(|index| ((bytes[index] - since.bytes[index]) as f32 / since.seconds) as u32);
+    let [shots_in, shots_out, all_in, all_out] =
+        std::array::from_fn(|index| ((bytes[index] - since.bytes[index]) as f32 / since.seconds) as u32);
     let pair = |(used, all): (usize, usize)| format!("{used}/{all}");
     let on = |on: bool| if on { "on" } else { "off" };
     let lines = [

@@ -58,7 +58,12 @@ fn reconcile(
     prediction.correction = Some(correction);
 }
 
-fn step(mut prediction: ResMut<Prediction>, mut intent: ResMut<Intent>, life: Single<&Life, With<LocalPlayer>>, obstacles: Res<Obstacles>) {
+fn step(
+    mut prediction: ResMut<Prediction>,
+    mut intent: ResMut<Intent>,
+    life: Single<&Life, With<LocalPlayer>>,
+    obstacles: Res<Obstacles>,
+) {
     if prediction.correction.is_none() {
         return;
     }

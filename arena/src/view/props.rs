@@ -10,7 +10,10 @@ use crate::game::map::{DOOR_SIZE, PANE_SIZE, POWER_UP_AT};
 use crate::game::protocol::{Door, Pane, PowerUp};
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(dress_pane).add_observer(dress_door).add_observer(dress_power_up).add_systems(Update, (shatter, spin));
+    app.add_observer(dress_pane)
+        .add_observer(dress_door)
+        .add_observer(dress_power_up)
+        .add_systems(Update, (shatter, spin));
 }
 
 fn dress_pane(new: On<Add, Pane>, mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>) {
@@ -25,7 +28,15 @@ fn dress_pane(new: On<Add, Pane>, mut commands: Commands, mut materials: ResMut<
 }
 
 fn shatter(mut panes: Query<(&Transform, &mut Visibility, Has<Cover>), With<Pane>>, mut pools: ResMut<EffectPools>) {
-    let shards = Burst { color: LinearRgba::rgb(1.5, 4.0, 5.0), flash: 0.0, sparks: 10, speed: 3.0, puffs: 0, life: 0.9, ..default() };
+    let shards = Burst {
+        color: LinearRgba::rgb(1.5, 4.0, 5.0),
+        flash: 0.0,
+        sparks: 10,
+        speed: 3.0,
+        puffs: 0,
+        life: 0.9,
+        ..default()
+    };
     for (transform, mut visibility, whole) in &mut panes {
         if visibility.set_if_neq(if whole { Visibility::Inherited } else { Visibility::Hidden }) && !whole {
             for _ in 0..16 {
@@ -47,7 +58,12 @@ fn dress_door(new: On<Add, Door>, mut commands: Commands, paints: Res<Paints>, m
     door.finish(&mut meshes).spawn(&mut commands, &paints, new.entity);
 }
 
-fn dress_power_up(new: On<Add, PowerUp>, mut commands: Commands, paints: Res<Paints>, mut meshes: ResMut<Assets<Mesh>>) {
+fn dress_power_up(
+    new: On<Add, PowerUp>,
+    mut commands: Commands,
+    paints: Res<Paints>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
     let mut gem = Sketch::default();
     gem.light(Vec3::ZERO, Vec3::splat(0.5), OVERCHARGE_COLOR * 9.0);
     for axis in Vec3::AXES {

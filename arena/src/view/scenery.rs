@@ -16,11 +16,15 @@ pub const HAZE: LinearRgba = LinearRgba::rgb(0.16, 0.07, 0.2);
 const TOWARDS_SUN: Vec3 = Vec3::new(-0.78, 0.5, -0.36);
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(GlobalAmbientLight { color: Color::linear_rgb(0.5, 0.55, 1.0), brightness: 420.0, ..default() })
-        .insert_resource(ClearColor(HAZE.into()))
-        .init_resource::<Paints>()
-        .add_systems(Startup, (light, sky, skyline))
-        .add_systems(PostStartup, dress_blocks);
+    app.insert_resource(GlobalAmbientLight {
+        color: Color::linear_rgb(0.5, 0.55, 1.0),
+        brightness: 420.0,
+        ..default()
+    })
+    .insert_resource(ClearColor(HAZE.into()))
+    .init_resource::<Paints>()
+    .add_systems(Startup, (light, sky, skyline))
+    .add_systems(PostStartup, dress_blocks);
 }
 
 fn light(mut commands: Commands, options: Res<Options>) {
@@ -44,7 +48,12 @@ fn sky(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: 
     let colors: Vec<_> = colors.collect();
     commands.spawn((
         Mesh3d(meshes.add(dome.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors))),
-        MeshMaterial3d(materials.add(StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() })),
+        MeshMaterial3d(materials.add(StandardMaterial {
+            unlit: true,
+            fog_enabled: false,
+            cull_mode: None,
+            ..default()
+        })),
         NotShadowCaster,
     ));
 }
@@ -79,13 +88,19 @@ fn dress_blocks(
     let colors = [grey(0.11), grey(0.26), grey(0.06), grey(0.34), LinearRgba::rgb(0.62, 0.4, 0.08)];
     let paint = colors.map(|color| {
         let base_color_texture = Some(panels.clone());
-        materials.add(StandardMaterial { base_color: color.into(), base_color_texture, perceptual_roughness: 0.55, ..default() })
+        materials.add(StandardMaterial {
+            base_color: color.into(),
+            base_color_texture,
+            perceptual_roughness: 0.55,
+            ..default()
+        })
     });
     let mut trim = Sketch::default();
     for (entity, &block, transform, &Solid(size)) in &blocks {
         commands.entity(entity).insert(MeshMaterial3d(paint[block as usize].clone()));
         let at = transform.translation;
-        let color = if at.z.abs() < 5.5 { LinearRgba::rgb(0.75, 0.45, 1.0) } else { TEAM_COLORS[usize::from(at.z < 0.0)] };
+        let color =
+            if at.z.abs() < 5.5 { LinearRgba::rgb(0.75, 0.45, 1.0) } else { TEAM_COLORS[usize::from(at.z < 0.0)] };
         let band = |trim: &mut Sketch, below_top: f32, height: f32, color: LinearRgba| {
             trim.light(at + Vec3::Y * (0.5 * size.y - below_top), (size + 0.02).with_y(height), color);
         };
@@ -134,11 +149,14 @@ fn panel_texture() -> Image {
     while size > 0 {
         data.extend(level.iter().flat_map(|shade| [shade, shade, shade, &1.0].map(|part| (part * 255.0) as u8)));
         size /= 2;
-        let four = |index: usize| [0, 1, 2 * size, 2 * size + 1].map(|step| level[index / size * 4 * size + index % size * 2 + step]);
+        let four = |index: usize| {
+            [0, 1, 2 * size, 2 * size + 1].map(|step| level[index / size * 4 * size + index % size * 2 + step])
+        };
         level = (0..size * size).map(|index| four(index).iter().sum::<f32>() / 4.0).collect();
     }
     let extent = Extent3d { width: SIZE as u32, height: SIZE as u32, depth_or_array_layers: 1 };
-    let mut image = Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    let mut image =
+        Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat);
     (image.data, image.sampler) = (Some(data), ImageSampler::Descriptor(sampler));

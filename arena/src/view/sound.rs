@@ -119,7 +119,9 @@ fn play(
     let [wall, glass, blast, near_miss, marker] = &sounds.others;
     let heard = effects.read().filter_map(|effect| match *effect {
         ShotEffect::Muzzle { source, at, .. } => Some((&sounds.guns[gun_named(table.name(source.weapon))?], at, 0.3)),
-        ShotEffect::Impact(impact) => Some((if impact.cue == Cue::named("glass") { glass } else { wall }, impact.at, 0.15)),
+        ShotEffect::Impact(impact) => {
+            Some((if impact.cue == Cue::named("glass") { glass } else { wall }, impact.at, 0.15))
+        }
         ShotEffect::Blast { at, .. } => Some((blast, at, 0.8)),
         ShotEffect::NearMiss { at, .. } => Some((near_miss, at, 0.2)),
         ShotEffect::Confirm { .. } => Some((marker, ear.translation, 0.2)),
@@ -130,7 +132,8 @@ fn play(
     for (clip, at, volume) in heard.into_iter().take(MOST_AT_ONCE) {
         *turn = (*turn + 1) % VOICES;
         let settings = PlaybackSettings::ONCE.with_spatial(true).with_spatial_scale(SpatialScale::new(0.1));
-        let voice = (AudioPlayer(clip.clone()), settings.with_volume(Volume::Linear(volume)), Transform::from_translation(at));
+        let voice =
+            (AudioPlayer(clip.clone()), settings.with_volume(Volume::Linear(volume)), Transform::from_translation(at));
         commands.entity(sounds.voices[*turn]).remove::<SpatialAudioSink>().insert(voice);
     }
 }

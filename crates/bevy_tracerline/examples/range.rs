@@ -38,7 +38,11 @@ fn setup(
     // The level: any mesh that is marked as cover.
     let grey = Color::srgb(0.3, 0.3, 0.35);
     commands.spawn((Cover::default(), model(Plane3d::new(Vec3::Y, Vec2::splat(30.0)).into(), grey)));
-    commands.spawn((Cover::default(), model(Cuboid::new(30.0, 8.0, 1.0).into(), grey), Transform::from_xyz(0.0, 4.0, -18.0)));
+    commands.spawn((
+        Cover::default(),
+        model(Cuboid::new(30.0, 8.0, 1.0).into(), grey),
+        Transform::from_xyz(0.0, 4.0, -18.0),
+    ));
 
     // The player: shots start at its eye, and are seen to leave its muzzle.
     commands.spawn((
@@ -54,7 +58,8 @@ fn setup(
     // The targets: hitboxes go on the actor or on its bones.
     let red = Color::srgb(0.9, 0.25, 0.1);
     for z in [-8.0, -11.0, -14.0] {
-        let head = (Hitbox::sphere("head", 0.2), model(Sphere::new(0.2).into(), red), Transform::from_xyz(0.0, 1.0, 0.0));
+        let head =
+            (Hitbox::sphere("head", 0.2), model(Sphere::new(0.2).into(), red), Transform::from_xyz(0.0, 1.0, 0.0));
         commands.spawn((
             Actor::default(),
             Health(100.0),

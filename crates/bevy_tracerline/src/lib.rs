@@ -53,4 +53,3 @@ pub use server::*;
 pub use tracerline;
 pub use tracerline::{Cue, Material as CoverMaterial, Outcome, Reason, Style, Zone};
 pub use weapons::{WeaponFile, WeaponTable};
-mod shim; // SHIM

@@ -51,7 +51,8 @@ pub(super) fn predict(
         && let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten()
     {
         let shots = pull(core, gun.bypass_change_detection(), weapon, last_weapon, now, pose);
-        fired = problems.check(shots.map_err(|cause| Problem::Actor { entity: pose.entity, cause })).is_some_and(|n| n > 0);
+        fired =
+            problems.check(shots.map_err(|cause| Problem::Actor { entity: pose.entity, cause })).is_some_and(|n| n > 0);
     }
 
     scene.changes.client.drain(..).for_each(|bounds| _ = problems.check(core.level_changed(bounds)));

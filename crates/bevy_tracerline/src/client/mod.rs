@@ -5,7 +5,6 @@ mod frame;
 mod view_time;
 
 use bevy::prelude::*;
-use crate::shim::Shim; // SHIM
 use tracerline::{Client, ClientSettings, Error, Tracer, WeaponId};
 
 pub use effects::{Impact, ShotEffect};
@@ -46,11 +45,17 @@ impl Plugin for TracerlineClientPlugin {
             .add_systems(RunFixedMainLoop, view_time::follow_ticks.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .add_systems(
                 PostUpdate,
-                (add_weapons, frame::predict, effects::write).chain().after(UpdateLevel).in_set(TracerlineSystems::Predict),
+                (add_weapons, frame::predict, effects::write)
+                    .chain()
+                    .after(UpdateLevel)
+                    .in_set(TracerlineSystems::Predict),
             );
         #[cfg(feature = "server")]
-        app.add_systems(PostUpdate, host::receive.after(UpdateLevel).before(frame::predict).in_set(TracerlineSystems::Predict))
-            .add_systems(PostUpdate, host::send.in_set(TracerlineSystems::Send));
+        app.add_systems(
+            PostUpdate,
+            host::receive.after(UpdateLevel).before(frame::predict).in_set(TracerlineSystems::Predict),
+        )
+        .add_systems(PostUpdate, host::send.in_set(TracerlineSystems::Send));
     }
 }
 

@@ -74,13 +74,8 @@ pub(super) fn install(app: &mut App) -> bool {
     present
 }
 
-type Touched = Or<(
-    Changed<ColliderAabb>,
-    Changed<Collider>,
-    Changed<ColliderOf>,
-    Added<Sensor>,
-    Added<ColliderDisabled>,
-)>;
+type Touched =
+    Or<(Changed<ColliderAabb>, Changed<Collider>, Changed<ColliderOf>, Added<Sensor>, Added<ColliderDisabled>)>;
 
 #[derive(SystemParam)]
 struct Suspects<'w, 's> {

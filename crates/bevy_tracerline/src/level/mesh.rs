@@ -41,7 +41,9 @@ impl MeshLevel {
         let Some(mut level) = self.level.as_ref() else { return };
         Level::cast(&mut level, rays, hits);
         for hit in hits.iter_mut().flatten() {
-            if let Some(&(entity, material)) = level.part_of(hit.surface).and_then(|part| self.owners.get(part.0 as usize)) {
+            if let Some(&(entity, material)) =
+                level.part_of(hit.surface).and_then(|part| self.owners.get(part.0 as usize))
+            {
                 (hit.surface, hit.material) = (entity.to_bits(), material);
             }
         }

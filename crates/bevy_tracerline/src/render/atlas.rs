@@ -34,7 +34,8 @@ impl Cell {
     fn opacity(self, at: Vec2) -> f32 {
         let (radius, angle) = (at.length(), at.to_angle());
         let inside = |edge: f32, softness: f32| ((edge - radius) / softness).clamp(0.0, 1.0);
-        let ragged = 0.5 * ops::sin(5.0 * angle) + 0.3 * ops::sin(9.0 * angle + 1.0) + 0.2 * ops::sin(14.0 * angle + 2.0);
+        let ragged =
+            0.5 * ops::sin(5.0 * angle) + 0.3 * ops::sin(9.0 * angle + 1.0) + 0.2 * ops::sin(14.0 * angle + 2.0);
         match self {
             Self::Dot => inside(0.97, 0.97).powi(3),
             Self::Streak => {

@@ -52,7 +52,8 @@ impl Batches {
 impl FromWorld for Batches {
     fn from_world(world: &mut World) -> Self {
         let texture = world.resource_mut::<Assets<Image>>().add(atlas::image());
-        let layers = [("Decals", AlphaMode::Blend, 1.0), ("Puffs", AlphaMode::Blend, 2.0), ("Glow", AlphaMode::Add, 3.0)];
+        let layers =
+            [("Decals", AlphaMode::Blend, 1.0), ("Puffs", AlphaMode::Blend, 2.0), ("Glow", AlphaMode::Add, 3.0)];
         Self(layers.map(|(name, alpha_mode, order)| {
             let material = world.resource_mut::<Assets<StandardMaterial>>().add(StandardMaterial {
                 base_color_texture: Some(texture.clone()),
@@ -66,10 +67,18 @@ impl FromWorld for Batches {
             });
             let mut meshes = world.resource_mut::<Assets<Mesh>>();
             let mesh = meshes.add(Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default()));
-            let mut batch = Batch { mesh: mesh.clone(), shown: true, corners: Vec::new(), uvs: Vec::new(), colors: Vec::new() };
+            let mut batch =
+                Batch { mesh: mesh.clone(), shown: true, corners: Vec::new(), uvs: Vec::new(), colors: Vec::new() };
             batch.upload(&mut meshes);
             let name = Name::new(format!("Tracerline {name}"));
-            world.spawn((name, Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling, NotShadowCaster, NotShadowReceiver));
+            world.spawn((
+                name,
+                Mesh3d(mesh),
+                MeshMaterial3d(material),
+                NoFrustumCulling,
+                NotShadowCaster,
+                NotShadowReceiver,
+            ));
             batch
         }))
     }
@@ -130,13 +139,15 @@ impl Batch {
         }
         if let Some(mut mesh) = meshes.get_mut(&self.mesh) {
             let quads = self.corners.len() / 4;
-            let mut indices = if let Some(Indices::U32(indices)) = mesh.remove_indices() { indices } else { Vec::new() };
+            let mut indices =
+                if let Some(Indices::U32(indices)) = mesh.remove_indices() { indices } else { Vec::new() };
             indices.truncate(6 * quads);
             let fresh = indices.len() as u32 / 6..quads as u32;
             indices.extend(fresh.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)));
             mesh.insert_indices(Indices::U32(indices));
 
-            let old = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR].map(|it| mesh.remove_attribute(it));
+            let old = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR]
+                .map(|it| mesh.remove_attribute(it));
             mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, std::mem::take(&mut self.corners));
             mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, std::mem::take(&mut self.uvs));
             mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, std::mem::take(&mut self.colors));

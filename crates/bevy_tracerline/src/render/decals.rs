@@ -84,11 +84,20 @@ impl Decals {
         let spin = Quat::from_rotation_z(100.0 * impact.at.element_sum().fract());
         let facing = Quat::from_rotation_arc(Vec3::Z, impact.normal.normalize_or(Vec3::Y)) * spin;
         let place = above.inverse() * Affine3A::from_rotation_translation(facing, impact.at + impact.normal * LIFT);
-        self.live.push_back(Mark { look: *look, anchor, state, place, age: 0.0, source: impact.source, impact: impact.at });
+        self.live.push_back(Mark {
+            look: *look,
+            anchor,
+            state,
+            place,
+            age: 0.0,
+            source: impact.source,
+            impact: impact.at,
+        });
     }
 
     pub fn retract(&mut self, source: &Source, at: Vec3) {
-        self.live.retain(|mark| (mark.source.shot, mark.source.pellet, mark.impact) != (source.shot, source.pellet, at));
+        self.live
+            .retain(|mark| (mark.source.shot, mark.source.pellet, mark.impact) != (source.shot, source.pellet, at));
     }
 
     pub fn draw(&self, anchors: &Anchors, batch: &mut Batch) {

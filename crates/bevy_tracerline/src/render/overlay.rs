@@ -101,7 +101,8 @@ fn collect(
             }
             _ => None,
         };
-        drawn.extend(target.into_iter().flat_map(|pose| client.poses.forms(pose)).map(|form| (now, Mark::Hitbox(form))));
+        drawn
+            .extend(target.into_iter().flat_map(|pose| client.poses.forms(pose)).map(|form| (now, Mark::Hitbox(form))));
     }
     for marks in [server, drawn] {
         marks.drain(..marks.len().saturating_sub(MOST_MARKS));

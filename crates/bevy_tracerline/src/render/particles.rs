@@ -128,7 +128,17 @@ impl Particles {
             self.live.pop_front();
         }
         let turn = Vec2::from_angle(self.random.f32() * TAU);
-        self.live.push_back(Particle { kind, start, velocity: Vec3::ZERO, color, size, turn, age: 0.0, life, source: None });
+        self.live.push_back(Particle {
+            kind,
+            start,
+            velocity: Vec3::ZERO,
+            color,
+            size,
+            turn,
+            age: 0.0,
+            life,
+            source: None,
+        });
         self.live.back_mut()
     }
 }

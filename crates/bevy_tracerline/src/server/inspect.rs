@@ -54,7 +54,8 @@ pub(super) fn inspect(
         for &event in core.events() {
             match event {
                 Event::Shot { shot, .. } if its(shot.id().shooter) => {
-                    let ballistics = Ballistics::new(core.weapons(), shot.weapon(), plugin.settings.resolver.environment);
+                    let ballistics =
+                        Ballistics::new(core.weapons(), shot.weapon(), plugin.settings.resolver.environment);
                     inspector.shot(shot, ballistics.ok(), &mut level, &mut marks);
                 }
                 Event::Hit(hit) if its(hit.source.shot.shooter) && !hit.splash => {

@@ -173,7 +173,11 @@ pub(super) fn write(
     for &event in server.core.iter().flat_map(|core| core.events()) {
         match event {
             Event::Shot { shot, clamped, .. } => {
-                out.fired.write_batch(actors.entity(shot.id().shooter).map(|shooter| ShotFired { shooter, shot, clamped }));
+                out.fired.write_batch(actors.entity(shot.id().shooter).map(|shooter| ShotFired {
+                    shooter,
+                    shot,
+                    clamped,
+                }));
             }
             Event::Rejected { shot, reason, .. } => {
                 let shooter = actors.entity(shot.id().shooter);

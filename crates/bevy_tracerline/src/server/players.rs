@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use bevy::prelude::*;
-use crate::shim::Shim; // SHIM
 use tracerline::{ActorId, Error, Server, WeaponId};
 
 use super::TracerlineServer;
@@ -117,7 +116,13 @@ pub(super) fn seat(
 }
 
 impl Seat {
-    fn arm(&mut self, core: &mut Server, table: &WeaponTable, wanted: &mut Vec<WeaponId>, now: f64) -> Result<(), Error> {
+    fn arm(
+        &mut self,
+        core: &mut Server,
+        table: &WeaponTable,
+        wanted: &mut Vec<WeaponId>,
+        now: f64,
+    ) -> Result<(), Error> {
         self.given.retain(|&(old, until)| {
             let reloaded = !wanted.contains(&old) && wanted.iter().any(|&new| table.name(new) == table.name(old));
             reloaded && now <= until + RELOAD_GRACE

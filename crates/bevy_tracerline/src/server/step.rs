@@ -43,7 +43,9 @@ pub(super) fn record(
     rigs.read(poses, now, *rounded);
     *recorded = poses.submit(&mut problems, |targets| core.record(now, targets));
 
-    bots.shooters.retain(|&entity, (shooter, _)| poses.get(shooter.next_shot().shooter).is_some_and(|pose| pose.entity == entity));
+    bots.shooters.retain(|&entity, (shooter, _)| {
+        poses.get(shooter.next_shot().shooter).is_some_and(|pose| pose.entity == entity)
+    });
     for pose in &poses.actors {
         let Ok(mut gun) = guns.get_mut(pose.entity) else { continue };
         let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten() else { continue };

@@ -52,7 +52,11 @@ fn under_steady_fire_nothing_is_spawned_or_despawned() {
     let all = |app: &mut App| {
         let mut entities: Vec<_> = app.world().iter_entities().map(|entity| entity.id()).collect();
         entities.sort();
-        (entities, app.world().resource::<Assets<Mesh>>().len(), app.world().resource::<Assets<StandardMaterial>>().len())
+        (
+            entities,
+            app.world().resource::<Assets<Mesh>>().len(),
+            app.world().resource::<Assets<StandardMaterial>>().len(),
+        )
     };
     let before = all(&mut app);
     for _ in 0..512 {
@@ -75,7 +79,8 @@ fn a_pooled_entity_follows_its_bullet_and_is_hidden_and_reset_between_uses() {
     struct Uses(Vec<u32>);
 
     let mut app = drawing(|_| {});
-    let [model, other] = ["orb", "rail"].map(|name| app.world_mut().spawn((PooledBullet::new(name), Uses::default())).id());
+    let [model, other] =
+        ["orb", "rail"].map(|name| app.world_mut().spawn((PooledBullet::new(name), Uses::default())).id());
     app.add_observer(|reset: On<BulletReset>, mut uses: Query<&mut Uses>| {
         uses.get_mut(reset.entity).unwrap().0.push(reset.source.shot.number);
     });
@@ -128,7 +133,9 @@ fn overlay(app: &mut App) -> [Vec<Vec3>; 2] {
     let handles = app.world().resource::<GizmoHandles>().handles();
     let Some(handle) = &handles[&std::any::TypeId::of::<OverlayGizmos>()] else { return default() };
     let lines = app.world().resource::<Assets<GizmoAsset>>().get(handle).unwrap().buffer();
-    let points = || lines.list_positions.iter().zip(&lines.list_colors).chain(lines.strip_positions.iter().zip(&lines.strip_colors));
+    let points = || {
+        lines.list_positions.iter().zip(&lines.list_colors).chain(lines.strip_positions.iter().zip(&lines.strip_colors))
+    };
     [1.0, 0.0].map(|red| points().filter(|(at, color)| at.is_finite() && color.red == red).map(|(&at, _)| at).collect())
 }
 
@@ -136,8 +143,15 @@ fn overlay(app: &mut App) -> [Vec<Vec3>; 2] {
 fn the_overlay_shows_both_sides_and_the_servers_only_by_its_leave() {
     let mut game = Match::with_clients(4, || {
         let mut app = bare(FRAME);
-        app.add_plugins((AssetPlugin::default(), bevy::mesh::MeshPlugin, GizmoPlugin, RepliconPlugins, TracerlinePlugins, game))
-            .replicate::<Dummy>();
+        app.add_plugins((
+            AssetPlugin::default(),
+            bevy::mesh::MeshPlugin,
+            GizmoPlugin,
+            RepliconPlugins,
+            TracerlinePlugins,
+            game,
+        ))
+        .replicate::<Dummy>();
         ready(app)
     });
     let head = Vec3::new(0.0, 2.0, -10.0);
@@ -149,7 +163,8 @@ fn the_overlay_shows_both_sides_and_the_servers_only_by_its_leave() {
         game.play(24);
         // Whether each side has a ray that ends on the body, and the hitbox of the head.
         overlay(&mut game.clients[0]).map(|points| {
-            [(Vec3::Z * -9.5, 0.001), (head, 0.3)].map(|(at, within)| points.iter().any(|point| point.distance(at) < within))
+            [(Vec3::Z * -9.5, 0.001), (head, 0.3)]
+                .map(|(at, within)| points.iter().any(|point| point.distance(at) < within))
         })
     };
     assert_eq!(shoot(false, false), [[false; 2]; 2]);

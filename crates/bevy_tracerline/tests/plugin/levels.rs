@@ -48,7 +48,10 @@ fn meshes_are_cover_while_they_are_marked() {
     let late = app.world().resource::<Assets<Mesh>>().reserve_handle();
     let wall = app.world_mut().spawn((ChildOf(scene), Mesh3d(late.clone()), at(-1.0))).id();
     assert_eq!(first_met(&mut app), target);
-    app.world_mut().resource_mut::<Assets<Mesh>>().insert(&late, Mesh::from(Cuboid::default()).with_duplicated_vertices()).unwrap();
+    app.world_mut()
+        .resource_mut::<Assets<Mesh>>()
+        .insert(&late, Mesh::from(Cuboid::default()).with_duplicated_vertices())
+        .unwrap();
     assert_eq!(first_met(&mut app), wall);
     assert_eq!(app.seen::<Strike>().last().unwrap().at.z, -5.0);
     app.part::<Transform>(scene).translation.x = 5.0;
@@ -82,7 +85,8 @@ fn cover_that_changes_while_a_bullet_flies_is_respected() {
         for appears in [false, true] {
             let mut app = if avian { with_avian() } else { solo(FRAME, |_| {}) };
             let cube = mesh(&mut app, Cuboid::default());
-            let wall = || (cube.clone(), Cover::default(), Collider::cuboid(1.0, 1.0, 1.0), RigidBody::Static, at(-6.0));
+            let wall =
+                || (cube.clone(), Cover::default(), Collider::cuboid(1.0, 1.0, 1.0), RigidBody::Static, at(-6.0));
             app.dummy([0.0, 0.0, -10.0], ());
             let there = (!appears).then(|| app.world_mut().spawn(wall()).id());
             armed(&mut app);
@@ -107,9 +111,14 @@ fn only_avians_static_solid_colliders_are_the_level_and_nothing_is_added() {
     let target = app.dummy([0.0, 0.0, -30.0], ());
     armed(&mut app);
     let mut spawn = |body: RigidBody, z: f32| app.world_mut().spawn((body, Collider::sphere(0.5), at(z))).id();
-    let [_, _, sensor, turret, wall] =
-        [(RigidBody::Dynamic, -2.0), (RigidBody::Kinematic, -4.0), (RigidBody::Static, -6.0), (RigidBody::Static, -8.0), (RigidBody::Static, -10.0)]
-            .map(|(body, z)| spawn(body, z));
+    let [_, _, sensor, turret, wall] = [
+        (RigidBody::Dynamic, -2.0),
+        (RigidBody::Kinematic, -4.0),
+        (RigidBody::Static, -6.0),
+        (RigidBody::Static, -8.0),
+        (RigidBody::Static, -10.0),
+    ]
+    .map(|(body, z)| spawn(body, z));
     app.world_mut().entity_mut(sensor).insert(Sensor);
     app.world_mut().entity_mut(turret).insert(Actor::default());
     app.world_mut().entity_mut(wall).insert(Cover::new("brick"));

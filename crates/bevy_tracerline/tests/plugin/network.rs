@@ -163,7 +163,10 @@ fn a_hidden_actor_sends_neither_shots_nor_poses() {
     game.play(2);
     game.server.part::<Gun>(bot).pull();
     game.play(32);
-    assert_eq!([0, 1].map(|client| (game.clients[client].muzzles(), game.drawn_at(client, bot).x)), [(1, 5.0), (0, 0.0)]);
+    assert_eq!(
+        [0, 1].map(|client| (game.clients[client].muzzles(), game.drawn_at(client, bot).x)),
+        [(1, 5.0), (0, 0.0)]
+    );
 }
 
 #[test]
@@ -257,8 +260,10 @@ fn packets_can_go_over_any_transport() {
         }
         server.update();
         client.update();
-        let (mut server, mut client) =
-            (server.world_mut().resource_mut::<TracerlineServer>(), client.world_mut().resource_mut::<TracerlineClient>());
+        let (mut server, mut client) = (
+            server.world_mut().resource_mut::<TracerlineServer>(),
+            client.world_mut().resource_mut::<TracerlineClient>(),
+        );
         server.packets().for_each(|(_, packet)| client.receive(packet).unwrap());
         client.packets().for_each(|packet| server.receive(connection, packet).unwrap());
         assert!(server.receive(connection, b"\xff\xff rubbish").is_err() || frame == 0);

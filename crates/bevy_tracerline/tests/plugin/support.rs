@@ -25,10 +25,10 @@ pub struct Dummy;
 struct Seen<M>(Vec<M>);
 
 pub fn keep<M: Message + Clone>(app: &mut App, schedule: impl bevy::ecs::schedule::ScheduleLabel) {
-    app.insert_resource(Seen::<M>(Vec::new())).add_systems(
-        schedule,
-        |mut messages: MessageReader<M>, mut seen: ResMut<Seen<M>>| seen.0.extend(messages.read().cloned()),
-    );
+    app.insert_resource(Seen::<M>(Vec::new()))
+        .add_systems(schedule, |mut messages: MessageReader<M>, mut seen: ResMut<Seen<M>>| {
+            seen.0.extend(messages.read().cloned())
+        });
 }
 
 pub fn bare(frame: f64) -> App {
@@ -43,7 +43,11 @@ pub fn game(app: &mut App) {
     app.world_mut().resource_mut::<WeaponTable>().add_toml(WEAPONS).unwrap();
     app.add_observer(|new: On<Add, Dummy>, mut commands: Commands| {
         let head = children![(Hitbox::sphere("head", 0.25), Transform::from_xyz(0.0, 2.0, 0.0))];
-        commands.entity(new.entity).insert((Gun::new("rifle"), Hitbox::sphere("body", 0.5), children![(SentBone, head)]));
+        commands.entity(new.entity).insert((
+            Gun::new("rifle"),
+            Hitbox::sphere("body", 0.5),
+            children![(SentBone, head)],
+        ));
     });
     keep::<Problem>(app, First);
     if app.is_plugin_added::<TracerlineServerPlugin>() {

@@ -10,7 +10,9 @@ fn nothing_is_lost_between_fixed_and_frame_updates() {
 
     for rate in [9, 64, 500] {
         let mut app = solo(1.0 / rate as f64, |app| {
-            let read = |mut hits: MessageReader<Hit>, mut effects: MessageReader<ShotEffect>, mut read: ResMut<ReadInFixed>| {
+            let read = |mut hits: MessageReader<Hit>,
+                        mut effects: MessageReader<ShotEffect>,
+                        mut read: ResMut<ReadInFixed>| {
                 read.0[0] += hits.read().count();
                 read.0[1] += effects.read().count();
             };
@@ -111,7 +113,11 @@ fn an_actor_that_is_not_valid_is_named_and_spoils_no_other() {
     let mut app = solo(FRAME, |_| {});
     let lost = app.dummy([f32::NAN, 0.0, 0.0], ());
     let inside_out = app.world_mut().spawn((Actor::default(), Hitbox::sphere("body", -1.0))).id();
-    app.world_mut().spawn((Actor::default(), Hitbox::cuboid("body", Vec3::ONE), Transform::from_xyz(9.0, 0.0, 0.0).with_scale(Vec3::ZERO)));
+    app.world_mut().spawn((
+        Actor::default(),
+        Hitbox::cuboid("body", Vec3::ONE),
+        Transform::from_xyz(9.0, 0.0, 0.0).with_scale(Vec3::ZERO),
+    ));
     app.dummy([0.0, 0.0, -5.0], ());
     armed(&mut app);
     app.shoot("rail");

@@ -31,7 +31,11 @@ fn a_reloaded_file_appends_and_a_shot_in_flight_keeps_its_definition() {
     let (mut app, folder) = (bare(FRAME), Dir::default());
     let root = folder.clone();
     let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
-    app.register_asset_source(AssetSourceId::Default, source).add_plugins((AssetPlugin::default(), TracerlinePlugins, game));
+    app.register_asset_source(AssetSourceId::Default, source).add_plugins((
+        AssetPlugin::default(),
+        TracerlinePlugins,
+        game,
+    ));
     keep::<bevy::asset::AssetLoadFailedEvent<WeaponFile>>(&mut app, Last);
     let mut app = ready(app);
     let assets = app.world().resource::<AssetServer>().clone();
