@@ -17,7 +17,7 @@ pub struct Options {
     /// Run a dedicated server, with no window
     #[arg(long)]
     pub headless: bool,
-    /// Join a server. Any address but loopback needs --token or --insecure
+    /// Join a server. Any address but loopback needs --tokens or --insecure
     #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["bots", "firefight", "json", "listen", "key", "public_address"])]
     pub join: Option<SocketAddr>,
     /// Any address but loopback needs --key and --public-address, or --insecure
@@ -29,9 +29,9 @@ pub struct Options {
     /// The address that players connect to, as their tokens name it
     #[arg(long, value_name = "ADDRESS", requires = "server")]
     pub public_address: Option<SocketAddr>,
-    /// A connect token from the server's owner, made by `tracerline token`
-    #[arg(long, value_name = "FILE", requires = "join", conflicts_with_all = ["insecure", "server"])]
-    pub token: Option<PathBuf>,
+    /// A file of connect tokens from the server's owner, made by `tracerline token`. The first is used
+    #[arg(long, alias = "token", value_name = "FILE", requires = "join", conflicts_with_all = ["insecure", "server"])]
+    pub tokens: Option<PathBuf>,
     /// Admit anyone on any address, or join any address with no token
     #[arg(long, requires = "network")]
     pub insecure: bool,

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use bevy::prelude::*;
 use bevy_replicon::bytes::Bytes;
 use bevy_replicon::prelude::*;
+use bevy_replicon::shared::backend::connected_client::NetworkId;
 
 /// One end. Each message goes with its channel.
 #[derive(Resource)]
@@ -32,7 +33,8 @@ impl Pipe {
 }
 
 pub fn serve(app: &mut App, pipe: Pipe) {
-    let host = app.world_mut().spawn(ConnectedClient { max_size: 1200 }).id();
+    // The UDP backend expects an id on every connection.
+    let host = app.world_mut().spawn((ConnectedClient { max_size: 1200 }, NetworkId::new(fastrand::u64(..)))).id();
     let receive =
         move |mut pipe: ResMut<Pipe>, mut messages: ResMut<ServerMessages>, mut exit: MessageWriter<AppExit>| {
             if !pipe.read(|channel, message| messages.insert_received(host, channel, message)) {

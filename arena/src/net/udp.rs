@@ -26,7 +26,7 @@ pub fn listen(options: &Options) -> Result<Listener, Failure> {
 
 pub fn connect(options: &Options) -> Result<NetcodeClientTransport, Failure> {
     let address = options.join.ok_or("give --join an address")?;
-    let mut transports = Connect { address, tokens: options.token.clone(), insecure: options.insecure }.open(1)?;
+    let mut transports = Connect { address, tokens: options.tokens.clone(), insecure: options.insecure }.open(1)?;
     Ok(NetcodeClientTransport(transports.pop().ok_or("no socket was opened")?))
 }
 

@@ -9,7 +9,7 @@ use bevy_tracerline::{RemotePlayer, ShotFired, ShotRefused};
 use serde_json::json;
 
 use crate::game::movement::Body;
-use crate::game::protocol::{Fighter, Loadout, Score};
+use crate::game::protocol::{Fighter, Health, Loadout, Score};
 use crate::game::weapons::GUNS;
 use crate::options::Options;
 
@@ -35,16 +35,17 @@ fn count(mut fired: MessageReader<ShotFired>, mut refused: MessageReader<ShotRef
 }
 
 fn print(
-    fighters: Query<(&Fighter, &Tally, &Body, &Loadout, Has<RemotePlayer>)>,
+    fighters: Query<(&Fighter, &Tally, &Body, &Health, &Loadout, Has<RemotePlayer>)>,
     score: Single<&Score>,
     time: Res<Time>,
 ) {
     let players: Vec<_> = fighters
         .iter()
         .filter(|&(.., player)| player)
-        .map(|(fighter, Tally { shots, refused, damage, kills }, body, loadout, _)| {
+        .map(|(fighter, Tally { shots, refused, damage, kills }, body, health, loadout, _)| {
             json!({
-                "name": fighter.name, "at": body.feet, "gun": GUNS[loadout.in_hand].name,
+                "name": fighter.name, "at": body.feet, "yaw": body.yaw,
+                "health": health.0, "gun": GUNS[loadout.in_hand].name,
                 "shots": shots, "refused": refused, "damage": damage, "kills": kills,
             })
         })

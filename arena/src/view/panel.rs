@@ -13,6 +13,8 @@ use crate::options::Options;
 /// In milliseconds and in percent.
 const PINGS: [u16; 5] = [0, 50, 100, 200, 300];
 const LOSSES: [u8; 4] = [0, 5, 15, 30];
+/// Seconds. A tracer that takes this long to catch up has landed well before.
+const NO_CATCH_UP: f64 = 60.0;
 const REFRESH_SECONDS: f32 = 0.5;
 
 #[derive(Resource, Default)]
@@ -76,7 +78,7 @@ fn switch(
             KeyCode::KeyF => {
                 switches.no_fast_forward ^= true;
                 client.set_catch_up(if switches.no_fast_forward {
-                    f64::INFINITY
+                    NO_CATCH_UP
                 } else {
                     PoolSettings::default().catch_up
                 })?;

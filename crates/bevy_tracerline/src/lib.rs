@@ -53,3 +53,8 @@ pub use server::*;
 pub use tracerline;
 pub use tracerline::{Cue, Material as CoverMaterial, Outcome, Reason, Style, Zone};
 pub use weapons::{WeaponFile, WeaponTable};
+
+/// The guide's code is compiled with the tests.
+#[cfg(all(doctest, feature = "server", feature = "render", feature = "replicon"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Guide;

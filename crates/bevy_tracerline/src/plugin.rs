@@ -1,6 +1,6 @@
 //! The plugin group, the system sets, and what both halves share.
 
-use bevy::app::PluginGroupBuilder;
+use bevy::app::{AnimationSystems, PluginGroupBuilder};
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
@@ -37,8 +37,8 @@ pub enum TracerlineSystems {
     Interpolate,
     /// In `FixedPostUpdate`, after Avian's step. The server records poses, judges shots, and writes hits.
     Resolve,
-    /// In `PostUpdate`, before transforms are propagated. The client fires, flies its tracers, and writes effects.
-    /// Move and animate actors before it.
+    /// In `PostUpdate`, after Bevy's animation and before transforms are propagated. The client fires, flies its
+    /// tracers, and writes effects. Move actors before it.
     Predict,
     /// In `PostUpdate`, after `Predict`. Tracers and effects become meshes, and pooled bullets are placed.
     Draw,
@@ -76,7 +76,7 @@ impl Plugin for SharedPlugin {
             .init_resource::<Actors>()
             .add_message::<Evidence>()
             .configure_sets(PreUpdate, (Receive, Interpolate).chain())
-            .configure_sets(PostUpdate, (Predict, (Draw, Send)).chain())
+            .configure_sets(PostUpdate, (AnimationSystems, Predict, (Draw, Send)).chain())
             .configure_sets(PostUpdate, (Predict, Draw).before(TransformSystems::Propagate))
             .add_plugins((problem::plugin, weapons::plugin, level::plugin));
     }

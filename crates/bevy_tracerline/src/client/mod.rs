@@ -120,9 +120,12 @@ impl TracerlineClient {
         self.core.as_ref().map_or(&[], Client::tracers)
     }
 
-    /// Sets how soon a late tracer is fast-forwarded to its true place, in seconds. Infinity leaves it late.
+    /// Sets how soon a late tracer is fast-forwarded to its true place, from 0 to 60 seconds. It holds for later
+    /// matches too.
     pub fn set_catch_up(&mut self, seconds: f64) -> Result<(), Error> {
-        self.core.as_mut().map_or(Ok(()), |core| core.set_catch_up(seconds))
+        self.core.as_mut().map_or(Ok(()), |core| core.set_catch_up(seconds))?;
+        self.plugin.settings.pool.catch_up = seconds;
+        Ok(())
     }
 
     /// The core's client, for its counts. `None` before the first frame.

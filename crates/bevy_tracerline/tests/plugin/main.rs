@@ -1,5 +1,6 @@
 //! Headless apps that play against each other in virtual time.
 
+mod animation;
 mod drawing;
 mod levels;
 mod network;
