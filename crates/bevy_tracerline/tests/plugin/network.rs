@@ -270,3 +270,22 @@ fn packets_can_go_over_any_transport() {
     }
     assert_eq!((server.damage(), client.impacts().len()), (vec![10.0], 1));
 }
+
+#[test]
+fn a_rollback_that_sets_the_trigger_again_fires_nothing_twice() {
+    let mut game = Match::new(3);
+    // Every frame replays the last eight ticks. The trigger is down for a quarter of a second.
+    #[derive(Resource, Default)]
+    struct Tick(i32);
+    let trigger = |tick: Res<Tick>, mut gun: Single<&mut Gun, With<LocalPlayer>>| gun.held = (8..24).contains(&tick.0);
+    let roll_back = |world: &mut World| {
+        world.resource_mut::<Tick>().0 -= 7;
+        for _ in 0..8 {
+            world.resource_mut::<Tick>().0 += 1;
+            world.run_schedule(bevy::app::FixedMain);
+        }
+    };
+    game.clients[0].init_resource::<Tick>().add_systems(FixedUpdate, trigger).add_systems(Update, roll_back);
+    game.play(96);
+    assert_eq!((game.clients[0].muzzles(), game.server.damage().len(), game.clients[1].muzzles()), (3, 3, 3));
+}
