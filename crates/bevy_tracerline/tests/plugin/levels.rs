@@ -76,7 +76,9 @@ fn a_mesh_that_cannot_be_cover_is_named() {
 }
 
 fn with_avian() -> App {
-    solo(FRAME, |app| _ = app.add_plugins(PhysicsPlugins::default()).insert_resource(Gravity::ZERO))
+    solo(FRAME, |app| {
+        _ = app.init_asset::<Mesh>().add_plugins(PhysicsPlugins::default()).insert_resource(Gravity::ZERO)
+    })
 }
 
 #[test]

@@ -223,7 +223,7 @@ fn a_listen_server_plays_with_its_clients() {
     game.clients[0].shoot("rifle");
     game.play(48);
     let shooters: Vec<_> = game.server.seen::<Hit>().iter().map(|hit| hit.shooter.unwrap()).collect();
-    assert_eq!(shooters, [host, game.players[0]]);
+    assert_eq!(shooters, [game.players[0], host], "the remote shot is rewound, and so is the earlier");
     assert_eq!((game.server.impacts().len(), game.clients[1].impacts().len()), (2, 2));
 }
 
