@@ -11,7 +11,7 @@ use crate::game::protocol::Fighter;
 use crate::options::Options;
 
 /// Where it makes its stand, in its own half.
-const POST: Vec3 = Vec3::new(4.0, 0.0, 15.0);
+const POST: Vec3 = Vec3::new(1.5, 0.0, 12.0);
 
 pub fn plugin(app: &mut App) {
     if app.world().resource::<Options>().autopilot {

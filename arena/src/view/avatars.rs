@@ -12,7 +12,7 @@ use crate::game::protocol::{Fighter, Loadout};
 use crate::game::weapons::GUNS;
 
 /// From the eye.
-const GRIP: Vec3 = Vec3::new(0.2, -0.21, -0.42);
+const GRIP: Vec3 = Vec3::new(0.23, -0.25, -0.52);
 /// From the grip.
 const BARREL: Vec3 = Vec3::new(0.0, 0.02, -0.6);
 
@@ -53,25 +53,27 @@ impl FromWorld for Wardrobe {
 
 fn body(color: LinearRgba, meshes: &mut Assets<Mesh>) -> [Model; 4] {
     let (armour, dark, white, glow) = (color * 0.85, grey(0.03), grey(0.75), color * 7.0);
+    let sleeve = grey(0.06).mix(&color, 0.1);
     let [mut torso, mut head, mut arms, mut leg] = std::array::from_fn(|_| Sketch::default());
-    torso.block([0.0, 1.3, 0.0], [0.5, 0.38, 0.32], armour).block([0.0, 1.02, 0.0], [0.36, 0.26, 0.24], dark);
+    torso.plate([0.0, 1.3, 0.0], [0.5, 0.38, 0.32], armour).block([0.0, 1.02, 0.0], [0.36, 0.26, 0.24], dark);
     torso.block([0.0, 0.9, 0.0], [0.44, 0.12, 0.28], white).block([0.0, 1.3, 0.2], [0.34, 0.4, 0.14], dark);
     torso.light([0.0, 1.33, -0.16], [0.2, 0.07, 0.02], glow);
-    head.block([0.0, 0.04, 0.0], [0.28, 0.28, 0.3], white).block([0.0, 0.19, 0.03], [0.08, 0.06, 0.3], armour);
+    head.plate([0.0, 0.04, 0.0], [0.28, 0.28, 0.3], white).plate([0.0, 0.19, 0.03], [0.08, 0.06, 0.3], armour);
     head.light([0.0, 0.05, -0.11], [0.29, 0.07, 0.1], glow);
     for side in [-1.0, 1.0] {
-        torso.block([0.32 * side, 1.43, 0.0], [0.17, 0.17, 0.28], white);
+        torso.plate([0.32 * side, 1.43, 0.0], [0.17, 0.17, 0.28], armour);
         torso.light([0.09 * side, 1.3, 0.27], [0.05, 0.3, 0.02], glow);
     }
     arms.limb([0.32, -0.25, 0.0], [0.3, -0.42, -0.14], 0.11, dark).limb(
         [0.3, -0.42, -0.14],
         GRIP - Vec3::Y * 0.08,
         0.085,
-        armour,
+        sleeve,
     );
     let fore = GRIP + Vec3::new(-0.02, -0.08, -0.24);
-    arms.limb([-0.3, -0.25, 0.0], [-0.12, -0.48, -0.3], 0.11, dark).limb([-0.12, -0.48, -0.3], fore, 0.075, armour);
-    leg.block([0.0, -0.22, 0.0], [0.19, 0.42, 0.22], dark).block([0.0, -0.62, 0.0], [0.21, 0.42, 0.24], armour);
+    arms.limb([-0.3, -0.25, 0.0], [-0.12, -0.48, -0.3], 0.11, dark).limb([-0.12, -0.48, -0.3], fore, 0.07, sleeve);
+    arms.plate(fore, Vec3::splat(0.075), armour);
+    leg.block([0.0, -0.22, 0.0], [0.19, 0.42, 0.22], dark).plate([0.0, -0.62, 0.0], [0.21, 0.42, 0.24], armour);
     leg.block([0.0, -0.85, -0.04], [0.21, 0.1, 0.34], white);
     [torso, head, arms, leg].map(|mut sketch| sketch.finish(meshes))
 }

@@ -10,9 +10,9 @@ use super::models::{Paints, Sketch, grey};
 use crate::game::weapons::{GUNS, OVERCHARGE};
 
 pub const GUN_COLORS: [LinearRgba; GUNS.len()] = [
-    LinearRgba::rgb(1.0, 0.55, 0.12),
-    LinearRgba::rgb(1.0, 0.12, 0.2),
-    LinearRgba::rgb(0.15, 0.8, 1.0),
+    LinearRgba::rgb(1.0, 0.42, 0.05),
+    LinearRgba::rgb(1.0, 0.05, 0.1),
+    LinearRgba::rgb(0.05, 0.55, 1.0),
     LinearRgba::rgb(0.3, 1.0, 0.1),
 ];
 const GRENADE_MODELS: usize = 24;
@@ -32,7 +32,7 @@ pub fn plugin(app: &mut App) {
 
 fn looks() -> Looks {
     let (plain, wall) = (WeaponLook::default(), Burst::default());
-    let [rifle, scatter, rail, grenade] = GUN_COLORS.map(|color| (color * 14.0).with_alpha(1.0));
+    let [rifle, scatter, rail, grenade] = GUN_COLORS.map(|color| (color * 10.0).with_alpha(1.0));
     let plasma = (OVERCHARGE_COLOR * 14.0).with_alpha(1.0);
     let weapons = [
         ("rifle", WeaponLook { color: rifle, width: 0.07, linger: 0.08, ..plain }),

@@ -41,7 +41,7 @@ pub fn check_display() -> Result<(), Failure> {
 }
 
 pub fn app(options: &Options) -> App {
-    let size = if options.low { (800, 450) } else { (1280, 720) };
+    let size = if options.low { (960, 540) } else { (1280, 720) };
     let window = Window { title: "Tracerline arena".into(), resolution: size.into(), ..default() };
     let mut app = App::new();
     app.add_plugins((

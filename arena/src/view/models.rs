@@ -37,6 +37,16 @@ impl Sketch {
         self
     }
 
+    /// A block that keeps its colour in any light, so that a fighter's team shows in the shade too.
+    pub fn plate(&mut self, at: impl Into<Vec3>, size: impl Into<Vec3>, color: LinearRgba) -> &mut Self {
+        let (at, size) = (at.into(), size.into());
+        for (axis, shade) in Vec3::AXES.into_iter().zip([0.5, 1.2, 0.8]) {
+            self.light(at, size + axis * 0.004, color * shade);
+        }
+        // Only lit blocks cast shadows.
+        self.block(at, size * 0.98, color)
+    }
+
     /// A square bar between two points.
     pub fn limb(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, width: f32, color: LinearRgba) -> &mut Self {
         let (from, to) = (from.into(), to.into());

@@ -28,23 +28,27 @@ struct Switches {
 #[derive(Component)]
 struct Figures;
 
+#[derive(Component)]
+struct Panel;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Switches>()
         .add_systems(Startup, spawn)
         .add_observer(greet)
-        .add_systems(Update, (switch, write).chain());
+        .add_systems(Update, (switch, write, fold).chain());
 }
 
 fn spawn(mut commands: Commands) {
     let corner = pinned(UiRect { left: px(12), top: px(12), ..FREE }, AlignItems::Start);
     let node = Node { padding: UiRect::all(px(9)), border_radius: BorderRadius::all(px(4)), ..corner };
     commands.spawn((
+        Panel,
         node,
         BackgroundColor(BACKING),
         children![(Figures, text(13.0), TextColor(Color::srgb(0.8, 0.86, 0.95)))],
     ));
     let foot = pinned(UiRect { left: px(0), right: px(0), bottom: px(3), ..FREE }, AlignItems::Center);
-    let help = "WASD move   Space jump   R reload   1-4 guns   V third person   Esc frees the mouse";
+    let help = "WASD move   Space jump   R reload   1-4 guns   V view   Tab panel   Esc frees the mouse";
     commands.spawn(foot).with_children(|foot| _ = foot.spawn(text(12.0)).insert(Text::new(help)));
 }
 
@@ -93,6 +97,12 @@ fn switch(
     }
     (lag.ping, lag.loss) = (f64::from(PINGS[switches.ping]) / 1000.0, f32::from(LOSSES[switches.loss]) / 100.0);
     Ok(())
+}
+
+fn fold(keys: Res<ButtonInput<KeyCode>>, mut panel: Single<&mut Visibility, With<Panel>>) {
+    if keys.just_pressed(KeyCode::Tab) {
+        panel.toggle_inherited_hidden();
+    }
 }
 
 /// The counts when the panel was last written, and what has happened since.

@@ -17,8 +17,8 @@ const TOWARDS_SUN: Vec3 = Vec3::new(-0.78, 0.5, -0.36);
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(GlobalAmbientLight {
-        color: Color::linear_rgb(0.5, 0.55, 1.0),
-        brightness: 420.0,
+        color: Color::linear_rgb(0.6, 0.62, 1.0),
+        brightness: 800.0,
         ..default()
     })
     .insert_resource(ClearColor(HAZE.into()))

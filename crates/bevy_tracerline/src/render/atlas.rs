@@ -37,14 +37,14 @@ impl Cell {
         let ragged =
             0.5 * ops::sin(5.0 * angle) + 0.3 * ops::sin(9.0 * angle + 1.0) + 0.2 * ops::sin(14.0 * angle + 2.0);
         match self {
-            Self::Dot => inside(0.97, 0.97).powi(3),
+            Self::Dot => inside(0.97, 0.97).powi(5),
             Self::Streak => {
                 let along = (0.5 * (at.x + 0.97)).max(0.0) * ((0.97 - at.x) * 12.0).clamp(0.0, 1.0);
                 along * (0.97 - at.y.abs()).max(0.0).powi(3)
             }
             Self::Star => {
                 let reach = 0.45 + 0.5 * ops::cos(2.5 * angle).abs().powi(8);
-                inside(reach, reach).powi(2)
+                inside(reach, reach).powi(3)
             }
             Self::Puff => inside(0.85 + 0.08 * ragged, 0.75).powi(2),
             Self::Hole => inside(0.3 + 0.05 * ragged, 0.08).max(0.55 * inside(0.8 + 0.15 * ragged, 0.6)),

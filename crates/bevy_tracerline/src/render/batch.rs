@@ -12,7 +12,7 @@ use super::atlas::{self, Cell};
 /// A streak is at least this wide for each metre of its distance, or it would fall between pixels.
 const LEAST_WIDTH: f32 = 0.005;
 /// And at most this wide, so that one which passes the camera does not fill the screen.
-const MOST_WIDTH: f32 = 0.06;
+const MOST_WIDTH: f32 = 0.025;
 
 /// The camera that quads face.
 pub(super) struct Lens {
@@ -109,7 +109,7 @@ impl Batch {
     pub fn streak(&mut self, lens: &Lens, tail: Vec3, head: Vec3, width: f32, color: LinearRgba) {
         if width > 0.0 {
             self.ribbon(lens, tail, head, width, color);
-            self.sprite(lens, head, 3.0 * seen_width(lens, head, width), Vec2::X, Cell::Dot, color);
+            self.sprite(lens, head, 2.5 * seen_width(lens, head, width), Vec2::X, Cell::Dot, color);
         }
     }
 

@@ -11,6 +11,7 @@ use super::batch::{Batches, Layer, Lens};
 use super::{Burst, WeaponLook};
 
 const MUZZLE_FLASH_SECONDS: f32 = 0.05;
+const MOST_FLASHES_COMPARED: usize = 64;
 /// A spark is drawn as far as it flies in this long, and starts this old.
 const SPARK_SECONDS: f32 = 0.04;
 const SPARK_WIDTH: f32 = 0.015;
@@ -43,13 +44,20 @@ struct Particle {
 pub(super) struct Particles {
     live: VecDeque<Particle>,
     capacity: usize,
+    /// The muzzles that have flashed in this frame.
+    flashed: Vec<Vec3>,
     random: fastrand::Rng,
 }
 
 impl Particles {
     pub fn new(capacity: usize) -> Self {
         let capacity = capacity.min(1 << 20);
-        Self { live: VecDeque::with_capacity(capacity), capacity, random: fastrand::Rng::with_seed(1) }
+        Self {
+            live: VecDeque::with_capacity(capacity),
+            capacity,
+            flashed: Vec::with_capacity(MOST_FLASHES_COMPARED),
+            random: fastrand::Rng::with_seed(1),
+        }
     }
 
     pub fn usage(&self) -> (usize, usize) {
@@ -57,6 +65,7 @@ impl Particles {
     }
 
     pub fn age(&mut self, seconds: f32) {
+        self.flashed.clear();
         self.live.retain_mut(|particle| {
             particle.age += seconds;
             particle.age < particle.life
@@ -64,6 +73,13 @@ impl Particles {
     }
 
     pub fn flash(&mut self, look: &WeaponLook, at: Vec3, direction: Vec3) {
+        // A long frame can hold several shots of one gun, whose flashes would add up to a blot.
+        if self.flashed.contains(&at) {
+            return;
+        }
+        if self.flashed.len() < MOST_FLASHES_COMPARED {
+            self.flashed.push(at);
+        }
         for (ahead, size, cell) in [(0.1, 1.0, Cell::Star), (0.5, 0.7, Cell::Dot), (0.9, 0.45, Cell::Dot)] {
             let start = at + direction * ahead * look.flash;
             self.add(Kind::Flash(cell), start, look.color, size * look.flash, MUZZLE_FLASH_SECONDS);
