@@ -192,7 +192,7 @@ fn show_health(
     mut before: Local<u8>,
 ) {
     let lost = std::mem::replace(&mut *before, health.0).saturating_sub(health.0);
-    let alpha = (wound.0.alpha() - 0.4 * time.delta_secs()).max(0.0) + f32::from(lost) * 0.002;
-    wound.0 = Color::srgba(0.9, 0.05, 0.05, alpha.min(0.12));
+    let alpha = (wound.0.alpha() - 0.2 * time.delta_secs()).max(0.0) + f32::from(lost) * 0.002;
+    wound.0 = Color::srgba(0.9, 0.05, 0.05, alpha.min(0.06));
     bar.reborrow().map_unchanged(|bar| &mut bar.width).set_if_neq(percent(health.0));
 }
