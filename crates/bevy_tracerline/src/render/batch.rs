@@ -26,6 +26,10 @@ impl Lens {
         let axis = |axis: Vec3| place.transform_vector3(axis).normalize_or(axis);
         Self { at: place.translation.into(), right: axis(Vec3::X), up: axis(Vec3::Y) }
     }
+
+    pub fn distance(&self, to: Vec3) -> f32 {
+        self.at.distance(to)
+    }
 }
 
 /// In the order that they are drawn.
@@ -163,6 +167,6 @@ impl Batch {
 }
 
 fn seen_width(lens: &Lens, at: Vec3, width: f32) -> f32 {
-    let distance = at.distance(lens.at);
+    let distance = lens.distance(at);
     width.max(LEAST_WIDTH * distance).min(MOST_WIDTH * distance)
 }

@@ -15,6 +15,8 @@ const MOST_FLASHES_COMPARED: usize = 64;
 /// A spark is drawn as far as it flies in this long, and starts this old.
 const SPARK_SECONDS: f32 = 0.04;
 const SPARK_WIDTH: f32 = 0.015;
+/// A burst this near to the camera is not drawn, in metres: a hit on the player would otherwise blind it.
+const CLEAR_WITHIN: f32 = 0.8;
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
 #[derive(Clone, Copy, Debug)]
@@ -117,9 +119,14 @@ impl Particles {
     }
 
     pub fn draw(&self, lens: &Lens, batches: &mut Batches) {
-        for &Particle { kind, start, velocity, color, size, turn, age, life, .. } in &self.live {
+        for &Particle { kind, start, velocity, color, size, turn, age, life, source } in &self.live {
             let left = 1.0 - age / life;
-            let color = color.with_alpha(color.alpha * left);
+            let clear =
+                if source.is_some() { (lens.distance(start) / CLEAR_WITHIN - 1.0).clamp(0.0, 1.0) } else { 1.0 };
+            if clear == 0.0 {
+                continue;
+            }
+            let color = color.with_alpha(color.alpha * left * clear);
             match kind {
                 Kind::Flash(cell) => batches.layer(Layer::Glow).sprite(lens, start + velocity, size, turn, cell, color),
                 Kind::Spark => {
