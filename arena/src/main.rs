@@ -45,13 +45,13 @@ fn play(options: Options) -> Result<AppExit, Failure> {
     view::check_display()?;
     if options.join.is_some() {
         let transport = net::udp::connect(&options)?;
-        let mut app = view::app(&options);
+        let mut app = view::app(&options, DefaultPlugins.build());
         net::udp::join(&mut app, transport);
         return Ok(app.run());
     }
     let listener = options.host.then(|| net::udp::listen(&options)).transpose()?;
     let (near, far) = net::pipe::pair();
-    let mut app = view::app(&options);
+    let mut app = view::app(&options, DefaultPlugins.build());
     net::pipe::join(&mut app, near);
     let server = std::thread::spawn(move || server::run(App::new(), &options, listener, Some(far)));
     // The server stops when the window's end of the pipe is dropped.

@@ -15,6 +15,9 @@ use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
 use bevy_tracerline::{TracerlineClientPlugin, TracerlinePlugins, TracerlineServerPlugin};
 
+#[cfg(all(test, feature = "window"))]
+pub use {combat::fighter, report::Tally};
+
 use crate::game::{self, TICK_RATE};
 use crate::net::pipe::{self, Pipe};
 use crate::net::udp::{self, Listener};
@@ -38,7 +41,7 @@ pub fn run(mut app: App, options: &Options, listener: Option<Listener>, host: Op
     app.run()
 }
 
-fn build(app: &mut App, options: &Options) {
+pub fn build(app: &mut App, options: &Options) {
     let mut tracerline = TracerlineServerPlugin::default();
     // A player at a few frames a second sends its steps in clumps, and may be two metres ahead of its last record.
     tracerline.settings.link.origin_tolerance = 2.0;

@@ -13,7 +13,10 @@ mod props;
 mod scenery;
 #[cfg(feature = "sound")]
 mod sound;
+#[cfg(test)]
+mod tests;
 
+use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::netcode::NetcodeClientTransport;
@@ -40,14 +43,12 @@ pub fn check_display() -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn app(options: &Options) -> App {
+pub fn app(options: &Options, bevy: PluginGroupBuilder) -> App {
     let size = if options.low { (960, 540) } else { (1280, 720) };
     let window = Window { title: "Tracerline arena".into(), resolution: size.into(), ..default() };
     let mut app = App::new();
     app.add_plugins((
-        DefaultPlugins
-            .set(WindowPlugin { primary_window: Some(window), ..default() })
-            .set(game::weapons::asset_plugin(options)),
+        bevy.set(WindowPlugin { primary_window: Some(window), ..default() }).set(game::weapons::asset_plugin(options)),
         RepliconPlugins,
         TracerlinePlugins.build().disable::<TracerlineServerPlugin>(),
     ));
