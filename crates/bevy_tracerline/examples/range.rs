@@ -1,6 +1,7 @@
 //! A shooting range. A and D turn, Space fires, O shows the overlay.
 //!
 //! `cargo run --release -p bevy_tracerline --example range --features render`
+use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy_tracerline::*;
@@ -51,7 +52,7 @@ fn setup(
         Gun::new("rifle"),
         Visibility::default(),
         children![
-            (Eye, Camera3d::default(), Tonemapping::AcesFitted, Transform::from_xyz(0.0, 1.4, 0.0)),
+            (Eye, Camera3d::default(), Hdr, Tonemapping::AcesFitted, Transform::from_xyz(0.0, 1.4, 0.0)),
             (Muzzle, Transform::from_xyz(0.3, 1.15, -1.0)),
         ],
     ));
