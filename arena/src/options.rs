@@ -18,7 +18,7 @@ pub struct Options {
     #[arg(long)]
     pub headless: bool,
     /// Join a server. Any address but loopback needs --tokens or --insecure
-    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["bots", "firefight", "json", "listen", "key", "public_address"])]
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["bots", "firefight", "json", "listen", "key", "public_address", "slow"])]
     pub join: Option<SocketAddr>,
     /// Any address but loopback needs --key and --public-address, or --insecure
     #[arg(long, default_value = "127.0.0.1:5000", value_name = "ADDRESS", requires = "server")]
@@ -41,6 +41,9 @@ pub struct Options {
     /// Start with the firefight of 64 bots
     #[arg(long)]
     pub firefight: bool,
+    /// Run the match this many times slower, for every player
+    #[arg(long, default_value_t = 1, value_name = "TIMES", value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub slow: u8,
     /// A weapons file, which is read again whenever it changes. Every machine needs the same
     #[arg(long, value_name = "FILE")]
     pub weapons: Option<PathBuf>,

@@ -11,6 +11,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use crate::options::Options;
+use protocol::SlowMotion;
 
 /// Fixed ticks a second.
 pub const TICK_RATE: f64 = 60.0;
@@ -19,7 +20,14 @@ pub const TEAM_NAMES: [&str; 2] = ["Tide", "Ember"];
 pub fn add_to(app: &mut App, options: &Options) {
     app.insert_resource(options.clone())
         .insert_resource(Time::<Fixed>::from_hz(TICK_RATE))
-        // Both sides keep up with the real clock even at a frame a second.
-        .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)))
+        .add_systems(Update, keep_pace)
         .add_plugins((protocol::plugin, weapons::plugin, map::plugin, movement::plugin, body::plugin));
+}
+
+/// The plugin follows virtual time, so this slows the bullets too.
+fn keep_pace(slow: Single<&SlowMotion, Changed<SlowMotion>>, mut time: ResMut<Time<Virtual>>) {
+    let times = slow.0.max(1);
+    time.set_relative_speed(1.0 / f32::from(times));
+    // Both sides keep up with the clock even when a frame holds a whole second of the match.
+    time.set_max_delta(Duration::from_secs(times.into()));
 }

@@ -54,6 +54,10 @@ impl Loadout {
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Score(pub [u32; 2]);
 
+/// How many times slower than real time the match runs.
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SlowMotion(pub u8);
+
 /// A window, by its place in the map. It is whole while it has `Cover`.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pane(pub usize);
@@ -106,6 +110,7 @@ pub fn plugin(app: &mut App) {
         .replicate::<Health>()
         .replicate::<Loadout>()
         .replicate::<Score>()
+        .replicate::<SlowMotion>()
         .replicate::<Pane>()
         .replicate::<Door>()
         .replicate::<PowerUp>()

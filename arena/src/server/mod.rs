@@ -18,6 +18,7 @@ use bevy_tracerline::{TracerlineClientPlugin, TracerlinePlugins, TracerlineServe
 #[cfg(all(test, feature = "window"))]
 pub use {combat::fighter, report::Tally};
 
+use crate::game::protocol::SlowMotion;
 use crate::game::{self, TICK_RATE};
 use crate::net::pipe::{self, Pipe};
 use crate::net::udp::{self, Listener};
@@ -53,6 +54,7 @@ pub fn build(app: &mut App, options: &Options) {
         TracerlinePlugins.set(tracerline).disable::<TracerlineClientPlugin>(),
     ));
     game::add_to(app, options);
+    app.world_mut().spawn((Replicated, SlowMotion(options.slow)));
     app.configure_sets(FixedUpdate, (Tick::Rules, Tick::Move).chain())
         .add_systems(FixedUpdate, game::body::animate.after(Tick::Move))
         .add_plugins((players::plugin, bots::plugin, combat::plugin, props::plugin, report::plugin));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::time::common_conditions::on_timer;
+use bevy::time::common_conditions::on_real_timer;
 use bevy_tracerline::{RemotePlayer, ShotFired, ShotRefused};
 use serde_json::json;
 
@@ -25,7 +25,7 @@ pub struct Tally {
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, count);
     if app.world().resource::<Options>().json {
-        app.add_systems(Update, print.after(count).run_if(on_timer(Duration::from_secs(1))));
+        app.add_systems(Update, print.after(count).run_if(on_real_timer(Duration::from_secs(1))));
     }
 }
 

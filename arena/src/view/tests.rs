@@ -13,7 +13,7 @@ use super::controls::Intent;
 use super::*;
 use crate::game::body::{CHEST, EYE, angles};
 use crate::game::movement::Body;
-use crate::game::protocol::{Fighter, Health};
+use crate::game::protocol::{Fighter, Health, SlowMotion};
 use crate::server::{self, Tally};
 
 struct Game {
@@ -103,6 +103,16 @@ fn movement_is_predicted_and_the_server_agrees() {
     let [stopped, _] = game.feet();
     game.play(30);
     assert!(stopped.z < 21.0 && game.feet().iter().all(|feet| feet.distance(stopped) < 0.001), "{:?}", game.feet());
+}
+
+#[test]
+fn the_servers_slow_motion_reaches_the_window() {
+    let mut game = Game::new();
+    one::<SlowMotion, SlowMotion>(&mut game.server).0 = 4;
+    game.play(20);
+    for app in [&game.server, &game.window] {
+        assert_eq!(app.world().resource::<Time<Virtual>>().relative_speed(), 0.25);
+    }
 }
 
 #[test]
