@@ -81,6 +81,19 @@ impl Form {
         }
     }
 
+    /// How far outside it a point is.
+    pub fn distance(self, to: Vec3) -> f32 {
+        match self {
+            Self::Capsule { a, b, radius } => {
+                let share = ((to - a).dot(b - a) / a.distance_squared(b).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+                (to.distance(a.lerp(b, share)) - radius).max(0.0)
+            }
+            Self::Cuboid { center, half, rotation } => {
+                ((rotation.inverse() * (to - center)).abs() - half).max(Vec3::ZERO).length()
+            }
+        }
+    }
+
     pub fn lerp(self, next: Self, share: f32) -> Self {
         match (self, next) {
             (Self::Capsule { a, b, radius }, Self::Capsule { a: next_a, b: next_b, .. }) => {

@@ -5,16 +5,18 @@ use std::collections::VecDeque;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use tracerline::{Material, Source};
+use tracerline::Source;
 
 use super::atlas::Cell;
 use super::batch::Batch;
 use super::{Decal, DecalShape};
 use crate::pose::Places;
-use crate::{Cover, Impact, Life, LocalPlayer};
+use crate::{Cover, Impact, Life, LocalPlayer, TracerlineClient};
 
 /// How far a decal stands off its surface, in metres.
 const LIFT: f32 = 0.012;
+/// The furthest from an actor's hitboxes that it gets a decal, in metres.
+const REACH: f32 = 0.15;
 /// It fades over its last moments, in seconds.
 const FADE: f32 = 1.0;
 
@@ -23,12 +25,20 @@ pub(super) struct Anchors<'w, 's> {
     places: Places<'w, 's>,
     states: Query<'w, 's, (Option<&'static Life>, Has<Cover>)>,
     players: Query<'w, 's, (), With<LocalPlayer>>,
+    client: Res<'w, TracerlineClient>,
 }
 
 /// A decal goes when this changes: whether its anchor is in the same life, alive, and still cover.
 type State = (Option<(u32, bool)>, bool);
 
 impl Anchors<'_, '_> {
+    /// An actor may have moved on since the impact, or died, and its decal would hang in the air.
+    fn has_left(&self, entity: Entity, at: Vec3) -> bool {
+        let poses = &self.client.poses;
+        let pose = poses.actors.iter().find(|pose| pose.entity == entity);
+        pose.is_some_and(|pose| poses.forms(pose).all(|form| form.distance(at) > REACH))
+    }
+
     fn state(&self, entity: Entity) -> Option<State> {
         let (life, cover) = self.states.get(entity).ok()?;
         Some((life.map(|life| (life.number(), life.is_alive())), cover))
@@ -74,8 +84,7 @@ impl Decals {
         // One on this player's own body would hang before its camera.
         let Some(anchor) = impact.struck.filter(|&struck| !anchors.players.contains(struck)) else { return };
         let Some((state, above)) = anchors.state(anchor).zip(anchors.places.of(anchor)) else { return };
-        let dead = state.0.is_some_and(|(_, alive)| !alive) && impact.material == Material::TARGET;
-        if self.capacity == 0 || dead {
+        if self.capacity == 0 || anchors.has_left(anchor, impact.at) {
             return;
         }
         if self.live.len() == self.capacity {

@@ -120,6 +120,22 @@ fn a_decal_moves_with_its_door_and_goes_with_its_wall() {
 }
 
 #[test]
+fn an_actor_that_has_moved_on_gets_no_decal_in_the_air() {
+    let mut app = drawing(|_| {});
+    let target = app.dummy([0.0, 0.0, -5.0], ());
+    app.frames(4);
+    app.shoot("rail");
+    app.frames(8);
+    let late = ShotEffect::Impact(app.impacts()[0]);
+    for (x, decals) in [(0.1, 2), (1.0, 2)] {
+        app.part::<Transform>(target).translation.x = x;
+        app.world_mut().write_message(late);
+        app.update();
+        assert_eq!(pools(&app).decals().0, decals, "at {x}");
+    }
+}
+
+#[test]
 fn a_refused_shot_takes_its_decal_back() {
     let mut app = drawing(|app| _ = app.add_observer(|mut request: On<ShotRequest>| request.refuse()));
     app.shoot("rail");
