@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
-use tracerline::{Level, Material, Ray, RayHit};
+use tracerline::{Bounds, Level, Material, Ray, RayHit};
 use tracerline_level::{Part, TriangleLevel};
 
 use super::{Covering, Covers, LevelChanges, UpdateLevel};
@@ -47,6 +47,10 @@ impl MeshLevel {
                 (hit.surface, hit.material) = (entity.to_bits(), material);
             }
         }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        Level::bounds(self.level.as_ref()?)
     }
 
     /// Cover that breaks, or comes back as it was, needs no new build.

@@ -101,6 +101,11 @@ impl Level for LevelRays<'_, '_> {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         self.answer(rays, hits);
     }
+
+    #[cfg(feature = "mesh")]
+    fn bounds(&self) -> Option<Bounds> {
+        self.mesh.as_ref()?.bounds()
+    }
 }
 
 /// The boxes in which the level has changed, that each half has yet to hear of.

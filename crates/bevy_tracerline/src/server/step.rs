@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use tracerline::{ActorId, Level, Ray, RayHit, Request, Rules, Shooter, Shot, ShotId, Terms, WeaponId};
+use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shooter, Shot, ShotId, Terms, WeaponId};
 
 use super::players::Seat;
 use super::{HiddenFrom, RemotePlayer, ShotRequest, TracerlineServer};
@@ -82,9 +82,10 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
             None => super::messages::refuse_bot(world, shot),
         }
     }
+    let bounds = rays.get(world).ok().and_then(|level| level.bounds());
     let shared = RefCell::new(&mut *world);
     let mut rules = GameRules { world: &shared, seats: &seats };
-    errors.extend(core.step_with(now, &mut WorldLevel { world: &shared, rays }, &mut rules).err());
+    errors.extend(core.step_with(now, &mut WorldLevel { world: &shared, rays, bounds }, &mut rules).err());
     errors.into_iter().for_each(|error| world.resource_mut::<Problems>().report(error));
 
     for event in core.events() {
@@ -146,6 +147,7 @@ impl Rules for GameRules<'_, '_> {
 struct WorldLevel<'a, 'w> {
     world: &'a RefCell<&'w mut World>,
     rays: &'a mut SystemState<LevelRays<'static, 'static>>,
+    bounds: Option<Bounds>,
 }
 
 impl Level for WorldLevel<'_, '_> {
@@ -153,5 +155,9 @@ impl Level for WorldLevel<'_, '_> {
         if let Ok(mut level) = self.rays.get(&self.world.borrow()) {
             level.cast(rays, hits);
         }
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
     }
 }

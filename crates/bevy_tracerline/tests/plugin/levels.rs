@@ -90,6 +90,8 @@ fn cover_that_changes_while_a_bullet_flies_is_respected() {
             let wall =
                 || (cube.clone(), Cover::default(), Collider::cuboid(1.0, 1.0, 1.0), RigidBody::Static, at(-6.0));
             app.dummy([0.0, 0.0, -10.0], ());
+            // The wall lies outside the bounds of the rest of the level.
+            app.world_mut().spawn((cube.clone(), Cover::default(), at(20.0)));
             let there = (!appears).then(|| app.world_mut().spawn(wall()).id());
             armed(&mut app);
             app.shoot("orb");
