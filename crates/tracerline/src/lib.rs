@@ -10,8 +10,9 @@
 //! | `TracerPool` | shots and their endings | tracers and effects |
 //! | `ServerLink`, `ClientLink` | shots and endings, or packets | each of them once, and checked requests |
 //!
-//! `Server` and `Client` put them together, and most games use only those two. The features `server`, `client` and
-//! `toml` are on by default. Units are metres, seconds and degrees, and every time is a server time.
+//! `Server` and `Client` put them together, and most games use only those two. A `Recorder` writes a match down
+//! for the hit report. The features `server`, `client`, `toml` and `record` are on by default. Units are metres, seconds
+//! and degrees, and every time is a server time.
 //!
 #![cfg_attr(
     all(feature = "server", feature = "client", feature = "toml"),
@@ -27,6 +28,11 @@ mod flight;
 mod id;
 mod limits;
 mod name;
+#[cfg(all(feature = "record", feature = "server"))]
+#[doc(hidden)]
+pub mod playback;
+#[cfg(feature = "record")]
+mod record;
 #[cfg(feature = "server")]
 mod server;
 mod shot;
@@ -46,6 +52,8 @@ pub use error::Error;
 pub use flight::{ArcPoint, Ballistics, Environment, Solution, Trajectory};
 pub use id::{ActorId, ShotId, Team, WeaponId};
 pub use name::{Cue, Material, Style, Zone};
+#[cfg(feature = "record")]
+pub use record::Recorder;
 #[cfg(feature = "server")]
 pub use server::*;
 pub use shot::{Confirm, Ending, Fire, Outcome, Reason, Shooter, Shot, Source};

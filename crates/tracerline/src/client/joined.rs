@@ -1,5 +1,7 @@
 //! The tracer pool and the link, joined.
 
+#[cfg(feature = "record")]
+use super::tap::Tap;
 use super::{ClientLink, ClientLinkSettings, Delivery, Effect, Frame, PoolCounts, PoolSettings, Tracer};
 use super::{TracerHandle, TracerPool};
 use crate::{ActorId, Bounds, Environment, Error, Fire, Level, Shooter, Shot, Weapon, WeaponId, Weapons};
@@ -31,6 +33,8 @@ pub struct Client {
     shooter: Option<Shooter>,
     view_time: Option<f64>,
     fired: Vec<Shot>,
+    #[cfg(feature = "record")]
+    tap: Option<Box<Tap>>,
 }
 
 impl Client {
@@ -43,7 +47,17 @@ impl Client {
             shooter: None,
             view_time: None,
             fired: Vec::with_capacity(MAX_SHOTS_IN_A_CALL),
+            #[cfg(feature = "record")]
+            tap: None,
         })
+    }
+
+    /// Writes this player's shots to a recording from now on, with the poses that it draws near them.
+    ///
+    /// The recording may be the server's, or one of its own that is given to the report beside the server's.
+    #[cfg(feature = "record")]
+    pub fn set_recorder(&mut self, recorder: &crate::Recorder) {
+        self.tap = Some(Box::new(Tap::new(recorder)));
     }
 
     /// This player's id, once the server has been heard from. Until then it cannot fire.
@@ -90,6 +104,8 @@ impl Client {
         let shooter = self.shooter.as_mut().ok_or(Error::NotConnected)?;
         let Some(shot) = shooter.fire(self.pool.weapons(), fire)? else { return Ok(None) };
         self.link.request(&shot)?;
+        #[cfg(feature = "record")]
+        self.tap.iter_mut().for_each(|tap| tap.fired(&shot, &self.pool));
         self.pool.predict(&shot, fire.tag).map(|()| Some(shot))
     }
 
@@ -104,6 +120,8 @@ impl Client {
         }
         for shot in &self.fired {
             self.link.request(shot)?;
+            #[cfg(feature = "record")]
+            self.tap.iter_mut().for_each(|tap| tap.fired(shot, &self.pool));
             self.pool.predict(shot, fire.tag)?;
         }
         Ok(&self.fired)
@@ -131,6 +149,12 @@ impl Client {
     /// The view time may stand still, but goes back only through [`Self::jump_to`].
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         self.pool.update(frame)?;
+        #[cfg(feature = "record")]
+        if self.tap.take_if(|tap| !tap.is_running()).is_none()
+            && let (Some(id), Some(tap)) = (self.id(), &mut self.tap)
+        {
+            tap.drew(id, frame, &self.pool);
+        }
         self.view_time = Some(frame.view_time);
         self.deliver();
         Ok(())

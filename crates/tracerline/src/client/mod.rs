@@ -5,6 +5,8 @@ mod effect;
 mod joined;
 mod link;
 mod pool;
+#[cfg(feature = "record")]
+mod tap;
 
 pub use clock::{ViewClock, ViewTime};
 pub use effect::{Effect, Impact, ReleaseCause, Struck, Tracer, TracerHandle};

@@ -3,8 +3,12 @@
 use glam::DVec3;
 
 use super::audience::Audiences;
+#[cfg(feature = "record")]
+use super::tap::{Tap, TappedLevel, TappedRules};
 use super::{ClientRecord, Event, LinkSettings, Request, Resolver, ResolverSettings, ServerLink, Terms};
 use crate::flight::nearest_on_segment;
+#[cfg(feature = "record")]
+use crate::record::{Recorder, Tag};
 use crate::{ActorId, Bounds, Error, Level, Reason, Shot, Target, Weapon, WeaponId, Weapons, limits};
 
 /// The settings of a [`Server`].
@@ -53,6 +57,8 @@ pub struct Server {
     fresh: Vec<u32>,
     newcomers: Vec<(usize, ActorId)>,
     viewers: Vec<Viewer>,
+    #[cfg(feature = "record")]
+    tap: Tap,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +89,17 @@ impl Server {
             fresh: Vec::with_capacity(1024),
             newcomers: Vec::with_capacity(clients),
             viewers: Vec::with_capacity(clients),
+            #[cfg(feature = "record")]
+            tap: Tap::new(settings),
         })
+    }
+
+    /// Writes everything that this server is given and finds from now on to a recording, which holds one server.
+    ///
+    /// A recording that starts after the server's first call gives a report, but cannot be replayed.
+    #[cfg(feature = "record")]
+    pub fn set_recorder(&mut self, recorder: &Recorder) -> Result<(), Error> {
+        self.tap.start(recorder, self.resolver.weapons())
     }
 
     /// The weapon table.
@@ -94,11 +110,15 @@ impl Server {
     /// Appends a weapon in mid-match. Clients must add the same definition to see or fire it.
     pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
         self.link.add_weapon(weapon.clone())?;
+        #[cfg(feature = "record")]
+        self.tap.weapon(&weapon);
         self.resolver.add_weapon(weapon)
     }
 
     /// Starts a connection for the actor with this id. It sees what is still in the air, and holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Join, &client);
         if self.fired.iter().any(|(shot, _)| shot.id.shooter == client) {
             return Err(Error::IdInUse(client));
         }
@@ -110,6 +130,12 @@ impl Server {
 
     /// Ends a connection. Its shots in flight keep their credit and team; whoever takes its id inherits nothing.
     pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Leave, &client);
+        self.unseat(client)
+    }
+
+    fn unseat(&mut self, client: ActorId) -> Result<(), Error> {
         self.audiences.vacate(self.link.seat(client).ok_or(Error::UnknownClient(client))?);
         self.newcomers.retain(|&(_, id)| id != client);
         self.resolver.shooter_left(client);
@@ -118,21 +144,29 @@ impl Server {
 
     /// Sets the weapons that a client may fire.
     pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Give, &(client, weapons));
         self.link.give(client, weapons)
     }
 
     /// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
     pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Died, &(client, time));
         self.link.died(client, time)
     }
 
     /// Says that a dead client's player is alive again from `time`.
     pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Respawned, &(client, time));
         self.link.respawned(client, time)
     }
 
     /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
     pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::LimitRewind, &(client, seconds));
         self.link.limit_rewind(client, seconds)
     }
 
@@ -143,6 +177,8 @@ impl Server {
 
     /// Takes one packet from a client. A bad one is dropped whole and counted.
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.tap.receive(client, packet);
         self.link.receive(client, packet)
     }
 
@@ -150,7 +186,10 @@ impl Server {
     ///
     /// Shooters must be among them. Flights are resolved up to the newest record.
     pub fn record(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
-        self.resolver.record(time, targets)
+        self.resolver.record(time, targets)?;
+        #[cfg(feature = "record")]
+        self.tap.poses(time, targets);
+        Ok(())
     }
 
     /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
@@ -159,6 +198,8 @@ impl Server {
             return Err(Error::IdInUse(shot.id.shooter));
         }
         self.resolver.fire(shot, terms)?;
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Fire, &(shot, terms));
         self.fired.push((*shot, terms.tag));
         Ok(())
     }
@@ -166,6 +207,8 @@ impl Server {
     /// Says that the level has changed inside a box. Only flights that cross it are traced again.
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         self.resolver.level_changed(bounds)?;
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::LevelChanged, &bounds);
         let waits = |ending: &crate::Ending| self.fired.iter().any(|(shot, _)| shot.id == ending.shot);
         self.resolver.endings_between_steps().retain(|ending| {
             waits(ending) || {
@@ -183,12 +226,23 @@ impl Server {
 
     /// As [`Self::step`], with the game's own rules.
     pub fn step_with(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        if let Some(recorder) = self.tap.for_step() {
+            let mut level = TappedLevel::begin_step(&recorder, now, level);
+            self.advance(now, &mut level, &mut TappedRules(rules, &recorder))?;
+            level.end_step(now, &self.events);
+            return Ok(());
+        }
+        self.advance(now, level, rules)
+    }
+
+    fn advance(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
         self.judge(now, level, rules)?;
         self.resolver.step(level);
         self.tell_viewers(now, rules);
         self.events.extend_from_slice(self.resolver.events());
         while let Some((client, reason)) = self.link.failed_client() {
-            self.leave(client)?;
+            self.unseat(client)?;
             self.events.push(Event::Dropped { client, reason });
         }
         Ok(())
@@ -201,6 +255,8 @@ impl Server {
 
     /// Gives at least one packet for each client. Call it at the game's send rate, after a step.
     pub fn send(&mut self, send: impl FnMut(ActorId, &[u8])) {
+        #[cfg(feature = "record")]
+        self.tap.call(Tag::Send, &[0_u8; 0]);
         self.link.send(send);
     }
 

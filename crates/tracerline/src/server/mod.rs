@@ -5,6 +5,8 @@ mod event;
 mod joined;
 mod link;
 mod resolver;
+#[cfg(feature = "record")]
+mod tap;
 
 pub use event::{Blast, DropReason, Event, Hit, Strike};
 pub use joined::{Rules, Server, ServerSettings};
