@@ -311,6 +311,17 @@ void tracers_are_in_the_games_units() {
     EXPECT(draw(0.1)[0].velocity.x == 1);
 }
 
+void a_recorder_gives_its_bytes_once() {
+    Match match;
+    tl::Recorder recorder = *match.context.create_recorder();
+    const std::array<TlVec3, 3> corners{};
+    EXPECT(match.server.set_recorder(recorder) && match.clients[0].set_recorder(recorder));
+    EXPECT(recorder.name_actor(1, "Ann") && recorder.add_name("visor") && recorder.set_level(0, corners));
+    EXPECT(recorder.finish());
+    const tl::Bytes bytes = *recorder.take();
+    EXPECT(bytes.size() > 16 && std::memcmp(&bytes[1], "Tracerline", 10) == 0 && recorder.take()->empty());
+}
+
 } // namespace
 
 int main() {
@@ -324,4 +335,5 @@ int main() {
     weapons_reload_in_mid_match();
     a_floor_vanishes_under_one_of_two_rockets();
     tracers_are_in_the_games_units();
+    a_recorder_gives_its_bytes_once();
 }

@@ -238,6 +238,24 @@ public:
 
 } // namespace detail
 
+class Recorder : public detail::Object {
+public:
+    using Object::Object;
+
+    Status name_actor(uint32_t actor, const char* name) { return call(tl_recorder_name_actor, actor, name); }
+    Status add_name(const char* name) { return call(tl_recorder_add_name, name); }
+    Status set_level(uint32_t part, Span<const TlVec3> corners) {
+        return call(tl_recorder_set_level, part, corners.data(), corners.size());
+    }
+    Status finish() { return call(tl_recorder_finish); }
+    Result<Bytes> take() {
+        const uint8_t* bytes = nullptr;
+        size_t length = 0;
+        Status status = call(tl_recorder_take, &bytes, &length);
+        return {std::move(status), {bytes, length}};
+    }
+};
+
 // What a server and a resolver can both do. A method that gives a bare Span gives an empty one on an empty object.
 class Authority : public detail::Flights {
 public:
@@ -255,6 +273,7 @@ class Server : public Authority {
 public:
     using Authority::Authority;
 
+    Status set_recorder(const Recorder& recorder) { return call(tl_set_recorder, recorder.handle()); }
     Status join(uint32_t client) { return call(tl_server_join, client); }
     Status leave(uint32_t client) { return call(tl_server_leave, client); }
     Status give(uint32_t client, Span<const uint32_t> weapons) {
@@ -305,6 +324,7 @@ class Client : public detail::Firing<Viewer> {
 public:
     using Firing::Firing;
 
+    Status set_recorder(const Recorder& recorder) { return call(tl_set_recorder, recorder.handle()); }
     Status receive(Bytes packet) { return call(tl_client_receive, packet.data(), packet.size()); }
     Span<const TlPacket> send() { return *list<TlPacket>(tl_client_send); }
     Result<TlConnection> connection() const { return ask<TlConnection>(tl_client_connection); }
@@ -385,6 +405,7 @@ public:
         return create<Shooter>(tl_shooter_create, actor, first_number);
     }
     Result<Clock> create_clock(double delay) { return create<Clock>(tl_clock_create, delay); }
+    Result<Recorder> create_recorder() { return create<Recorder>(tl_recorder_create); }
 
 private:
     template <typename Function, typename... Arguments> Status call(Function function, Arguments... arguments) const {

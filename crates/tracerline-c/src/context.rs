@@ -14,7 +14,7 @@ use crate::space::Space;
 use crate::status::{Fallible, Fault};
 use crate::{TlSpace, TlStatus};
 
-/// A server, resolver, client, pool, shooter or clock of one context. It is never 0, and is never given out twice.
+/// A server, resolver, client, pool, shooter, clock or recorder of one context. It is never 0, and is never given out twice.
 pub type TlHandle = u64;
 
 /// The units and axes, the weapon table, and everything that was created with them.

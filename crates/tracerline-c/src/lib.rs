@@ -17,6 +17,7 @@ mod level;
 mod part;
 mod pool;
 mod poses;
+mod recorder;
 mod resolver;
 mod rules;
 mod server;
@@ -30,4 +31,4 @@ mod weapons;
 
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};
-pub use {status::*, viewer::*, weapons::*};
+pub use {recorder::*, status::*, viewer::*, weapons::*};

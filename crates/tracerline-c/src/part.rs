@@ -7,6 +7,7 @@ use crate::TlStatus;
 use crate::abi::{Array, Parcels};
 use crate::level::RayBuffers;
 use crate::poses::PoseBuffers;
+use crate::recorder::Recording;
 use crate::status::{Fallible, Fault};
 
 pub(crate) enum Part {
@@ -16,6 +17,7 @@ pub(crate) enum Part {
     Pool(Box<TracerPool>, Environment),
     Shooter(Shooter),
     Clock(ViewClock),
+    Recorder(Recording),
 }
 
 /// A handle's memory for what goes in and out. It grows to the busiest frame, and is then reused.
@@ -63,6 +65,7 @@ impl Part {
     only!(client, Client, Client);
     only!(pool, Pool, TracerPool);
     only!(clock, Clock, ViewClock);
+    only!(recorder, Recorder, Recording);
 
     pub fn is_not(&self, wanted: &str) -> Fault {
         let kind = match self {
@@ -72,6 +75,7 @@ impl Part {
             Self::Pool(..) => "pool",
             Self::Shooter(_) => "shooter",
             Self::Clock(_) => "clock",
+            Self::Recorder(_) => "recorder",
         };
         TlStatus::Handle.because(format!("the handle is a {kind}, but the call takes a {wanted}"))
     }
@@ -97,7 +101,7 @@ impl Part {
             Self::Resolver(resolver, _) => resolver.add_weapon(weapon)?,
             Self::Client(client) => client.add_weapon(weapon)?,
             Self::Pool(pool, _) => pool.add_weapon(weapon)?,
-            Self::Shooter(_) | Self::Clock(_) => return Ok(()),
+            Self::Shooter(_) | Self::Clock(_) | Self::Recorder(_) => return Ok(()),
         };
         Ok(())
     }

@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 #[derive(Debug, Parser)]
 #[command(name = "tracerline", version, args_conflicts_with_subcommands = true)]
 #[command(
-    after_help = "Units are metres, seconds and degrees. Exit status: 0 done, 1 an expectation failed, 2 bad input."
+    after_help = "Units are metres, seconds and degrees. Exit status: 0 done, 1 an expectation failed or a replay differs, 2 bad input."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -27,6 +27,10 @@ pub enum Command {
     Match(MatchArguments),
     /// Play scenarios, and say whether each expectation held
     Run(RunArguments),
+    /// Write a recording's hit report: one HTML file that says why each shot hit or missed
+    Report(ReportArguments),
+    /// Do a recorded server's work again, and name any events that differ
+    Replay(ReplayArguments),
     /// Print what a weapons file or a level holds
     Check(CheckArguments),
     /// Print a level shot's time, speed, drop, drift and damage by range
@@ -49,6 +53,12 @@ pub struct Content {
     /// A weapons file [default: the built-in weapons]
     #[arg(long, value_name = "FILE")]
     pub weapons: Option<PathBuf>,
+}
+
+impl Content {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.level.iter().chain(&self.weapons)
+    }
 }
 
 #[derive(Debug, Args)]
@@ -83,6 +93,9 @@ pub struct MatchArguments {
     /// How bots draw each other
     #[arg(long, value_enum, default_value_t = Smoothing::Interpolated)]
     pub smoothing: Smoothing,
+    /// Write a recording, for `report` and `replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -98,6 +111,25 @@ pub struct RunArguments {
     /// With --json, only one: every event is printed, one object a line
     #[arg(required = true, value_name = "SCENARIO.toml")]
     pub scenarios: Vec<PathBuf>,
+    /// Write a recording, for `report` and `replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct ReportArguments {
+    /// A server's recording, and any that its clients made of the same match
+    #[arg(required = true, value_name = "RECORDING")]
+    pub recordings: Vec<PathBuf>,
+    /// The page to write [default: the first recording's name, with .html]
+    #[arg(short, long, value_name = "FILE.html")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct ReplayArguments {
+    /// A server's recording
+    pub recording: PathBuf,
 }
 
 #[derive(Debug, Args)]
@@ -160,6 +192,9 @@ pub struct ServeArguments {
     /// Admit anyone, on any address
     #[arg(long)]
     pub insecure: bool,
+    /// Write a recording, for `report` and `replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -182,6 +217,9 @@ pub struct BotsArguments {
     /// Connect with no token, to any address
     #[arg(long)]
     pub insecure: bool,
+    /// Write what the bots draw, for `report` to read beside the server's recording
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

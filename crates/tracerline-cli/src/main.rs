@@ -6,6 +6,8 @@ mod matches;
 mod output;
 mod plot;
 mod range;
+mod recording;
+mod report;
 mod run;
 mod udp;
 
@@ -37,6 +39,8 @@ fn execute(command: Command, output: &mut Output) -> Result<(), Failure> {
     match command {
         Command::Match(arguments) => matches::play(&arguments, output),
         Command::Run(arguments) => run::run(&arguments, output),
+        Command::Report(arguments) => report::report(&arguments, output),
+        Command::Replay(arguments) => report::replay(&arguments, output),
         Command::Check(arguments) => check::check(&arguments, output),
         Command::Range(arguments) => range::range(&arguments, output),
         Command::Serve(arguments) => udp::serve(&arguments, output),

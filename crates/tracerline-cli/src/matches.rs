@@ -1,11 +1,11 @@
 //! `tracerline match`.
 
-use indicatif::{ProgressBar, ProgressStyle};
 use tracerline_level::{Mesh, arena};
 use tracerline_sim::{Figures, Match, SimError, Timing, absent_materials, read_weapons};
 
 use crate::arguments::{Content, MatchArguments, Smoothing};
-use crate::output::{Failure, Output, ratio, row, tell};
+use crate::output::{Failure, Output, ratio, row, tell, with_progress};
+use crate::recording::Recording;
 
 pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failure> {
     let mut game = load(&arguments.content)?;
@@ -16,12 +16,10 @@ pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failu
         Smoothing::Interpolated => tracerline_sim::Smoothing::Interpolated,
         Smoothing::Exponential => tracerline_sim::Smoothing::Exponential,
     };
-    // It draws only on a terminal.
-    let bar = ProgressBar::new(1000);
-    bar.set_style(ProgressStyle::with_template("playing {wide_bar} {percent} %").map_err(Failure::setting)?);
-    let figures = game.play(|share| bar.set_position((1000.0 * share) as u64));
-    bar.finish_and_clear();
-    let figures = figures?;
+    let recording = Recording::open(arguments.record.as_deref(), arguments.content.files())?;
+    game.recorder = recording.recorder();
+    let figures = with_progress("playing", |progress| game.play(progress))?;
+    recording.finish();
     Ok(output.report(&figures, || table(&game, &figures))?)
 }
 

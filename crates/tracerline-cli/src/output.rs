@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use tracerline_report::RecordingError;
 use tracerline_sim::SimError;
 
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +14,8 @@ pub enum Failure {
     Expectation,
     #[error(transparent)]
     Input(#[from] SimError),
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
     #[error("cannot write to standard output: {0}")]
     Output(#[from] io::Error),
 }
@@ -67,6 +71,15 @@ impl Write for Output {
 /// One line on standard error. If that is closed, there is nobody to tell.
 pub fn tell(kind: &str, message: impl Display) {
     _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
+}
+
+/// Does `work`, which tells the share that it has done. The bar is drawn only on a terminal.
+pub fn with_progress<T>(doing: &'static str, work: impl FnOnce(&dyn Fn(f64)) -> T) -> T {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
+    let bar = ProgressBar::new(1000).with_message(doing).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let done = work(&|share| bar.set_position((1000.0 * share) as u64));
+    bar.finish_and_clear();
+    done
 }
 
 pub fn row(label: &str, value: impl Display) -> Vec<String> {

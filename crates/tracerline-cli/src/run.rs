@@ -7,13 +7,19 @@ use tracerline_sim::{Scenario, Verdict};
 
 use crate::arguments::RunArguments;
 use crate::output::{Failure, Output, tell};
+use crate::recording::Recording;
 
 pub fn run(arguments: &RunArguments, output: &mut Output) -> Result<(), Failure> {
     if output.json && arguments.scenarios.len() > 1 {
         return Err(Failure::setting("--json takes one scenario at a time"));
     }
+    if arguments.record.is_some() && arguments.scenarios.len() > 1 {
+        return Err(Failure::setting("--record takes one scenario at a time"));
+    }
     // All are read first, so that a mistake in the last does not wait for the others to play.
-    let scenarios: Vec<Scenario> = arguments.scenarios.iter().map(Scenario::read).collect::<Result<_, _>>()?;
+    let mut scenarios: Vec<Scenario> = arguments.scenarios.iter().map(Scenario::read).collect::<Result<_, _>>()?;
+    let recording = Recording::open(arguments.record.as_deref(), &arguments.scenarios)?;
+    recording.recorder().iter().zip(&mut scenarios).for_each(|(recorder, scenario)| scenario.set_recorder(recorder));
     let (mut held, mut failed) = (0, 0);
     for (path, scenario) in arguments.scenarios.iter().zip(&scenarios) {
         scenario.warnings().iter().for_each(|warning| tell("warning", format!("{}: {warning}", path.display())));
@@ -28,6 +34,7 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> Result<(), Failure>
         (held, failed) = (held + verdicts.len() - failures, failed + failures);
         print_verdicts(path, &verdicts, output)?;
     }
+    recording.finish();
     if !output.json {
         output.line(format!("{held} held, {failed} failed"))?;
     }

@@ -7,6 +7,7 @@ use tracerline_sim::udp::{self, Connect, Hosting, Listen};
 use crate::arguments::{BotsArguments, KeyArguments, ServeArguments, TokenArguments};
 use crate::matches::{load, timing};
 use crate::output::{Failure, Output, ratio, row, tell};
+use crate::recording::Recording;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
@@ -15,16 +16,20 @@ pub fn serve(arguments: &ServeArguments, output: &mut Output) -> Result<(), Fail
     (game.players, game.seed) = (arguments.players, arguments.seed);
     let &ServeArguments { listen: address, public_address, insecure, .. } = arguments;
     let listen = Listen { address, key: arguments.key.clone(), public_address, insecure };
+    let recording = Recording::open(arguments.record.as_deref(), arguments.content.files().chain(&arguments.key))?;
+    game.recorder = recording.recorder();
     stop_at_ctrl_c()?;
     let hosting = Hosting::open(&game, &listen, arguments.seconds)?;
     tell("listening", hosting.address());
     let figures = hosting.run(&STOP)?;
+    recording.finish();
     Ok(output.report(&figures, || {
         vec![
             row("players", format!("{} joined, {} dropped", figures.players_joined, figures.players_dropped)),
             row("shots", format!("{} accepted, {} rejected", figures.shots_accepted, figures.shots_rejected)),
             row("hits", format!("{} from {} pellets", figures.hits, figures.pellets)),
             row("server tick", timing(figures.server_tick_us)),
+            row("digest", &figures.digest),
         ]
     })?)
 }
@@ -34,8 +39,11 @@ pub fn bots(arguments: &BotsArguments, output: &mut Output) -> Result<(), Failur
     (game.players, game.seconds) = (arguments.players, arguments.seconds);
     let connect =
         Connect { address: arguments.connect, tokens: arguments.tokens.clone(), insecure: arguments.insecure };
+    let recording = Recording::open(arguments.record.as_deref(), arguments.content.files().chain(&arguments.tokens))?;
+    game.recorder = recording.recorder();
     stop_at_ctrl_c()?;
     let figures = udp::run_bots(&game, &connect, &STOP)?;
+    recording.finish();
     if figures.players_joined < arguments.players as u64 || figures.players_dropped > 0 {
         let (joined, dropped) = (figures.players_joined, figures.players_dropped);
         tell("warning", format!("{joined} of {} bots got in, and {dropped} lost their connection", arguments.players));

@@ -14,6 +14,7 @@ mod error;
 mod files;
 mod matches;
 mod network;
+mod recording;
 mod scenario;
 #[cfg(feature = "udp")]
 pub mod udp;

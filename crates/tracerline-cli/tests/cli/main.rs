@@ -2,5 +2,6 @@
 
 mod commands;
 mod folder;
+mod recordings;
 #[cfg(unix)]
 mod udp;

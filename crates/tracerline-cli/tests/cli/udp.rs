@@ -39,14 +39,17 @@ impl Drop for Server {
 #[test]
 fn the_counts_of_serve_and_bots_agree() {
     let folder = Folder::with(&[]);
-    let server = Server::start(&folder, "");
-    let bots = folder.json(&format!("bots --connect {} --players 6 --seconds 3", server.address));
+    let server = Server::start(&folder, " --record server.tlr");
+    let bots = folder.json(&format!("bots --connect {} --players 6 --seconds 3 --record bots.tlr", server.address));
     let served = server.press_ctrl_c();
     assert_eq!((&bots["shots_accepted"], &bots["hits"]), (&served["shots_accepted"], &served["hits"]));
     assert!(
         bots["hits"].as_u64() > Some(0) && bots["agreement"].is_number() && served["players_joined"] == 6,
         "{bots}"
     );
+    assert_eq!(folder.json("replay server.tlr")["digest"], served["digest"]);
+    let report = folder.json("report server.tlr bots.tlr");
+    assert!(report["hits"] == served["hits"] && report["agreement"].is_number(), "{report}");
 }
 
 #[test]

@@ -53,9 +53,11 @@ impl Bot {
         let weapon = weapon_of(&setup.weapons, id);
         let pellets = setup.weapons.get(weapon).ok_or(Error::UnknownWeapon(weapon))?.pellets;
         let body = Walker::new(&setup.grounds, id.0);
+        let mut client = Client::new(setup.weapons.clone(), settings)?;
+        setup.recording.iter().for_each(|(recorder, _)| client.set_recorder(recorder));
         Ok(Self {
             id,
-            client: Client::new(setup.weapons.clone(), settings)?,
+            client,
             shots_fired: 0,
             grounds: Rc::clone(&setup.grounds),
             environment: setup.environment,

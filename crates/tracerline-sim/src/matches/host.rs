@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use tracerline::{ActorId, Error, Event, Server, ServerSettings};
+use tracerline::{ActorId, Error, Event, Recorder, Server, ServerSettings};
 
 use super::digest::Digest;
 use super::{Setup, Stopwatch};
@@ -26,6 +26,7 @@ pub(crate) struct Host {
     pub server: Server,
     pub counts: Counts,
     pub stopwatch: Stopwatch,
+    recorder: Option<Recorder>,
     grounds: Rc<Grounds>,
     bodies: BTreeMap<ActorId, Walker>,
     /// The last tick's packets, back to back, so that carrying them is not timed as the library's work.
@@ -39,8 +40,14 @@ impl Host {
         (settings.resolver.environment, settings.resolver.max_pellets) = (setup.environment, setup.max_pellets);
         settings.link.max_clients = setup.players;
         settings.link.max_news = settings.link.max_news.max(setup.max_pellets / 2).min(1 << 16);
+        let mut server = Server::new(setup.weapons.clone(), settings)?;
+        if let Some((recorder, mesh)) = &setup.recording {
+            server.set_recorder(recorder)?;
+            crate::recording::describe_level(recorder, mesh);
+        }
         Ok(Self {
-            server: Server::new(setup.weapons.clone(), settings)?,
+            server,
+            recorder: setup.recording.as_ref().map(|(recorder, _)| recorder.clone()),
             counts: Counts::default(),
             stopwatch: Stopwatch::default(),
             grounds: Rc::clone(&setup.grounds),
@@ -53,6 +60,7 @@ impl Host {
     /// Its body takes its first step in the next tick.
     pub fn join(&mut self, id: ActorId) -> Result<(), Error> {
         self.server.join(id)?;
+        self.recorder.iter().for_each(|recorder| recorder.name_actor(id, &format!("Bot {}", id.0)));
         self.bodies.insert(id, Walker::new(&self.grounds, id.0));
         self.server.give(id, &[weapon_of(self.server.weapons(), id)])
     }

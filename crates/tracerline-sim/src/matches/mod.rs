@@ -11,7 +11,7 @@ mod stopwatch;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use tracerline::{Environment, Speed, Weapon, Weapons};
+use tracerline::{Environment, Recorder, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
@@ -55,6 +55,8 @@ pub struct Match {
     pub pool: usize,
     /// How the bots draw each other.
     pub smoothing: Smoothing,
+    /// Takes the server's side of the match, and the screens of the bots in this process. By default there is none.
+    pub recorder: Option<Recorder>,
 }
 
 impl Default for Match {
@@ -69,6 +71,7 @@ impl Default for Match {
             max_rewind: None,
             pool: 4096,
             smoothing: Smoothing::default(),
+            recorder: None,
         }
     }
 }
@@ -96,6 +99,7 @@ impl Match {
             weapons.iter().map(|(_, weapon)| pellets_in_the_air(weapon)).sum::<f64>() / weapons.len() as f64;
         Ok(Setup {
             grounds: Rc::new(Grounds::new(&level, self.players, self.seed)?),
+            recording: self.recorder.clone().map(|recorder| (recorder, level.as_ref().clone())),
             #[cfg(feature = "udp")]
             level_mark: (level.triangle_count(), level.area().to_bits()),
             max_pellets: ((per_player * self.players as f64) as usize).clamp(4096, 1 << 20),
@@ -126,6 +130,8 @@ pub(crate) struct Setup {
     /// Enough to tell one level from another: its triangles and its area.
     #[cfg(feature = "udp")]
     pub level_mark: (usize, u64),
+    /// With the level that the report is to draw.
+    pub recording: Option<(Recorder, Mesh)>,
     pub weapons: Weapons,
     pub environment: Environment,
     pub players: usize,

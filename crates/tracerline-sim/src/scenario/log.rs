@@ -1,6 +1,6 @@
 //! A scenario's events, with names in place of ids.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use serde::Serialize;
@@ -52,6 +52,11 @@ impl Default for Names {
 impl Names {
     pub fn learn(&mut self, name: &str) {
         self.0.insert(Material::named(name).0, name.into());
+    }
+
+    /// In order, so that a scenario's recording is the same every time.
+    pub fn all(&self) -> BTreeSet<&String> {
+        self.0.values().collect()
     }
 
     fn of(&self, hash: u32) -> Option<&String> {

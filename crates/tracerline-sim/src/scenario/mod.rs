@@ -10,7 +10,7 @@ mod viewer;
 
 use std::path::{Path, PathBuf};
 
-use tracerline::{Environment, Weapons};
+use tracerline::{Environment, Recorder, Weapons};
 use tracerline_level::Mesh;
 
 use crate::SimError;
@@ -46,6 +46,7 @@ pub struct Scenario {
     pulls: Vec<Pull>,
     expectations: Vec<Expectation>,
     names: Names,
+    recorder: Option<Recorder>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +77,11 @@ impl Scenario {
     pub fn warnings(&self) -> Vec<String> {
         let movers = self.movers.iter().map(|mover| mover.material.as_str());
         crate::absent_materials(&self.weapons, self.mesh.materials().chain(movers))
+    }
+
+    /// Writes the next run to a recording, with every player's screen.
+    pub fn set_recorder(&mut self, recorder: &Recorder) {
+        self.recorder = Some(recorder.clone());
     }
 
     /// Plays it, and gives each event to `log` as it happens. Returns a verdict on each expectation.

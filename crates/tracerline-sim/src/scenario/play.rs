@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tracerline::{Bounds, Event, Request, Server, ServerSettings, WeaponId};
+use tracerline::{Bounds, Event, Recorder, Request, Server, ServerSettings, WeaponId};
 use tracerline_level::TriangleLevel;
 
 use super::script::LevelChange;
@@ -10,6 +10,7 @@ use super::viewer::Viewer;
 use super::{LogEvent, Scenario};
 use crate::SimError;
 use crate::network::SAME_MOMENT;
+use crate::recording::{change_level, describe_level};
 
 /// Players are connected for this long before time 0.
 const LEAD_IN: f64 = 1.0;
@@ -33,6 +34,15 @@ impl Cover<'_> {
         self.changes = later;
         Ok(Some(Rc::make_mut(&mut self.level).set_solid(change.part, change.solid)?))
     }
+
+    /// As [`Self::change`], and tells the recording.
+    fn change_on_server(&mut self, time: f64, scenario: &Scenario) -> Result<Option<Bounds>, SimError> {
+        let (next, changed) = (self.changes.first(), self.change(time)?);
+        if let (Some(recorder), Some(change), Some(_)) = (&scenario.recorder, next, changed) {
+            change_level(recorder, &scenario.mesh, change.part, change.solid);
+        }
+        Ok(changed)
+    }
 }
 
 struct Stage<'a> {
@@ -48,10 +58,15 @@ struct Stage<'a> {
 pub(super) fn play(scenario: &Scenario, log: &mut dyn FnMut(LogEvent)) -> Result<(), SimError> {
     let (settings, players) = (&scenario.settings, &scenario.players);
     let mut cover = Cover { level: Rc::new(TriangleLevel::new(&scenario.mesh)), changes: &scenario.changes };
-    while cover.change(-LEAD_IN)?.is_some() {}
+    let mut server = Server::new(scenario.weapons.clone(), server_settings(scenario))?;
+    if let Some(recorder) = &scenario.recorder {
+        server.set_recorder(recorder)?;
+        describe(scenario, recorder);
+    }
+    while cover.change_on_server(-LEAD_IN, scenario)?.is_some() {}
     let mut stage = Stage {
         scenario,
-        server: Server::new(scenario.weapons.clone(), server_settings(scenario))?,
+        server,
         cover,
         viewers: players.iter().map(|_| None).collect(),
         joined: vec![false; players.len()],
@@ -65,6 +80,12 @@ pub(super) fn play(scenario: &Scenario, log: &mut dyn FnMut(LogEvent)) -> Result
         }
     }
     Ok(())
+}
+
+fn describe(scenario: &Scenario, recorder: &Recorder) {
+    describe_level(recorder, &scenario.mesh);
+    scenario.names.all().into_iter().for_each(|name| recorder.add_name(name));
+    scenario.players.iter().for_each(|player| recorder.name_actor(player.id, &player.name));
 }
 
 fn server_settings(scenario: &Scenario) -> ServerSettings {
@@ -130,7 +151,7 @@ impl Stage<'_> {
                 self.viewers[client.0 as usize] = None;
             }
         }
-        while let Some(bounds) = self.cover.change(now)? {
+        while let Some(bounds) = self.cover.change_on_server(now, scenario)? {
             self.server.level_changed(bounds)?;
         }
         self.server.send(|to, packet| {

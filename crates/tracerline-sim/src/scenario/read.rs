@@ -44,6 +44,7 @@ fn read_root(root: &Node<'_>, path: &Path) -> Result<Scenario, FileError> {
         pulls: Vec::new(),
         expectations: Vec::new(),
         names: Names::default(),
+        recorder: None,
     };
     let players = list(root, "player")?;
     if !(1..=MAX_PLAYERS).contains(&players.len()) {

@@ -36,12 +36,14 @@ impl<'a> Viewer<'a> {
         let delay = if player.host { 0.0 } else { 0.5 * player.link.ping + scenario.settings.interpolation };
         let pipe =
             |purpose: u8| Pipe::new(player.link, seed_for(scenario.settings.environment.seed, player.id.0, purpose));
+        let mut client = Client::new(scenario.weapons.clone(), settings)?;
+        scenario.recorder.iter().for_each(|recorder| client.set_recorder(recorder));
         Ok(Self {
             player,
             uplink: pipe(0),
             downlink: pipe(1),
             scenario,
-            client: Client::new(scenario.weapons.clone(), settings)?,
+            client,
             cover,
             delay,
             next_frame: ((now - delay - SAME_MOMENT) * player.frame_rate).ceil() as i64,

@@ -36,6 +36,8 @@ pub struct ServerFigures {
     pub hits: u64,
     /// The time inside the library, for each tick with a player.
     pub server_tick_us: Timing,
+    /// A hash of all the server's events.
+    pub digest: String,
 }
 
 /// A server that is bound to its address, and has not started yet.
@@ -109,6 +111,7 @@ impl Hosting {
             pellets: counts.pellets,
             hits: counts.hits,
             server_tick_us: ticks.summary(),
+            digest: counts.digest.hex(),
             ..self.figures
         })
     }

@@ -1,0 +1,182 @@
+//! Recordings for the hit report. The library does no I/O, so the game takes the bytes and writes them.
+
+use std::ffi::{CStr, c_char};
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tracerline::Recorder;
+
+use crate::abi::{self, Out};
+use crate::context::{create, on_handle};
+use crate::part::Part;
+use crate::shot::actor_id;
+use crate::status::Fallible;
+use crate::{TlContext, TlHandle, TlStatus, TlVec3};
+
+const MOST_WAITING_BYTES: usize = 256 << 20;
+
+pub(crate) struct Recording {
+    recorder: Recorder,
+    waiting: Waiting,
+    taken: Vec<u8>,
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        // Servers and clients still hold it, and nobody is left to take what they write.
+        _ = self.recorder.finish();
+    }
+}
+
+#[derive(Clone, Default)]
+struct Waiting(Arc<Mutex<Vec<u8>>>);
+
+impl Waiting {
+    fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Waiting {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut waiting = self.bytes();
+        if waiting.len() + bytes.len() > MOST_WAITING_BYTES {
+            return Err(io::Error::other("over 256 MiB were waiting for tl_recorder_take"));
+        }
+        waiting.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+unsafe fn text<'a>(name: *const c_char) -> Fallible<&'a str> {
+    if name.is_null() {
+        return Err(TlStatus::Null.because("the name is null"));
+    }
+    // SAFETY: the header's terms.
+    unsafe { CStr::from_ptr(name) }.to_str().map_err(|_| TlStatus::Invalid.because("the name is not UTF-8"))
+}
+
+/// A recording for `tracerline report` and `tracerline replay`. Each tick, append what `tl_recorder_take` gives to a
+/// file. If that fails, destroy the recorder: the match goes on, and the file opens up to its last whole chunk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_create(context: *mut TlContext, recorder: *mut TlHandle) -> TlStatus {
+    let waiting = Waiting::default();
+    let recording = Recording { recorder: Recorder::new(waiting.clone()), waiting, taken: Vec::new() };
+    // SAFETY: the header's terms.
+    unsafe { create(context, recorder, |_| Ok(Part::Recorder(recording))) }
+}
+
+/// Makes a server or a client write to a recorder from now on. A recorder holds one server and any number of clients.
+///
+/// A recording that starts after the server's first call gives a report, but cannot be replayed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_set_recorder(context: *mut TlContext, handle: TlHandle, recorder: TlHandle) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, handle, |call| {
+            let mut found = None;
+            on_handle(context, recorder, |call| call.part.recorder().map(|part| found = Some(part.recorder.clone())));
+            let found = found.ok_or_else(|| TlStatus::Handle.because("the second handle is not a recorder"))?;
+            if let Part::Server(server, _) = call.part {
+                return Ok(server.set_recorder(&found)?);
+            }
+            let Part::Client(client) = call.part else { return Err(call.part.is_not("server or a client")) };
+            client.set_recorder(&found);
+            Ok(())
+        })
+    }
+}
+
+/// Says what the report calls an actor from now on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_name_actor(
+    context: *mut TlContext,
+    recorder: TlHandle,
+    actor: u32,
+    name: *const c_char,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, recorder, |call| {
+            call.part.recorder()?.recorder.name_actor(actor_id(actor)?, text(name)?);
+            Ok(())
+        })
+    }
+}
+
+/// Tells the report the name of a zone or a material, whose ids are only hashes. It knows those that weapons name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_add_name(
+    context: *mut TlContext,
+    recorder: TlHandle,
+    name: *const c_char,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, recorder, |call| {
+            call.part.recorder()?.recorder.add_name(text(name)?);
+            Ok(())
+        })
+    }
+}
+
+/// Gives the report triangles to draw as the level, as `count` corners, three for each. They replace those that were
+/// given for the same `part`. With none at all, the report draws the places where rays met the level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_set_level(
+    context: *mut TlContext,
+    recorder: TlHandle,
+    part: u32,
+    corners: *const TlVec3,
+    count: usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, recorder, |call| {
+            let (triangles, []) = abi::numbers(corners, count, "the list of corners")?.as_chunks::<3>() else {
+                return Err(TlStatus::Invalid.because(format!("{count} corners do not make whole triangles")));
+            };
+            let triangles = triangles.iter().map(|corners| corners.map(|corner| call.space.vector_in(corner)));
+            call.part.recorder()?.recorder.set_level(part, &triangles.collect::<Vec<_>>());
+            Ok(())
+        })
+    }
+}
+
+/// Ends a recording. One more `tl_recorder_take` gives its last bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_finish(context: *mut TlContext, recorder: TlHandle) -> TlStatus {
+    // SAFETY: the header's terms. The next take tells of any failure.
+    unsafe { on_handle(context, recorder, |call| call.part.recorder().map(|part| _ = part.recorder.finish())) }
+}
+
+/// The recording's next bytes; often none. If over 256 MiB wait, the recording stops, and once those have been taken
+/// this gives `TL_STATUS_FULL`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_recorder_take(
+    context: *mut TlContext,
+    recorder: TlHandle,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        Out::optional(bytes).set(std::ptr::null());
+        Out::optional(length).set(0);
+        on_handle(context, recorder, |call| {
+            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+            let Recording { recorder, waiting, taken } = call.part.recorder()?;
+            taken.clear();
+            std::mem::swap(taken, &mut waiting.bytes());
+            if let (Err(error), true) = (recorder.check(), taken.is_empty()) {
+                return Err(TlStatus::Full.because(format!("the recording has stopped: {error}")));
+            }
+            bytes.set(taken.as_ptr());
+            length.set(taken.len());
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,185 @@
+// Opens reports in headless Chromium. TRACERLINE names the command, and CHROMIUM the browser.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const folder = mkdtempSync(join(tmpdir(), "tracerline-"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+});
+after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+
+const tracerline = (...words) => execFileSync(process.env.TRACERLINE, words, { cwd: folder, stdio: "pipe" });
+const settled = (page) =>
+  page.waitForFunction(() => `#${document.getElementById("shot").dataset.row}` === location.hash);
+const slide = (page, id, value) =>
+  page.$eval(id, (slider, to) => ((slider.value = to), slider.dispatchEvent(new Event("input"))), value);
+
+async function open(context, recording, hash = "") {
+  tracerline("report", recording, "-o", "report.html");
+  const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, offline: true });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on("request", (request) => request.url().includes("report.html") || faults.push(request.url()));
+  context.after(() => page.close().then(() => assert.deepEqual(faults, [])));
+  await page.goto(pathToFileURL(join(folder, "report.html")) + hash);
+  await page.waitForSelector("#count:not(:empty)");
+  return page;
+}
+
+// The shot is clamped by 60 ms, in which the head moves 18 cm to the shooter's right. A wall stands on the left.
+function duel({ shooter = "A", target = "B", weapon = "rail", zone = "head", material = "wood" } = {}) {
+  const [a, b, gun, head, wood] = [shooter, target, weapon, zone, material].map((name) => JSON.stringify(name));
+  const scenario = `weapon.${gun} = { speed = "instant", damage = 90, max_rewind = 0.14 }
+    block = [{ min = [19, -5, -0.9], max = [21, 5, -0.7], material = ${wood} }]
+    fire = [{ by = ${a}, weapon = ${gun}, time = 0.5, direction = [1, 0, 0] },
+            { by = ${a}, weapon = ${gun}, time = 1.5, toward = [19, 0, -0.8] }]
+    [[player]]
+    name = ${a}
+    at = [0, 0, 0]
+    ping = 0.1
+    [[player]]
+    name = ${b}
+    path = [{ time = 0, at = [20, 0, -1.5] }, { time = 1, at = [20, 0, 1.5] }]
+    hitboxes = [{ zone = ${head}, center = [0, 0, 0], radius = 0.12 }]`;
+  writeFileSync(join(folder, "duel.toml"), scenario);
+  tracerline("run", "duel.toml", "--record", "duel.tlr");
+  return "duel.tlr";
+}
+
+// The box round each colour's pixels in a view.
+const boxes = (page, id) =>
+  page.$eval(id, (canvas) => {
+    const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const box = (matches) => {
+      const [xs, ys] = [[], []];
+      for (let pixel = 0; pixel < width * height; pixel++) {
+        if (!matches(...data.subarray(4 * pixel, 4 * pixel + 3))) continue;
+        xs.push(pixel % width);
+        ys.push(Math.floor(pixel / width));
+      }
+      const [[left, right], [top, bottom]] = [xs, ys].map((all) => [Math.min(...all), Math.max(...all) + 1]);
+      return xs.length ? { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left } : null;
+    };
+    return {
+      server: box((red, green, blue) => blue > 150 && blue - red > 90),
+      drawn: box((red, green, blue) => red > 200 && green - blue > 70 && red - green > 70),
+      level: box((red, green, blue) => red === 0xaa && green === 0xb6 && blue === 0xc8),
+    };
+  });
+
+const near = (value, expected) => assert.ok(Math.abs(value - expected) < 0.025, `${value} is not ${expected}`);
+
+test("each view draws both poses and the level where they were", async (context) => {
+  const page = await open(context, duel());
+  await settled(page);
+  assert.match(await page.textContent("#verdict"), /^missed B's head by 6 cm; the rewind was clamped by 60 ms; /);
+  assert.match(await page.textContent("#facts"), /140 ms, of the 200 ms that it asked for/);
+  const [above, side, sights] = await Promise.all(["#above", "#side", "#sights"].map((id) => boxes(page, id)));
+  const metres = (view, other, axis) => ((view.server[axis] - view[other][axis]) * 0.24) / (view.server.width - 1);
+  near(metres(above, "drawn", "y"), 0.18);
+  near(metres(above, "drawn", "x"), 0);
+  near(metres(above, "level", "y") / 10, 0.098);
+  near(metres(side, "drawn", "x"), 0);
+  near(metres(side, "drawn", "y"), 0);
+  near(metres(sights, "drawn", "x"), 0.18);
+  near(metres(sights, "drawn", "y"), 0);
+
+  await slide(page, "#time", 0.1);
+  const later = await boxes(page, "#sights");
+  near(metres({ server: later.server, before: sights.server }, "before", "x"), 0.3);
+  assert.equal(await page.textContent("#age"), "100.0 ms");
+  await page.click("#key-moment");
+  assert.deepEqual(await boxes(page, "#sights"), sights);
+  await slide(page, "#zoom", 1);
+  near((await boxes(page, "#sights")).server.width / sights.server.width / 10, 0.2);
+});
+
+test("names stay text", async (context) => {
+  const names = {
+    shooter: "</script><script>alert(1)</script>",
+    target: '<img src=x onerror="alert(2)">',
+    weapon: "__proto__ <!-- ${alert(3)}",
+    zone: "<b>&amp;</b> 頭",
+    material: "'\"></style><svg onload=alert(4)>",
+  };
+  const page = await open(context, duel(names));
+  await settled(page);
+  assert.ok((await page.textContent("#verdict")).startsWith(`missed ${names.target}'s ${names.zone} by 6 cm`));
+  assert.ok((await page.textContent("#subject")).startsWith(`${names.shooter} · ${names.weapon}`));
+  await page.selectOption("#shooter", { label: names.shooter });
+  await page.press("#list", "ArrowDown");
+  await settled(page);
+  assert.ok((await page.textContent("#events")).includes(`stopped by ${names.material}`));
+  await page.click("[data-tab=weapon]");
+  assert.equal(await page.textContent("td"), names.weapon);
+  assert.equal(await page.locator("img, svg, b").count(), 0);
+});
+
+test("a match has its figures, and each filter keeps just its shots", async (context) => {
+  const words = "match --players 16 --seconds 6 --max-rewind 0.21 --loss 0.1 --record match.tlr --json";
+  const played = JSON.parse(tracerline(...words.split(" ")));
+  const told = JSON.parse(tracerline("report", "match.tlr", "--json"));
+  const page = await open(context, "match.tlr", "#300");
+  await settled(page);
+  assert.equal(await page.getAttribute("#shot", "data-row"), "300");
+  assert.match(await page.textContent("#figures"), new RegExp(`Accepted${played.shots_accepted}.*Hits${played.hits}`));
+  const count = async () => Number.parseInt(await page.textContent("#count"));
+  const heads = () => page.locator("#list p:first-child").allTextContents();
+  assert.equal(await count(), played.shots_fired);
+
+  for (const [id, expected] of Object.entries({ disagrees: told.disagreements, clamped: played.shots_clamped })) {
+    await page.check(`#${id}`);
+    assert.ok(expected > 0 && (await heads()).every((head) => head.includes(id)));
+    assert.equal(await count(), expected);
+    await page.uncheck(`#${id}`);
+  }
+  for (const id of ["#shooter", "#weapon", "#outcome"]) {
+    let sum = 0;
+    for (const label of (await page.locator(`${id} option`).allTextContents()).slice(1)) {
+      await page.selectOption(id, { label });
+      assert.ok((await heads()).every((head) => head.includes(label)));
+      sum += await count();
+      if (await count()) await settled(page);
+    }
+    assert.equal(sum, played.shots_fired);
+    await page.selectOption(id, "");
+  }
+  await page.fill("#search", "HEAD");
+  const verdicts = await page.locator("#list p + p").allTextContents();
+  assert.ok(verdicts.length > 0 && verdicts.every((verdict) => verdict.includes("head")));
+  await page.fill("#search", "");
+
+  await page.waitForFunction((all) => {
+    const list = document.getElementById("list");
+    list.scrollTop = list.scrollTop > 0 ? 0 : list.scrollHeight;
+    return list.children.length === all;
+  }, played.shots_fired);
+  await page.click("[data-tab=weapon]");
+  const shots = Number(await page.textContent("td:nth-child(2)"));
+  await page.click("tbody tr");
+  assert.equal(await count(), shots);
+  assert.equal(await page.textContent("#warnings"), "");
+});
+
+test("a cut recording opens with a warning", async (context) => {
+  const whole = readFileSync(new URL("../../tests/files/format-1.tlr", import.meta.url));
+  writeFileSync(join(folder, "cut.tlr"), whole.subarray(0, -10));
+  const page = await open(context, "cut.tlr");
+  await settled(page);
+  assert.match(await page.textContent("#warnings"), /^cut.tlr: the recording was cut off[^:]*$/);
+});
+
+test("a match with no shots opens", async (context) => {
+  tracerline("match", "--players", "2", "--seconds", "0", "--record", "empty.tlr");
+  const page = await open(context, "empty.tlr");
+  assert.deepEqual([await page.textContent("#count"), await page.textContent("#warnings")], ["0 of 0 shots", ""]);
+});

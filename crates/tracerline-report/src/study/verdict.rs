@@ -1,0 +1,233 @@
+//! Puts a study in one sentence, and in a few facts.
+
+use glam::DVec3;
+use tracerline::{ActorId, Hit, Outcome, Reason, Strike};
+
+use super::{DOUBT, End, FAR, Pass, Pellet, ShotOutcome, Study};
+use crate::names::Names;
+
+pub(crate) struct Verdict {
+    pub outcome: ShotOutcome,
+    pub sentence: String,
+    /// How far the shooter drew the target from the server's place for it, in metres and in words.
+    pub drawn_offset: Option<(f64, String)>,
+}
+
+struct Teller<'a> {
+    study: &'a Study<'a>,
+    names: &'a Names,
+    focus: &'a Pellet,
+}
+
+impl Verdict {
+    pub fn new(study: &Study<'_>, names: &Names) -> Self {
+        let (case, teller) = (study.case, Teller { study, names, focus: study.focus() });
+        let offset = teller.focus.pass.and_then(|pass| study.drawn_offset(&pass));
+        let (outcome, first) = match case.judged {
+            None => (ShotOutcome::Unresolved, "was never judged by the server".into()),
+            Some(Err(reason)) => (ShotOutcome::Refused, format!("was refused: {}", teller.refusal(reason))),
+            Some(Ok(_)) => teller.flight(),
+        };
+        let late = case.shot().time() - case.claimed.time();
+        let clamp = (late > 0.0).then(|| format!("the rewind was clamped by {}", duration(late)));
+        let splashed = case.hits.iter().any(|hit| hit.splash && hit.target != case.claimed.id().shooter);
+        let clauses = [Some(first), teller.splash(outcome), clamp, teller.screen(offset)];
+        Self {
+            outcome: if splashed && outcome != ShotOutcome::Hit { ShotOutcome::Splash } else { outcome },
+            sentence: clauses.into_iter().flatten().collect::<Vec<_>>().join("; "),
+            drawn_offset: offset.map(|metres| (metres, length(metres))),
+        }
+    }
+}
+
+impl Teller<'_> {
+    fn actor(&self, id: ActorId) -> String {
+        self.names.actor(id, self.study.case.arrived)
+    }
+
+    fn part(&self, pass: &Pass) -> String {
+        format!("{}'s {}", self.actor(pass.target), self.names.zone(pass.zone))
+    }
+
+    fn cover(&self, strike: &Strike) -> String {
+        let material = self.names.material(strike.material);
+        match strike.mover {
+            Some(mover) if self.names.actors.contains_key(&mover.0) => self.actor(mover),
+            Some(_) => format!("moving {material}"),
+            None => material,
+        }
+    }
+
+    fn refusal(&self, reason: Reason) -> String {
+        let case = self.study.case;
+        let age = case.arrived - case.claimed.time();
+        match reason {
+            Reason::Rate => "it came sooner than the weapon's rate allows".into(),
+            Reason::Origin => "it started too far from its shooter's eye, or beyond cover".into(),
+            Reason::Future => format!("its time was {} ahead of the server's", duration(-age)),
+            Reason::Stale => format!("it was {} old when it arrived", duration(age)),
+            Reason::Dead => "its shooter was dead when it was fired, or for too long when it arrived".into(),
+            Reason::Game => "the game's rules said no".into(),
+            Reason::Weapon => "its shooter had not been given that weapon".into(),
+            Reason::Overload => "the server had no room for more pellets".into(),
+            other => other.to_string(),
+        }
+    }
+
+    fn flight(&self) -> (ShotOutcome, String) {
+        let (study, count) = (self.study, self.study.pellets.len());
+        let direct: Vec<&Hit> = study.case.hits.iter().filter(|hit| !hit.splash).collect();
+        let hitting = study.pellets.iter().filter(|pellet| pellet.hit.is_some()).count();
+        match direct[..] {
+            [] if count == 1 => self.miss(),
+            [] => {
+                let (outcome, words) = self.miss();
+                let which = if self.focus.disagrees() || self.focus.pass.is_none() { "one" } else { "the nearest" };
+                (outcome, format!("none of its {count} pellets hit; {which} {words}"))
+            }
+            [hit] if count == 1 => {
+                let (target, zone) = (self.actor(hit.target), self.names.zone(hit.zone));
+                (ShotOutcome::Hit, format!("hit {target}'s {zone} for {} damage{}", amount(hit.damage), self.route()))
+            }
+            _ if count == 1 => (ShotOutcome::Hit, format!("hit {}", self.victims(&direct))),
+            _ => (ShotOutcome::Hit, format!("{hitting} of its {count} pellets hit {}", self.victims(&direct))),
+        }
+    }
+
+    /// What it met before its one hit.
+    fn route(&self) -> String {
+        let case = self.study.case;
+        let hit = case.direct_hits(0).next().map_or(f64::MAX, |hit| hit.time);
+        let passed_through = self.focus.flight.end != End::Target;
+        let before = |strike: &&Strike| strike.outcome != Outcome::Stopped && (strike.time < hit || !passed_through);
+        match case.strikes.iter().rfind(before) {
+            Some(strike) if strike.outcome == Outcome::Pierced => format!(", through {}", self.cover(strike)),
+            Some(strike) => format!(", off {}", self.cover(strike)),
+            None => String::new(),
+        }
+    }
+
+    fn victims(&self, hits: &[&Hit]) -> String {
+        let mut targets: Vec<ActorId> = Vec::new();
+        for hit in hits {
+            targets.extend((!targets.contains(&hit.target)).then_some(hit.target));
+        }
+        let names: Vec<String> = targets.iter().take(3).map(|&target| self.actor(target)).collect();
+        let who = match &names[..] {
+            _ if targets.len() > 3 => format!("{} targets", targets.len()),
+            [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+            one => one.concat(),
+        };
+        format!("{who} for {} damage", amount(hits.iter().map(|hit| hit.damage).sum()))
+    }
+
+    fn miss(&self) -> (ShotOutcome, String) {
+        let Pellet { flight, pass, cut_short, on_screen, .. } = self.focus;
+        if flight.end == End::Unfinished {
+            return (ShotOutcome::Unresolved, "was still in flight when the recording ended".into());
+        }
+        let ending = match &flight.obstacle {
+            Some(strike) if strike.outcome == Outcome::Bounced => format!("bounced off {}", self.cover(strike)),
+            Some(strike) => format!("was stopped by {}", self.cover(strike)),
+            None if flight.last().path >= 0.999 * self.study.weapon.range => "ran out of range".into(),
+            None => "reached the end of its lifetime".into(),
+        };
+        let Some(pass) = pass else {
+            let words = match on_screen.flatten() {
+                Some(target) => format!("missed {}, who had no hitboxes on the server", self.actor(target)),
+                None => format!("passed nobody within {FAR} m and {ending}"),
+            };
+            return (ShotOutcome::Miss, words);
+        };
+        let part = self.part(pass);
+        let ended_at = DVec3::from(flight.beyond.first().map_or(flight.last().position, |knot| knot.position));
+        let words = match (cut_short, pass.gap) {
+            (true, ..=0.0) => {
+                let outcome = if flight.obstacle.is_some() { ShotOutcome::Blocked } else { ShotOutcome::Miss };
+                return (outcome, format!("{ending} {} short of {part}", length(self.way_in(pass, ended_at))));
+            }
+            (true, gap) => format!("{ending}, and would have missed {part} by {}", length(gap)),
+            (false, gap) => match self.spared(pass).or((gap < -DOUBT).then_some(" with no hit")) {
+                Some(why) => format!("passed through {part}{why}"),
+                None => format!("missed {part} by {}", length(gap)),
+            },
+        };
+        (ShotOutcome::Miss, words)
+    }
+
+    /// From where the flight ended to where it would have entered the hitbox.
+    fn way_in(&self, pass: &Pass, from: DVec3) -> f64 {
+        let mut ends = [from, pass.at];
+        if let Some((motion, share)) =
+            self.study.scene.server.motion_at(pass.target, self.study.case.shot().time() + pass.age)
+        {
+            for _ in 0..24 {
+                let middle = ends[0].midpoint(ends[1]);
+                ends[usize::from(motion.gap(pass.hitbox, share, middle).0 <= self.study.weapon.radius)] = middle;
+            }
+        }
+        from.distance(ends[1])
+    }
+
+    fn spared(&self, pass: &Pass) -> Option<&'static str> {
+        let study = self.study;
+        if study.case.terms.ignore.contains(&Some(pass.target)) {
+            return Some(", which the game's rules made it ignore");
+        }
+        let body = study.scene.server.body_at(pass.target, study.case.shot().time() + pass.age)?;
+        study.is_teammate(body).then_some(", since they are teammates")
+    }
+
+    fn splash(&self, outcome: ShotOutcome) -> Option<String> {
+        let (case, radius) = (self.study.case, self.study.weapon.splash?.radius);
+        let hits: Vec<&Hit> = case.hits.iter().filter(|hit| hit.splash).collect();
+        if !hits.is_empty() {
+            return Some(format!("its splash hit {}", self.victims(&hits)));
+        }
+        let blast = case.blasts.iter().find(|blast| blast.source.pellet == self.focus.number);
+        let nearest = self.study.nearest_to(blast.filter(|_| outcome != ShotOutcome::Hit)?)?;
+        let target = self.actor(nearest.target);
+        Some(match nearest.gap - radius {
+            short if short < -DOUBT => format!("cover shielded {target} from its splash"),
+            short => format!("its splash fell {} short of {target}", length(short)),
+        })
+    }
+
+    fn screen(&self, offset: Option<f64>) -> Option<String> {
+        let on_screen = self.focus.on_screen.filter(|_| self.focus.disagrees())?;
+        let pellet =
+            if self.study.pellets.len() > 1 { format!(" for pellet {}", self.focus.number) } else { String::new() };
+        let shown = on_screen.map_or("a miss".into(), |target| format!("a hit on {}", self.actor(target)));
+        let drawn = self.focus.pass.zip(offset.filter(|&offset| offset > DOUBT)).map(|(pass, offset)| {
+            let whom = if on_screen == Some(pass.target) {
+                String::new()
+            } else {
+                format!(" with {}", self.actor(pass.target))
+            };
+            format!(",{whom} drawn {} from the server's pose", length(offset))
+        });
+        Some(format!("the shooter's screen showed {shown}{pellet}{}", drawn.unwrap_or_default()))
+    }
+}
+
+fn length(metres: f64) -> String {
+    match metres {
+        ..0.0005 => "under 1 mm".into(),
+        ..0.0095 => format!("{:.0} mm", 1000.0 * metres),
+        ..0.995 => format!("{:.0} cm", 100.0 * metres),
+        _ => format!("{} m", amount(metres)),
+    }
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.0005 => "under 1 ms".into(),
+        ..0.9995 => format!("{:.0} ms", 1000.0 * seconds),
+        _ => format!("{} s", amount(seconds)),
+    }
+}
+
+/// To one decimal, if it has any.
+fn amount(number: f64) -> String {
+    ((10.0 * number).round() / 10.0).to_string()
+}

@@ -1,0 +1,31 @@
+//! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
+
+use crate::support::*;
+
+pub const FIXTURE: &[u8] = include_bytes!("../files/format-1.tlr");
+
+#[test]
+fn the_first_format_opens_whole() {
+    let report = report(FIXTURE).unwrap();
+    let figures = &report.figures;
+    assert_eq!(
+        (&report.warnings, figures.digest.as_str(), figures.recorded_by.as_str()),
+        (&vec![], "8c28e21481418cb7", "0.1.0")
+    );
+    let lines =
+        report.shots.iter().map(|shot| format!("{:.2} {} {} {}", shot.time, shot.shooter, shot.weapon, shot.verdict));
+    assert_eq!(lines.collect::<Vec<_>>(), include_str!("../files/format-1.txt").lines().collect::<Vec<_>>());
+
+    // A later release may find other events, but it goes through all the stored ones.
+    let replay = replay(FIXTURE).unwrap();
+    assert_eq!((replay.steps, replay.events, &replay.recorded_digest), (126, 20, &figures.digest));
+}
+
+#[test]
+fn what_a_later_release_adds_is_passed_over() {
+    let unknown_entry = [200, 3, 1, 2, 3];
+    let name_with_another_field = [1, 4, 2, b'h', b'i', 77];
+    let later = edited(FIXTURE, |chunks| chunks.insert(1, [&unknown_entry[..], &name_with_another_field].concat()));
+    let (later, first) = (report(&later).unwrap(), report(FIXTURE).unwrap());
+    assert_eq!((later.shots, later.figures, later.warnings), (first.shots, first.figures, vec![]));
+}
