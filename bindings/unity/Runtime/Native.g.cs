@@ -445,6 +445,53 @@ namespace Tracerline
         [DllImport(__DllName, EntryPoint = "tl_aim", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_aim(TlContext* context, ulong handle, TlFire* fire, TlVec3 target, TlVec3 velocity, [MarshalAs(UnmanagedType.U1)] bool lob, TlSolution* solution);
 
+        /// <summary>
+        ///  A recording for `tracerline report` and `tracerline replay`. Each tick, append what `tl_recorder_take` gives to a
+        ///  file. If that fails, destroy the recorder: the match goes on, and the file opens up to its last whole chunk.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_create(TlContext* context, ulong* recorder);
+
+        /// <summary>
+        ///  Makes a server or a client write to a recorder from now on. A recorder holds one server and any number of clients.
+        ///
+        ///  A recording that starts after the server's first call gives a report, but cannot be replayed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_set_recorder", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_set_recorder(TlContext* context, ulong handle, ulong recorder);
+
+        /// <summary>
+        ///  Says what the report calls an actor from now on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_name_actor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_name_actor(TlContext* context, ulong recorder, uint actor, byte* name);
+
+        /// <summary>
+        ///  Tells the report the name of a zone or a material, whose ids are only hashes. It knows those that weapons name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_add_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_add_name(TlContext* context, ulong recorder, byte* name);
+
+        /// <summary>
+        ///  Gives the report triangles to draw as the level, as `count` corners, three for each. They replace those that were
+        ///  given for the same `part`. With none at all, the report draws the places where rays met the level.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_set_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_set_level(TlContext* context, ulong recorder, uint part, TlVec3* corners, nuint count);
+
+        /// <summary>
+        ///  Ends a recording. One more `tl_recorder_take` gives its last bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_finish(TlContext* context, ulong recorder);
+
+        /// <summary>
+        ///  The recording's next bytes; often none. If over 256 MiB wait, the recording stops, and once those have been taken
+        ///  this gives `TL_STATUS_FULL`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorder_take", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorder_take(TlContext* context, ulong recorder, byte** bytes, nuint* length);
+
 
     }
 

@@ -310,7 +310,7 @@ typedef struct TlSpace {
     double units_per_metre;
 } TlSpace;
 
-// A server, resolver, client, pool, shooter or clock of one context. It is never 0, and is never given out twice.
+// A server, resolver, client, pool, shooter, clock or recorder of one context. It is never 0, and is never given out twice.
 typedef uint64_t TlHandle;
 
 // What a game's own code most often needs to know of a weapon.
@@ -1216,6 +1216,36 @@ TlStatus tl_aim(struct TlContext *context,
                 struct TlVec3 velocity,
                 bool lob,
                 struct TlSolution *solution);
+
+// A recording for `tracerline report` and `tracerline replay`. Each tick, append what `tl_recorder_take` gives to a
+// file. If that fails, destroy the recorder: the match goes on, and the file opens up to its last whole chunk.
+TlStatus tl_recorder_create(struct TlContext *context, TlHandle *recorder);
+
+// Makes a server or a client write to a recorder from now on. A recorder holds one server and any number of clients.
+//
+// A recording that starts after the server's first call gives a report, but cannot be replayed.
+TlStatus tl_set_recorder(struct TlContext *context, TlHandle handle, TlHandle recorder);
+
+// Says what the report calls an actor from now on.
+TlStatus tl_recorder_name_actor(struct TlContext *context, TlHandle recorder, uint32_t actor, const char *name);
+
+// Tells the report the name of a zone or a material, whose ids are only hashes. It knows those that weapons name.
+TlStatus tl_recorder_add_name(struct TlContext *context, TlHandle recorder, const char *name);
+
+// Gives the report triangles to draw as the level, as `count` corners, three for each. They replace those that were
+// given for the same `part`. With none at all, the report draws the places where rays met the level.
+TlStatus tl_recorder_set_level(struct TlContext *context,
+                               TlHandle recorder,
+                               uint32_t part,
+                               const struct TlVec3 *corners,
+                               size_t count);
+
+// Ends a recording. One more `tl_recorder_take` gives its last bytes.
+TlStatus tl_recorder_finish(struct TlContext *context, TlHandle recorder);
+
+// The recording's next bytes; often none. If over 256 MiB wait, the recording stops, and once those have been taken
+// this gives `TL_STATUS_FULL`.
+TlStatus tl_recorder_take(struct TlContext *context, TlHandle recorder, const uint8_t **bytes, size_t *length);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -38,6 +38,10 @@ pub fn replay(arguments: &ReplayArguments, output: &mut Output) -> Result<(), Fa
             row("recorded", format!("{} by release {}", replay.recorded_digest, replay.recorded_by)),
             row("digest", &replay.digest),
         ];
+        rows.extend(
+            (replay.differing > 0)
+                .then(|| row("slight", format!("{} of those that differ", replay.differing_slightly))),
+        );
         rows.extend(replay.differences.iter().map(|difference| row("differs", difference)));
         rows
     })?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use tracerline::playback::{Entry, Ruling};
-use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shot, ShotId};
+use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shot, ShotId, Terms};
 
 use crate::patch::Patch;
 use crate::source::Source;
@@ -111,6 +111,10 @@ pub(super) struct RecordedRules {
 impl RecordedRules {
     pub fn add(&mut self, ruling: Ruling) {
         self.rulings.insert(ruling.claimed.id(), ruling);
+    }
+
+    pub fn terms(&self, shot: ShotId) -> Option<&Terms> {
+        self.rulings.get(&shot).map(|ruling| &ruling.terms)
     }
 
     pub fn hide(&mut self, shot: ShotId, viewer: ActorId) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use glam::DVec3;
 use tracerline::playback::same_event;
 use tracerline::{ActorId, Event, Outcome, ShotId};
 
@@ -29,6 +30,22 @@ pub(super) fn differences<'a>(stored: &'a [Event], found: &'a [Event]) -> Vec<Di
         );
     }
     differences
+}
+
+/// Whether both are there, and differ by no more than a player could notice.
+pub(super) fn is_slight(pair: Difference<'_>) -> bool {
+    let near = |a: [f64; 3], b: [f64; 3]| DVec3::from(a).distance(b.into()) < 0.01;
+    match pair {
+        [Some(Event::Hit(a)), Some(Event::Hit(b))] => {
+            let same_damage = (a.damage - b.damage).abs() <= 1e-3 * a.damage;
+            (a.target, a.zone, a.splash) == (b.target, b.zone, b.splash) && same_damage && near(a.at, b.at)
+        }
+        [Some(Event::Strike(a)), Some(Event::Strike(b))] => {
+            (a.material, a.outcome) == (b.material, b.outcome) && near(a.at, b.at)
+        }
+        [Some(Event::Blast(a)), Some(Event::Blast(b))] => near(a.at, b.at),
+        _ => false,
+    }
 }
 
 pub(super) fn describe(pair: Difference<'_>, names: &Names, now: f64) -> String {

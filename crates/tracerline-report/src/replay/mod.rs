@@ -2,18 +2,20 @@
 
 mod answers;
 mod compare;
+mod engine;
 
 use std::path::Path;
 
 use serde::Serialize;
-use tracerline::playback::{Entry, Pose};
-use tracerline::{Event, PROTOCOL_VERSION, Server, Weapons};
+use tracerline::playback::Entry;
+use tracerline::{Event, PROTOCOL_VERSION};
 use tracerline_sim::Digest;
 
 use crate::RecordingError;
 use crate::names::Names;
 use crate::source::Source;
 use answers::{RecordedLevel, RecordedRules};
+use engine::Engine;
 
 const MOST_NAMED: usize = 1000;
 
@@ -33,7 +35,9 @@ pub struct Replay {
     pub events: u64,
     /// Events that are changed, missing or new.
     pub differing: u64,
-    /// The first 1,000 of those, each in a line.
+    /// Of those, the ones that only moved by under 1 cm, or whose damage changed by under 0.1 %.
+    pub differing_slightly: u64,
+    /// Up to 1,000 of the events that differ, each in a line. The slight ones come last.
     pub differences: Vec<String>,
     /// Rays that the recorded server never asked for. They are answered from the places where its own met the level.
     pub unrecorded_rays: u64,
@@ -42,11 +46,12 @@ pub struct Replay {
 }
 
 struct Run {
-    server: Server,
+    engine: Engine,
     now: f64,
     level: RecordedLevel,
     rules: RecordedRules,
     digests: [Digest; 2],
+    slight: Vec<String>,
     replay: Replay,
 }
 
@@ -65,14 +70,24 @@ impl Replay {
                     return Err(source.error("it began in mid-match, so it gives a report but cannot be replayed"));
                 }
                 (Entry::Server { release, protocol, settings, .. }, None) => {
-                    let server = Server::new(Weapons::new(), *settings).map_err(|error| source.error(error))?;
+                    let engine =
+                        Engine::new(*settings, protocol == PROTOCOL_VERSION).map_err(|error| source.error(error))?;
                     let mut replay = Self { recorded_by: release, ..Self::default() };
                     if protocol != PROTOCOL_VERSION {
-                        let cause = format!("its packets are of protocol {protocol}, which this release refuses");
+                        let cause =
+                            format!("its packets are of protocol {protocol}, so only the flights are done again");
                         replay.warnings.push(source.error(cause).to_string());
                     }
                     let (level, rules) = (RecordedLevel::new(path.as_ref()), RecordedRules::default());
-                    run = Some(Run { server, now: f64::MIN, level, rules, digests: Default::default(), replay });
+                    run = Some(Run {
+                        engine,
+                        now: f64::MIN,
+                        level,
+                        rules,
+                        digests: Default::default(),
+                        slight: Vec::new(),
+                        replay,
+                    });
                 }
                 (Entry::Events(events), Some(run)) => {
                     run.step(&events, &names);
@@ -82,9 +97,11 @@ impl Replay {
                 (_, None) => {}
             }
         }
-        let Run { mut replay, level, digests: [recorded, found], .. } = run.ok_or_else(|| source.no_server())?;
+        let Run { mut replay, level, slight, digests: [recorded, found], .. } =
+            run.ok_or_else(|| source.no_server())?;
         (replay.recorded_digest, replay.digest, replay.unrecorded_rays) =
             (recorded.hex(), found.hex(), level.unrecorded);
+        replay.differences.extend(slight.into_iter().take(MOST_NAMED - replay.differences.len()));
         replay.warnings.extend(source.warning());
         if level.unrecorded > 0 {
             let count = level.unrecorded;
@@ -98,46 +115,35 @@ impl Replay {
 
 impl Run {
     fn call(&mut self, entry: Entry, names: &mut Names) {
-        let server = &mut self.server;
-        // A call that was refused in the match is refused again, and any other refusal shows in the events.
-        _ = match entry {
-            Entry::Weapon(weapon) => {
-                names.learn_weapon(&weapon);
-                server.add_weapon(*weapon).map(drop)
-            }
-            Entry::Join(client) => server.join(client),
-            Entry::Leave(client) => server.leave(client),
-            Entry::Give(client, weapons) => server.give(client, &weapons),
-            Entry::Died(client, time) => server.died(client, time),
-            Entry::Respawned(client, time) => server.respawned(client, time),
-            Entry::LimitRewind(client, seconds) => server.limit_rewind(client, seconds),
-            Entry::Receive(client, packet) => server.receive(client, &packet),
-            Entry::Poses(time, poses) => server.record(time, &poses.iter().map(Pose::target).collect::<Vec<_>>()),
-            Entry::Fire(shot, terms) => server.fire(&shot, &terms),
-            Entry::LevelChanged(bounds) => server.level_changed(bounds),
-            Entry::Send => return server.send(|_, _| {}),
+        if let Entry::Weapon(weapon) = &entry {
+            names.learn_weapon(weapon);
+        }
+        match entry {
             Entry::Step(now, bounds) => {
                 (self.now, self.rules) = (now, RecordedRules::default());
-                return self.level.begin_step(now, bounds);
+                self.level.begin_step(now, bounds);
             }
-            Entry::Rays(rays) => return self.level.add(rays),
-            Entry::Ruling(ruling) => return self.rules.add(ruling),
-            Entry::Hidden(shot, viewer) => return self.rules.hide(shot, viewer),
-            _ => return,
-        };
+            Entry::Rays(rays) => self.level.add(rays),
+            Entry::Ruling(ruling) => self.rules.add(ruling),
+            Entry::Hidden(shot, viewer) => self.rules.hide(shot, viewer),
+            call => self.engine.call(call),
+        }
     }
 
     fn step(&mut self, stored: &[Event], names: &Names) {
-        let stepped = self.server.step_with(self.now, &mut self.level, &mut self.rules);
-        let (found, replay) = (stepped.map_or(&[][..], |()| self.server.events()), &mut self.replay);
+        let found = &self.engine.step(self.now, &mut self.level, &mut self.rules, stored)[..];
+        let replay = &mut self.replay;
         for (digest, events) in self.digests.iter_mut().zip([stored, found]) {
             events.iter().for_each(|event| digest.add(event));
         }
         (replay.steps, replay.events) = (replay.steps + 1, replay.events + stored.len() as u64);
         for difference in compare::differences(stored, found) {
             replay.differing += 1;
-            if replay.differences.len() < MOST_NAMED {
-                replay.differences.push(compare::describe(difference, names, self.now));
+            let slight = compare::is_slight(difference);
+            replay.differing_slightly += u64::from(slight);
+            let lines = if slight { &mut self.slight } else { &mut replay.differences };
+            if lines.len() < MOST_NAMED {
+                lines.push(compare::describe(difference, names, self.now));
             }
         }
     }

@@ -19,7 +19,7 @@ use reading::Reading;
 pub struct Report {
     /// The match in numbers.
     pub figures: Figures,
-    /// Every shot, in the order that the recordings first mention them.
+    /// Every shot, in the order that the recordings first mention them, which is nearly that of time.
     pub shots: Vec<ShotSummary>,
     /// Such as that a file was cut off.
     pub warnings: Vec<String>,

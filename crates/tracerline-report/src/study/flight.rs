@@ -101,10 +101,6 @@ impl Flight {
         let first = self.knots.len();
         course.fly(from, f64::MAX, age, &mut self.knots);
         let arrival = Knot { age, position, ..self.last() };
-        let e = DVec3::from(position).distance(self.last().position.into());
-        if e > 0.02 && std::env::var("DBG").is_ok() {
-            eprintln!("ERR {e} first={first} age={age}");
-        } //DBG
         self.knots.truncate((self.knots.len() - 1).max(first + 1));
         self.knots.push(arrival);
         arrival

@@ -108,6 +108,12 @@ pub(crate) struct Pellet {
 }
 
 impl Pellet {
+    /// The recording ends before it has hit or passed anyone.
+    pub fn is_undecided(&self) -> bool {
+        let left_behind = |pass: Pass| pass.at.distance(self.flight.last().position.into()) > pass.gap.max(0.5);
+        self.flight.end == End::Unfinished && self.hit.is_none() && !self.pass.is_some_and(left_behind)
+    }
+
     pub fn disagrees(&self) -> bool {
         self.on_screen.is_some_and(|on_screen| on_screen != self.hit)
     }
@@ -176,13 +182,16 @@ impl<'a> Study<'a> {
         let hit = self.case.direct_hits(number).next();
         let mut pellet =
             Pellet { number, flight, hit: hit.map(|hit| hit.target), on_screen: None, pass: None, cut_short: false };
-        if self.case.flown().is_some() && pellet.flight.end != End::Unfinished {
+        if self.case.flown().is_some() {
             pellet.on_screen = self.on_screen(&pellet);
         }
         (pellet.pass, pellet.cut_short) = match hit {
             Some(hit) => (Some(Pass::of_hit(hit, self.case.shot().time(), self.scene.server)), false),
             None => self.nearest_miss(&pellet),
         };
+        if pellet.is_undecided() {
+            pellet.on_screen = None;
+        }
         pellet
     }
 

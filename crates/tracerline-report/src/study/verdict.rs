@@ -123,7 +123,7 @@ impl Teller<'_> {
 
     fn miss(&self) -> (ShotOutcome, String) {
         let Pellet { flight, pass, cut_short, on_screen, .. } = self.focus;
-        if flight.end == End::Unfinished {
+        if self.focus.is_undecided() {
             return (ShotOutcome::Unresolved, "was still in flight when the recording ended".into());
         }
         let ending = match &flight.obstacle {

@@ -1,4 +1,5 @@
 //! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
+//! `format-1.txt` is what the report says of it, and changes only with the report's wording.
 
 use crate::support::*;
 

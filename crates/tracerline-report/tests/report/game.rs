@@ -48,7 +48,7 @@ pub struct Game {
 
 impl Game {
     pub fn new() -> Self {
-        let file = "weapon.rifle = { speed = 300, damage = 25, range = 60, spread = 0.01, penetration = 0.4, gravity_scale = 1 }
+        let file = "weapon.rifle = { speed = 300, damage = 25, range = 60, spread = 0.01, penetration = 0.3, gravity_scale = 1 }
                     material.wood = { resistance = 1 }";
         let weapons = Weapons::from_toml(file).unwrap();
         Self {

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use tracerline::{ActorId, Event, Reason};
+use tracerline::{ActorId, Event, PROTOCOL_VERSION, Reason};
 use tracerline_report::ShotOutcome;
 use tracerline_sim::{Digest, Scenario, Smoothing};
 
@@ -33,7 +33,7 @@ fn a_game_with_its_own_physics_and_rules_is_replayed_to_the_bit() {
 
     let report = report(&bytes).unwrap();
     let verdicts = verdicts(&report);
-    assert_eq!(verdicts[0], "hit actor 2's body for 18.7 damage, through wood");
+    assert_eq!(verdicts[0], "hit actor 2's body for 16.7 damage, through wood");
     assert!(
         verdicts[3].starts_with("passed through actor 2's body, which the game's rules made it ignore"),
         "{verdicts:#?}"
@@ -42,15 +42,18 @@ fn a_game_with_its_own_physics_and_rules_is_replayed_to_the_bit() {
 
 #[test]
 fn events_that_differ_are_named_and_the_report_keeps_the_stored_ones() {
-    let (_, bytes) = own_game();
+    let (game, bytes) = own_game();
+    let rifle_hit = |event: &&Event| matches!(event, Event::Hit(hit) if hit.source.weapon.0 == 0);
+    let stored_hits = game.events.iter().filter(rifle_hit).count() as u64;
     // A weaker rifle stands in for a release that works out damage otherwise.
     let changed = with_number_changed(&bytes, 25.0, 24.0);
     let replay = replay(&changed).unwrap();
     assert!(replay.digest != replay.recorded_digest && replay.differing == replay.differences.len() as u64);
+    assert_eq!(replay.differing - replay.differing_slightly, stored_hits);
     let hit = replay.differences.iter().find(|line| line.contains("a hit")).unwrap();
-    assert!(hit.contains("Ann's shot 0, pellet 0: recorded a hit on actor 2's body for 18.7"), "{hit}");
+    assert!(hit.contains("Ann's shot 0, pellet 0: recorded a hit on actor 2's body for 16.6"), "{hit}");
     assert!(
-        hit.contains("now a hit on actor 2's body for 1") && !hit.contains("now a hit on actor 2's body for 18.7"),
+        hit.contains("now a hit on actor 2's body for 1") && !hit.contains("now a hit on actor 2's body for 16.6"),
         "{hit}"
     );
     assert_eq!(report(&changed).unwrap().shots, report(&bytes).unwrap().shots);
@@ -62,7 +65,21 @@ fn rays_that_were_not_recorded_still_meet_the_level() {
     assert!(replay.unrecorded_rays > 0 && replay.warnings.len() == 1);
     // The first shot is still slowed by the whole thickness of the wall.
     let first: Vec<&String> = replay.differences.iter().filter(|line| line.contains("shot 0,")).collect();
-    assert!(first.iter().any(|line| line.contains("now a hit on actor 2's body for 18.7")), "{first:#?}");
+    assert!(first.iter().any(|line| line.contains("now a hit on actor 2's body for 16.6")), "{first:#?}");
+}
+
+#[test]
+fn the_flights_of_a_release_with_another_protocol_are_still_done_again() {
+    for bytes in [own_game().1, recorded(|recorder| _ = play(Some(recorder), |_| {}))] {
+        let release = [env!("CARGO_PKG_VERSION").as_bytes(), &[PROTOCOL_VERSION]].concat();
+        let older = edited(&bytes, |chunks| {
+            let place = chunks[0].windows(release.len()).position(|bytes| bytes == release).unwrap();
+            chunks[0][place + release.len() - 1] -= 1;
+        });
+        let (older, same) = (replay(&older).unwrap(), replay(&bytes).unwrap());
+        assert_eq!((older.digest, older.differences, older.unrecorded_rays), (same.digest, vec![], 0));
+        assert!(older.warnings[0].contains("only the flights"));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::support::*;
 
 #[test]
 fn a_full_disk_stops_the_recording_and_not_the_match() {
-    let (disk, recorder) = Disk::of(200_000);
+    let (disk, recorder) = Disk::of(recorded(|recorder| _ = play(Some(recorder), |_| {})).len() - 100_000);
     assert_eq!(play(Some(&recorder), |_| {}).digest, play(None, |_| {}).digest);
     assert_eq!([recorder.check(), recorder.finish()].map(|done| done.unwrap_err().kind()), [ErrorKind::StorageFull; 2]);
     let replay = replay(&disk.bytes()).unwrap();
@@ -60,9 +60,13 @@ fn a_clients_own_file_is_read_beside_the_servers() {
         });
     });
     let read = |files: [&[u8]; 2]| Report::read(&files.map(file), |_| {});
-    let whole = report(&both).unwrap();
+    let by_time = |mut report: Report| {
+        report.shots.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.shooter.cmp(&b.shooter)));
+        report
+    };
+    let whole = by_time(report(&both).unwrap());
     assert!(whole.figures.disagreements > 0);
-    for merged in [[&server[..], &client], [&client, &server]].map(|files| read(files).unwrap()) {
+    for merged in [[&server[..], &client], [&client, &server]].map(|files| by_time(read(files).unwrap())) {
         assert_eq!((&merged.shots, &merged.figures, &merged.warnings), (&whole.shots, &whole.figures, &vec![]));
     }
     assert!(report(&client).unwrap_err().cause.contains("no server"));
