@@ -35,6 +35,7 @@ import { scale } from "./vector.js";
 /**
  * @typedef {object} Shot
  * @property {number} time
+ * @property {number} arrived
  * @property {number} clamp
  * @property {number} shooter
  * @property {number} radius

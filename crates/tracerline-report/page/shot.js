@@ -157,7 +157,9 @@ export class ShotPanel {
     const [{ shot, poses, level }, age] = [this.shown, this.time.valueAsNumber];
     const [time, drawn] = [shot.time + age, bodiesAt(shot.drawn, age)];
     const name = (/** @type {number} */ actor) => actorName(this.index, actor, time);
-    const moment = { shot, age, server: bodiesAt(poses, time), drawn, parts: standing(level, time), name };
+    // The level is not rewound.
+    const parts = standing(level, Math.max(time, shot.arrived - 1e-6));
+    const moment = { shot, age, server: bodiesAt(poses, time), drawn, parts, name };
     this.views.forEach((view) => view.draw(moment));
     byId("age").textContent = milliseconds(age);
     byId("drawn-key").textContent = `as the shooter drew them${drawn.length ? "" : " (not recorded at this moment)"}`;

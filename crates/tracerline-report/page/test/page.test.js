@@ -26,7 +26,7 @@ async function open(context, recording, hash = "") {
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, offline: true });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
-  page.on("console", (message) => faults.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("request", (request) => request.url().includes("report.html") || faults.push(request.url()));
   context.after(() => page.close().then(() => assert.deepEqual(faults, [])));

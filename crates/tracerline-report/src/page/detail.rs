@@ -19,6 +19,7 @@ const SAME_DRAWN_SECONDS: f64 = 0.04;
 #[derive(Serialize)]
 pub(super) struct Detail {
     time: f64,
+    arrived: f64,
     clamp: i64,
     shooter: u32,
     radius: f64,
@@ -67,6 +68,7 @@ impl Detail {
         });
         Self {
             time,
+            arrived: case.arrived,
             clamp: microseconds(time - case.claimed.time()),
             shooter: case.claimed.id().shooter.0,
             radius: study.weapon.radius,
