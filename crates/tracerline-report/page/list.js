@@ -61,7 +61,6 @@ export class ShotList {
     byId("count").textContent = `${counted(rows.length)} of ${counted(this.byTime.length)} shots`;
     this.list.replaceChildren();
     if (rows.length) this.choose(rows.includes(wanted) ? wanted : rows[0]);
-    else byId("shot").hidden = true;
   }
 
   /** @param {number} row */

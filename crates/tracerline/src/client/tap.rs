@@ -11,6 +11,8 @@ use crate::{ActorId, Hitbox, Shape, Shot, Target};
 
 /// A target is recorded while one of this player's pellets is this near to its hitboxes, in metres.
 const NEAR: f64 = 1.5;
+/// Or this near to the line on which one would have gone on through cover, for this many metres.
+const BEHIND_COVER: f64 = 10.0;
 
 #[derive(Debug)]
 pub(super) struct Tap {
@@ -98,7 +100,11 @@ impl Tap {
             if let Effect::Impact(Impact { source, at, struck, predicted, .. }) = *effect
                 && source.shot.shooter == viewer
             {
-                self.stretches.push((at.into(), at.into()));
+                // Whoever stood behind the cover is what the player asks about.
+                let tracer = pool.tracers().iter().find(|tracer| tracer.source == source);
+                let blocked = tracer.filter(|_| !matches!(struck, Struck::Target(_)));
+                let heading = blocked.map_or(Vec3::ZERO, |tracer| Vec3::from(tracer.velocity).normalize_or_zero());
+                self.stretches.push((at.into(), DVec3::from(at) + heading.as_dvec3() * BEHIND_COVER));
                 if let (Struck::Target(target), true) = (struck, predicted) {
                     self.recorder.write(Tag::PredictedHit, &(source.shot, source.pellet, target));
                 }
