@@ -26,10 +26,9 @@ struct Player {
     down: Pipe<Vec<u8>>,
     delay: f64,
     stalled_until: f64,
-    /// When one of its requests last arrived very late.
-    held_up_at: f64,
+    longest_wait: f64,
     held: Option<WeaponId>,
-    fired: HashSet<ShotId>,
+    fired: HashMap<ShotId, f64>,
     /// What the server decided about this connection's shots: whether each was accepted, and its hits.
     judged: HashMap<ShotId, bool>,
     damage: HashSet<Damage>,
@@ -122,9 +121,9 @@ impl Chaos {
             down: Pipe::new(link, !seed),
             delay: 0.1 + 0.5 * link.ping,
             stalled_until: f64::NEG_INFINITY,
-            held_up_at: f64::NEG_INFINITY,
+            longest_wait: 0.0,
             held: None,
-            fired: HashSet::new(),
+            fired: HashMap::new(),
             judged: HashMap::new(),
             damage: HashSet::new(),
         });
@@ -171,14 +170,13 @@ impl Chaos {
                     let accepted = matches!(event, Event::Shot { .. });
                     assert!(!accepted || self.accepted.insert(shot.id()), "{shot:?} is accepted twice");
                     let player = self.players[shot.id().shooter.0 as usize].as_mut().unwrap();
-                    assert!(player.fired.contains(&shot.id()), "{shot:?} is from another connection");
+                    assert!(player.fired.contains_key(&shot.id()), "{shot:?} is from another connection");
                     assert_eq!(player.judged.insert(shot.id(), accepted), None, "{shot:?} is judged twice");
-                    if now - shot.time() > 0.4 {
-                        player.held_up_at = now;
-                    }
-                    // Only a long wait can make an honest shot too old, or put it in a burst with a late one.
+                    let wait = now - player.fired[&shot.id()];
+                    player.longest_wait = player.longest_wait.max(wait);
+                    // An honest shot is refused only if it is late, or an earlier one was later by the rewind window.
                     if let Event::Rejected { reason, .. } = event {
-                        let excused = now - player.held_up_at < self.weapons.get(shot.weapon()).unwrap().interval();
+                        let excused = wait > 0.4 || player.longest_wait - wait > 0.499;
                         assert!(matches!(reason, Reason::Stale | Reason::Rate) && excused, "{event:?} at {now}");
                     }
                 }
@@ -214,7 +212,11 @@ impl Chaos {
                 let (from, to) = (eye(player.id.0, view_time), eye(player.id.0 + self.random.u32(1..SEATS), view_time));
                 let direction = [0, 1, 2].map(|axis| to[axis] - from[axis] + 1.5 * (self.random.f64() - 0.6));
                 player.fired.extend(
-                    client.trigger(true, &Fire::new(weapon, view_time, from, direction)).unwrap().iter().map(Shot::id),
+                    client
+                        .trigger(true, &Fire::new(weapon, view_time, from, direction))
+                        .unwrap()
+                        .iter()
+                        .map(|shot| (shot.id(), shot.time())),
                 );
             }
             client.trace(view_time, &mut player.level).unwrap();

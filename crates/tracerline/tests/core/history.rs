@@ -69,3 +69,15 @@ fn one_who_leaves_keeps_credit_and_team_and_the_next_inherits_nothing() {
     assert_eq!((rig.seen(ANN, is_confirm), rig.server.client_record(ANN).unwrap().accepted), (0, 0));
     assert_ne!(rig.fire(|_| {}).id(), first.id());
 }
+
+#[test]
+fn the_next_holder_of_an_id_repeats_no_number_even_if_the_last_shots_were_out_of_order() {
+    let mut rig = Rig::new(&format!("{RIFLE}\n[weapon.second]\n{RIFLE}"));
+    rig.server.give(ANN, &[GUN, WeaponId(1)]).unwrap();
+    rig.fire(|_| {});
+    rig.fire(|fire| (fire.weapon, fire.time) = (WeaponId(1), fire.time - 0.05));
+    rig.run(10);
+    rig.join(ANN, rig.server.weapons().clone());
+    rig.run(10);
+    assert_eq!((rig.accepted().len(), rig.fire(|_| {}).id().number), (2, 2));
+}

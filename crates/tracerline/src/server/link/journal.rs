@@ -1,6 +1,7 @@
 //! The recent cues and endings, kept once for all clients.
 
 use crate::store::{Map, reserved_map};
+use crate::wire::precedes;
 use crate::{ActorId, Ending, Shot, ShotId};
 
 /// Longer than any flight, in seconds.
@@ -25,6 +26,7 @@ pub(super) struct Item {
 #[derive(Clone, Copy, Debug)]
 struct Latest {
     index: u64,
+    /// The highest so far.
     number: u32,
     time: f64,
 }
@@ -100,8 +102,11 @@ impl Journal {
                 self.latest.retain(|_, latest| latest.time > now - SHOOTER_MEMORY);
                 self.purge_at = self.purge_at.max(2 * self.latest.len());
             }
-            let previous =
-                self.latest.insert(shot.id.shooter, Latest { index: self.head, number: shot.id.number, time: now });
+            let previous = self.latest.get(&shot.id.shooter).copied();
+            // One step's shots come in the order of their times, which need not be that of their numbers.
+            let later = previous.map(|previous| previous.number).filter(|&number| precedes(shot.id.number, number));
+            let number = later.unwrap_or(shot.id.number);
+            self.latest.insert(shot.id.shooter, Latest { index: self.head, number, time: now });
             cue = previous.map(|previous| previous.index);
         }
         self.add(Item { time: now, cue, news: News::Cue { shot: *shot, in_air } }, audience);
