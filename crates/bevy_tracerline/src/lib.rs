@@ -27,6 +27,7 @@ mod packets;
 mod plugin;
 mod pose;
 mod problem;
+mod recording;
 #[cfg(feature = "render")]
 mod render;
 #[cfg(feature = "replicon")]
@@ -43,6 +44,7 @@ pub use hitbox::Hitbox;
 pub use level::{Cover, LevelHit, LevelRays};
 pub use plugin::{Role, TracerlinePlugins, TracerlineSystems};
 pub use problem::Problem;
+pub use recording::Recording;
 #[cfg(feature = "render")]
 pub use render::*;
 #[cfg(feature = "replicon")]

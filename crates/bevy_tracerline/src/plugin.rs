@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 
 use crate::evidence::Evidence;
-use crate::{Actors, level, problem, weapons};
+use crate::{Actors, level, problem, recording, weapons};
 
 /// Every plugin that the crate's features allow. Add it after Bevy's plugins, and after Replicon's.
 ///
@@ -78,7 +78,7 @@ impl Plugin for SharedPlugin {
             .configure_sets(PreUpdate, (Receive, Interpolate).chain())
             .configure_sets(PostUpdate, (AnimationSystems, Predict, (Draw, Send)).chain())
             .configure_sets(PostUpdate, (Predict, Draw).before(TransformSystems::Propagate))
-            .add_plugins((problem::plugin, weapons::plugin, level::plugin));
+            .add_plugins((problem::plugin, weapons::plugin, level::plugin, recording::plugin));
     }
 
     fn finish(&self, app: &mut App) {

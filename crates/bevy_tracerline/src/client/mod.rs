@@ -15,7 +15,7 @@ use crate::packets::Packets;
 use crate::plugin::SharedPlugin;
 use crate::pose::Poses;
 use crate::problem::Problems;
-use crate::{Actors, LocalPlayer, Role, TracerlineSystems, WeaponTable};
+use crate::{Actors, LocalPlayer, Recording, Role, TracerlineSystems, WeaponTable};
 
 /// Fires the [`LocalPlayer`]'s gun and flies all tracers, in `PostUpdate`. It draws nothing itself.
 #[derive(Clone, Copy, Debug)]
@@ -137,6 +137,7 @@ impl TracerlineClient {
 fn follow_role(
     role: Res<Role>,
     table: Res<WeaponTable>,
+    recording: Option<Res<Recording>>,
     mut client: ResMut<TracerlineClient>,
     mut view: ResMut<ViewTime>,
     mut problems: ResMut<Problems>,
@@ -146,6 +147,9 @@ fn follow_role(
         *client = TracerlineClient::new(plugin);
         client.core = problems.check(Client::new(table.clone(), plugin.settings));
         *view = ViewTime::with_clock(problems.check(tracerline::ViewClock::new(plugin.delay)));
+    }
+    if let Some(recording) = recording.filter(|recording| role.is_changed() || recording.is_changed()) {
+        client.core.iter_mut().for_each(|core| core.set_recorder(&recording));
     }
 }
 

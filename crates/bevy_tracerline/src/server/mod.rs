@@ -17,7 +17,7 @@ use crate::packets::Packets;
 use crate::plugin::SharedPlugin;
 use crate::pose::Poses;
 use crate::problem::Problems;
-use crate::{Role, TracerlineSystems, WeaponTable};
+use crate::{Recording, Role, TracerlineSystems, WeaponTable};
 
 /// Decides hits, in `FixedPostUpdate`, while this app's [`Role`] is `Authority`.
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +115,7 @@ impl TracerlineServer {
 fn follow_role(
     role: Res<Role>,
     table: Res<WeaponTable>,
+    recording: Option<Res<Recording>>,
     mut server: ResMut<TracerlineServer>,
     mut problems: ResMut<Problems>,
 ) {
@@ -125,6 +126,9 @@ fn follow_role(
         }
     }
     if let Some(core) = &mut server.core {
+        if let Some(recording) = recording.filter(|recording| role.is_changed() || recording.is_changed()) {
+            problems.check(core.set_recorder(&recording));
+        }
         for weapon in table.beyond(core.weapons().len()) {
             problems.check(core.add_weapon(weapon));
         }

@@ -4,6 +4,7 @@ mod animation;
 mod drawing;
 mod levels;
 mod network;
+mod recording;
 mod support;
 mod timing;
 mod weapons;
