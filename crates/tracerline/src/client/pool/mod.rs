@@ -6,11 +6,13 @@ mod known;
 mod mark;
 mod poses;
 mod review;
+mod settings;
 mod slots;
 
 use std::collections::VecDeque;
 
 pub use frame::Frame;
+pub use settings::{PoolCounts, PoolSettings};
 
 use crate::flight::{CoverBounds, RayBatch};
 use crate::store::prefetch;
@@ -27,48 +29,6 @@ const TRACE_AHEAD: f64 = 0.1;
 const MAX_ORPHANS: usize = 1024;
 /// After hearing nothing for longer than this, in seconds, what passed meanwhile is dropped.
 const LONG_SILENCE: f64 = 1.0;
-
-/// The size and the look of a [`TracerPool`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PoolSettings {
-    /// Tracers that are drawn at once. Default 4,096.
-    pub capacity: usize,
-    /// Pellets that are followed at once: those in flight, drawn or not, and those just ended. Default 16,384.
-    pub max_pellets: usize,
-    /// A late tracer has reached its true place this long after it is first drawn; 0 jumps. Default 0.1.
-    pub catch_up: f64,
-    /// A tracer's tail is where its head was this long ago. Default 0.025.
-    pub streak: f64,
-    /// A pellet that passes this near to the listener is a near miss, in metres. Default 3.
-    pub near_miss: f64,
-}
-
-impl Default for PoolSettings {
-    fn default() -> Self {
-        Self { capacity: 4096, max_pellets: 16_384, catch_up: 0.1, streak: 0.025, near_miss: 3.0 }
-    }
-}
-
-/// How full a pool is, and has been.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PoolCounts {
-    /// All slots.
-    pub capacity: usize,
-    /// Slots that show nothing.
-    pub free: usize,
-    /// The most tracers in one frame.
-    pub peak: usize,
-    /// Tracers that lost their slot to a newer one, or never got one.
-    pub evicted: u64,
-    /// Shots that were not shown at all, because `max_pellets` were in flight.
-    pub shots_dropped: u64,
-    /// Endings that came before their shots and were dropped for lack of room.
-    pub endings_dropped: u64,
-    /// Rays that the level has been asked for.
-    pub rays_cast: u64,
-}
 
 /// The part of the client that draws: it takes shots and their endings, in any order, and gives tracers and effects.
 ///
@@ -120,11 +80,7 @@ pub struct TracerPool {
 impl TracerPool {
     /// A pool with every slot made and free. The environment must be the server's.
     pub fn new(weapons: Weapons, environment: Environment, settings: PoolSettings) -> Result<Self, Error> {
-        limits::capacity("the pool's capacity", settings.capacity)?;
-        limits::capacity("max_pellets", settings.max_pellets)?;
-        limits::within("catch_up", settings.catch_up, 0.0, 60.0)?;
-        limits::within("streak", settings.streak, 0.0, 60.0)?;
-        limits::within("near_miss", settings.near_miss, 0.0, limits::MAX_COORDINATE)?;
+        settings.check()?;
         Ok(Self {
             settings,
             known: Known::new(weapons, environment.check()?, settings.max_pellets),
