@@ -1,11 +1,13 @@
 //! Containers that reuse their memory, so that steady state allocates nothing.
 
+mod by_id;
 mod chains;
 mod hash;
 mod index;
 mod prefetch;
 mod slab;
 
+pub(crate) use by_id::{find_by_id, sort_by_id};
 pub(crate) use chains::{Chain, Chains};
 pub(crate) use hash::{Map, mix, reserved_map};
 pub(crate) use index::Index;

@@ -6,6 +6,7 @@ use super::broadphase::Boxes;
 use super::grid::Grid;
 use super::pose::{Body, MAX_HITBOXES, Motion};
 use super::{Hitbox, SIMULTANEOUS, Target};
+use crate::store::{find_by_id, sort_by_id};
 use crate::{ActorId, Error, limits};
 
 const MAX_TARGETS: usize = 65_536;
@@ -40,12 +41,7 @@ impl Record {
     }
 
     fn finish(&mut self) -> Result<(), Error> {
-        if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
-            self.bodies.sort_unstable_by_key(|body| body.id);
-            if let Some(pair) = self.bodies.windows(2).find(|pair| pair[0].id == pair[1].id) {
-                return Err(Error::IdInUse(pair[0].id));
-            }
-        }
+        sort_by_id(&mut self.bodies, |body| body.id)?;
         self.boxes.resize(self.bodies.len());
         self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent));
         self.has_movers = self.bodies.iter().any(|body| body.material.is_some());
@@ -68,9 +64,8 @@ impl Record {
     #[inline]
     fn body(&self, id: ActorId) -> Option<&Body> {
         // Most games number their actors without gaps.
-        let guess = self.bodies.get(id.0.wrapping_sub(self.bodies.first()?.id.0) as usize);
-        let search = || self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index]);
-        guess.filter(|body| body.id == id).or_else(search)
+        let guess = id.0.wrapping_sub(self.bodies.first()?.id.0) as usize;
+        find_by_id(&self.bodies, id, guess, |body| body.id)
     }
 
     /// A body that has no pose in the next record holds still until then.
@@ -89,6 +84,8 @@ pub struct History {
     pub(super) instructions: Instructions,
     /// A resolver with many pellets builds it for the last two records.
     pub(super) grid: Grid,
+    /// The next record, while it is checked.
+    staged: Record,
     spare: Vec<Record>,
     seconds: f64,
 }
@@ -100,6 +97,7 @@ impl History {
             records: Vec::with_capacity(256),
             instructions: Instructions::new(),
             grid: Grid::default(),
+            staged: Record::default(),
             spare: Vec::with_capacity(256),
             seconds: limits::within("the history's length", seconds, 0.0, 60.0)?,
         })
@@ -113,9 +111,7 @@ impl History {
         }
         self.stage(time, targets.iter(), targets)?;
         // Judged before the new record is added, so that a long gap drops nothing that a flight has yet to cross.
-        let staged = self.spare.pop();
         self.forget_before(self.newest_time().unwrap_or(time) - self.seconds);
-        self.spare.extend(staged);
         self.commit();
         Ok(())
     }
@@ -125,7 +121,7 @@ impl History {
         self.records.last().map(|record| record.time)
     }
 
-    /// Checks some of `all` the targets by making them the last spare record.
+    /// Checks some of `all` the targets by making them the staged record.
     pub(crate) fn stage<'a>(
         &mut self,
         time: f64,
@@ -133,7 +129,7 @@ impl History {
         all: &[Target<'_>],
     ) -> Result<(), Error> {
         limits::count("the number of targets", all.len(), 0, MAX_TARGETS)?;
-        let mut record = self.spare.pop().unwrap_or_default();
+        let record = &mut self.staged;
         // Room for all, so that a later record with more of them allocates nothing.
         if record.bodies.capacity() < all.len() {
             let hitboxes: usize = all.iter().map(|target| target.hitboxes.len().min(MAX_HITBOXES)).sum();
@@ -141,14 +137,12 @@ impl History {
             record.hitboxes.reserve(hitboxes.saturating_sub(record.hitboxes.len()));
             record.boxes.resize(all.len());
         }
-        let filled = record.fill(time, targets);
-        self.spare.push(record);
-        filled
+        record.fill(time, targets)
     }
 
     /// Makes the staged record the newest.
     pub(crate) fn commit(&mut self) {
-        let Some(record) = self.spare.pop() else { return };
+        let record = std::mem::replace(&mut self.staged, self.spare.pop().unwrap_or_default());
         if let Some(previous) = self.records.last_mut() {
             previous.link(&record);
         }

@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use crate::flight::nearest_on_segment;
+use crate::store::{find_by_id, sort_by_id};
 use crate::{ActorId, Error, History, Target, limits};
 
 /// Enough frames of poses to reach back to a shot that was fired between two.
@@ -79,12 +80,9 @@ impl Poses {
         self.corridors.extend(corridors.take(MAX_CORRIDORS + 1));
         self.choose(time, targets)?;
         let near = self.near.iter().map(|&index| &targets[index as usize]);
-        let moved_on = self.history.newest_time().is_none_or(|newest| time > newest);
-        if moved_on {
-            self.history.forget_before(time - SECONDS);
-        }
         self.history.stage(time, near.clone(), targets)?;
-        if moved_on {
+        if self.history.newest_time().is_none_or(|newest| time > newest) {
+            self.history.forget_before(time - SECONDS);
             for (index, target) in self.near.iter().zip(near) {
                 if let Some(&Place { life, position, rotation, .. }) = find(&self.places, *index as usize, target.id) {
                     self.history.fill_in(&Target { life, position: position.into(), rotation, ..*target });
@@ -128,18 +126,11 @@ impl Poses {
             let (id, life, rotation) = (target.id, target.life, target.rotation);
             self.next_places.push(Place { id, life, position, rotation, hitboxes, reach, read_until });
         }
-        if !self.next_places.is_sorted_by(|a, b| a.id < b.id) {
-            self.next_places.sort_unstable_by_key(|place| place.id);
-            if let Some(pair) = self.next_places.windows(2).find(|pair| pair[0].id == pair[1].id) {
-                return Err(Error::IdInUse(pair[0].id));
-            }
-        }
-        Ok(())
+        sort_by_id(&mut self.next_places, |place| place.id)
     }
 }
 
 #[inline]
 fn find(places: &[Place], guess: usize, id: ActorId) -> Option<&Place> {
-    let search = || places.binary_search_by_key(&id, |place| place.id).ok().map(|index| &places[index]);
-    places.get(guess).filter(|place| place.id == id).or_else(search)
+    find_by_id(places, id, guess, |place| place.id)
 }
