@@ -17,8 +17,8 @@ pub fn check_level(read: Result<Mesh, LevelError>) {
         return;
     }
 
-    let from_origin_to = |corner| Ray { origin: [0.0; 3], direction: corner, length: 1e10 };
-    let down_from = |corner| Ray { origin: corner, direction: [0.0, -1.0, 0.0], length: 1.0 };
+    let from_origin_to = |corner| Ray::new([0.0; 3], corner, 1e10);
+    let down_from = |corner| Ray::new(corner, [0.0, -1.0, 0.0], 1.0);
     let corners = mesh.triangles().flat_map(|triangle| triangle.corners).take(12);
     let rays: Vec<_> = corners.flat_map(|corner| [from_origin_to(corner), down_from(corner)]).collect();
 

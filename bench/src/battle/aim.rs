@@ -38,5 +38,5 @@ pub fn aim(
 fn ray(origin: [f64; 3], end: [f64; 3]) -> Ray {
     let span = [0, 1, 2].map(|axis| end[axis] - origin[axis]);
     let length = span.iter().map(|part| part * part).sum::<f64>().sqrt();
-    Ray { origin, direction: span.map(|part| part / length), length }
+    Ray::new(origin, span.map(|part| part / length), length)
 }

@@ -25,7 +25,7 @@ pub fn shots(mesh: &Mesh, level: &TriangleLevel, count: usize) -> anyhow::Result
         for origin in eyes_below(level, [x, top, z]) {
             let (yaw, pitch) = (rng.f64() * TAU, ((rng.f64() * 2.0 - 1.0) * MAX_PITCH_DEGREES).to_radians());
             let direction = [yaw.cos() * pitch.cos(), pitch.sin(), yaw.sin() * pitch.cos()];
-            rays.push(Ray { origin, direction, length: LENGTH });
+            rays.push(Ray::new(origin, direction, LENGTH));
         }
         if rays.len() >= count {
             break;
@@ -61,6 +61,6 @@ fn eyes_below(level: &TriangleLevel, mut point: [f64; 3]) -> Vec<[f64; 3]> {
 
 fn look_down(mut level: &TriangleLevel, origin: [f64; 3]) -> Option<RayHit> {
     let mut hit = [None];
-    level.cast(&[Ray { origin, direction: [0.0, -1.0, 0.0], length: 1e5 }], &mut hit);
+    level.cast(&[Ray::new(origin, [0.0, -1.0, 0.0], 1e5)], &mut hit);
     hit[0]
 }

@@ -82,7 +82,7 @@ impl Level for Screen {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         for (ray, hit) in rays.iter().zip(hits) {
             let (distance, normal) = (ray.length.min(1.0), ray.direction);
-            *hit = Some(RayHit { distance, normal, material: Material::DEFAULT, surface: 0 });
+            *hit = Some(RayHit::new(distance, normal, Material::DEFAULT, 0));
         }
     }
 }

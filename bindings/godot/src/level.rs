@@ -78,13 +78,13 @@ impl SpaceLevel<'_> {
         let collider = found.get(&*collider).and_then(|collider| collider.try_to::<Gd<Object>>().ok());
         let named = collider.as_ref().filter(|collider| collider.has_meta(&*material_meta));
         let name = named.map(|collider| StringName::from(&collider.get_meta(&*material_meta).stringify()));
-        Some(RayHit {
+        Some(RayHit::new(
             // Far from the origin, the engine's 32-bit positions can round to beyond the ray's ends.
-            distance: (position - origin).dot(direction).clamp(0.0, ray.length),
-            normal: array(found.get(&*normal)?.try_to().ok()?),
-            material: name.map_or(Material::DEFAULT, |name| Material(self.names.borrow_mut().id(&name))),
-            surface: collider.map_or(0, |collider| collider.instance_id().to_i64() as u64),
-        })
+            (position - origin).dot(direction).clamp(0.0, ray.length),
+            array(found.get(&*normal)?.try_to().ok()?),
+            name.map_or(Material::DEFAULT, |name| Material(self.names.borrow_mut().id(&name))),
+            collider.map_or(0, |collider| collider.instance_id().to_i64() as u64),
+        ))
     }
 }
 

@@ -101,11 +101,13 @@ impl Level for GameLevel<'_> {
         unsafe { cast(user, asked, answers, count) };
         for (index, hit) in hits.iter_mut().enumerate() {
             let answer = self.buffers.hits.get(hit_stride, index);
-            *hit = (answer.hit != 0).then(|| RayHit {
-                distance: space.length_in(answer.distance),
-                normal: space.direction_in(answer.normal),
-                material: if answer.material == 0 { Material::DEFAULT } else { Material(answer.material) },
-                surface: answer.surface,
+            *hit = (answer.hit != 0).then(|| {
+                RayHit::new(
+                    space.length_in(answer.distance),
+                    space.direction_in(answer.normal),
+                    if answer.material == 0 { Material::DEFAULT } else { Material(answer.material) },
+                    answer.surface,
+                )
             });
         }
     }

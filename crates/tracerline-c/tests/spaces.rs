@@ -56,8 +56,7 @@ impl Slope {
 impl Level for Slope {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         for (ray, hit) in rays.iter().zip(hits) {
-            let found =
-                |distance| RayHit { distance, normal: self.normal.into(), material: Material::DEFAULT, surface: 0 };
+            let found = |distance| RayHit::new(distance, self.normal.into(), Material::DEFAULT, 0);
             *hit = self.distance(ray.origin.into(), ray.direction.into(), ray.length).map(found);
         }
     }

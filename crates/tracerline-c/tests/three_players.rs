@@ -23,7 +23,7 @@ impl Level for Wall {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         for (ray, hit) in rays.iter().zip(hits) {
             let distance = (-20.0 - ray.origin[2]) / ray.direction[2];
-            let found = RayHit { distance, normal: [0.0, 0.0, 1.0], material: Material::named("glass"), surface: 7 };
+            let found = RayHit::new(distance, [0.0, 0.0, 1.0], Material::named("glass"), 7);
             *hit = (0.0..=ray.length).contains(&distance).then_some(found);
         }
     }

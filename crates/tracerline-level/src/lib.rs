@@ -11,7 +11,7 @@
 //! let door = mesh.add_box("wood", Bounds { min: [10.0, 0.0, -1.0], max: [10.1, 2.0, 1.0] })?;
 //! let mut level = TriangleLevel::new(&mesh);
 //!
-//! let rays = [Ray { origin: [0.0, 1.5, 0.0], direction: [1.0, 0.0, 0.0], length: 100.0 }];
+//! let rays = [Ray::new([0.0, 1.5, 0.0], [1.0, 0.0, 0.0], 100.0)];
 //! let mut hits = [None];
 //! level.cast(&rays, &mut hits);
 //! assert_eq!(hits[0].map(|hit| (hit.distance, hit.material)), Some((10.0, Material::named("wood"))));

@@ -47,12 +47,14 @@ impl Colliders<'_, '_> {
             let (origin, length) = (vec3(ray.origin), ray.length as f32);
             let Ok(direction) = Dir3::new(vec3(ray.direction)) else { continue };
             let found = self.query.cast_ray_predicate(origin, direction, length, true, &filter, &is_level);
-            *hit = found.map(|found| RayHit {
-                distance: f64::from(found.distance).min(ray.length),
-                // A ray that starts inside a collider has no normal.
-                normal: found.normal.normalize_or(-*direction).as_dvec3().into(),
-                material: self.statics.material(found.entity).unwrap_or(Material::DEFAULT),
-                surface: found.entity.to_bits(),
+            *hit = found.map(|found| {
+                RayHit::new(
+                    f64::from(found.distance).min(ray.length),
+                    // A ray that starts inside a collider has no normal.
+                    found.normal.normalize_or(-*direction).as_dvec3().into(),
+                    self.statics.material(found.entity).unwrap_or(Material::DEFAULT),
+                    found.entity.to_bits(),
+                )
             });
         }
     }

@@ -70,11 +70,10 @@ pub struct LevelRays<'w, 's> {
 impl LevelRays<'_, '_> {
     /// The nearest cover within `length` metres.
     pub fn ray(&self, origin: Vec3, direction: Dir3, length: f32) -> Option<LevelHit> {
-        let ray =
-            Ray { origin: origin.as_dvec3().into(), direction: direction.as_dvec3().into(), length: length.into() };
+        let ray = Ray::new(origin.as_dvec3().into(), direction.as_dvec3().into(), length.into());
         let mut hits = [None];
         self.answer(&[ray], &mut hits);
-        let RayHit { distance, normal, material, surface } = hits[0]?;
+        let RayHit { distance, normal, material, surface, .. } = hits[0]?;
         Some(LevelHit {
             entity: Entity::try_from_bits(surface)?,
             distance: distance as f32,

@@ -29,7 +29,7 @@ pub fn usable(ray: &Ray) -> Option<Ray> {
     if (direction.length_squared() - 1.0).abs() < 1e-12 {
         return Some(*ray);
     }
-    unit(ray.direction).map(|direction| Ray { direction, ..*ray })
+    unit(ray.direction).map(|direction| Ray::new(ray.origin, direction, ray.length))
 }
 
 /// An index that needs no bounds check.
@@ -56,7 +56,7 @@ pub struct ExactRay {
 impl ExactRay {
     #[inline(always)]
     pub fn new(ray: &Ray) -> Self {
-        let Ray { origin, direction, length } = ray;
+        let Ray { origin, direction, length, .. } = ray;
         let (x, y, z) = (direction[0].abs(), direction[1].abs(), direction[2].abs());
         // A table, because a branch on the direction would be mispredicted for every other ray.
         const AXES: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];

@@ -44,7 +44,7 @@ fn awkward_ray(rng: &mut Rng, triangles: &[Corners]) -> Ray {
     let direction = [point(rng), point(rng).round(), b - a, c - target][rng.usize(..4)].normalize_or(DVec3::X);
     let distance = power_of_ten(rng, -3.0, 5.0);
     let length = [distance, 2.0 * distance, 1e5][rng.usize(..3)];
-    Ray { origin: (target - direction * distance).into(), direction: direction.into(), length }
+    Ray::new((target - direction * distance).into(), direction.into(), length)
 }
 
 fn nearest_of_all(surfaces: &[(Face, u64)], ray: &Ray) -> Option<(u64, u64)> {

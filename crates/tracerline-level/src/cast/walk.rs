@@ -111,6 +111,6 @@ impl Walk {
         let face = scene.faces.get(self.nearest as usize)?;
         // A sliver of no area has no normal of its own, so it faces the ray.
         let normal = if face.normal == [0.0; 3] { unit((-DVec3::from(ray.direction)).into())? } else { face.normal };
-        Some(RayHit { distance: self.distance, normal, material: face.material, surface: self.nearest.into() })
+        Some(RayHit::new(self.distance, normal, face.material, self.nearest.into()))
     }
 }

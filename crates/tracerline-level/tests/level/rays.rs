@@ -11,7 +11,7 @@ fn unit_box() -> TriangleLevel {
     TriangleLevel::new(&mesh)
 }
 
-const AT_BOX: Ray = Ray { origin: [-2.0, 0.25, 0.5], direction: [1.0, 0.0, 0.0], length: 10.0 };
+const AT_BOX: Ray = Ray::new([-2.0, 0.25, 0.5], [1.0, 0.0, 0.0], 10.0);
 
 /// Meets the plane, then checks the edges: nothing like the level's own test.
 fn textbook_distance(corners: Corners, ray: &Ray) -> Option<f64> {
@@ -78,16 +78,16 @@ fn both_faces_are_hit_and_the_normal_follows_the_winding() {
     let mut level = unit_box();
     let outside = cast_one(&mut level, AT_BOX).unwrap();
     assert_eq!((outside.distance, outside.normal, outside.material), (2.0, [-1.0, 0.0, 0.0], Material::named("wood")));
-    let inside = cast_one(&mut level, Ray { origin: [0.25, 0.25, 0.5], ..AT_BOX }).unwrap();
+    let inside = cast_one(&mut level, Ray::new([0.25, 0.25, 0.5], AT_BOX.direction, AT_BOX.length)).unwrap();
     assert_eq!((inside.distance, inside.normal), (0.75, [1.0, 0.0, 0.0]));
 }
 
 #[test]
 fn both_ends_of_a_ray_count() {
     let distance = |ray| cast_one(&mut unit_box(), ray).map(|hit| hit.distance);
-    assert_eq!(distance(Ray { length: 2.0, ..AT_BOX }), Some(2.0));
-    assert_eq!(distance(Ray { origin: [0.0, 0.25, 0.5], ..AT_BOX }), Some(0.0));
-    assert_eq!(distance(Ray { direction: [7.0, 0.0, 0.0], length: f64::MAX, ..AT_BOX }), Some(2.0));
+    assert_eq!(distance(Ray::new(AT_BOX.origin, AT_BOX.direction, 2.0)), Some(2.0));
+    assert_eq!(distance(Ray::new([0.0, 0.25, 0.5], AT_BOX.direction, AT_BOX.length)), Some(0.0));
+    assert_eq!(distance(Ray::new(AT_BOX.origin, [7.0, 0.0, 0.0], f64::MAX)), Some(2.0));
 }
 
 #[test]
@@ -110,13 +110,15 @@ fn ties_go_to_the_first_solid_part() {
 
 #[test]
 fn unusable_rays_miss_and_leave_their_neighbours_alone() {
-    let mut bad =
-        vec![Ray { direction: [0.0; 3], ..AT_BOX }, Ray { origin: [-1e300, 0.5, 0.5], length: f64::MAX, ..AT_BOX }];
-    bad.extend([0.0, -1.0].map(|length| Ray { origin: [0.0, 0.25, 0.5], length, ..AT_BOX }));
+    let mut bad = vec![
+        Ray::new(AT_BOX.origin, [0.0; 3], AT_BOX.length),
+        Ray::new([-1e300, 0.5, 0.5], AT_BOX.direction, f64::MAX),
+    ];
+    bad.extend([0.0, -1.0].map(|length| Ray::new([0.0, 0.25, 0.5], AT_BOX.direction, length)));
     for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
-        bad.push(Ray { length: value, ..AT_BOX });
-        bad.push(Ray { origin: [value, 0.25, 0.5], ..AT_BOX });
-        bad.push(Ray { direction: [1.0, value, 0.0], ..AT_BOX });
+        bad.push(Ray::new(AT_BOX.origin, AT_BOX.direction, value));
+        bad.push(Ray::new([value, 0.25, 0.5], AT_BOX.direction, AT_BOX.length));
+        bad.push(Ray::new(AT_BOX.origin, [1.0, value, 0.0], AT_BOX.length));
     }
     let rays: Vec<_> = bad.into_iter().flat_map(|bad| [bad, AT_BOX]).collect();
     for pair in cast(&mut unit_box(), &rays).chunks(2) {

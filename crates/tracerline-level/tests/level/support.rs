@@ -58,7 +58,7 @@ pub fn point(rng: &mut Rng) -> DVec3 {
 }
 
 pub fn ray(origin: impl Into<[f64; 3]>, direction: impl Into<[f64; 3]>, length: f64) -> Ray {
-    Ray { origin: origin.into(), direction: direction.into(), length }
+    Ray::new(origin.into(), direction.into(), length)
 }
 
 /// Casts at every vector width, and checks that they agree.

@@ -67,7 +67,12 @@ impl RecordedLevel {
         let hits = recent.filter(|patch| patch.heading.dot(direction) > 0.99).filter_map(|patch| {
             let distance = (patch.at - origin).dot(patch.normal()) / direction.dot(patch.normal());
             let near = (origin + direction * distance).distance(patch.at) <= PATCH_RADIUS;
-            (near && (0.0..=ray.length).contains(&distance)).then_some(RayHit { distance, ..patch.hit })
+            (near && (0.0..=ray.length).contains(&distance)).then_some(RayHit::new(
+                distance,
+                patch.hit.normal,
+                patch.hit.material,
+                patch.hit.surface,
+            ))
         });
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

@@ -131,7 +131,7 @@ fn pierce(study: &Study<'_>, arrival: Knot, strike: &Strike, energy: &mut f64) -
     let (weapon, velocity) = (study.weapon, DVec3::from(arrival.velocity));
     let heading = velocity.normalize_or(DVec3::X);
     let material = weapon.materials.iter().find(|(name, _)| Material::named(name) == strike.material);
-    let Some((_, &Resistance { resistance, thickness })) = material else { return arrival };
+    let Some((_, &Resistance { resistance, thickness, .. })) = material else { return arrival };
     let deepest = *energy * weapon.penetration / resistance;
     let (depth, inside) = match (thickness, strike.mover) {
         (Some(thickness), None) => (thickness / heading.dot(strike.normal.into()).abs().max(1e-6), 0.0),

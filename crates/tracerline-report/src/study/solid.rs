@@ -11,7 +11,7 @@ pub(crate) enum Solid {
 }
 
 impl Solid {
-    pub fn of(&Hitbox { zone, shape }: &Hitbox) -> Option<Self> {
+    pub fn of(&Hitbox { zone, shape, .. }: &Hitbox) -> Option<Self> {
         Some(match shape {
             Shape::Sphere { center, radius } => Self::Capsule { zone, a: center.into(), b: center.into(), radius },
             Shape::Capsule { a, b, radius } => Self::Capsule { zone, a: a.into(), b: b.into(), radius },

@@ -10,7 +10,7 @@ impl Level for Wall {
         for (ray, hit) in rays.iter().zip(hits) {
             let (face, side) = if ray.direction[0] > 0.0 { (10.0, -1.0) } else { (10.1, 1.0) };
             let distance = (face - ray.origin[0]) / ray.direction[0] + 1e-5 * self.0.f64();
-            let found = RayHit { distance, normal: [side, 0.0, 0.0], material: Material::named("wood"), surface: 7 };
+            let found = RayHit::new(distance, [side, 0.0, 0.0], Material::named("wood"), 7);
             *hit = (0.0..=ray.length).contains(&distance).then_some(found);
         }
     }

@@ -26,11 +26,7 @@ pub(crate) const TICKS_PER_SEND: i64 = 2;
 pub(crate) const INTERPOLATION: f64 = 0.1;
 
 fn cast<const N: usize>(mut level: &TriangleLevel, segments: [(DVec3, DVec3); N]) -> [Option<RayHit>; N] {
-    let rays = segments.map(|(from, span)| Ray {
-        origin: from.into(),
-        direction: span.normalize_or(DVec3::Y).into(),
-        length: span.length(),
-    });
+    let rays = segments.map(|(from, span)| Ray::new(from.into(), span.normalize_or(DVec3::Y).into(), span.length()));
     let mut hits = [None; N];
     level.cast(&rays, &mut hits);
     hits

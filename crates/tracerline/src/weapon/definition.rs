@@ -150,6 +150,7 @@ pub enum Drag {
 
 /// Spread that grows with each shot and cools between bursts.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Heat {
     /// Degrees added to the spread after each shot.
     pub per_shot: f64,
@@ -161,8 +162,16 @@ pub struct Heat {
     pub delay: f64,
 }
 
+impl Heat {
+    /// Heat that starts to cool as soon as a shot is fired.
+    pub const fn new(per_shot: f64, max: f64, cooling: f64) -> Self {
+        Self { per_shot, max, cooling, delay: 0.0 }
+    }
+}
+
 /// How a material resists a bullet that passes through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Resistance {
     /// One metre costs `resistance / penetration` of the bullet's first energy.
     pub resistance: f64,
@@ -170,8 +179,16 @@ pub struct Resistance {
     pub thickness: Option<f64>,
 }
 
+impl Resistance {
+    /// A solid, whose far side is found with rays.
+    pub const fn new(resistance: f64) -> Self {
+        Self { resistance, thickness: None }
+    }
+}
+
 /// Bouncing off cover.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ricochet {
     /// The steepest angle between path and surface that bounces, in degrees.
     pub angle: f64,
@@ -181,11 +198,26 @@ pub struct Ricochet {
     pub restitution: f64,
 }
 
+impl Ricochet {
+    /// Up to `count` bounces, at up to `angle` degrees from the surface.
+    pub const fn new(angle: f64, count: u32, restitution: f64) -> Self {
+        Self { angle, count, restitution }
+    }
+}
+
 /// Damage around the place where a flight ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Splash {
     /// The distance at which the damage has fallen to 0.
     pub radius: f64,
     /// The damage at the centre.
     pub damage: f64,
+}
+
+impl Splash {
+    /// Damage that falls evenly from the centre to the radius.
+    pub const fn new(radius: f64, damage: f64) -> Self {
+        Self { radius, damage }
+    }
 }

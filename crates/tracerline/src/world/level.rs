@@ -4,6 +4,7 @@ use crate::{Error, Material, limits};
 
 /// A line segment to test against the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ray {
     /// Where it starts.
     pub origin: [f64; 3],
@@ -13,8 +14,16 @@ pub struct Ray {
     pub length: f64,
 }
 
+impl Ray {
+    /// `direction` is a unit vector.
+    pub const fn new(origin: [f64; 3], direction: [f64; 3], length: f64) -> Self {
+        Self { origin, direction, length }
+    }
+}
+
 /// The nearest cover on a [`Ray`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RayHit {
     /// From the ray's origin: 0 to its length.
     pub distance: f64,
@@ -24,6 +33,13 @@ pub struct RayHit {
     pub material: Material,
     /// The game's own id for what was struck. Strikes and impacts pass it on.
     pub surface: u64,
+}
+
+impl RayHit {
+    /// A game with no ids for its surfaces gives 0.
+    pub const fn new(distance: f64, normal: [f64; 3], material: Material, surface: u64) -> Self {
+        Self { distance, normal, material, surface }
+    }
 }
 
 /// An axis-aligned box.

@@ -48,6 +48,7 @@ impl<'a> Target<'a> {
 
 /// A part of a target that can be hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hitbox {
     /// Chooses the weapon's damage multiplier.
     pub zone: Zone,
@@ -56,6 +57,11 @@ pub struct Hitbox {
 }
 
 impl Hitbox {
+    /// A hitbox of any shape.
+    pub const fn new(zone: Zone, shape: Shape) -> Self {
+        Self { zone, shape }
+    }
+
     /// A [`Shape::Sphere`].
     pub const fn sphere(zone: Zone, center: [f32; 3], radius: f32) -> Self {
         Self { zone, shape: Shape::Sphere { center, radius } }

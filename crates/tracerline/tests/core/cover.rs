@@ -123,7 +123,7 @@ fn nonsense_from_a_level_does_no_harm() {
     let weapons = gun(&format!("ricochet = {{ angle = 40, count = 200, restitution = 1 }}\n{DRILL}"));
     for distance in [f64::NAN, f64::INFINITY, -5.0, 0.0, 1e-9, 0.1] {
         for normal in [[f64::NAN; 3], [0.0; 3], [f64::MAX; 3], EAST, [0.0, 1.0, 0.0]] {
-            let mut level = Fixed(RayHit { distance, normal, material: Material::named("wood"), surface: 0 });
+            let mut level = Fixed(RayHit::new(distance, normal, Material::named("wood"), 0));
             let found = strikes(&fly(&weapons, &Fire::new(GUN, 0.0, [0.0; 3], EAST), &mut level, 60.0, |_| vec![]));
             assert_eq!(found.is_empty(), !(0.0..1.0).contains(&distance));
             assert!(found.iter().all(|strike| strike.at.iter().chain(&strike.normal).all(|part| part.is_finite())));

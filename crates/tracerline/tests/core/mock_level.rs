@@ -48,7 +48,7 @@ impl Blocks {
                 Habit::SolidInside => (0.0, [0.0; 3]),
                 Habit::FrontFaces | Habit::SkipsItsCollider => return None,
             };
-            (distance <= ray.length).then_some(RayHit { distance, normal, material, surface })
+            (distance <= ray.length).then_some(RayHit::new(distance, normal, material, surface))
         });
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
@@ -87,7 +87,7 @@ impl Level for Planes {
         for (ray, hit) in rays.iter().zip(hits) {
             let meet = |normal: &glam::DVec3| {
                 let distance = -normal.dot(ray.origin.into()) / normal.dot(ray.direction.into());
-                let hit = RayHit { distance, normal: (*normal).into(), material: Material::DEFAULT, surface: 1 };
+                let hit = RayHit::new(distance, (*normal).into(), Material::DEFAULT, 1);
                 (0.0..=ray.length).contains(&distance).then_some(hit)
             };
             *hit = self.0.iter().filter_map(meet).min_by(|a, b| a.distance.total_cmp(&b.distance));
