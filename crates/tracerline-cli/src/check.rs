@@ -17,8 +17,7 @@ pub fn check(arguments: &CheckArguments, output: &mut Output) -> Result<(), Fail
         "obj" | "gltf" | "glb" if arguments.level.is_none() => check_level(&arguments.file, output),
         "obj" | "gltf" | "glb" => Err(Failure::setting("--level goes with a weapons file, not with another level")),
         _ => {
-            let cause = "is not a weapons file (.toml) or a level (.glb, .gltf, .obj)".into();
-            Err(SimError::File { path: arguments.file.clone(), cause }.into())
+            Err(SimError::file(&arguments.file, "is not a weapons file (.toml) or a level (.glb, .gltf, .obj)").into())
         }
     }
 }

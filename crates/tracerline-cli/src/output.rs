@@ -1,7 +1,9 @@
-//! What the command prints, and how it fails.
+//! What the command prints and writes, and how it fails.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -66,6 +68,23 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+/// Keeps a slip, such as `run --record *.toml`, from costing the user a file that they wrote.
+pub fn refuse_to_overwrite<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    let Ok(real) = fs::canonicalize(path) else { return Ok(()) };
+    let refuse = |why: &str| Err(SimError::file(path, format!("{why}; name another")).into());
+    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == real)) {
+        return refuse("this command reads that file");
+    }
+    match real.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("toml" | "obj" | "gltf" | "glb") => refuse("a weapons file, a scenario or a level is never replaced"),
+        _ => Ok(()),
+    }
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    SimError::file(path, format!("cannot be written: {error}")).into()
 }
 
 /// One line on standard error. If that is closed, there is nobody to tell.

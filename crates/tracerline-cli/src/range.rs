@@ -6,7 +6,7 @@ use tracerline::{Ballistics, Environment, Speed, Weapon};
 use tracerline_sim::{SimError, read_weapons};
 
 use crate::arguments::RangeArguments;
-use crate::output::{Failure, Output, tell};
+use crate::output::{Failure, Output, cannot_write, refuse_to_overwrite, tell};
 
 /// Standard gravity, as published range tables use it.
 const GRAVITY: f64 = 9.80665;
@@ -31,7 +31,7 @@ pub fn range(arguments: &RangeArguments, output: &mut Output) -> Result<(), Fail
     let Some((id, weapon)) = weapons.iter().find(|(_, weapon)| weapon.name == *name) else {
         let cause =
             format!("has no weapon `{name}`; {}", hint(name, weapons.iter().map(|(_, weapon)| weapon.name.as_str())));
-        return Err(SimError::File { path: arguments.weapons.clone(), cause }.into());
+        return Err(SimError::file(&arguments.weapons, cause).into());
     };
     let mut environment = Environment::default();
     // Drift is measured downwind, whichever side the wind comes from.
@@ -48,8 +48,8 @@ pub fn range(arguments: &RangeArguments, output: &mut Output) -> Result<(), Fail
     if let Some(path) = &arguments.plot {
         let furthest = to.min(reached + step).max(1e-3);
         let picture = crate::plot::draw(name, &fly(&ballistics, weapon, furthest / PLOTTED_POINTS, furthest)?);
-        let unwritten = |error| SimError::File { path: path.clone(), cause: format!("cannot be written: {error}") };
-        std::fs::write(path, picture).map_err(unwritten)?;
+        refuse_to_overwrite(path, [&arguments.weapons])?;
+        std::fs::write(path, picture).map_err(|error| cannot_write(path, &error))?;
     }
     Ok(output.report(&rows, || table(&rows))?)
 }

@@ -1,12 +1,12 @@
 //! `--record`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tracerline::Recorder;
 
-use crate::output::{Failure, tell};
+use crate::output::{Failure, cannot_write, refuse_to_overwrite, tell};
 
 /// The recording that the command line asks for, if it asks for one.
 pub struct Recording(Option<Recorder>);
@@ -27,18 +27,6 @@ impl Recording {
         // The file has told of any failure, when it happened.
         _ = self.0.map(|recorder| recorder.finish());
     }
-}
-
-pub fn refuse_to_overwrite<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    let Ok(real) = fs::canonicalize(path) else { return Ok(()) };
-    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == real)) {
-        return Err(Failure::setting(format!("{}: this command reads that file; name another", path.display())));
-    }
-    Ok(())
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    Failure::setting(format!("{}: cannot be written: {error}", path.display()))
 }
 
 /// It is emptied only by the first write, so a match that never starts leaves an earlier recording as it was.

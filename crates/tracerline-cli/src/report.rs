@@ -6,8 +6,7 @@ use std::io::BufWriter;
 use tracerline_report::{Replay, Report};
 
 use crate::arguments::{ReplayArguments, ReportArguments};
-use crate::output::{Failure, Output, ratio, row, tell, with_progress};
-use crate::recording::{cannot_write, refuse_to_overwrite};
+use crate::output::{Failure, Output, cannot_write, ratio, refuse_to_overwrite, row, tell, with_progress};
 
 pub fn report(arguments: &ReportArguments, output: &mut Output) -> Result<(), Failure> {
     let path = arguments.output.clone().unwrap_or_else(|| arguments.recordings[0].with_extension("html"));

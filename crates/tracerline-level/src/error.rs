@@ -19,6 +19,7 @@ pub struct LevelError {
 
 /// A place in a level file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place {
     /// A line, counted from 1.
     Line(usize),
@@ -35,6 +36,7 @@ pub enum Cause {
     Io(io::Error),
     /// A glTF file's external buffer could not be read.
     #[error("cannot read the buffer {path:?}: {error}")]
+    #[non_exhaustive]
     Buffer {
         /// Its path, relative to the glTF file.
         path: String,
@@ -55,6 +57,7 @@ pub enum Cause {
     ForbiddenUri(String),
     /// One of the [`limits`](crate::limits) was passed.
     #[error("more than the limit of {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was counted.
         what: &'static str,

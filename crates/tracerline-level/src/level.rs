@@ -56,7 +56,8 @@ impl TriangleLevel {
         self.scene.faces.get(usize::try_from(surface).ok()?).map(|face| face.part)
     }
 
-    /// Uses these vector instructions in place of the widest, for tests and benchmarks.
+    /// Uses these vector instructions in place of the widest, for this project's tests and benchmark.
+    #[doc(hidden)]
     pub fn set_vector_width(&mut self, width: VectorWidth) {
         self.instructions = width.instructions;
     }

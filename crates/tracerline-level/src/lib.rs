@@ -36,4 +36,5 @@ pub use arena::arena;
 pub use error::{Cause, LevelError, Place};
 pub use level::TriangleLevel;
 pub use mesh::{Mesh, Part, Triangle};
+#[doc(hidden)]
 pub use width::VectorWidth;

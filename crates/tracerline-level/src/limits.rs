@@ -1,4 +1,4 @@
-//! The most that a level may hold. Anything larger is refused before it is built.
+//! The most that a level may hold. Anything larger is refused before it is built. A later release may raise these.
 
 /// Bytes in a level file, and in all the external buffers of a glTF file together.
 pub const MAX_FILE_BYTES: usize = 1 << 30;

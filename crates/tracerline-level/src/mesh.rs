@@ -17,6 +17,7 @@ pub struct Part(pub u32);
 
 /// One triangle of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Triangle<'a> {
     /// Anticlockwise, seen from the side that the normal points to.
     pub corners: [[f64; 3]; 3],

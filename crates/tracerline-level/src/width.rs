@@ -1,4 +1,4 @@
-//! The choice of vector instructions.
+//! The choice of vector instructions, for this project's tests and benchmark; not part of the public API.
 
 use fearless_simd::Level;
 

@@ -12,7 +12,7 @@ import { scale } from "./vector.js";
  * @property {(number | null)[]} target
  * @property {string[]} outcome
  * @property {string[]} verdict
- * @property {number[]} damage
+ * @property {number[]} damage In hundredths.
  * @property {(number | null)[]} rewind
  * @property {number[]} clamped
  * @property {number[]} disagrees

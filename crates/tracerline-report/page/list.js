@@ -136,7 +136,8 @@ export class ShotList {
       const count = (/** @type {string} */ outcome) => rows.filter((row) => shots.outcome[row] === outcome).length;
       const rewinds = rows.flatMap((row) => shots.rewind[row] ?? []).sort((a, b) => a - b);
       const share = Math.round((100 * (count("hit") + count("splash"))) / rows.length);
-      const cells = [rows.length, share, sum(shots.damage), count("refused"), sum(shots.clamped), sum(shots.disagrees)];
+      const damage = Math.round(sum(shots.damage) / 100);
+      const cells = [rows.length, share, damage, count("refused"), sum(shots.clamped), sum(shots.disagrees)];
       return { word, cells: [...cells, rewinds[rewinds.length >> 1] ?? 0] };
     });
     const heads = TOTALS.map((title, place) => {

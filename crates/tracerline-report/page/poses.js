@@ -19,10 +19,12 @@ function pose(actor, from, next, share) {
     scale(row.slice(first, first + count), METRES);
   const position = mix(words(from, 0), words(to, 0), share);
   const rotation = turn(words(from, 3, 4), words(to, 3, 4), share);
+  const sameKind = (/** @type {number} */ word, /** @type {number} */ at) =>
+    at < FIRST_HITBOX || (at - FIRST_HITBOX) % HITBOX_WORDS > 0 || word === to[at];
+  const shape = to.length === from.length && from.every(sameKind) ? to : from;
   /** @type {Solid[]} */
   const solids = [];
   for (let at = FIRST_HITBOX; at < from.length; at += HITBOX_WORDS) {
-    const shape = to.length === from.length && to[at] === from[at] ? to : from;
     const [a, b, [radius]] = [1, 4, 7].map((first) => mix(words(from, at + first), words(shape, at + first), share));
     let points = [a, b];
     if (from[at]) {

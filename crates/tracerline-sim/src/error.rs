@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 pub enum SimError {
     /// A file cannot be read, or has a mistake.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     File {
         /// The file.
         path: PathBuf,
@@ -30,7 +31,9 @@ pub enum SimError {
 }
 
 impl SimError {
-    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
+    /// A fault in the file at `path`.
+    #[doc(hidden)]
+    pub fn file(path: &Path, cause: impl Display) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
     }
 }

@@ -5,9 +5,6 @@
 //! | [`Scenario`] | a small scripted match with expectations |
 //! | [`Match`] | a match between bots, with its figures |
 //! | [`Pipe`] | one direction of a bad connection, in virtual time |
-//! | [`Walker`] | a bot's body, for workloads of your own |
-//!
-//! The feature `udp` adds the same match over real sockets.
 
 mod bots;
 mod error;
@@ -17,14 +14,21 @@ mod network;
 mod recording;
 mod scenario;
 #[cfg(feature = "udp")]
+#[doc(hidden)]
 pub mod udp;
 
-pub use bots::{Figure, Grounds, Pose, Smoothing, Walker};
+pub use bots::Smoothing;
 pub use error::SimError;
-pub use files::{BATTLE_WEAPONS, BUILT_IN_WEAPONS, absent_materials, read_weapons};
-pub use matches::{Digest, Figures, Match, PoolFigures, Timing};
+pub use files::BUILT_IN_WEAPONS;
+pub use matches::{Figures, Match, PoolFigures, Timing};
 pub use network::{LinkQuality, Pipe};
 pub use scenario::{LogEvent, Scenario, Verdict};
+
+// Shared with this project's command and benchmark; not part of the public API.
+#[doc(hidden)]
+pub use bots::{Figure, Grounds, Pose, Walker};
+#[doc(hidden)]
+pub use files::{BATTLE_WEAPONS, absent_materials, read_weapons};
 
 /// Whether a call went through. A full queue is no fault: the library counts it, and the sender repeats itself.
 fn unless_full(result: Result<(), tracerline::Error>) -> Result<bool, tracerline::Error> {

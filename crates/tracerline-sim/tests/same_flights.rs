@@ -1,9 +1,9 @@
 //! One hash of many flights and hits. `.ci/same-flights` checks it on aarch64 and wasm32 too.
 
 use glam::DVec3;
+use tracerline::playback::Digest;
 use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
-use tracerline_sim::Digest;
 
 const PINNED: &str = "6c22692ccd8bfbc2";
 const WEAPONS: &str = "

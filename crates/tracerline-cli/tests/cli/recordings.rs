@@ -1,6 +1,7 @@
 use crate::folder::Folder;
 
 const SMALL: &str = "match --players 4 --seconds 2";
+const GUNS: &str = "weapon.rifle = { speed = 900, damage = 25 }";
 const DUEL: &str = r#"weapon.rifle = { speed = 900, damage = 25 }
     player = [{ name = "A", at = [0, 0, 0] }, { name = "B", at = [20, 0, 0] }]
     fire = [{ by = "A", weapon = "rifle", time = 0.5, toward = [20, 0, 0] }]"#;
@@ -24,7 +25,9 @@ fn a_recorded_scenario_is_reported() {
 
 #[test]
 fn a_mistake_loses_no_file() {
-    let folder = Folder::with(&[("duel.toml", DUEL), ("old", "kept")]);
+    let folder = Folder::with(&[("duel.toml", DUEL), ("old", "kept"), ("guns.toml", GUNS)]);
+    folder.refuses("run --record guns.toml duel.toml", &["guns.toml", "never replaced"]);
+    folder.refuses("range guns.toml rifle --plot guns.toml", &["guns.toml", "reads that file"]);
     folder.refuses("run duel.toml --record duel.toml", &["duel.toml", "reads that file"]);
     folder.refuses("run duel.toml duel.toml --record old", &["one scenario"]);
     folder.refuses("match --players 0 --record old", &["players"]);
@@ -32,7 +35,7 @@ fn a_mistake_loses_no_file() {
     folder.refuses("report old -o ./old", &["reads that file"]);
     folder.refuses("replay absent.tlr", &["absent.tlr"]);
     folder.refuses("match --record no/such/folder", &["no/such/folder", "cannot be written"]);
-    assert_eq!([folder.read("duel.toml"), folder.read("old")], [DUEL, "kept"]);
+    assert_eq!(["duel.toml", "old", "guns.toml"].map(|name| folder.read(name)), [DUEL, "kept", GUNS]);
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn index(Report { figures, shots, warnings, page }: &Report) -> String {
         "target": column(shots, |shot| shot.target.as_deref().map(&mut word)),
         "outcome": column(shots, |shot| shot.outcome),
         "verdict": column(shots, |shot| &shot.verdict),
-        "damage": column(shots, |shot| shot.damage.round() as i64),
+        "damage": column(shots, |shot| (100.0 * shot.damage).round() as i64),
         "rewind": column(shots, |shot| shot.rewind.map(milliseconds)),
         "clamped": column(shots, |shot| u8::from(shot.clamped)),
         "disagrees": column(shots, |shot| u8::from(shot.disagrees)),

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use tracerline::playback::Solid;
+
 use super::{point, steps};
-use crate::study::{Body, Solid};
+use crate::study::Body;
 
 #[derive(Default)]
 pub(super) struct Rows(HashMap<u32, Vec<i64>>);
@@ -28,13 +30,15 @@ fn spell(body: &Body) -> Vec<i64> {
     row.extend(body.rotation.to_array().map(steps));
     row.extend([i64::from(body.life), body.teleported.into(), body.material.is_some().into()]);
     for solid in &body.solids {
-        let (kind, first, second, last) = match *solid {
-            Solid::Capsule { a, b, radius, .. } => (0, a, b, [radius, 0.0, 0.0, 0.0]),
-            Solid::Cuboid { center, half, rotation, .. } => (1, center, half, rotation),
+        let (kind, first, second, last) = match solid.form {
+            Solid::Capsule { half_axis, radius } => {
+                (0, solid.center - half_axis, solid.center + half_axis, [radius, 0.0, 0.0, 0.0])
+            }
+            Solid::Cuboid { half, rotation } => (1, solid.center, half, rotation.to_array()),
         };
         row.push(kind);
-        row.extend([first, second].map(|vector| point(vector.as_dvec3())).as_flattened());
-        row.extend(last.map(|number| steps(number.into())));
+        row.extend([first, second].map(point).as_flattened());
+        row.extend(last.map(steps));
     }
     row
 }

@@ -7,9 +7,8 @@ mod engine;
 use std::path::Path;
 
 use serde::Serialize;
-use tracerline::playback::Entry;
+use tracerline::playback::{Digest, Entry};
 use tracerline::{Event, PROTOCOL_VERSION};
-use tracerline_sim::Digest;
 
 use crate::RecordingError;
 use crate::names::Names;

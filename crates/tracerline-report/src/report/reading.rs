@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use tracerline::playback::{Entry, with_weapon};
+use tracerline::playback::{Digest, Entry, with_weapon};
 use tracerline::{ActorId, Environment, Event, Speed, Weapons};
-use tracerline_sim::Digest;
 
 use super::docket::Docket;
 use super::{Figures, Report, ShotSummary};

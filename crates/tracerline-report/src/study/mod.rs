@@ -16,7 +16,7 @@ use crate::patch::Patch;
 pub(crate) use flight::{End, Flight};
 pub(crate) use passes::Pass;
 use passes::Search;
-pub(crate) use solid::Solid;
+use solid::Solid;
 pub(crate) use timeline::{Body, Timeline};
 pub(crate) use verdict::Verdict;
 
@@ -150,7 +150,7 @@ impl<'a> Study<'a> {
     pub fn drawn_offset(&self, pass: &Pass) -> Option<f64> {
         let center = |timeline: &Timeline, shot: Shot| {
             let (motion, share) = timeline.motion_at(pass.target, shot.time() + pass.age)?;
-            motion.solid(pass.hitbox, share).map(|solid| motion.to_world(solid.center(), share))
+            motion.solid(pass.hitbox, share).map(|solid| motion.to_world(solid.center, share))
         };
         Some(center(self.scene.server, self.case.shot())?.distance(center(self.scene.screen?, self.case.claimed)?))
     }

@@ -4,7 +4,6 @@ use glam::DVec3;
 use tracerline::playback::Knot;
 use tracerline::{ActorId, Hit, Zone};
 
-use super::solid::nearest_share;
 use super::timeline::{Motion, Span};
 use super::{Body, Timeline};
 
@@ -140,8 +139,8 @@ impl Search {
         let mut best: Option<Pass> = None;
         for (hitbox, solid) in motion.from.solids.iter().enumerate() {
             let (reach, last) = (best.map_or(reach, |best| best.gap), motion.solid(hitbox, 1.0)?);
-            let size = solid.reach().max(last.reach()) + motion.swing(solid.center().length());
-            let center = |share: f64| motion.to_world(solid.center().lerp(last.center(), share), share);
+            let size = solid.form.reach().max(last.form.reach()) + motion.swing(solid.center.length());
+            let center = |share: f64| motion.to_world(solid.center.lerp(last.center, share), share);
             let (distance, part) = piece.approach(center, size);
             if distance - size - self.radius > reach {
                 continue;
@@ -153,12 +152,18 @@ impl Search {
             let (age, share, at) = piece.at(least(gap_at, part));
             let (gap, surface) = motion.gap(hitbox, share, at);
             if gap - self.radius <= reach {
-                let (target, zone) = (motion.from.id, solid.zone());
+                let (target, zone) = (motion.from.id, solid.zone);
                 best = Some(Pass { target, hitbox, zone, gap: gap - self.radius, age, at, surface });
             }
         }
         best
     }
+}
+
+/// The share of the way from one point to another at which the line between them is nearest to zero.
+fn nearest_share(from: DVec3, to: DVec3) -> f64 {
+    let span = to - from;
+    (-from.dot(span) / span.length_squared().max(1e-24)).clamp(0.0, 1.0)
 }
 
 /// A golden-section search. The distance from a line to a convex shape has one least value.

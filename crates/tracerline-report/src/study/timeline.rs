@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::{DQuat, DVec3, Quat};
-use tracerline::playback::Pose;
-use tracerline::{ActorId, Material, Team};
+use tracerline::playback::{Pose, turn};
+use tracerline::{ActorId, Material, Shape, Team};
 
 use super::Solid;
 
@@ -23,6 +23,8 @@ pub(crate) struct Body {
     pub position: DVec3,
     pub rotation: DQuat,
     pub solids: Vec<Solid>,
+    /// Which of them are boxes. As on the server, none moves between two records that differ in this.
+    cuboids: Vec<usize>,
     /// A sphere that holds it.
     pub center: DVec3,
     pub radius: f64,
@@ -30,10 +32,11 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(Pose { bare, hitboxes }: &Pose) -> Self {
-        let solids: Vec<Solid> = hitboxes.iter().filter_map(Solid::of).collect();
+        let solids: Vec<Solid> = hitboxes.iter().map(Solid::of).collect();
+        let cuboids = (0..hitboxes.len()).filter(|&index| matches!(hitboxes[index].shape, Shape::Cuboid { .. }));
         let (position, rotation) = (DVec3::from(bare.position), Quat::from_array(bare.rotation).as_dquat().normalize());
-        let middle = solids.iter().map(Solid::center).sum::<DVec3>() / solids.len().max(1) as f64;
-        let radius = solids.iter().map(|solid| solid.center().distance(middle) + solid.reach()).fold(0.0, f64::max);
+        let middle = solids.iter().map(|solid| solid.center).sum::<DVec3>() / solids.len().max(1) as f64;
+        let radius = solids.iter().map(|solid| solid.center.distance(middle) + solid.form.reach()).fold(0.0, f64::max);
         let (id, life, team, material, teleported) = (bare.id, bare.life, bare.team, bare.material, bare.teleported);
         Self {
             id,
@@ -44,6 +47,7 @@ impl Body {
             position,
             rotation,
             solids,
+            cuboids: cuboids.collect(),
             center: position + rotation * middle,
             radius,
         }
@@ -163,18 +167,13 @@ impl<'a> Span<'a> {
 
 impl Motion<'_> {
     pub fn solid(&self, index: usize, share: f64) -> Option<Solid> {
-        let (from, morphs) = (self.from.solids.get(index)?, self.from.solids.len() == self.to.solids.len());
-        Some(
-            self.to
-                .solids
-                .get(index)
-                .filter(|to| morphs && from.is_like(to))
-                .map_or(*from, |to| from.blend(to, share as f32)),
-        )
+        let (from, to) = (self.from, self.to);
+        let morphs = from.solids.len() == to.solids.len() && from.cuboids == to.cuboids;
+        from.solids.get(index).map(|solid| if morphs { solid.blend(&to.solids[index], share) } else { *solid })
     }
 
     pub fn frame(&self, share: f64) -> (DVec3, DQuat) {
-        (self.from.position.lerp(self.to.position, share), self.from.rotation.slerp(self.to.rotation, share))
+        (self.from.position.lerp(self.to.position, share), turn(self.from.rotation, self.to.rotation, share))
     }
 
     pub fn to_world(self, point: DVec3, share: f64) -> DVec3 {
@@ -200,5 +199,25 @@ impl Motion<'_> {
     pub fn swing(&self, arm: f64) -> f64 {
         let cosine = self.from.rotation.dot(self.to.rotation).abs().min(1.0);
         arm * (1.0 - cosine) + 0.02 * (1.0 - cosine * cosine).sqrt() + 1e-3
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tracerline::{Hitbox, Target, Zone};
+
+    use super::*;
+
+    #[test]
+    fn a_change_in_the_kind_of_one_hitbox_holds_all_of_them_still() {
+        let ball = |x: f32| Hitbox::sphere(Zone(0), [x, 0.0, 0.0], 0.1);
+        let rod = Hitbox::capsule(Zone(0), [0.0; 3], [1.0; 3], 0.1);
+        let shield = Hitbox::cuboid(Zone(0), [0.0; 3], [1.0; 3], [0.0, 0.0, 0.0, 1.0]);
+        let body = |hitboxes| Body::new(&Pose { bare: Target::new(ActorId(1), [0.0; 3], &[]), hitboxes });
+        let from = body(vec![ball(0.0), ball(0.0)]);
+        for (second, halfway) in [(rod, 1.0), (shield, 0.0)] {
+            let motion = Motion { from: &from, to: &body(vec![ball(2.0), second]) };
+            assert_eq!(motion.solid(0, 0.5).unwrap().center.x, halfway);
+        }
     }
 }

@@ -1,8 +1,9 @@
 use std::path::Path;
 
+use tracerline::playback::Digest;
 use tracerline::{ActorId, Event, PROTOCOL_VERSION, Reason};
 use tracerline_report::ShotOutcome;
-use tracerline_sim::{Digest, Scenario, Smoothing};
+use tracerline_sim::{Scenario, Smoothing};
 
 use crate::game::Game;
 use crate::support::*;

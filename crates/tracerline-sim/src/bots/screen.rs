@@ -9,6 +9,7 @@ use super::{Figure, INTERPOLATION, Pose};
 
 /// How a client draws other players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Smoothing {
     /// Between the two snapshots on either side of its view time.
     #[default]

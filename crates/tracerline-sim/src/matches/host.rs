@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use tracerline::playback::Digest;
 use tracerline::{ActorId, Error, Event, Recorder, Server, ServerSettings};
 
-use super::digest::Digest;
 use super::{Setup, Stopwatch};
 use crate::bots::{Snapshot, TICK_RATE, TICKS_PER_SEND, weapon_of};
 use crate::{Grounds, Walker};

@@ -1,7 +1,6 @@
 //! A match between bots, and its figures.
 
 mod agreement;
-mod digest;
 mod figures;
 mod host;
 mod ledger;
@@ -15,12 +14,10 @@ use tracerline::{Environment, Recorder, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
-pub use digest::Digest;
 pub use figures::{Figures, PoolFigures};
 pub(crate) use host::Host;
-pub(crate) use stopwatch::Stopwatch;
 pub use stopwatch::Timing;
-pub(crate) use stopwatch::Timings;
+pub(crate) use stopwatch::{Stopwatch, Timings};
 
 use crate::error::check_setting;
 use crate::{BUILT_IN_WEAPONS, Grounds, LinkQuality, SimError, Smoothing};

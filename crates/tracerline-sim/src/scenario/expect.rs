@@ -7,7 +7,7 @@ use tracerline::toml_reader::{Node, hint};
 use tracerline::{FileError, Reason};
 
 use super::log::{CAUSES, EVENTS, OUTCOMES};
-use super::read::{number, player_named};
+use super::read::{number, player_named, weapon_named};
 use super::{LogEvent, Scenario};
 
 /// Keeps rounding from deciding a bound that a value lies exactly on.
@@ -97,7 +97,8 @@ impl Pattern {
             "shooter" | "viewer" | "target" => {
                 player_named(node, scenario).and_then(|_| Ok(Self::Equal(node.text()?.into())))
             }
-            "weapon" | "zone" | "material" | "cue" => Ok(Self::Equal(node.text()?.into())),
+            "weapon" => weapon_named(node, scenario).and_then(|_| Ok(Self::Equal(node.text()?.into()))),
+            "zone" | "material" | "cue" => Ok(Self::Equal(node.text()?.into())),
             "clamped" | "splash" | "predicted" => Ok(Self::Equal(node.flag()?.into())),
             "at" | "from" | "direction" => {
                 let coordinates: Vec<Number> = node.items()?.iter().map(Number::read).collect::<Result<_, _>>()?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tracerline::{ActorId, Effect, Event, Material, Outcome, ReleaseCause, ShotId, Source, Struck, Tracer};
 
@@ -15,13 +15,32 @@ pub(super) const EVENTS: &[&str] = &[
     "confirm", "refuse", "near_miss",
 ];
 
-/// One event of a scenario. It prints as one line of JSON.
+/// One event of a scenario, with the keys that `docs/scenarios.md` lists. It prints as one line of JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LogEvent(Map<String, Value>);
 
 impl LogEvent {
-    /// The value of a key, such as `"event"` or `"time"`.
-    pub fn get(&self, key: &str) -> Option<&Value> {
+    /// The text of a key such as `"event"` or `"target"`.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The number of a key such as `"time"` or `"pellet"`.
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.get(key)?.as_f64()
+    }
+
+    /// The truth of a key such as `"clamped"`.
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key)?.as_bool()
+    }
+
+    /// The vector of a key such as `"at"` or `"direction"`.
+    pub fn vector(&self, key: &str) -> Option<[f64; 3]> {
+        Deserialize::deserialize(self.get(key)?).ok()
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Value> {
         self.0.get(key)
     }
 

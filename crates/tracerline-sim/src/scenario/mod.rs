@@ -30,7 +30,14 @@ use script::{LevelChange, Mover, Player, Pull};
 ///     expect = [{ event = "hit", target = "B", at = [19.5, 0, 0] }]
 /// "#;
 /// let scenario = tracerline_sim::Scenario::from_toml(text, "duel.toml")?;
-/// assert!(scenario.run(|_event| {})?.iter().all(|verdict| verdict.held));
+/// let mut hits = Vec::new();
+/// let verdicts = scenario.run(|event| {
+///     if event.text("event") == Some("hit") {
+///         hits.push((event.number("damage"), event.flag("splash")));
+///     }
+/// })?;
+/// assert!(verdicts[0].held);
+/// assert_eq!(hits, [(Some(25.0), Some(false))]);
 /// # Ok::<(), tracerline_sim::SimError>(())
 /// ```
 #[derive(Debug)]
@@ -79,7 +86,7 @@ impl Scenario {
         crate::absent_materials(&self.weapons, self.mesh.materials().chain(movers))
     }
 
-    /// Writes the next run to a recording, with every player's screen.
+    /// Records its run, with every player's screen. A recording holds one run, so give a new recorder before another.
     pub fn set_recorder(&mut self, recorder: &Recorder) {
         self.recorder = Some(recorder.clone());
     }
@@ -90,6 +97,10 @@ impl Scenario {
         play::play(self, &mut |event| {
             searches.iter_mut().for_each(|search| search.consider(&event));
             log(&event);
+        })
+        .map_err(|error| match error {
+            SimError::Library(error) => SimError::file(&self.path, format!("cannot be played: {error}")),
+            other => other,
         })?;
         Ok(searches.into_iter().map(expect::Search::verdict).collect())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 use tracerline::toml_reader::{self, Node, hint};
-use tracerline::{ActorId, Bounds, Environment, FileError, Hitbox, Weapons, Zone};
+use tracerline::{ActorId, Bounds, Environment, FileError, Hitbox, WeaponId, Weapons, Zone};
 use tracerline_level::Mesh;
 
 use super::script::{Heading, LevelChange, Mover, Presence, Pull};
@@ -146,13 +146,9 @@ fn read_pull(node: &Node<'_>, scenario: &Scenario) -> Result<Pull, FileError> {
         (None, Some(direction)) => Heading::Along(vector(&direction, f64::MAX)?),
         _ => return Err(node.error("needs either `toward` or `direction`, and not both")),
     };
-    let weapon = node.require("weapon")?;
-    let names = scenario.weapons.iter().map(|(_, weapon)| weapon.name.as_str());
-    let name = weapon.text()?;
-    let unknown = || weapon.error(format!("names no weapon; {}", hint(name, names)));
     Ok(Pull {
         by: player_named(&node.require("by")?, scenario)?,
-        weapon: scenario.weapons.id(name).ok_or_else(unknown)?,
+        weapon: weapon_named(&node.require("weapon")?, scenario)?,
         time: node.require("time")?.number_in(-MAX_SECONDS, MAX_SECONDS)?,
         hold: number(node, "hold", 0.0, MAX_SECONDS)?.filter(|&hold| hold > 0.0),
         heading,
@@ -169,6 +165,12 @@ pub(super) fn player_named(node: &Node<'_>, scenario: &Scenario) -> Result<Actor
     let names = scenario.players.iter().map(|player| player.name.as_str());
     let player = scenario.players.iter().find(|player| player.name == name);
     player.map(|player| player.id).ok_or_else(|| node.error(format!("names no player; {}", hint(name, names))))
+}
+
+pub(super) fn weapon_named(node: &Node<'_>, scenario: &Scenario) -> Result<WeaponId, FileError> {
+    let name = node.text()?;
+    let names = scenario.weapons.iter().map(|(_, weapon)| weapon.name.as_str());
+    scenario.weapons.id(name).ok_or_else(|| node.error(format!("names no weapon; {}", hint(name, names))))
 }
 
 pub(super) fn presence(node: &Node<'_>, starts: &str, ends: &str) -> Result<Presence, FileError> {

@@ -1,4 +1,5 @@
-//! The match over real UDP, on `renet` with `renet_netcode`.
+//! The match over real UDP, on `renet` with `renet_netcode`. Shared with this project's command and arena; not part of
+//! the public API.
 
 mod access;
 mod bots;

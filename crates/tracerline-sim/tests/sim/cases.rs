@@ -76,10 +76,7 @@ fn wrong_expectations_fail() {
         verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(),
         [true, false, false, false, false, false, false, false]
     );
-    assert_eq!(
-        (verdicts[2].line, verdicts[2].nearest.as_ref().unwrap().get("damage").unwrap().as_f64()),
-        (8, Some(25.0))
-    );
+    assert_eq!((verdicts[2].line, verdicts[2].nearest.as_ref().unwrap().number("damage")), (8, Some(25.0)));
 }
 
 /// A fingerprint covers every key, and recordings and cues name weapons by it.

@@ -23,12 +23,15 @@ fn a_mistake_names_the_file_the_line_the_key_and_the_cause() {
         ("[[block]]\nmin = [1, 1, 1]\nmax = [0, 2, 2]", "line 7: `block[0].max` must be at least `min` on every axis"),
         ("[[expect]]\nevent = 'impakt'", "line 6: `expect[0].event` can never match; did you mean `impact`?"),
         ("[[expect]]\ntarget = 'Anne'", "line 6: `expect[0].target` names no player; did you mean `Ann`?"),
+        ("[[expect]]\nweapon = 'rifel'", "line 6: `expect[0].weapon` names no weapon; did you mean `rifle`?"),
         ("[[expect]]\ncount = -1", "line 6: `expect[0].count` must be a whole number, 0 or more, but is -1"),
         (FIRE, "line 5: `fire[0]` needs either `toward` or `direction`, and not both"),
         (&format!("{FIRE}toward = [0, 0, 0]"), "line 5: `fire[0]` cannot be fired: the shot's direction has no length"),
     ] {
         assert_eq!(refusal(&format!("{START}{rest}")), format!("s.toml: {message}"));
     }
+    let runaway = "[[block]]\nmin = [999000, 0, 0]\nmax = [999001, 1, 1]\nvelocity = [1000, 0, 0]";
+    assert!(refusal(&format!("{START}{runaway}")).starts_with("s.toml: cannot be played: a target's position"));
     assert!(refusal("").contains("`player` must list from 1"));
     assert!(
         refusal(&format!("level = 'absent.glb'\n{START}"))

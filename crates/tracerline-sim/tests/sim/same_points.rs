@@ -1,7 +1,6 @@
 //! Over random weapons and unchanging levels, the server's strikes and each viewer's impacts are the same points.
 
 use fastrand::Rng;
-use serde_json::Value;
 use tracerline_sim::Scenario;
 
 fn between(random: &mut Rng, least: f64, most: f64) -> f64 {
@@ -62,12 +61,13 @@ fn strikes_and_impacts_are_the_same_points_to_the_bit() {
         let text = scenario(&mut Rng::with_seed(seed));
         let mut points: [Vec<String>; 4] = Default::default();
         let collect = |event: &tracerline_sim::LogEvent| {
-            let text = |key| event.get(key).and_then(Value::as_str);
+            let text = |key| event.text(key);
             assert_ne!(text("event"), Some("retract"), "seed {seed}");
             if matches!(text("event"), Some("strike" | "impact")) {
                 let machine =
                     [None, Some("A"), Some("B"), Some("C")].iter().position(|&name| name == text("viewer")).unwrap();
-                points[machine].push(format!("{:?}", ["shot", "pellet", "material", "at"].map(|key| event.get(key))));
+                let pellet = ["shot", "pellet"].map(|key| event.number(key).unwrap());
+                points[machine].push(format!("{:?}", (pellet, text("material"), event.vector("at").unwrap())));
             }
         };
         Scenario::from_toml(&text, "random.toml").unwrap().run(collect).unwrap();

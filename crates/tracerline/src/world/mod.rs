@@ -5,7 +5,7 @@ mod grid;
 mod history;
 mod level;
 mod pose;
-mod solid;
+pub(crate) mod solid;
 mod sweep;
 mod target;
 mod watch;

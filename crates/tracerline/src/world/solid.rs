@@ -6,7 +6,8 @@ use super::Shape;
 
 /// A hitbox about its own centre. A sphere is a capsule with no length.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Solid {
+#[doc(hidden)]
+pub enum Solid {
     Capsule { half_axis: DVec3, radius: f64 },
     Cuboid { half: DVec3, rotation: DQuat },
 }
@@ -113,7 +114,8 @@ pub(super) fn angle_bound(from: DQuat, to: DQuat) -> f64 {
 }
 
 /// Turns at an even rate, the short way.
-pub(super) fn turn(from: DQuat, to: DQuat, share: f64) -> DQuat {
+#[doc(hidden)]
+pub fn turn(from: DQuat, to: DQuat, share: f64) -> DQuat {
     let cosine = from.dot(to);
     let to = if cosine < 0.0 { -to } else { to };
     let (mut keep, mut take) = (1.0 - share, share);

@@ -1,6 +1,6 @@
 //! A hash of a server's events.
 
-use tracerline::{Event, Shot, Source};
+use crate::{Event, Shot, Source};
 
 /// A 64-bit FNV-1a hash of a server's events, to the bit.
 #[derive(Clone, Copy, Debug)]
