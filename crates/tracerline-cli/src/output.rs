@@ -107,7 +107,7 @@ pub fn row(label: &str, value: impl Display) -> Vec<String> {
 
 /// A share or a mean, which a match with no shots does not have.
 pub fn ratio(value: Option<f64>, decimals: usize) -> String {
-    value.map_or("none".into(), |value| format!("{value:.decimals$}"))
+    value.map_or("n/a".into(), |value| format!("{value:.decimals$}"))
 }
 
 /// Names from files stay text: their control characters never reach the terminal.

@@ -170,6 +170,18 @@ test("a match has its figures, and each filter keeps just its shots", async (con
   assert.equal(await page.textContent("#warnings"), "");
 });
 
+test("the totals fit the page, and add up damage before they round it", async (context) => {
+  const scenario = `weapon.flamer = { speed = 100, damage = 0.4 }
+    player = [{ name = "A", at = [0, 0, 0] }, { name = "B", at = [5, 0, 0] }]
+    fire = [{ by = "A", weapon = "flamer", time = 0.5, hold = 1, direction = [1, 0, 0] }]`;
+  writeFileSync(join(folder, "flames.toml"), scenario);
+  tracerline("run", "flames.toml", "--record", "flames.tlr");
+  const page = await open(context, "flames.tlr");
+  await page.click("[data-tab=weapon]");
+  assert.deepEqual(await page.locator("#totals td").allTextContents(), "flamer 10 100 4 0 0 0 100".split(" "));
+  assert.equal(await page.$eval("#totals", (totals) => totals.scrollWidth - totals.clientWidth), 0);
+});
+
 test("a cut recording opens with a warning", async (context) => {
   const whole = readFileSync(new URL("../../tests/files/format-1.tlr", import.meta.url));
   writeFileSync(join(folder, "cut.tlr"), whole.subarray(0, -10));
