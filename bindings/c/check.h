@@ -16,6 +16,7 @@ static inline void expect_at(bool holds, const char* what, const char* file, int
 }
 
 #define EXPECT(condition) expect_at((bool)(condition), #condition, __FILE__, __LINE__)
+#define OK(call) EXPECT((call) == TL_STATUS_OK)
 
 static inline bool close_to(double value, double expected, double tolerance) {
     return fabs(value - expected) <= tolerance;
@@ -68,7 +69,7 @@ static inline void print_effect(int viewer, int frame, const TlEffect* effect, A
     } else if (effect->kind == TL_EFFECT_KIND_ACTIVATE) {
         printf("activate slot=%u generation=%u", effect->slot, effect->generation);
     } else if (effect->kind == TL_EFFECT_KIND_RELEASE) {
-        EXPECT(effect->cause == TL_CAUSE_IMPACT);
+        EXPECT(effect->cause == TL_RELEASE_CAUSE_IMPACT);
         printf("release slot=%u", effect->slot);
     } else if (effect->kind == TL_EFFECT_KIND_IMPACT) {
         printf("impact cue=%s material=%s", known_name(effect->cue), known_name(effect->material));

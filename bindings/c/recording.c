@@ -3,8 +3,6 @@
 
 #include "check.h"
 
-#define OK(call) EXPECT((call) == TL_STATUS_OK)
-
 static void append(TlContext* tl, TlHandle recorder, FILE* file) {
     const uint8_t* bytes = NULL;
     size_t length = 0;
@@ -50,7 +48,7 @@ int main(int argc, char** argv) {
     size_t count = 0;
     OK(tl_fire(tl, turret, &fire, NULL));
     OK(tl_shots(tl, turret, sizeof *shots, &shots, &count));
-    OK(tl_launch(tl, server, shots[0].bytes, shots[0].length, NULL));
+    OK(tl_fire_shot(tl, server, shots[0].bytes, shots[0].length, NULL));
     for (int tick = 0; tick < 90; tick++) {
         OK(tl_record(tl, server, tick / 60.0, &poses));
         OK(tl_server_step(tl, server, tick / 60.0, NULL, NULL));

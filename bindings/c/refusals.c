@@ -3,7 +3,6 @@
 
 #include "check.h"
 
-#define OK(call) EXPECT((call) == TL_STATUS_OK)
 /* The call fails with this status, and the message of `handle` has these words in it. */
 #define FAILS(call, status, handle, words) \
     EXPECT((call) == TL_STATUS_##status && strstr(tl_message(context, handle), words) != NULL)
@@ -24,15 +23,17 @@ static void every_call_gives(TlStatus status, TlContext* owner, TlHandle handle)
     const TlFire fire = {.size = sizeof fire, .direction = {1, 0, 0}};
     const TlFrame frame = {.size = sizeof frame};
     const TlVec3 zero = {0, 0, 0};
+    const TlBounds bounds = {zero, zero};
     const TlStatus found[] = {
         tl_destroy(owner, handle),
-        tl_level_changed(owner, handle, zero, zero),
+        tl_environment(owner, handle, NULL),
+        tl_level_changed(owner, handle, bounds),
         tl_fire(owner, handle, &fire, NULL),
         tl_trigger(owner, handle, true, &fire, NULL),
         tl_ready_at(owner, handle, 0, NULL),
         tl_shots(owner, handle, sizeof(TlShot), NULL, NULL),
         tl_record(owner, handle, 0, NULL),
-        tl_launch(owner, handle, NULL, 0, NULL),
+        tl_fire_shot(owner, handle, NULL, 0, NULL),
         tl_events(owner, handle, sizeof(TlEvent), NULL, NULL),
         tl_flight_counts(owner, handle, NULL),
         tl_server_join(owner, handle, 1),
@@ -70,6 +71,12 @@ static void every_call_gives(TlStatus status, TlContext* owner, TlHandle handle)
         tl_arc(owner, handle, &fire, NULL, sizeof(TlArcPoint), NULL, NULL),
         tl_down_range(owner, handle, &fire, 1, NULL),
         tl_aim(owner, handle, &fire, fire.direction, zero, false, NULL),
+        tl_set_recorder(owner, handle, handle),
+        tl_recorder_name_actor(owner, handle, 1, ""),
+        tl_recorder_add_name(owner, handle, ""),
+        tl_recorder_set_level(owner, handle, 0, NULL, 0),
+        tl_recorder_finish(owner, handle),
+        tl_recorder_take(owner, handle, NULL, NULL),
     };
     for (size_t index = 0; index < sizeof found / sizeof *found; index++) {
         EXPECT(found[index] == status);
@@ -108,7 +115,7 @@ static void each_handle_keeps_its_own_message(void) {
 }
 
 static void null_pointers(void) {
-    const TlLevel level = {sizeof level, sizeof(TlRay), sizeof(TlRayHit), NULL, NULL};
+    const TlLevel level = {.size = sizeof level};
     const TlPoses poses = {sizeof poses, sizeof(TlTarget), sizeof(TlHitbox), 1, 0, NULL, NULL};
     uint32_t weapon = 0;
     EXPECT(tl_name(NULL) == 0);
@@ -151,8 +158,9 @@ static void bad_values(void) {
     FAILS(tl_set_catch_up(context, client, -1), INVALID, client, "catch_up is -1");
     OK(tl_record(context, resolver, 0, NULL));
     FAILS(tl_record(context, resolver, 0, NULL), OUT_OF_ORDER, resolver, "does not follow");
-    FAILS(tl_level_changed(context, pool, (TlVec3){NAN, 0, 0}, fire.direction), INVALID, pool, "NaN");
+    FAILS(tl_level_changed(context, pool, (TlBounds){.min = {NAN, 0, 0}}), INVALID, pool, "NaN");
     FAILS(tl_fire(context, shooter, &fire, NULL), NOT_FOUND, shooter, "weapon 65536");
+    FAILS(tl_weapon_find(context, "\xff", &fire.weapon), INVALID, 0, "not UTF-8");
     fire.weapon = 0;
     FAILS(tl_fire(context, client, &fire, NULL), NOT_CONNECTED, client, "first packet");
     FAILS(tl_clock_advance(context, view_clock, 0, &time, NULL), NOT_CONNECTED, view_clock, "no time stamp");
@@ -204,10 +212,13 @@ static void meddle(void* user, const TlRay* rays, TlRayHit* hits, size_t count) 
 
 static void calls_from_a_callback(void) {
     bool called = false;
-    const TlLevel level = {sizeof level, sizeof(TlRay), sizeof(TlRayHit), meddle, &called};
+    TlLevel level = {sizeof level, sizeof(TlRay), sizeof(TlRayHit), meddle, &called, {{0, 0, 0}, {0, 0, 0}}};
     const TlFire fire = {.size = sizeof fire, .direction = {1, 0, 0}};
     const TlArcPoint* points = NULL;
     size_t count = 0;
+    level.bounds.max.y = NAN;
+    FAILS(tl_resolver_step(context, resolver, &level), INVALID, resolver, "bounds is NaN");
+    level.bounds.max.y = 0;
     OK(tl_arc(context, resolver, &fire, &level, sizeof *points, &points, &count));
     EXPECT(called && count == 2);
 }

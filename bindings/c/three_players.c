@@ -3,8 +3,6 @@
 
 #include "check.h"
 
-#define OK(call) EXPECT((call) == TL_STATUS_OK)
-
 enum { PLAYERS = 3, MAX_IN_TRANSIT = 64 };
 
 /* Ticks that a packet takes each way, and that the view is behind the server. */
@@ -146,7 +144,8 @@ int main(int argc, char** argv) {
     EXPECT(argc == 2);
     body.zone = tl_name("body");
     match.poses = (TlPoses){sizeof(TlPoses), sizeof(TlTarget), sizeof(TlHitbox), PLAYERS, 1, targets, &body};
-    match.level = (TlLevel){sizeof(TlLevel), sizeof(TlRay), sizeof(TlRayHit), cast, NULL};
+    match.level =
+        (TlLevel){.size = sizeof(TlLevel), .ray_stride = sizeof(TlRay), .hit_stride = sizeof(TlRayHit), .cast = cast};
     match.context = tl_context_create();
     load_weapons(match.context, argv[1]);
     OK(tl_weapon_find(match.context, "rifle", &match.rifle));

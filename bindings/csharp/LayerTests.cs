@@ -51,7 +51,7 @@ internal static class LayerTests
             match.Client.Trigger(true, match.Aim());
             foreach (TlShot shot in bot.Trigger(true, match.Aim()))
             {
-                Expect.That(match.Server.Launch(shot.Bytes));
+                Expect.That(match.Server.Fire(shot.Bytes));
             }
             Expect.That(!match.Client.Receive(noise) && match.Client.Connection().IsConnected);
             match.Play(1);
@@ -86,7 +86,7 @@ internal static class LayerTests
         {
             referee.Hides = hides;
             match.Effects.Clear();
-            match.Server.Launch(bot.Fire(match.Aim())[0].Bytes);
+            match.Server.Fire(bot.Fire(match.Aim())[0].Bytes);
             match.Play(25);
             Expect.That(hides ? match.Effects.Count == 0 : Math.Abs(match.Only(TlEffectKind.NearMiss).At.Z - 5) < 0.1);
         }
@@ -156,9 +156,21 @@ internal static class LayerTests
 
         Expect.That(!match.Server.Receive(9, new byte[] { 1 }) && match.Server.LastError.Contains("actor 9"));
         Expect.That(!match.Client.Receive(default) && match.Client.Connection().BadPackets == 1);
-        Expect.That(!match.Server.Launch(default) && !context.TryReadShot(default, out _));
+        Expect.That(!match.Server.Fire(default) && !context.TryReadShot(default, out _));
         var unheard = new Client(context);
         Expect.That(unheard.Fire(match.Aim()).IsEmpty && unheard.Trigger(true, match.Aim()).IsEmpty);
         Expect.That(!unheard.Connection().IsConnected && unheard.Send().IsEmpty);
+    }
+
+    public static void ANewWeaponWaitsForTheServersWord()
+    {
+        using var match = new Match();
+        match.Context.LoadWeapons("weapon.rifle = { speed = 100, damage = 40 }");
+        uint stronger = match.Context.FindWeapon("rifle");
+        match.Server.Give(1, stackalloc uint[] { stronger });
+        Expect.That(match.Client.Trigger(true, match.Aim(stronger)).IsEmpty);
+        Expect.That(match.Client.LastError.Contains("the server has no weapon `rifle`"));
+        match.Shoot(stronger);
+        Expect.Equal(match.Only(TlEventKind.Hit).Damage, 40);
     }
 }

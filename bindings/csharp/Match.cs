@@ -8,6 +8,7 @@ internal sealed class Match : IDisposable
     public const uint Rifle = 0;
     public const uint Rocket = 1;
     public static readonly TlVec3 Ahead = new TlVec3(0, 0, 1);
+    public static readonly TlVec3 Up = new TlVec3(0, 1, 0);
 
     public readonly Context Context = new Context();
     public readonly Server Server;

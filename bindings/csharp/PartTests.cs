@@ -8,7 +8,7 @@ internal static class PartTests
         using var match = new Match();
         // Unity's turn of 45 degrees about Y takes the box's long Z axis towards +X.
         var turn = new TlQuat(0, 0.3826834324, 0, 0.9238795325);
-        match.Body[0] = TlHitbox.Box(0, new TlVec3(1, 0, 0), new TlVec3(0.001, 1, 3), turn);
+        match.Body[0] = TlHitbox.Cuboid(0, new TlVec3(1, 0, 0), new TlVec3(0.001, 1, 3), turn);
         match.Shoot();
         Expect.Near(match.Only(TlEventKind.Hit).At.Z, 9);
         match.Body[0] = TlHitbox.Capsule(0, new TlVec3(0, 0, -2), new TlVec3(0, 0, 7), 0.5);
@@ -51,11 +51,11 @@ internal static class PartTests
         using var match = new Match();
         Context context = match.Context;
         var (shooter, resolver) = (new Shooter(context, 1, 100), new Resolver(context));
-        var (own, other) = (new Pool(context), new Pool(context));
+        var (own, other) = (new TracerPool(context), new TracerPool(context));
         byte[] shot = shooter.Fire(new TlFire(Match.Rifle, 0, default, Match.Ahead))[0].Bytes.ToArray();
         Expect.That(context.TryReadShot(shot, out TlShot read) && read.Number == 100 && shooter.ReadyAt(0) == 0.1);
         resolver.Record(0, match.Targets, match.Body);
-        Expect.That(resolver.Launch(shot) && resolver.FlightCounts().InFlight == 1);
+        Expect.That(resolver.Fire(shot) && resolver.FlightCounts().InFlight == 1);
         resolver.ShooterLeft(1);
         resolver.Record(1, match.Targets, match.Body);
         resolver.Step(null);
@@ -63,7 +63,7 @@ internal static class PartTests
         Expect.That(own.Predict(shot, 5) && other.End(resolver.Endings()[0].Bytes) && other.Show(shot));
         other.Settle(1);
 
-        void Draw(Pool pool, double time)
+        void Draw(TracerPool pool, double time)
         {
             pool.Trace(time, null);
             pool.Update(new TlFrame(time), default, default);
@@ -72,7 +72,7 @@ internal static class PartTests
         Expect.That(own.Tracers()[0].Own && own.Tracers()[0].Source.Tag == 5);
         own.Cancel(1, 100);
         Draw(own, 0.01);
-        Expect.Equal(own.Effects()[0].Cause, TlCause.Cancelled);
+        Expect.Equal(own.Effects()[0].Cause, TlReleaseCause.Cancelled);
         Draw(other, 0.05);
         Expect.Near(other.Tracers()[0].Head.Z, 5);
         other.Release(other.Tracers()[0].Slot, other.Tracers()[0].Generation);
@@ -87,11 +87,11 @@ internal static class PartTests
     {
         using var match = new Match();
         Context context = match.Context;
-        TlEnvironment moon = context.DefaultEnvironment();
+        TlEnvironment moon = context.EnvironmentDefaults();
         (moon.Gravity.Y, moon.FriendlyFire) = (-2, true);
         TlClientSettings small = context.ClientDefaults();
         small.Capacity = 8;
-        var pool = new Pool(context, moon, small);
+        var pool = new TracerPool(context, moon, small);
         Expect.That(pool.Environment().FriendlyFire && pool.PoolCounts().Capacity == 8);
         Expect.Near(pool.Arc(match.Aim(Match.Rocket), match.Wall).ToArray()[^1].Position.Y, -1);
         Expect.Near(pool.DownRange(match.Aim(Match.Rocket), 40).Value.Position.Y, -4);
@@ -102,15 +102,28 @@ internal static class PartTests
         match.Client.Fire(match.Aim());
         match.Play(1);
         match.Wall.Z = 8;
-        match.Server.LevelChanged(new TlVec3(-1, -1, 7), new TlVec3(1, 1, 9));
+        match.Server.LevelChanged(new TlBounds(new TlVec3(-1, -1, 7), new TlVec3(1, 1, 9)));
         match.Play(10);
         Expect.Near(match.Only(TlEventKind.Strike).At.Z, 8);
+    }
+
+    public static void BoundsSaveRays()
+    {
+        using var match = new Match();
+        match.Wall.Bounds = new TlBounds(new TlVec3(-9, -9, 20), new TlVec3(9, 9, 20));
+        match.Targets[1].HitboxCount = 0;
+        match.Shoot();
+        Expect.Near(match.Only(TlEventKind.Strike).At.Z, 20);
+        ulong rays = match.Server.FlightCounts().RaysCast;
+        match.Server.Fire(new Shooter(match.Context, 2).Fire(new TlFire(0, match.Now, default, Match.Up))[0].Bytes);
+        match.Play(5);
+        Expect.Equal((match.Server.FlightCounts().InFlight, match.Server.FlightCounts().RaysCast), (1u, rays));
     }
 
     public static void TheClock()
     {
         using var context = new Context();
-        using var clock = new Clock(context, 0.1);
+        using var clock = new ViewClock(context, 0.1);
         Expect.That(!clock.TryAdvance(2, out _, out _));
         clock.Observe(3, 500);
         Expect.That(clock.TryAdvance(3, out double time, out bool jumped) && time == 499.9 && !jumped);

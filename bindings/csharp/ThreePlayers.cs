@@ -125,7 +125,7 @@ internal static class ThreePlayers
     {
         TlEffectKind.Muzzle => $"muzzle tag={effect.Source.Tag} at={Text(effect.At)}",
         TlEffectKind.Activate => $"activate slot={effect.Slot} generation={effect.Generation}",
-        TlEffectKind.Release when effect.Cause == TlCause.Impact => $"release slot={effect.Slot}",
+        TlEffectKind.Release when effect.Cause == TlReleaseCause.Impact => $"release slot={effect.Slot}",
         TlEffectKind.Impact => $"impact cue={Name(effect.Cue)} material={Name(effect.Material)} at={Text(effect.At)} " +
             $"normal={Text(effect.Normal)} predicted={(effect.Predicted ? 1 : 0)}",
         TlEffectKind.Confirm => $"confirm tag={effect.Source.Tag} target={effect.Target} damage={effect.Damage}",

@@ -2,12 +2,14 @@ using System;
 using Tracerline;
 
 /// <summary>A glass wall across the Z axis.</summary>
-internal sealed class Wall : ILevel
+internal sealed class Wall : IBoundedLevel
 {
     private static readonly uint Glass = Names.Id("glass");
 
     public double Z = 20;
     public Action OnCast;
+
+    public TlBounds Bounds { get; set; }
 
     public void Cast(ReadOnlySpan<TlRay> rays, Span<TlRayHit> hits)
     {

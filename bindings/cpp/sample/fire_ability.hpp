@@ -45,7 +45,7 @@ public:
         const auto shot = subsystem_.context.read_shot(request.shot);
         Character& self = subsystem_.world.character(owner_);
         if (!shot || !is_honest(*shot, self, now) || self.ammo == 0 ||
-            !subsystem_.launch(request.shot, DamageEffect::Bullet)) {
+            !subsystem_.fire(request.shot, DamageEffect::Bullet)) {
             return false;
         }
         self.ammo--;

@@ -14,7 +14,7 @@ struct FireCue {
     double resolved_until = 0;
 
     // Runs on every machine. The shooter's pool knows its own shots already, and does not show them again.
-    bool execute(tl::Pool& pool) const {
+    bool execute(tl::TracerPool& pool) const {
         bool sound = true;
         for (const ByteArray& shot : shots) {
             sound = pool.show(shot) && sound;

@@ -52,10 +52,10 @@ public:
     }
 
     // On the server: starts a shot that the fire ability has accepted.
-    bool launch(tl::Bytes shot, DamageEffect effect) {
+    bool fire(tl::Bytes shot, DamageEffect effect) {
         TlTerms terms{};
         terms.tag = static_cast<uint64_t>(effect);
-        if (!resolver.launch(shot, terms)) {
+        if (!resolver.fire(shot, terms)) {
             return false;
         }
         next_cue_.shots.push_back(copy_of(shot));
@@ -89,7 +89,7 @@ public:
 
     World world;
     tl::Context context;
-    tl::Pool pool;
+    tl::TracerPool pool;
     tl::Resolver resolver;
     PoolManager bullets{pool_capacity};
 

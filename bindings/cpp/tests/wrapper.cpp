@@ -35,6 +35,9 @@ TlFire forward(uint32_t weapon, double time = 0) {
 // The plane z = -490.5: a second's fall.
 struct Floor final : tl::Level {
     bool solid = true;
+    TlBounds box{};
+
+    TlBounds bounds() const override { return box; }
 
     void cast(tl::Span<const TlRay> rays, tl::Span<TlRayHit> hits) override {
         for (size_t index = 0; solid && index < rays.size(); index++) {
@@ -115,23 +118,24 @@ void objects_own_their_handles() {
     static_assert(tl::name("a") == 0xe40c292c);
     EXPECT(tl::name("gl\xc3\xa4ss") == tl_name("gl\xc3\xa4ss") && std::strlen(tl_version()) >= 5);
     tl::Context context;
-    tl::Clock first = *context.create_clock(0.1);
+    tl::ViewClock first = *context.create_clock(0.1);
     const TlHandle replaced = first.handle();
     first = *context.create_clock(0.2);
     EXPECT(tl_clock_observe(context.get(), replaced, 0, 0) == TL_STATUS_HANDLE);
 
-    tl::Clock outlives = *tl::Context().create_clock(0.1);
+    tl::ViewClock outlives = *tl::Context().create_clock(0.1);
     EXPECT(outlives.observe(3, 500) && close_to(outlives.advance(3)->time, 499.9, 1e-9));
     EXPECT(outlives.observe(3.1, 600) && outlives.advance(3.1)->jumped);
 
     auto failed = context.create_clock(-1);
     EXPECT(failed.code() == TL_STATUS_INVALID && std::strstr(failed.message(), "the delay is -1") != nullptr);
     EXPECT(failed->observe(0, 0).code() == TL_STATUS_HANDLE && tl::Client().tracers().empty());
+    EXPECT(context.create_client(TlClientSettings{})->environment().code() == TL_STATUS_HANDLE);
 }
 
 void defaults_are_in_the_games_units() {
     tl::Context context = unreal();
-    TlEnvironment environment = context.default_environment();
+    TlEnvironment environment = context.environment_defaults();
     EXPECT(close_to(environment.gravity.z, -981, 1e-9) && environment.gravity.y == 0);
     EXPECT(context.server_defaults().origin_tolerance == 100 && context.client_defaults().near_miss == 300);
     const TlWeapon rocket = *context.weapon_info(*context.find_weapon("rocket"));
@@ -254,7 +258,7 @@ void a_late_cue_catches_up() {
     tl::Shooter shooter = *context.create_shooter(7);
     EXPECT(shooter.fire(forward(Rifle)));
     const auto first_head = [&](double catch_up) {
-        tl::Pool pool = *context.create_pool();
+        tl::TracerPool pool = *context.create_pool();
         EXPECT(pool.set_catch_up(catch_up) && pool.show(tl::bytes_of(shooter.shots()[0])));
         EXPECT(pool.trace(0.2, nullptr) && pool.update(TlFrame{0, 0, 0.2, 0, {}, {}}, {}));
         return pool.tracers()[0].head.x;
@@ -282,10 +286,10 @@ void a_floor_vanishes_under_one_of_two_rockets() {
     for (const bool vanishes : {false, true}) {
         Floor floor;
         tl::Resolver resolver = *context.create_resolver();
-        EXPECT(resolver.record(0, {}) && resolver.launch(shot));
+        EXPECT(resolver.record(0, {}) && resolver.fire(shot));
         EXPECT(resolver.record(0.98, {}) && resolver.step(&floor) && resolver.shooter_left(7));
         floor.solid = !vanishes;
-        EXPECT(!vanishes || resolver.level_changed({2100, 50, -480}, {1900, -50, -500}));
+        EXPECT(!vanishes || resolver.level_changed({{2100, 50, -480}, {1900, -50, -500}}));
         EXPECT(resolver.record(1.5, {}) && resolver.step(&floor));
         const auto events = resolver.events();
         EXPECT(vanishes ? events.empty() : events.size() == 2 && events[0].material == tl::name("default"));
@@ -293,10 +297,30 @@ void a_floor_vanishes_under_one_of_two_rockets() {
     }
 }
 
+void bounds_save_rays_and_change_no_strike() {
+    tl::Context context = unreal();
+    tl::Shooter shooter = *context.create_shooter(7);
+    EXPECT(shooter.fire(forward(Rocket)));
+    const auto rays_to_land = [&](TlBounds box) {
+        Floor floor;
+        floor.box = box;
+        tl::Resolver resolver = *context.create_resolver();
+        EXPECT(resolver.record(0, {}) && resolver.fire(tl::bytes_of(shooter.shots()[0])));
+        EXPECT(resolver.record(1.5, {}) && resolver.step(&floor) && resolver.events().size() == 2);
+        EXPECT(close_to(resolver.events()[0].at.x, 2000, 3));
+        return resolver.flight_counts()->rays_cast;
+    };
+    const double endless = INFINITY;
+    const uint64_t all = rays_to_land({});
+    const uint64_t under_a_ceiling = rays_to_land({{-endless, -endless, -endless}, {endless, endless, -490.5}});
+    // Unreal's X is one of the library's axes, flipped.
+    EXPECT(under_a_ceiling < all && rays_to_land({{1900, -100, -500}, {2100, 100, -490.5}}) <= under_a_ceiling);
+}
+
 void tracers_are_in_the_games_units() {
     tl::Context context = unreal();
     tl::Shooter shooter = *context.create_shooter(7);
-    tl::Pool pool = *context.create_pool();
+    tl::TracerPool pool = *context.create_pool();
     const auto draw = [&](double time) {
         EXPECT(pool.trace(time, nullptr) && pool.update(TlFrame{0, 0, time, 0, {}, {0, 0, 500}}, {}));
         return pool.tracers();
@@ -306,7 +330,7 @@ void tracers_are_in_the_games_units() {
     EXPECT(close_to(bullet.head.x, 1000, 0.1) && close_to(bullet.head.z, -500, 4) && close_to(bullet.tail.x, 750, 0.1));
     EXPECT(close_to(bullet.velocity.x, 10000, 1) && bullet.own == 1 && bullet.source.tag == 5);
     EXPECT(pool.release(bullet.slot, bullet.generation) && draw(0.2).empty());
-    EXPECT(pool.effects()[0].cause == TL_CAUSE_CANCELLED && pool.jump_to(0.1));
+    EXPECT(pool.effects()[0].cause == TL_RELEASE_CAUSE_CANCELLED && pool.jump_to(0.1));
     EXPECT(shooter.fire(forward(Rail, 0.1)) && pool.show(tl::bytes_of(shooter.shots()[0])));
     EXPECT(draw(0.1)[0].velocity.x == 1);
 }
@@ -334,6 +358,7 @@ int main() {
     a_late_cue_catches_up();
     weapons_reload_in_mid_match();
     a_floor_vanishes_under_one_of_two_rockets();
+    bounds_save_rays_and_change_no_strike();
     tracers_are_in_the_games_units();
     a_recorder_gives_its_bytes_once();
 }

@@ -5,7 +5,7 @@ const PLAYER: PackedScene = preload("res://player.tscn")
 const INTERPOLATION: float = 0.1
 const SNAPSHOTS_KEPT: int = 64
 
-var clock: TracerlineClock = TracerlineClock.create(INTERPOLATION)
+var clock: TracerlineViewClock = TracerlineViewClock.create(INTERPOLATION)
 var _seats: Dictionary = {}
 ## Each is a time, and every player's position by id.
 var _snapshots: Array[Array] = []

@@ -106,7 +106,7 @@ impl TracerlineClient {
     /// A slot starts to show a pellet: `slot`, `generation`.
     #[signal]
     fn activate(event: Gd<TracerlineEvent>);
-    /// A slot is free again: `slot`, `generation`, `reason`.
+    /// A slot is free again: `slot`, `generation`, `cause`.
     #[signal]
     fn release(event: Gd<TracerlineEvent>);
     /// A pellet meets something: `cue`, `position`, `normal`, `material`, `outcome`, `predicted`, and `collider` or
@@ -260,7 +260,7 @@ impl TracerlineClient {
 
     /// Stops drawing a tracer. Its impacts still come.
     #[func]
-    fn hide_tracer(&mut self, slot: i64, generation: i64) -> Code {
+    fn release_tracer(&mut self, slot: i64, generation: i64) -> Code {
         self.run(|running| handle(slot, generation).map(|handle| running.core.release(handle)))
     }
 

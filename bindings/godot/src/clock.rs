@@ -9,7 +9,7 @@ use crate::failure::Failure;
 /// Turns the time stamps of incoming snapshots into a smooth view time that never goes back.
 #[derive(GodotClass)]
 #[class(no_init)]
-pub struct TracerlineClock {
+pub struct TracerlineViewClock {
     /// The last `advance` leapt ahead, to correct a large error. Pass its time to the client's `jump_to`.
     #[var(no_set)]
     jumped: bool,
@@ -21,7 +21,7 @@ fn reported<T>(result: Result<T, Error>) -> Result<T, Failure> {
 }
 
 #[godot_api]
-impl TracerlineClock {
+impl TracerlineViewClock {
     /// A clock that stays `delay` seconds behind the stamps as they typically arrive; null if that is not 0 to 60.
     #[func]
     fn create(delay: f64) -> Option<Gd<Self>> {

@@ -73,10 +73,12 @@ pub struct TracerlineEvent {
     /// `stopped`, `pierced` or `bounced`.
     #[var(no_set)]
     outcome: StringName,
-    /// For a refusal: `rate`, `origin`, `future`, `stale`, `dead`, `game`, `weapon` or `overload`.
-    /// For a release: `impact`, `expired`, `evicted` or `cancelled`.
+    /// Why the shot was refused: `rate`, `origin`, `future`, `stale`, `dead`, `game`, `weapon` or `overload`.
     #[var(no_set)]
     reason: StringName,
+    /// Why the slot was freed: `impact`, `expired`, `evicted` or `cancelled`.
+    #[var(no_set)]
+    cause: StringName,
     /// The server has not vouched for this impact yet, and it may be retracted.
     #[var(no_set)]
     predicted: bool,
@@ -190,7 +192,7 @@ impl Describer<'_> {
             }
             Effect::Activate { source, handle, .. } => ("activate", self.slotted(source, handle)),
             Effect::Release { source, handle, cause, .. } => {
-                ("release", TracerlineEvent { reason: cause_name(cause), ..self.slotted(source, handle) })
+                ("release", TracerlineEvent { cause: cause_name(cause), ..self.slotted(source, handle) })
             }
             Effect::Impact(impact) => {
                 let (target, surface) = match impact.struck {

@@ -278,7 +278,7 @@ impl TracerlineServer {
     /// The direction in which `aim` reaches a target that is now at `position` and keeps its `velocity`, through open
     /// air; zero if it is out of reach. `lob` chooses the high arc of the two.
     #[func]
-    fn lead(&mut self, aim: Option<Gd<TracerlineFire>>, position: Vector3, velocity: Vector3, lob: bool) -> Vector3 {
+    fn aim(&mut self, aim: Option<Gd<TracerlineFire>>, position: Vector3, velocity: Vector3, lob: bool) -> Vector3 {
         let found = self.ask(|Running { core, names, .. }| {
             let fire = read_fire(aim, core.server.weapons(), names.get_mut())?;
             let ballistics = ballistics(&fire, core.server.weapons(), core.environment)?;

@@ -36,9 +36,9 @@ func test_a_bot_fires_and_is_shown_by_the_rules() -> void:
 		expect([count("muzzle"), count("near_miss")], [1, 1] if shown else [0, 0])
 		if shown:
 			expect(only("impact").cue, "splash")
-	var lead := server.lead(aim(), Vector3(80, 0, 0), Vector3(0, 0, 60), false)
+	var lead := server.aim(aim(), Vector3(80, 0, 0), Vector3(0, 0, 60), false)
 	expect(lead, Vector3(0.8, 0, 0.6))
-	expect(server.lead(aim(&"rocket"), Vector3(90, 0, 0), Vector3.ZERO, true), Vector3.ZERO)
+	expect(server.aim(aim(&"rocket"), Vector3(90, 0, 0), Vector3.ZERO, true), Vector3.ZERO)
 
 
 func test_held_triggers_keep_the_rate() -> void:
@@ -92,9 +92,9 @@ func test_tracers_fill_a_multimesh() -> void:
 	var slot := only("activate")
 	var bullet := client.tracer_transform(slot.slot, slot.generation)
 	expect(bullet * Vector3.FORWARD, Vector3(0, 21, 0), 0.01)
-	client.hide_tracer(slot.slot, slot.generation)
+	client.release_tracer(slot.slot, slot.generation)
 	await play(1)
-	expect(only("release").reason, "cancelled")
+	expect(only("release").cause, "cancelled")
 	expect(client.tracer_transform(slot.slot, slot.generation), Transform3D.IDENTITY)
 
 	for node in [server, client]:
@@ -106,7 +106,7 @@ func test_tracers_fill_a_multimesh() -> void:
 
 
 func test_the_clock() -> void:
-	var clock := TracerlineClock.create(0.1)
+	var clock := TracerlineViewClock.create(0.1)
 	expect(is_nan(clock.advance(2)), true)
 	clock.observe(3, 500)
 	expect([clock.advance(3), clock.jumped], [499.9, false])
@@ -145,7 +145,7 @@ func test_mistakes_are_named() -> void:
 	fails(client, client.update(now - 1), ERR_INVALID_PARAMETER, "does not follow")
 	expect([client.jump_to(now - 1), client.update(now - 1)], [OK, OK])
 	fails(client, client.draw(BoxMesh.new()), ERR_INVALID_PARAMETER, "takes a MultiMesh")
-	expect(TracerlineClock.create(-1) == null, true)
+	expect(TracerlineViewClock.create(-1) == null, true)
 
 	target.team = 70000
 	fails(server, server.record(9), ERR_INVALID_PARAMETER, "%s: team is 70000" % target.get_path())

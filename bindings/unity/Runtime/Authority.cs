@@ -23,12 +23,12 @@ namespace Tracerline
         /// <summary>
         /// Starts a shot's flights, and trusts it. False if its bytes or terms are bad, or there is no room.
         /// </summary>
-        public bool Launch(ReadOnlySpan<byte> shot, TlTerms terms = default)
+        public bool Fire(ReadOnlySpan<byte> shot, TlTerms terms = default)
         {
             terms.size = (uint)sizeof(TlTerms);
             fixed (byte* bytes = shot)
             {
-                return Took(Native.tl_launch(Pointer, Handle, bytes, (nuint)shot.Length, &terms));
+                return Took(Native.tl_fire_shot(Pointer, Handle, bytes, (nuint)shot.Length, &terms));
             }
         }
 

@@ -11,6 +11,13 @@ namespace Tracerline
         void Cast(ReadOnlySpan<TlRay> rays, Span<TlRayHit> hits);
     }
 
+    /// <summary>A level that knows its extent, which saves the rays that would pass outside it.</summary>
+    public interface IBoundedLevel : ILevel
+    {
+        /// <summary>A box that holds all cover. A side may be infinite.</summary>
+        TlBounds Bounds { get; }
+    }
+
     /// <summary>The game's say in a server's step.</summary>
     public interface IRules
     {
@@ -80,6 +87,7 @@ namespace Tracerline
                 HitStride = (ushort)sizeof(TlRayHit),
                 cast = (void*)CastPointer,
                 user = (void*)GCHandle.ToIntPtr(owner.self),
+                Bounds = owner.level is IBoundedLevel bounded ? bounded.Bounds : default,
             };
 
             public TlRules Rules => new TlRules

@@ -96,10 +96,10 @@ namespace Tracerline
         }
 
         /// <summary>The default environment, to change and pass to a constructor.</summary>
-        public TlEnvironment DefaultEnvironment()
+        public TlEnvironment EnvironmentDefaults()
         {
             var environment = new TlEnvironment { size = (uint)sizeof(TlEnvironment) };
-            Check(Native.tl_environment(Pointer, 0, &environment));
+            Check(Native.tl_environment_defaults(Pointer, &environment));
             return environment;
         }
 
@@ -121,7 +121,7 @@ namespace Tracerline
 
         internal TlEnvironment Sized(TlEnvironment? given)
         {
-            TlEnvironment environment = given ?? DefaultEnvironment();
+            TlEnvironment environment = given ?? EnvironmentDefaults();
             environment.size = (uint)sizeof(TlEnvironment);
             return environment;
         }

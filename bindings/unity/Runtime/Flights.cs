@@ -19,9 +19,8 @@ namespace Tracerline
             return environment;
         }
 
-        /// <summary>Says that the level has changed in the box between two opposite corners.</summary>
-        public void LevelChanged(TlVec3 corner, TlVec3 opposite) =>
-            Check(Native.tl_level_changed(Pointer, Handle, corner, opposite));
+        /// <summary>Says that the level has changed inside a box.</summary>
+        public void LevelChanged(TlBounds bounds) => Check(Native.tl_level_changed(Pointer, Handle, bounds));
 
         /// <summary>The whole flight through the level, with no spread, for a throw indicator.</summary>
         public ReadOnlySpan<TlArcPoint> Arc(TlFire aim, ILevel level)

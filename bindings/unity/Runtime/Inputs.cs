@@ -18,6 +18,12 @@ namespace Tracerline
         public TlQuat(double x, double y, double z, double w) => (X, Y, Z, W) = (x, y, z, w);
     }
 
+    public partial struct TlBounds
+    {
+        /// <summary>Any two opposite corners will do.</summary>
+        public TlBounds(TlVec3 min, TlVec3 max) => (Min, Max) = (min, max);
+    }
+
     public partial struct TlSpace
     {
         /// <summary>The handedness follows from the three axes.</summary>
@@ -68,8 +74,14 @@ namespace Tracerline
         };
 
         /// <summary>A box that reaches half each way from its center.</summary>
-        public static TlHitbox Box(uint zone, TlVec3 center, TlVec3 half, TlQuat rotation = default) =>
-            new TlHitbox { shape = (uint)TlShape.Box, Zone = zone, Center = center, Half = half, Rotation = rotation };
+        public static TlHitbox Cuboid(uint zone, TlVec3 center, TlVec3 half, TlQuat rotation = default) => new TlHitbox
+        {
+            shape = (uint)TlShape.Cuboid,
+            Zone = zone,
+            Center = center,
+            Half = half,
+            Rotation = rotation,
+        };
     }
 
     public partial struct TlTarget

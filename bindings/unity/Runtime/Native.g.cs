@@ -93,9 +93,13 @@ namespace Tracerline
         public static extern TlStatus tl_weapon_info(TlContext* context, uint weapon, TlWeapon* info);
 
         /// <summary>
-        ///  The environment of a server, resolver, client or pool; for a handle of 0, the default one.
-        ///
-        ///  A client has the server's, from its first packet on.
+        ///  Fills in the default environment, in the game's units.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_environment_defaults", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_environment_defaults(TlContext* context, TlEnvironment* environment);
+
+        /// <summary>
+        ///  The environment of a server, resolver, client or pool. A client has the server's, from its first packet on.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_environment", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_environment(TlContext* context, ulong handle, TlEnvironment* environment);
@@ -113,15 +117,15 @@ namespace Tracerline
         public static extern TlStatus tl_client_defaults(TlContext* context, TlClientSettings* settings);
 
         /// <summary>
-        ///  Tells a server, resolver, client or pool that its level has changed in the box between two opposite corners.
+        ///  Tells a server, resolver, client or pool that its level has changed inside a box.
         ///
         ///  Only flights that cross the box are traced again.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_level_changed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern TlStatus tl_level_changed(TlContext* context, ulong handle, TlVec3 corner, TlVec3 opposite);
+        public static extern TlStatus tl_level_changed(TlContext* context, ulong handle, TlBounds bounds);
 
         /// <summary>
-        ///  Says what is in a shot's bytes, so that a server with no link can check a shot before it launches it.
+        ///  Says what is in a shot's bytes, so that a server with no link can check a shot before it fires it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_shot_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_shot_read(TlContext* context, byte* bytes, nuint length, TlShot* shot);
@@ -171,8 +175,8 @@ namespace Tracerline
         ///
         ///  On a server this is for the game's own shooters, and every client sees the shot.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tl_launch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern TlStatus tl_launch(TlContext* context, ulong handle, byte* shot, nuint length, TlTerms* terms);
+        [DllImport(__DllName, EntryPoint = "tl_fire_shot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_fire_shot(TlContext* context, ulong handle, byte* shot, nuint length, TlTerms* terms);
 
         /// <summary>
         ///  What the last step of a server or a resolver found: shots and rejections, then hits, strikes and blasts by time.
@@ -426,13 +430,15 @@ namespace Tracerline
         ///  The whole flight of `fire` through the level, with no spread, for a throw indicator. Lines between the points stay
         ///  within 1 cm of the curve.
         ///
-        ///  This and the next two calls use the environment of a server, resolver, client or pool, and fire nothing.
+        ///  It uses the environment of a server, resolver, client or pool, and fires nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_arc", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_arc(TlContext* context, ulong handle, TlFire* fire, TlLevel* level, nuint stride, TlArcPoint** points, nuint* count);
 
         /// <summary>
         ///  Where `fire` is in open air when it has come `distance` along the line of the barrel, for range tables and sights.
+        ///
+        ///  The handle is as for `tl_arc`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_down_range", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_down_range(TlContext* context, ulong handle, TlFire* fire, double distance, TlArcPoint* point);
@@ -440,7 +446,7 @@ namespace Tracerline
         /// <summary>
         ///  The direction in which `fire` reaches a target that is now at `target` and keeps its `velocity`, through open air.
         ///
-        ///  `lob` chooses the high arc of the two. The direction in `fire` is not read.
+        ///  `lob` chooses the high arc of the two. The direction in `fire` is not read. The handle is as for `tl_arc`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_aim", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_aim(TlContext* context, ulong handle, TlFire* fire, TlVec3 target, TlVec3 velocity, [MarshalAs(UnmanagedType.U1)] bool lob, TlSolution* solution);
@@ -626,7 +632,7 @@ namespace Tracerline
     }
 
     /// <summary>
-    ///  What every flight of a match has in common. Start from `tl_environment` with a handle of 0.
+    ///  What every flight of a match has in common. Start from `tl_environment_defaults`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TlEnvironment
@@ -790,6 +796,22 @@ namespace Tracerline
     }
 
     /// <summary>
+    ///  An axis-aligned box. Any two opposite corners will do.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlBounds
+    {
+        /// <summary>
+        ///  The corner with the lowest coordinates.
+        /// </summary>
+        public TlVec3 Min;
+        /// <summary>
+        ///  The corner with the highest coordinates.
+        /// </summary>
+        public TlVec3 Max;
+    }
+
+    /// <summary>
     ///  A line segment to test against the level.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -856,13 +878,18 @@ namespace Tracerline
         /// </summary>
         public ushort HitStride;
         /// <summary>
-        ///  Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called several times in one call.
+        ///  Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called many times in one call, with up to 512 rays.
         /// </summary>
         internal void* cast;
         /// <summary>
         ///  Passed to `cast`.
         /// </summary>
         internal void* user;
+        /// <summary>
+        ///  A box that holds all cover, or all zeros if the game knows none. It saves the rays that would pass outside it.
+        ///  A side may be infinite.
+        /// </summary>
+        public TlBounds Bounds;
     }
 
     /// <summary>
@@ -1531,7 +1558,7 @@ namespace Tracerline
         /// <summary>
         ///  Why the slot was freed.
         /// </summary>
-        public TlCause Cause;
+        public TlReleaseCause Cause;
         /// <summary>
         ///  What became of the pellet.
         /// </summary>
@@ -1665,7 +1692,7 @@ namespace Tracerline
         /// </summary>
         public TlOutcome Outcome;
         /// <summary>
-        ///  Seconds since the launch.
+        ///  Seconds of flight.
         /// </summary>
         public double Time;
         /// <summary>
@@ -1815,7 +1842,7 @@ namespace Tracerline
         /// <summary>
         ///  A box that reaches `half` each way from `center`, turned by `rotation`.
         /// </summary>
-        Box = 2,
+        Cuboid = 2,
     }
 
     /// <summary>
@@ -1981,7 +2008,7 @@ namespace Tracerline
     /// <summary>
     ///  Why a tracer's slot was freed.
     /// </summary>
-    public enum TlCause : uint
+    public enum TlReleaseCause : uint
     {
         /// <summary>
         ///  The effect is not a release.

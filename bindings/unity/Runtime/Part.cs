@@ -42,7 +42,8 @@ namespace Tracerline
         private protected bool Took(TlStatus status) => Context.Took(status, Handle);
 
         /// <summary>
-        /// One pull if held is null. No connection and no room are the network's doing, and fire nothing.
+        /// One pull if held is null. No connection, no room, and a weapon that the server has not told of yet are the
+        /// network's doing, and fire nothing.
         /// </summary>
         private protected ReadOnlySpan<TlShot> Pull(bool? held, TlFire aim)
         {
@@ -50,7 +51,7 @@ namespace Tracerline
             TlStatus status = held is bool down
                 ? Native.tl_trigger(Pointer, Handle, down, &aim, null)
                 : Native.tl_fire(Pointer, Handle, &aim, null);
-            if (status is TlStatus.NotConnected or TlStatus.Full)
+            if (status is TlStatus.NotConnected or TlStatus.Full or TlStatus.WeaponMismatch)
             {
                 return default;
             }
@@ -90,10 +91,10 @@ namespace Tracerline
     }
 
     /// <summary>Turns the time stamps of incoming packets into a smooth view time that never goes back.</summary>
-    public sealed unsafe class Clock : Part
+    public sealed unsafe class ViewClock : Part
     {
         /// <summary>The view stays delay seconds behind the stamps as they typically arrive.</summary>
-        public Clock(Context context, double delay) : base(context)
+        public ViewClock(Context context, double delay) : base(context)
         {
             ulong handle;
             Own(Native.tl_clock_create(context.Pointer, delay, &handle), &handle);

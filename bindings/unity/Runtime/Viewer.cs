@@ -89,7 +89,8 @@ namespace Tracerline
         }
 
         /// <summary>
-        /// Pulls the trigger once. Gives no shot if it came too early, or the server is not answering.
+        /// Pulls the trigger once. Gives no shot if it came too early, if the server is not answering, or if the
+        /// server has not told of the weapon.
         /// </summary>
         public ReadOnlySpan<TlShot> Fire(in TlFire aim) => Pull(null, aim);
 
@@ -124,10 +125,10 @@ namespace Tracerline
     /// The part of a client that draws, for a game that carries shots its own way.
     /// A method that takes bytes gives false if they are bad, or there is no room.
     /// </summary>
-    public sealed unsafe class Pool : Viewer
+    public sealed unsafe class TracerPool : Viewer
     {
         /// <summary>The environment must be the resolver's.</summary>
-        public Pool(Context context, TlEnvironment? environment = null, TlClientSettings? settings = null)
+        public TracerPool(Context context, TlEnvironment? environment = null, TlClientSettings? settings = null)
             : base(context)
         {
             var (sizedEnvironment, sizedSettings) = (context.Sized(environment), context.Sized(settings));

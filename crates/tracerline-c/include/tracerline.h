@@ -14,11 +14,12 @@
  *   time. Contexts share nothing. Callbacks run on the calling thread, before the call returns. They may use other
  *   handles, but not the one that called them, and must not throw or jump out.
  *
- * Sizes
+ * Growth
  *   Zero a struct, and set its `size` to its sizeof, also where the call fills it in. A `stride` is the sizeof of an
  *   array's element. Later releases add fields only at the end of a struct, so a game keeps working with a newer
  *   library. With an older one, setting a field that it does not know is an error. A struct that a callback is given
- *   has the library's size. TlVec3, TlVec3f, TlQuat and TlSource never change.
+ *   has the library's size. TlVec3, TlVec3f, TlQuat, TlBounds and TlSource never change.
+ *   An enum may gain values, so give each switch a default.
  *
  * Errors
  *   A call that fails has changed nothing but a counter, and tl_message names the cause. An array that it would have
@@ -208,27 +209,27 @@ typedef uint32_t TlEffectKind;
 #endif // __cplusplus
 
 // Why a tracer's slot was freed.
-enum TlCause
+enum TlReleaseCause
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // The effect is not a release.
-    TL_CAUSE_NONE = 0,
+    TL_RELEASE_CAUSE_NONE = 0,
     // It met something that stopped it.
-    TL_CAUSE_IMPACT = 1,
+    TL_RELEASE_CAUSE_IMPACT = 1,
     // Its range or its lifetime ran out.
-    TL_CAUSE_EXPIRED = 2,
+    TL_RELEASE_CAUSE_EXPIRED = 2,
     // The pool needed its slot.
-    TL_CAUSE_EVICTED = 3,
+    TL_RELEASE_CAUSE_EVICTED = 3,
     // The server refused its shot, or the game released it.
-    TL_CAUSE_CANCELLED = 4,
+    TL_RELEASE_CAUSE_CANCELLED = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum TlCause TlCause;
+typedef enum TlReleaseCause TlReleaseCause;
 #else
-typedef uint32_t TlCause;
+typedef uint32_t TlReleaseCause;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -264,7 +265,7 @@ enum TlShape
     // Everything within `radius` of the segment from `center - half` to `center + half`, turned by `rotation`.
     TL_SHAPE_CAPSULE = 1,
     // A box that reaches `half` each way from `center`, turned by `rotation`.
-    TL_SHAPE_BOX = 2,
+    TL_SHAPE_CUBOID = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -350,7 +351,7 @@ typedef struct TlVec3 {
     double z;
 } TlVec3;
 
-// What every flight of a match has in common. Start from `tl_environment` with a handle of 0.
+// What every flight of a match has in common. Start from `tl_environment_defaults`.
 typedef struct TlEnvironment {
     // `sizeof(TlEnvironment)`.
     uint32_t size;
@@ -431,6 +432,14 @@ typedef struct TlClientSettings {
     // A pellet that passes this near to the listener is a near miss.
     double near_miss;
 } TlClientSettings;
+
+// An axis-aligned box. Any two opposite corners will do.
+typedef struct TlBounds {
+    // The corner with the lowest coordinates.
+    struct TlVec3 min;
+    // The corner with the highest coordinates.
+    struct TlVec3 max;
+} TlBounds;
 
 // One pull of a trigger. Its bytes are the shot; the other fields say what is in them.
 typedef struct TlShot {
@@ -672,10 +681,13 @@ typedef struct TlLevel {
     uint16_t ray_stride;
     // `sizeof(TlRayHit)`.
     uint16_t hit_stride;
-    // Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called several times in one call.
+    // Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called many times in one call, with up to 512 rays.
     void (*cast)(void *user, const struct TlRay *rays, struct TlRayHit *hits, size_t count);
     // Passed to `cast`.
     void *user;
+    // A box that holds all cover, or all zeros if the game knows none. It saves the rays that would pass outside it.
+    // A side may be infinite.
+    struct TlBounds bounds;
 } TlLevel;
 
 // The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
@@ -833,7 +845,7 @@ typedef struct TlEffect {
     // That of the server's definition.
     uint32_t fingerprint;
     // Why the slot was freed.
-    TlCause cause;
+    TlReleaseCause cause;
     // What became of the pellet.
     TlOutcome outcome;
     // Why the shot was refused.
@@ -884,7 +896,7 @@ typedef struct TlArcPoint {
     uint32_t size;
     // What the pellet does there, if it meets cover.
     TlOutcome outcome;
-    // Seconds since the launch.
+    // Seconds of flight.
     double time;
     // Where the pellet is.
     struct TlVec3 position;
@@ -947,9 +959,10 @@ TlStatus tl_weapon_find(struct TlContext *context, const char *name, uint32_t *w
 // Describes a weapon, in the game's units.
 TlStatus tl_weapon_info(struct TlContext *context, uint32_t weapon, struct TlWeapon *info);
 
-// The environment of a server, resolver, client or pool; for a handle of 0, the default one.
-//
-// A client has the server's, from its first packet on.
+// Fills in the default environment, in the game's units.
+TlStatus tl_environment_defaults(struct TlContext *context, struct TlEnvironment *environment);
+
+// The environment of a server, resolver, client or pool. A client has the server's, from its first packet on.
 TlStatus tl_environment(struct TlContext *context, TlHandle handle, struct TlEnvironment *environment);
 
 // Fills in the default settings of a server or a resolver, in the game's units.
@@ -958,12 +971,12 @@ TlStatus tl_server_defaults(struct TlContext *context, struct TlServerSettings *
 // Fills in the default settings of a client or a pool, in the game's units.
 TlStatus tl_client_defaults(struct TlContext *context, struct TlClientSettings *settings);
 
-// Tells a server, resolver, client or pool that its level has changed in the box between two opposite corners.
+// Tells a server, resolver, client or pool that its level has changed inside a box.
 //
 // Only flights that cross the box are traced again.
-TlStatus tl_level_changed(struct TlContext *context, TlHandle handle, struct TlVec3 corner, struct TlVec3 opposite);
+TlStatus tl_level_changed(struct TlContext *context, TlHandle handle, struct TlBounds bounds);
 
-// Says what is in a shot's bytes, so that a server with no link can check a shot before it launches it.
+// Says what is in a shot's bytes, so that a server with no link can check a shot before it fires it.
 TlStatus tl_shot_read(struct TlContext *context, const uint8_t *bytes, size_t length, struct TlShot *shot);
 
 // One actor's trigger finger, for the server's bots or a game with no link. It numbers shots from `first_number`.
@@ -995,11 +1008,11 @@ TlStatus tl_record(struct TlContext *context, TlHandle handle, double time, cons
 // Starts a shot's flights on a server or a resolver. The shot is trusted. `terms` may be null.
 //
 // On a server this is for the game's own shooters, and every client sees the shot.
-TlStatus tl_launch(struct TlContext *context,
-                   TlHandle handle,
-                   const uint8_t *shot,
-                   size_t length,
-                   const struct TlTerms *terms);
+TlStatus tl_fire_shot(struct TlContext *context,
+                      TlHandle handle,
+                      const uint8_t *shot,
+                      size_t length,
+                      const struct TlTerms *terms);
 
 // What the last step of a server or a resolver found: shots and rejections, then hits, strikes and blasts by time.
 TlStatus tl_events(struct TlContext *context,
@@ -1190,7 +1203,7 @@ TlStatus tl_clock_advance(struct TlContext *context,
 // The whole flight of `fire` through the level, with no spread, for a throw indicator. Lines between the points stay
 // within 1 cm of the curve.
 //
-// This and the next two calls use the environment of a server, resolver, client or pool, and fire nothing.
+// It uses the environment of a server, resolver, client or pool, and fires nothing.
 TlStatus tl_arc(struct TlContext *context,
                 TlHandle handle,
                 const struct TlFire *fire,
@@ -1200,6 +1213,8 @@ TlStatus tl_arc(struct TlContext *context,
                 size_t *count);
 
 // Where `fire` is in open air when it has come `distance` along the line of the barrel, for range tables and sights.
+//
+// The handle is as for `tl_arc`.
 TlStatus tl_down_range(struct TlContext *context,
                        TlHandle handle,
                        const struct TlFire *fire,
@@ -1208,7 +1223,7 @@ TlStatus tl_down_range(struct TlContext *context,
 
 // The direction in which `fire` reaches a target that is now at `target` and keeps its `velocity`, through open air.
 //
-// `lob` chooses the high arc of the two. The direction in `fire` is not read.
+// `lob` chooses the high arc of the two. The direction in `fire` is not read. The handle is as for `tl_arc`.
 TlStatus tl_aim(struct TlContext *context,
                 TlHandle handle,
                 const struct TlFire *fire,

@@ -1,7 +1,7 @@
 // Tracerline for C++17: owning types over tracerline.h, with no exceptions and no RTTI.
 //
-// Each method is the C function of the same name, which tracerline.h documents. Start any struct as `TlFire fire{};`:
-// sizes and strides are set here. A context lives until the last object that was made from it is gone.
+// Each method calls one C function, which tracerline.h documents. Start any struct as `TlFire fire{};`: sizes and
+// strides are set here. A context lives until the last object that was made from it is gone.
 #ifndef TRACERLINE_HPP
 #define TRACERLINE_HPP
 
@@ -90,6 +90,8 @@ class Level {
 public:
     virtual ~Level() = default;
     virtual void cast(Span<const TlRay> rays, Span<TlRayHit> hits) = 0;
+    // A box that holds all cover, or all zeros if the game knows none.
+    virtual TlBounds bounds() const { return {}; }
 };
 
 // The game's say in a server's step.
@@ -132,7 +134,10 @@ inline Optional<TlLevel> to_c(Level* level) {
     const auto cast = [](void* user, const TlRay* rays, TlRayHit* hits, size_t count) noexcept {
         static_cast<Level*>(user)->cast({rays, count}, {hits, count});
     };
-    return level == nullptr ? Optional<TlLevel>() : TlLevel{0, sizeof(TlRay), sizeof(TlRayHit), cast, level};
+    if (level == nullptr) {
+        return {};
+    }
+    return TlLevel{0, sizeof(TlRay), sizeof(TlRayHit), cast, level, level->bounds()};
 }
 
 inline Optional<TlRules> to_c(Rules* rules) {
@@ -209,7 +214,7 @@ class Flights : public Object {
 public:
     using Object::Object;
 
-    Status level_changed(TlVec3 corner, TlVec3 opposite) { return call(tl_level_changed, corner, opposite); }
+    Status level_changed(const TlBounds& bounds) { return call(tl_level_changed, bounds); }
     Result<TlEnvironment> environment() const { return ask<TlEnvironment>(tl_environment); }
     Result<Span<const TlArcPoint>> arc(const TlFire& fire, Level* level) {
         return list<TlArcPoint>(tl_arc, Optional(fire).get(), to_c(level).get());
@@ -262,8 +267,8 @@ public:
     using Flights::Flights;
 
     Status record(double time, const Poses& poses) { return call(tl_record, time, detail::to_c(poses).get()); }
-    Status launch(Bytes shot, detail::Optional<TlTerms> terms = {}) {
-        return call(tl_launch, shot.data(), shot.size(), terms.get());
+    Status fire(Bytes shot, detail::Optional<TlTerms> terms = {}) {
+        return call(tl_fire_shot, shot.data(), shot.size(), terms.get());
     }
     Span<const TlEvent> events() { return *list<TlEvent>(tl_events); }
     Result<TlFlightCounts> flight_counts() const { return ask<TlFlightCounts>(tl_flight_counts); }
@@ -331,7 +336,7 @@ public:
     Status check_weapons() const { return call(tl_client_check_weapons); }
 };
 
-class Pool : public Viewer {
+class TracerPool : public Viewer {
 public:
     using Viewer::Viewer;
 
@@ -347,7 +352,7 @@ public:
     using Firing::Firing;
 };
 
-class Clock : public detail::Object {
+class ViewClock : public detail::Object {
 public:
     using Object::Object;
 
@@ -381,7 +386,7 @@ public:
     Result<TlWeapon> weapon_info(uint32_t weapon) const { return ask<TlWeapon>(tl_weapon_info, weapon); }
     Result<TlShot> read_shot(Bytes shot) const { return ask<TlShot>(tl_shot_read, shot.data(), shot.size()); }
 
-    TlEnvironment default_environment() const { return *ask<TlEnvironment>(tl_environment, TlHandle{0}); }
+    TlEnvironment environment_defaults() const { return *ask<TlEnvironment>(tl_environment_defaults); }
     TlServerSettings server_defaults() const { return *ask<TlServerSettings>(tl_server_defaults); }
     TlClientSettings client_defaults() const { return *ask<TlClientSettings>(tl_client_defaults); }
 
@@ -397,14 +402,14 @@ public:
     Result<Client> create_client(detail::Optional<TlClientSettings> settings = {}) {
         return create<Client>(tl_client_create, settings.get());
     }
-    Result<Pool> create_pool(detail::Optional<TlEnvironment> environment = {},
-                             detail::Optional<TlClientSettings> settings = {}) {
-        return create<Pool>(tl_pool_create, environment.get(), settings.get());
+    Result<TracerPool> create_pool(detail::Optional<TlEnvironment> environment = {},
+                                   detail::Optional<TlClientSettings> settings = {}) {
+        return create<TracerPool>(tl_pool_create, environment.get(), settings.get());
     }
     Result<Shooter> create_shooter(uint32_t actor, uint32_t first_number = 0) {
         return create<Shooter>(tl_shooter_create, actor, first_number);
     }
-    Result<Clock> create_clock(double delay) { return create<Clock>(tl_clock_create, delay); }
+    Result<ViewClock> create_clock(double delay) { return create<ViewClock>(tl_clock_create, delay); }
     Result<Recorder> create_recorder() { return create<Recorder>(tl_recorder_create); }
 
 private:

@@ -1,5 +1,6 @@
 //! Moves structs and arrays across the boundary at the caller's sizes, so that any struct can grow at its end.
 
+use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 use std::{ptr, slice};
 
@@ -138,6 +139,12 @@ pub(crate) unsafe fn numbers<'a, T>(first: *const T, count: usize, what: &str) -
     }
     // SAFETY: the array is as long as the caller says, and stays unchanged during the call.
     Ok(unsafe { slice::from_raw_parts(first, count) })
+}
+
+pub(crate) unsafe fn name<'a>(text: *const c_char) -> Fallible<&'a str> {
+    not_null(text, "the name")?;
+    // SAFETY: it ends with a zero, and stays unchanged during the call.
+    unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| TlStatus::Invalid.because("the name is not UTF-8"))
 }
 
 /// A place for a result. It is checked before the work is done, so that a null pointer loses nothing.

@@ -17,7 +17,7 @@ pub struct TlArcPoint {
     pub size: u32,
     /// What the pellet does there, if it meets cover.
     pub outcome: TlOutcome,
-    /// Seconds since the launch.
+    /// Seconds of flight.
     pub time: f64,
     /// Where the pellet is.
     pub position: TlVec3,
@@ -82,7 +82,7 @@ fn out_of_reach() -> Fault {
 /// The whole flight of `fire` through the level, with no spread, for a throw indicator. Lines between the points stay
 /// within 1 cm of the curve.
 ///
-/// This and the next two calls use the environment of a server, resolver, client or pool, and fire nothing.
+/// It uses the environment of a server, resolver, client or pool, and fires nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_arc(
     context: *mut TlContext,
@@ -107,6 +107,8 @@ pub unsafe extern "C" fn tl_arc(
 }
 
 /// Where `fire` is in open air when it has come `distance` along the line of the barrel, for range tables and sights.
+///
+/// The handle is as for `tl_arc`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_down_range(
     context: *mut TlContext,
@@ -128,7 +130,7 @@ pub unsafe extern "C" fn tl_down_range(
 
 /// The direction in which `fire` reaches a target that is now at `target` and keeps its `velocity`, through open air.
 ///
-/// `lob` chooses the high arc of the two. The direction in `fire` is not read.
+/// `lob` chooses the high arc of the two. The direction in `fire` is not read. The handle is as for `tl_arc`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_aim(
     context: *mut TlContext,

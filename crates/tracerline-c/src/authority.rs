@@ -42,7 +42,7 @@ pub unsafe extern "C" fn tl_record(
 ///
 /// On a server this is for the game's own shooters, and every client sees the shot.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tl_launch(
+pub unsafe extern "C" fn tl_fire_shot(
     context: *mut TlContext,
     handle: TlHandle,
     shot: *const u8,

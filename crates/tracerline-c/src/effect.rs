@@ -80,7 +80,7 @@ pub enum TlEffectKind {
 /// Why a tracer's slot was freed.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TlCause {
+pub enum TlReleaseCause {
     /// The effect is not a release.
     #[default]
     None = 0,
@@ -127,7 +127,7 @@ pub struct TlEffect {
     /// That of the server's definition.
     pub fingerprint: u32,
     /// Why the slot was freed.
-    pub cause: TlCause,
+    pub cause: TlReleaseCause,
     /// What became of the pellet.
     pub outcome: TlOutcome,
     /// Why the shot was refused.
@@ -157,10 +157,10 @@ impl TlEffect {
             Effect::Activate { source, handle, .. } => slotted(Kind::Activate, source.into(), handle),
             Effect::Release { source, handle, cause, .. } => {
                 let cause = match cause {
-                    ReleaseCause::Impact => TlCause::Impact,
-                    ReleaseCause::Expired => TlCause::Expired,
-                    ReleaseCause::Evicted => TlCause::Evicted,
-                    _ => TlCause::Cancelled,
+                    ReleaseCause::Impact => TlReleaseCause::Impact,
+                    ReleaseCause::Expired => TlReleaseCause::Expired,
+                    ReleaseCause::Evicted => TlReleaseCause::Evicted,
+                    _ => TlReleaseCause::Cancelled,
                 };
                 Self { cause, ..slotted(Kind::Release, source.into(), handle) }
             }

@@ -8,7 +8,7 @@ use crate::space::Space;
 use crate::status::Fallible;
 use crate::{TlContext, TlHandle, TlStatus, TlVec3};
 
-/// What every flight of a match has in common. Start from `tl_environment` with a handle of 0.
+/// What every flight of a match has in common. Start from `tl_environment_defaults`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TlEnvironment {
@@ -62,9 +62,15 @@ impl TlEnvironment {
     }
 }
 
-/// The environment of a server, resolver, client or pool; for a handle of 0, the default one.
-///
-/// A client has the server's, from its first packet on.
+/// Fills in the default environment, in the game's units.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_environment_defaults(context: *mut TlContext, environment: *mut TlEnvironment) -> TlStatus {
+    let defaults = |context: &TlContext| TlEnvironment::of(&Environment::default(), &context.shared().space);
+    // SAFETY: the header's terms.
+    unsafe { on_context(context, |context| abi::write(environment, defaults(context))) }
+}
+
+/// The environment of a server, resolver, client or pool. A client has the server's, from its first packet on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_environment(
     context: *mut TlContext,
@@ -73,10 +79,8 @@ pub unsafe extern "C" fn tl_environment(
 ) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
-        let give = |found: Environment, space: &Space| abi::write(environment, TlEnvironment::of(&found, space));
-        match handle {
-            0 => on_context(context, |context| give(Environment::default(), &context.shared().space)),
-            _ => on_handle(context, handle, |call| give(call.part.environment()?, call.space)),
-        }
+        on_handle(context, handle, |call| {
+            abi::write(environment, TlEnvironment::of(&call.part.environment()?, call.space))
+        })
     }
 }

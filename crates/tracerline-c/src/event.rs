@@ -175,3 +175,16 @@ impl TlEvent {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The match on reasons needs a last arm, which would hide a new one.
+    #[test]
+    fn every_reason_has_a_value_of_its_own_name() {
+        for &reason in Reason::ALL {
+            assert_eq!(format!("{:?}", TlReason::from(reason)), format!("{reason:?}"));
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 
+use glam::DVec3;
 use tracerline::{Bounds, Level, Material, Ray, RayHit};
 
 use crate::abi::{self, Array, Stride, plain};
@@ -10,6 +11,30 @@ use crate::part::Part;
 use crate::space::Space;
 use crate::status::Fallible;
 use crate::{TlContext, TlHandle, TlStatus, TlVec3};
+
+/// The header's promise, whatever the core's batches are. A game may size its buffers by it.
+const MOST_RAYS: usize = 512;
+
+/// An axis-aligned box. Any two opposite corners will do.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TlBounds {
+    /// The corner with the lowest coordinates.
+    pub min: TlVec3,
+    /// The corner with the highest coordinates.
+    pub max: TlVec3,
+}
+
+impl TlBounds {
+    fn to_core(self, space: &Space) -> Fallible<Bounds> {
+        let (first, second) = (DVec3::from(space.vector_in(self.min)), DVec3::from(space.vector_in(self.max)));
+        if first.is_nan() || second.is_nan() {
+            return Err(TlStatus::Invalid.because("a corner of the bounds is NaN"));
+        }
+        // A flipped axis swaps its two sides.
+        Ok(Bounds { min: first.min(second).into(), max: first.max(second).into() })
+    }
+}
 
 /// A line segment to test against the level.
 #[repr(C)]
@@ -51,12 +76,15 @@ pub struct TlLevel {
     pub ray_stride: u16,
     /// `sizeof(TlRayHit)`.
     pub hit_stride: u16,
-    /// Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called several times in one call.
+    /// Writes the nearest hit of `rays[i]` to `hits[i]`. It may be called many times in one call, with up to 512 rays.
     pub cast: Option<unsafe extern "C" fn(user: *mut c_void, rays: *const TlRay, hits: *mut TlRayHit, count: usize)>,
     /// Passed to `cast`.
     pub user: *mut c_void,
+    /// A box that holds all cover, or all zeros if the game knows none. It saves the rays that would pass outside it.
+    /// A side may be infinite.
+    pub bounds: TlBounds,
 }
-plain!(TlLevel, user: usize);
+plain!(TlLevel, bounds: TlBounds);
 
 #[derive(Default)]
 pub(crate) struct RayBuffers {
@@ -67,6 +95,7 @@ pub(crate) struct RayBuffers {
 /// A [`TlLevel`] as the core takes it.
 pub(crate) struct GameLevel<'a> {
     given: Option<(TlLevel, Stride<TlRay>, Stride<TlRayHit>)>,
+    bounds: Option<Bounds>,
     space: &'a Space,
     buffers: &'a mut RayBuffers,
 }
@@ -74,7 +103,7 @@ pub(crate) struct GameLevel<'a> {
 impl<'a> GameLevel<'a> {
     pub unsafe fn read(level: *const TlLevel, space: &'a Space, buffers: &'a mut RayBuffers) -> Fallible<Self> {
         if level.is_null() {
-            return Ok(Self { given: None, space, buffers });
+            return Ok(Self { given: None, bounds: None, space, buffers });
         }
         // SAFETY: the header's terms.
         let level = unsafe { abi::read(level) }?;
@@ -82,12 +111,11 @@ impl<'a> GameLevel<'a> {
             return Err(TlStatus::Null.because("the level's cast is null; for open space pass no level"));
         }
         let given = (level, Stride::new(level.ray_stride.into())?, Stride::new(level.hit_stride.into())?);
-        Ok(Self { given: Some(given), space, buffers })
+        let bounds = (level.bounds != TlBounds::default()).then(|| level.bounds.to_core(space)).transpose()?;
+        Ok(Self { given: Some(given), bounds, space, buffers })
     }
-}
 
-impl Level for GameLevel<'_> {
-    fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+    fn cast_batch(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         let Some((TlLevel { cast: Some(cast), user, .. }, ray_stride, hit_stride)) = self.given else { return };
         let space = self.space;
         let asked = rays.iter().map(|ray| TlRay {
@@ -113,23 +141,25 @@ impl Level for GameLevel<'_> {
     }
 }
 
-/// Tells a server, resolver, client or pool that its level has changed in the box between two opposite corners.
+impl Level for GameLevel<'_> {
+    fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+        rays.chunks(MOST_RAYS).zip(hits.chunks_mut(MOST_RAYS)).for_each(|(rays, hits)| self.cast_batch(rays, hits));
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+}
+
+/// Tells a server, resolver, client or pool that its level has changed inside a box.
 ///
 /// Only flights that cross the box are traced again.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tl_level_changed(
-    context: *mut TlContext,
-    handle: TlHandle,
-    corner: TlVec3,
-    opposite: TlVec3,
-) -> TlStatus {
+pub unsafe extern "C" fn tl_level_changed(context: *mut TlContext, handle: TlHandle, bounds: TlBounds) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
         on_handle(context, handle, |call| {
-            let (mut min, mut max) = (call.space.vector_in(corner), call.space.vector_in(opposite));
-            // Swapped, so that a NaN stays to be refused.
-            min.iter_mut().zip(&mut max).filter(|(min, max)| min > max).for_each(|(min, max)| std::mem::swap(min, max));
-            let bounds = Bounds { min, max };
+            let bounds = bounds.to_core(call.space)?;
             Ok(match call.part {
                 Part::Server(server, _) => server.level_changed(bounds),
                 Part::Resolver(resolver, _) => resolver.level_changed(bounds),

@@ -18,7 +18,7 @@ pub enum TlShape {
     /// Everything within `radius` of the segment from `center - half` to `center + half`, turned by `rotation`.
     Capsule = 1,
     /// A box that reaches `half` each way from `center`, turned by `rotation`.
-    Box = 2,
+    Cuboid = 2,
 }
 
 /// A part of a target that can be hit, relative to the target's position and rotation.
@@ -123,7 +123,7 @@ impl TlHitbox {
                 let [a, b] = [-half, half].map(|end| narrow((DVec3::from(center) + end).into()));
                 Ok(Hitbox::capsule(zone, a, b, radius))
             }
-            shape if shape == TlShape::Box as u32 => {
+            shape if shape == TlShape::Cuboid as u32 => {
                 Ok(Hitbox::cuboid(zone, narrow(center), narrow(space.size_in(self.half)), narrow(rotation)))
             }
             shape => Err(TlStatus::Invalid.because(format!("a hitbox's shape is {shape}, which is not a TlShape"))),

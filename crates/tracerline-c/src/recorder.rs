@@ -1,6 +1,6 @@
 //! Recordings for the hit report. The library does no I/O, so the game takes the bytes and writes them.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +10,6 @@ use crate::abi::{self, Out};
 use crate::context::{create, on_handle};
 use crate::part::Part;
 use crate::shot::actor_id;
-use crate::status::Fallible;
 use crate::{TlContext, TlHandle, TlStatus, TlVec3};
 
 const MOST_WAITING_BYTES: usize = 256 << 20;
@@ -49,14 +48,6 @@ impl Write for Waiting {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-unsafe fn text<'a>(name: *const c_char) -> Fallible<&'a str> {
-    if name.is_null() {
-        return Err(TlStatus::Null.because("the name is null"));
-    }
-    // SAFETY: the header's terms.
-    unsafe { CStr::from_ptr(name) }.to_str().map_err(|_| TlStatus::Invalid.because("the name is not UTF-8"))
 }
 
 /// A recording for `tracerline report` and `tracerline replay`. Each tick, append what `tl_recorder_take` gives to a
@@ -101,7 +92,7 @@ pub unsafe extern "C" fn tl_recorder_name_actor(
     // SAFETY: the header's terms.
     unsafe {
         on_handle(context, recorder, |call| {
-            call.part.recorder()?.recorder.name_actor(actor_id(actor)?, text(name)?);
+            call.part.recorder()?.recorder.name_actor(actor_id(actor)?, abi::name(name)?);
             Ok(())
         })
     }
@@ -117,7 +108,7 @@ pub unsafe extern "C" fn tl_recorder_add_name(
     // SAFETY: the header's terms.
     unsafe {
         on_handle(context, recorder, |call| {
-            call.part.recorder()?.recorder.add_name(text(name)?);
+            call.part.recorder()?.recorder.add_name(abi::name(name)?);
             Ok(())
         })
     }

@@ -1,6 +1,6 @@
 //! The context's weapon table, and names.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 
 use tracerline::{Error, Material, Speed, WeaponId, Weapons};
 
@@ -51,7 +51,7 @@ pub(crate) fn weapon_id(weapon: u32) -> Fallible<WeaponId> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_name(name: *const c_char) -> u32 {
     // SAFETY: the header's terms.
-    if name.is_null() { 0 } else { unsafe { CStr::from_ptr(name) }.to_str().map_or(0, |name| Material::named(name).0) }
+    unsafe { abi::name(name) }.map_or(0, |name| Material::named(name).0)
 }
 
 /// Appends the weapons of a weapons file, in UTF-8 or UTF-16, to the table of the context and all its handles.
@@ -80,12 +80,8 @@ pub unsafe extern "C" fn tl_weapon_find(context: *mut TlContext, name: *const c_
     // SAFETY: the header's terms.
     unsafe {
         on_context(context, |context| {
-            let weapon = Out::required(weapon, "the weapon's place")?;
-            if name.is_null() {
-                return Err(TlStatus::Null.because("the weapon's name is null"));
-            }
-            let name = CStr::from_ptr(name).to_string_lossy();
-            let id = context.shared().weapons.id(&name);
+            let (weapon, name) = (Out::required(weapon, "the weapon's place")?, abi::name(name)?);
+            let id = context.shared().weapons.id(name);
             weapon.set(id.ok_or_else(|| TlStatus::NotFound.because(format!("no weapon is named `{name}`")))?.0.into());
             Ok(())
         })

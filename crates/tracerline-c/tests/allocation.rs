@@ -60,7 +60,7 @@ fn a_steady_firefight_allocates_nothing() {
         ray_stride: size_of::<TlRay>() as u16,
         hit_stride: size_of::<TlRayHit>() as u16,
         cast: Some(miss),
-        user: ptr::null_mut(),
+        ..TlLevel::default()
     };
     let (mut context, mut server, mut client) = (tl_context_create(), 0, 0);
     let (mut packets, mut events, mut effects, mut tracers) = (ptr::null(), ptr::null(), ptr::null(), ptr::null());

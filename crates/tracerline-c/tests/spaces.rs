@@ -121,6 +121,7 @@ fn resolve(
         hit_stride: size_of::<TlRayHit>() as u16,
         cast: Some(Slope::cast),
         user: ptr::from_ref(slope).cast_mut().cast(),
+        ..TlLevel::default()
     });
     let (mut context, mut resolver, mut shooter) = (tl_context_create(), 0, 0);
     let (mut shots, mut events, mut count) = (ptr::null(), ptr::null(), 0);
@@ -133,7 +134,7 @@ fn resolve(
         [0.0, 1.0].into_iter().for_each(|time| ok(tl_record(context, resolver, time, &poses)));
         ok(tl_fire(context, shooter, &TlFire { size: size_of::<TlFire>() as u32, ..fire }, ptr::null_mut()));
         ok(tl_shots(context, shooter, size_of::<TlShot>(), &mut shots, &mut count));
-        ok(tl_launch(context, resolver, (*shots).bytes, (*shots).length, ptr::null()));
+        ok(tl_fire_shot(context, resolver, (*shots).bytes, (*shots).length, ptr::null()));
         ok(tl_resolver_step(context, resolver, level.as_ref().map_or(ptr::null(), ptr::from_ref)));
         ok(tl_events(context, resolver, size_of::<TlEvent>(), &mut events, &mut count));
         let events = slice::from_raw_parts(events, count).to_vec();
@@ -154,7 +155,7 @@ fn in_a_game(space: TlSpace) -> Vec<Finding> {
     });
     let hitboxes = [
         TlHitbox {
-            shape: TlShape::Box as u32,
+            shape: TlShape::Cuboid as u32,
             zone: 1,
             center: to(place(CENTERS[0])),
             half: to(place(HALVES[0]).abs()),
