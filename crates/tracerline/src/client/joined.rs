@@ -93,7 +93,9 @@ impl Client {
 
     /// Takes one packet from the server. A bad one is dropped whole and counted; a repeated or outdated one is ignored.
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
-        self.link.receive(packet)?;
+        let (pool, shooter) = (&mut self.pool, &mut self.shooter);
+        let has_room = pool.coming().len() < MAX_WAITING_EFFECTS / 2;
+        self.link.receive_with(packet, has_room.then_some(|delivery: Delivery| apply(delivery, pool, shooter)))?;
         self.deliver();
         Ok(())
     }
@@ -226,33 +228,32 @@ impl Client {
         while self.pool.coming().len() < MAX_WAITING_EFFECTS
             && let Some(delivery) = self.link.next_delivery()
         {
-            let effect = self.apply(delivery);
-            self.pool.coming().extend(effect);
+            apply(delivery, &mut self.pool, &mut self.shooter);
         }
     }
+}
 
-    fn apply(&mut self, delivery: Delivery) -> Option<Effect> {
-        let pool = &mut self.pool;
-        match delivery {
-            Delivery::Welcome { first_shot, environment } => {
-                self.shooter = Some(Shooter::starting_at(first_shot));
-                pool.restart(environment);
-            }
-            // The pool counts the shots that it has no room for.
-            Delivery::Shot { shot, in_air: false } => _ = pool.show(&shot),
-            Delivery::Shot { shot, in_air: true } => _ = pool.show_in_air(&shot),
-            Delivery::Ending(ending) => pool.end(&ending),
-            Delivery::Accepted(shot) => pool.accept(shot),
-            Delivery::Amended(shot) => pool.amend(&shot),
-            Delivery::EndingsUntil(time) => pool.endings_heard(time),
-            Delivery::VerdictsUntil(time) => pool.verdicts_heard(time),
-            Delivery::MissingWeapon { shot, fingerprint } => return Some(Effect::MissingWeapon { shot, fingerprint }),
-            Delivery::Confirmed(hit) => return Some(Effect::Confirm { hit, tag: pool.tag(hit.shot) }),
-            Delivery::Refused(shot, reason) => {
-                pool.cancel(shot);
-                return Some(Effect::Refuse { shot, reason, tag: pool.tag(shot) });
-            }
+#[inline(always)]
+fn apply(delivery: Delivery, pool: &mut TracerPool, shooter: &mut Option<Shooter>) {
+    let effect = match delivery {
+        Delivery::Welcome { first_shot, environment } => {
+            *shooter = Some(Shooter::starting_at(first_shot));
+            return pool.restart(environment);
         }
-        None
-    }
+        // The pool counts the shots that it has no room for.
+        Delivery::Shot { shot, in_air: false } => return drop(pool.show(&shot)),
+        Delivery::Shot { shot, in_air: true } => return drop(pool.show_in_air(&shot)),
+        Delivery::Ending(ending) => return pool.end(&ending),
+        Delivery::Accepted(shot) => return pool.accept(shot),
+        Delivery::Amended(shot) => return pool.amend(&shot),
+        Delivery::EndingsUntil(time) => return pool.endings_heard(time),
+        Delivery::VerdictsUntil(time) => return pool.verdicts_heard(time),
+        Delivery::MissingWeapon { shot, fingerprint } => Effect::MissingWeapon { shot, fingerprint },
+        Delivery::Confirmed(hit) => Effect::Confirm { hit, tag: pool.tag(hit.shot) },
+        Delivery::Refused(shot, reason) => {
+            pool.cancel(shot);
+            Effect::Refuse { shot, reason, tag: pool.tag(shot) }
+        }
+    };
+    pool.coming().push(effect);
 }

@@ -94,7 +94,7 @@ impl<'a> Ballistics<'a> {
         points.clear();
         points.push(point_on(&flight.curve, 0.0));
         loop {
-            let end = flight.chord.end;
+            let end = flight.chord().end;
             match flight.next() {
                 Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), self.dynamics()),
                 Next::Contact(&contact) => {

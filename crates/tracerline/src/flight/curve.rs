@@ -54,6 +54,14 @@ impl Curve {
         curve
     }
 
+    /// The whole of a leg with no drag, whose end is known already.
+    #[inline(always)]
+    pub fn parabola(leg: &Leg, end: f64, dynamics: Dynamics<'_>) -> Self {
+        let fall = dynamics.gravity() * 0.5;
+        let terms = [leg.position, leg.velocity, fall, DVec3::ZERO];
+        Self { start: leg.age, end, last: true, bend: 2.0 * fall.length(), path: leg.path, terms }
+    }
+
     /// Where a leg would be at `age`, if the weapon had no range and no lifetime.
     pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>) -> DVec3 {
         let mut curve = Self::endless(leg, dynamics);

@@ -9,6 +9,7 @@ mod environment;
 mod launch;
 mod probe;
 mod response;
+mod stretch;
 mod tracing;
 
 pub use aids::{ArcPoint, Ballistics, Solution, Trajectory};
@@ -18,4 +19,5 @@ pub(crate) use curve::{Curve, Dynamics};
 pub use environment::Environment;
 pub(crate) use launch::{Leg, Wear};
 pub(crate) use response::{Approach, Contact};
-pub(crate) use tracing::{CoverBounds, Flight, Next};
+pub(crate) use stretch::{CoverBounds, Stretch};
+pub(crate) use tracing::{Flight, Next};

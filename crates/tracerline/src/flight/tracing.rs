@@ -3,26 +3,14 @@
 
 use glam::DVec3;
 
-use super::chord::CHORD_ERROR;
 use super::probe::{Finding, Probe};
 use super::response::{Approach, CLEARANCE};
-use super::{Chord, Contact, Curve, Dynamics, Leg, Wear};
-use crate::{Bounds, Level, Outcome, Ray, RayHit};
+use super::stretch::Meeting;
+use super::{Chord, Contact, CoverBounds, Curve, Dynamics, Leg, Stretch, Wear};
+use crate::{Outcome, Ray, RayHit};
 
 /// A back face this soon after an exit means that the pellet went straight from one solid into another.
 const THICKEST_BACKING: f64 = 2.0;
-const LONGEST_OVERLAP: f64 = 0.05;
-
-/// A box outside which no ray of a flight can meet the level.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CoverBounds(Bounds);
-
-impl CoverBounds {
-    pub fn of(level: &dyn Level) -> Self {
-        let everywhere = Bounds { min: [f64::NEG_INFINITY; 3], max: [f64::INFINITY; 3] };
-        Self(level.bounds().map_or(everywhere, |bounds| bounds.grown(2.0 * LONGEST_OVERLAP)))
-    }
-}
 
 /// What lies at the end of the current chord.
 pub(crate) enum Next<'a> {
@@ -43,18 +31,18 @@ enum Phase {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flight {
     pub curve: Curve,
-    pub chord: Chord,
+    stretch: Stretch,
     pub wear: Wear,
     /// Metres flown at the start of the leg.
     leg_path: f64,
-    /// The arc is cut into so many chords of this many seconds, the same on every machine.
-    chords: u32,
-    step: f64,
-    heading: DVec3,
-    length: f64,
-    /// The chord has been aimed again, at where the curve itself meets a surface.
-    reaimed: bool,
     phase: Phase,
+}
+
+impl Phase {
+    #[inline]
+    fn of(stretch: &Stretch) -> Self {
+        if stretch.has_length() { Self::Untraced } else { Self::Clear }
+    }
 }
 
 impl Flight {
@@ -65,29 +53,20 @@ impl Flight {
     /// Takes up an arc at `age`.
     #[inline(always)]
     pub fn resume(curve: &Curve, wear: Wear, leg_path: f64, age: f64) -> Self {
-        let from = curve.position(age);
-        let mut flight = Self {
-            curve: *curve,
-            chord: Chord { start: age, end: age, from, to: from },
-            wear,
-            leg_path,
-            chords: 1,
-            step: 0.0,
-            heading: DVec3::X,
-            length: 0.0,
-            reaimed: false,
-            phase: Phase::Untraced,
-        };
-        flight.cut_arc();
-        flight.plan_chord();
-        flight
+        let stretch = Stretch::new(curve, age);
+        Self { curve: *curve, stretch, wear, leg_path, phase: Phase::of(&stretch) }
+    }
+
+    #[inline]
+    pub fn chord(&self) -> &Chord {
+        &self.stretch.chord
     }
 
     #[inline]
     pub fn next(&self) -> Next<'_> {
         match &self.phase {
-            Phase::Untraced => Next::Ray(self.ray()),
-            Phase::Probing(contact, probe) => Next::Ray(probe.ray(contact.at, self.heading)),
+            Phase::Untraced => Next::Ray(self.stretch.ray(&self.curve)),
+            Phase::Probing(contact, probe) => Next::Ray(probe.ray(contact.at, self.stretch.heading)),
             Phase::Clear => Next::Open,
             Phase::Blocked(contact) => Next::Contact(contact),
         }
@@ -96,7 +75,7 @@ impl Flight {
     /// Whether it is just as [`Self::resume`] would make it.
     #[inline]
     pub fn is_fresh(&self) -> bool {
-        matches!(self.phase, Phase::Untraced) && !self.reaimed
+        matches!(self.phase, Phase::Untraced) && !self.stretch.reaimed
     }
 
     /// Takes the answer to the ray that [`Self::next`] asked for.
@@ -110,35 +89,27 @@ impl Flight {
         }
     }
 
-    /// Spares the ray of a chord that lies outside all cover. If the rest of the arc does too, the chord takes it in.
-    #[inline]
+    /// Spares the ray of a chord that lies outside all cover.
+    #[inline(always)]
     pub fn pass_outside(&mut self, cover: &CoverBounds) {
-        let (Chord { start, from, to, .. }, bounds) = (self.chord, &cover.0);
-        let beyond = |axis: usize| {
-            let (min, max) = (bounds.min[axis], bounds.max[axis]);
-            (from[axis] > max && to[axis] > max) || (from[axis] < min && to[axis] < min)
-        };
-        if matches!(self.phase, Phase::Untraced) && (beyond(0) || beyond(1) || beyond(2)) {
+        if matches!(self.phase, Phase::Untraced) && self.stretch.passes_outside(&self.curve, cover) {
             self.phase = Phase::Clear;
-            if self.curve.misses(start, self.curve.end, bounds) {
-                (self.chord.end, self.chord.to) = (self.curve.end, self.curve.position(self.curve.end));
-            }
         }
     }
 
     /// Goes on to the next chord of the same leg, whatever this one met. False if the flight has run out.
     #[inline]
     pub fn next_chord(&mut self, dynamics: Dynamics<'_>) -> bool {
-        if self.chord.end >= self.curve.end {
+        if self.chord().end >= self.curve.end {
             if self.curve.last {
                 return false;
             }
             self.curve.reach(self.curve.end, dynamics);
             self.wear.emerged = false;
-            self.cut_arc();
+            self.stretch.cut(&self.curve);
         }
-        (self.chord.start, self.chord.from) = (self.chord.end, self.chord.to);
-        self.plan_chord();
+        self.stretch.go_on(&self.curve);
+        self.phase = Phase::of(&self.stretch);
         true
     }
 
@@ -150,60 +121,12 @@ impl Flight {
         *self = Self::resume(&curve, wear, self.leg_path, age.max(curve.start).min(curve.end));
     }
 
-    #[inline]
-    fn cut_arc(&mut self) {
-        let seconds = self.curve.end - self.curve.start;
-        self.chords = self.curve.chords_in(seconds);
-        self.step = seconds / f64::from(self.chords);
-    }
-
-    #[inline]
-    fn plan_chord(&mut self) {
-        let index = ((self.chord.start - self.curve.start) / self.step + 1e-6) as u32 + 1;
-        self.reaimed = false;
-        self.aim_chord(if index < self.chords {
-            self.curve.start + self.step * f64::from(index)
-        } else {
-            self.curve.end
-        });
-    }
-
-    #[inline]
-    fn aim_chord(&mut self, end: f64) {
-        (self.chord.end, self.chord.to) = (end, self.curve.position(end));
-        let span = self.chord.to - self.chord.from;
-        (self.length, self.phase) = (span.length(), Phase::Clear);
-        if self.length > 1e-9 {
-            (self.heading, self.phase) = (span * self.length.recip(), Phase::Untraced);
-        }
-    }
-
-    /// It overlaps the next chord's ray, so that rounding opens no gap for a surface to hide in.
-    #[inline]
-    fn ray(&self) -> Ray {
-        let expires = self.curve.last && self.chord.end >= self.curve.end;
-        let overlap = if expires { 0.0 } else { (0.02 * self.length).clamp(0.5 * CLEARANCE, LONGEST_OVERLAP) };
-        Ray { origin: self.chord.from.into(), direction: self.heading.into(), length: self.length + overlap }
-    }
-
     #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
-        let Chord { start, end, from, .. } = self.chord;
-        let from_behind = DVec3::from(hit.normal).dot(self.heading) > 0.0;
-        let normal = DVec3::from(hit.normal) * if from_behind { -1.0 } else { 1.0 };
-        let at = from + self.heading * hit.distance;
-        let mut age = start + (end - start) * (hit.distance / self.length).min(1.0);
-        if self.curve.bend > 0.0
-            && let Some(exact) = self.curve.crossing(at, normal, start, end)
-        {
-            // At a shallow angle a chord's small error moves the point far along the surface, and bounces add errors up.
-            let allowed = if dynamics.entry.weapon.ricochet.is_some() { 0.002 } else { CHORD_ERROR };
-            if !self.reaimed && self.curve.position(exact).distance(at) > allowed {
-                self.reaimed = true;
-                return self.aim_chord(exact);
-            }
-            age = exact;
-        }
+        let Some(Meeting { age, at, normal, from_behind }) = self.stretch.meet(&hit, &self.curve, dynamics) else {
+            return self.phase = Phase::of(&self.stretch);
+        };
+        let Chord { start, from, .. } = self.stretch.chord;
         let (material, surface) = (hit.material, hit.surface);
         let mut contact =
             Contact { age, at, normal, material, surface, mover: None, outcome: Outcome::Stopped, next: None };
@@ -213,7 +136,7 @@ impl Flight {
         if inside {
             (contact.age, contact.at) = (start, from);
         }
-        (self.chord.end, self.chord.to) = (contact.age, contact.at);
+        (self.stretch.chord.end, self.stretch.chord.to) = (contact.age, contact.at);
         if dynamics.entry.weapon.ricochet.is_none() && dynamics.entry.resistance(material).is_none() {
             self.phase = Phase::Blocked(contact);
             return;
@@ -236,7 +159,7 @@ impl Flight {
 
     #[inline(never)]
     fn probe(&mut self, mut contact: Contact, mut probe: Probe, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
-        let finding = probe.answer(hit, self.heading, contact.material);
+        let finding = probe.answer(hit, self.stretch.heading, contact.material);
         if let Finding::Exit { depth, resume, material } = finding {
             // A far side of another material may be that of a backing wall that the rays could not tell apart.
             let approach = self.approach(&contact);
@@ -251,6 +174,6 @@ impl Flight {
     }
 
     fn approach(&self, contact: &Contact) -> Approach {
-        Approach { heading: self.heading, ..Approach::on(&self.curve, contact.age, self.wear, self.leg_path) }
+        Approach { heading: self.stretch.heading, ..Approach::on(&self.curve, contact.age, self.wear, self.leg_path) }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::quantise::{Aim, Point};
 use crate::flight::{Contact, Leg};
+use crate::weapon::Entry;
 use crate::{ActorId, Material, ShotId};
 
 /// What became of a bullet that met cover.
@@ -74,7 +75,12 @@ impl Ending {
         self.pellet
     }
 
-    /// Tells this ending from the others of its shot.
+    #[inline]
+    pub(crate) fn age(&self, entry: &Entry) -> f64 {
+        (self.progress as f64 / entry.steps_per_second()).min(entry.weapon.lifetime)
+    }
+
+    /// Orders the endings that one pellet has at one age.
     pub(crate) fn key(&self) -> u64 {
         let kind = match self.kind {
             EndingKind::Hit { target, .. } => u64::from(target.0) << 2,

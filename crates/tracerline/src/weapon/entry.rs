@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Drag, Resistance, Speed, Weapon, validate};
 use crate::name::hash_name;
+use crate::shot::quantise;
 use crate::store::mix;
 use crate::{Cue, Error, Material, Style, Zone};
 
@@ -15,6 +16,8 @@ pub(crate) struct Entry {
     pub weapon: Weapon,
     pub fingerprint: u32,
     pub speed: f64,
+    /// Ticks between two shots of a held trigger.
+    pub beat: u32,
     /// The sine of the steepest angle that ricochets.
     pub ricochet_sine: f64,
     zones: Vec<(Zone, f64)>,
@@ -35,6 +38,7 @@ impl Entry {
                 Speed::Instant => INSTANT_SPEED,
                 Speed::Finite(speed) => speed,
             },
+            beat: quantise::tick_of(weapon.interval()) as u32,
             ricochet_sine: weapon.ricochet.map_or(0.0, |ricochet| libm::sin(ricochet.angle.to_radians())),
             zones: weapon.zones.iter().map(|(zone, &multiplier)| (Zone::named(zone), multiplier)).collect(),
             materials: weapon.materials.iter().map(|(name, &material)| (Material::named(name), material)).collect(),

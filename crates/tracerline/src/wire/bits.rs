@@ -13,13 +13,6 @@ pub(crate) struct Cursor {
     pending_bits: u32,
 }
 
-/// A short run of bits, ready to be copied.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Snippet {
-    words: [u64; 2],
-    count: u32,
-}
-
 #[derive(Debug)]
 pub(crate) struct Writer {
     buffer: Vec<u8>,
@@ -52,34 +45,42 @@ impl Writer {
     /// Writes one message, or nothing if that would leave no room for the packet's last bits.
     #[inline]
     pub fn fit(&mut self, write: impl FnOnce(&mut Self)) -> bool {
+        self.fit_before(self.limit - 1, write)
+    }
+
+    /// Writes one message, or nothing if that and three more bits would not end before the byte `end`.
+    #[inline]
+    pub fn fit_before(&mut self, end: usize, write: impl FnOnce(&mut Self)) -> bool {
         let before = self.cursor;
         write(self);
-        let fits = self.cursor.byte + 2 <= self.limit;
+        let fits = self.cursor.byte + 2 <= end;
         if !fits {
             self.cursor = before;
         }
         fits
     }
 
-    /// Starts again, and gives what `write` writes, if that is short enough.
-    #[inline(never)]
-    pub fn snippet(&mut self, write: &dyn Fn(&mut Self)) -> Option<Snippet> {
-        self.cursor = Cursor::default();
-        self.buffer[..16].fill(0);
-        write(self);
-        let count = 8 * self.cursor.byte as u32 + self.cursor.pending_bits;
-        let bits = u128::from_le_bytes(*self.buffer.first_chunk()?);
-        (count <= 120).then_some(Snippet { words: [bits as u64, (bits >> 64) as u64], count })
+    pub fn limit(&self) -> usize {
+        self.limit
     }
 
+    /// Whole bytes that are free, beside the packet's last.
     #[inline]
-    pub fn paste(&mut self, &Snippet { words: [low, high], count }: &Snippet) {
-        let Cursor { byte, pending, pending_bits } = self.cursor;
-        let (bits, total) = ((u128::from(high) << 64 | u128::from(low)) << (pending_bits & 7), pending_bits + count);
-        let bytes = (bits | u128::from(pending)).to_le_bytes();
-        self.buffer[byte..byte + 16].copy_from_slice(&bytes);
-        let whole = total as usize / 8;
-        self.cursor = Cursor { byte: byte + whole, pending: bytes[whole % 16].into(), pending_bits: total & 7 };
+    pub fn room(&self) -> usize {
+        self.limit.saturating_sub(self.len() + 1)
+    }
+
+    /// Pads the byte with zeros.
+    #[inline]
+    pub fn align(&mut self) {
+        self.bits(0, self.cursor.pending_bits.wrapping_neg() & 7);
+    }
+
+    /// The writer is aligned, and has room.
+    #[inline]
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.buffer[self.cursor.byte..][..bytes.len()].copy_from_slice(bytes);
+        self.cursor.byte += bytes.len();
     }
 
     pub fn len(&self) -> usize {
@@ -161,6 +162,7 @@ impl Writer {
     }
 }
 
+/// Past the end it reads zeros, which end every list. [`Self::finish`] then tells.
 #[derive(Clone, Debug)]
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
@@ -172,68 +174,82 @@ impl<'a> Reader<'a> {
         Self { bytes, position: 0 }
     }
 
-    /// Checks that nothing but zero padding is left.
+    /// Checks that all that has been read was there.
+    pub fn check(&self) -> Result<(), Error> {
+        require(self.position <= 8 * self.bytes.len(), "they end too soon")
+    }
+
+    /// Checks too that nothing but zero padding is left.
     pub fn finish(&self) -> Result<(), Error> {
+        self.check()?;
         require(self.position.div_ceil(8) == self.bytes.len() && self.peek() == 0, "bits follow the end")
     }
 
     #[inline]
-    pub fn bits(&mut self, count: u32) -> Result<u64, Error> {
+    pub fn align(&mut self) -> Result<(), Error> {
+        require(self.bits(self.position.wrapping_neg() as u32 & 7) == 0, "padding is not zero")
+    }
+
+    #[inline(always)]
+    pub fn bits(&mut self, count: u32) -> u64 {
         let value = self.peek() & low_bits(count);
         self.position += count as usize;
-        require(self.position <= 8 * self.bytes.len(), "they end too soon").map(|()| value)
+        value
     }
 
-    #[inline]
-    pub fn flag(&mut self) -> Result<bool, Error> {
-        Ok(self.bits(1)? == 1)
+    #[inline(always)]
+    pub fn flag(&mut self) -> bool {
+        let byte = self.bytes.get(self.position / 8).copied().unwrap_or(0) >> (self.position % 8);
+        self.position += 1;
+        byte & 1 == 1
     }
 
-    pub fn word(&mut self) -> Result<u32, Error> {
-        Ok(self.bits(32)? as u32)
+    pub fn word(&mut self) -> u32 {
+        self.bits(32) as u32
     }
 
-    pub fn long(&mut self) -> Result<u64, Error> {
-        Ok(self.bits(32)? | self.bits(32)? << 32)
+    pub fn long(&mut self) -> u64 {
+        self.bits(32) | self.bits(32) << 32
     }
 
-    pub fn float(&mut self) -> Result<f64, Error> {
-        self.long().map(f64::from_bits)
+    pub fn float(&mut self) -> f64 {
+        f64::from_bits(self.long())
     }
 
-    pub fn floats(&mut self) -> Result<[f64; 3], Error> {
-        Ok([self.float()?, self.float()?, self.float()?])
+    pub fn floats(&mut self) -> [f64; 3] {
+        [self.float(), self.float(), self.float()]
     }
 
     #[inline]
     pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<Option<T>, Error> {
-        if self.flag()? { read(self).map(Some) } else { Ok(None) }
+        if self.flag() { read(self).map(Some) } else { Ok(None) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn small<T: TryFrom<u64>>(&mut self, order: u32) -> Result<T, Error> {
-        let zeros = self.peek().trailing_zeros().min(50);
-        self.bits(zeros + 1)?;
-        let width = zeros + order;
-        require(width < 50, TOO_LARGE)?;
-        narrow((1 << width | self.bits(width)?) - (1 << order))
+        let zeros = self.peek().trailing_zeros();
+        if zeros + order >= 50 {
+            return Err(self.overlong());
+        }
+        self.position += zeros as usize + 1;
+        narrow((1 << (zeros + order) | self.bits(zeros + order)) - (1 << order))
     }
 
     #[inline]
     pub fn sized<T: TryFrom<u64>>(&mut self) -> Result<T, Error> {
-        let width = self.bits(6)? as u32;
+        let width = self.bits(6) as u32;
         require(width <= 56, TOO_LARGE)?;
-        narrow(if width == 0 { 0 } else { 1 << (width - 1) | self.bits(width - 1)? })
+        narrow(if width == 0 { 0 } else { 1 << (width - 1) | self.bits(width - 1) })
     }
 
     /// A vector added to `base`, each of whose components must then be within `largest`.
     #[inline]
     pub fn vector<const N: usize>(&mut self, base: [i32; N], largest: i32) -> Result<[i32; N], Error> {
-        let head = self.bits(5 + N as u32)?;
+        let head = self.bits(5 + N as u32);
         let mut values = base;
         for (index, value) in values.iter_mut().enumerate() {
             let width = if head >> (5 + index) & 1 == 1 { head as u32 & 31 } else { 0 };
-            let sum = i64::from(*value) + unzigzag(self.bits(width)?);
+            let sum = i64::from(*value) + unzigzag(self.bits(width));
             require(sum.abs() <= largest.into(), "a vector is out of range")?;
             *value = sum as i32;
         }
@@ -241,15 +257,22 @@ impl<'a> Reader<'a> {
     }
 
     /// At least the next 57 bits, with zeros past the end.
-    #[inline]
+    #[inline(always)]
     fn peek(&self) -> u64 {
+        let start = self.position / 8;
+        let word = self.bytes.get(start..start + 8).and_then(|word| word.try_into().ok());
+        word.map_or_else(|| self.tail(), u64::from_le_bytes) >> (self.position % 8)
+    }
+
+    #[inline(never)]
+    fn tail(&self) -> u64 {
         let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        let word = rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; 8];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        });
-        u64::from_le_bytes(word) >> (self.position % 8)
+        rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+
+    #[cold]
+    fn overlong(&self) -> Error {
+        Error::Malformed(if self.position + 50 > 8 * self.bytes.len() { "they end too soon" } else { TOO_LARGE })
     }
 }
 
@@ -266,6 +289,7 @@ pub(super) fn unzigzag(value: u64) -> i64 {
     (value >> 1) as i64 ^ -((value & 1) as i64)
 }
 
+#[inline]
 fn narrow<T: TryFrom<u64>>(value: u64) -> Result<T, Error> {
     T::try_from(value).map_err(|_| Error::Malformed(TOO_LARGE))
 }

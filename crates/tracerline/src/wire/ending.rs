@@ -83,10 +83,10 @@ impl Reader<'_> {
     #[inline]
     pub fn ending(&mut self, shot: ShotId) -> Result<Ending, Error> {
         let (pellet, progress) = (self.pellet()?, self.small(12)?);
-        let kind = if self.flag()? {
-            EndingKind::Hit { target: self.actor()?, stops: self.flag()?, at: self.option(Self::point)? }
+        let kind = if self.flag() {
+            EndingKind::Hit { target: self.actor()?, stops: self.flag(), at: self.option(Self::point)? }
         } else {
-            match self.bits(2)? {
+            match self.bits(2) {
                 0 => EndingKind::Cover(self.cover()?),
                 1 => EndingKind::Blast { at: self.point()? },
                 2 => EndingKind::Narrated,
@@ -97,23 +97,24 @@ impl Reader<'_> {
     }
 
     pub fn verdict(&mut self, shooter: crate::ActorId, packet_tick: i64) -> Result<Verdict, Error> {
-        let kind = self.bits(2)?;
+        let kind = self.bits(2);
         let shot = ShotId { shooter, number: self.sized()? };
         Ok(match kind {
-            0 => Verdict::Refused(shot, Reason::ALL[self.bits(3)? as usize]),
+            0 => Verdict::Refused(shot, Reason::ALL[self.bits(3) as usize]),
             1 => Verdict::Amended(self.shot(shot, None, packet_tick)?),
             _ => {
-                let (pellet, target, zone) = (self.pellet()?, self.actor()?, Zone(self.word()?));
+                let (pellet, target, zone) = (self.pellet()?, self.actor()?, Zone(self.word()));
                 let confirm =
-                    Confirm { shot, pellet, target, zone, damage: f32::from_bits(self.word()?), splash: kind == 3 };
+                    Confirm { shot, pellet, target, zone, damage: f32::from_bits(self.word()), splash: kind == 3 };
                 require((0.0..=f32::MAX).contains(&confirm.damage), "a damage is out of range")?;
-                let (progress, stops) = if confirm.splash { (0, false) } else { (self.small(12)?, self.flag()?) };
+                let (progress, stops) = if confirm.splash { (0, false) } else { (self.small(12)?, self.flag()) };
                 Verdict::Confirmed(confirm, progress, stops)
             }
         })
     }
 
-    fn pellet(&mut self) -> Result<u16, Error> {
+    #[inline]
+    pub(super) fn pellet(&mut self) -> Result<u16, Error> {
         let pellet: u16 = self.small(0)?;
         require(u32::from(pellet) < MAX_PELLETS, "a pellet's index is out of range").map(|()| pellet)
     }
@@ -127,19 +128,19 @@ impl Reader<'_> {
         Ok(CoverEnding {
             at: self.point()?,
             normal: Aim(self.vector([0; 2], Aim::MAX)?),
-            material: Material(self.word()?),
+            material: Material(self.word()),
             mover: self.option(Self::actor)?,
-            surface: self.option(Self::long)?.unwrap_or(0),
-            outcome: *OUTCOMES.get(self.bits(2)? as usize).ok_or(Error::Malformed("an outcome is not known"))?,
+            surface: if self.flag() { self.long() } else { 0 },
+            outcome: *OUTCOMES.get(self.bits(2) as usize).ok_or(Error::Malformed("an outcome is not known"))?,
             next: self.option(Self::leg)?,
         })
     }
 
     fn leg(&mut self) -> Result<Leg, Error> {
-        let (position, velocity) = (DVec3::from(self.floats()?), DVec3::from(self.floats()?));
-        let [age, path, energy] = self.floats()?;
-        let (bounces, penetrations) = (self.bits(8)? as u8, self.bits(8)? as u8);
-        let wear = Wear { energy, bounces, penetrations, emerged: self.flag()?, resting: self.flag()? };
+        let (position, velocity) = (DVec3::from(self.floats()), DVec3::from(self.floats()));
+        let [age, path, energy] = self.floats();
+        let (bounces, penetrations) = (self.bits(8) as u8, self.bits(8) as u8);
+        let wear = Wear { energy, bounces, penetrations, emerged: self.flag(), resting: self.flag() };
         let sane = position.length() <= 4.0 * limits::MAX_COORDINATE
             && velocity.length() <= 2.0 * INSTANT_SPEED
             && [age, path].iter().all(|number| (0.0..=1e6).contains(number))

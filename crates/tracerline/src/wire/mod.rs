@@ -3,12 +3,14 @@
 mod bits;
 mod downlink;
 mod ending;
+mod news;
 mod shot;
 mod standalone;
 mod uplink;
 
-pub(crate) use bits::{Reader, Snippet, Writer};
-pub(crate) use downlink::{CUE_MEMORY, CUE_REACH, DownHeader, Message, Welcome};
+pub(crate) use bits::{Reader, Writer};
+pub(crate) use downlink::{DownHeader, Fingerprint, Message, Welcome};
+pub(crate) use news::{Baseline, CUE_MEMORY, CUE_REACH, EarlyHit, MAX_NEWS, Next};
 pub(crate) use uplink::{MAX_PACKETS_ACKED, UpHeader};
 
 use crate::{Error, limits};
@@ -20,7 +22,7 @@ pub(crate) const DEFAULT_PACKET_BYTES: usize = 900;
 /// Room for a header, a welcome and the longest message.
 const MIN_PACKET_BYTES: usize = 256;
 const MAX_PACKET_BYTES: usize = 8192;
-/// The most messages in a server's packet.
+/// The most fingerprints, verdicts, cues and endings in a server's packet.
 pub(crate) const MAX_MESSAGES: usize = 1024;
 /// The most requests that a client has unanswered. The server acknowledges them by their low 16 bits.
 pub(crate) const MAX_OPEN_REQUESTS: usize = 1024;
@@ -41,6 +43,7 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Reader<'_>, Error> {
     }
 }
 
+#[inline]
 pub(crate) fn require(holds: bool, fault: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Malformed(fault)) }
 }

@@ -22,15 +22,25 @@ impl Writer {
         self.sized(id.number.into());
     }
 
-    /// Everything but its id. Its time is counted back from the packet's.
+    /// Everything but its id.
     #[inline]
     pub fn shot(&mut self, shot: &Shot, baseline: Option<&Shot>, packet_tick: i64) {
+        self.shot_time(shot, packet_tick);
+        self.shot_launch(shot, baseline);
+    }
+
+    #[inline]
+    pub(super) fn shot_time(&mut self, shot: &Shot, packet_tick: i64) {
+        self.small(zigzag(packet_tick - shot.tick), 11);
+    }
+
+    #[inline]
+    pub(super) fn shot_launch(&mut self, shot: &Shot, baseline: Option<&Shot>) {
         let alike = baseline.is_some_and(|baseline| (baseline.weapon, baseline.options) == (shot.weapon, shot.options));
         if !self.flag(alike) {
             self.small(shot.weapon.0.into(), 2);
             self.shot_options(&shot.options);
         }
-        self.small(zigzag(packet_tick - shot.tick), 11);
         let (origin, aim) = baseline.map(|baseline| (baseline.origin, baseline.aim)).unwrap_or_default();
         self.vector(difference(shot.origin.0, origin.0));
         self.vector(difference(shot.aim.0, aim.0));
@@ -63,25 +73,35 @@ impl Reader<'_> {
     /// The weapon is an index into the server's table.
     #[inline]
     pub fn shot(&mut self, id: ShotId, baseline: Option<&Shot>, packet_tick: i64) -> Result<Shot, Error> {
-        let (weapon, options) = if self.flag()? {
+        let tick = self.shot_time(packet_tick)?;
+        self.shot_launch(id, tick, baseline)
+    }
+
+    #[inline]
+    pub(super) fn shot_time(&mut self, packet_tick: i64) -> Result<i64, Error> {
+        check_tick(packet_tick - unzigzag(self.small(11)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn shot_launch(&mut self, id: ShotId, tick: i64, baseline: Option<&Shot>) -> Result<Shot, Error> {
+        let (weapon, options) = if self.flag() {
             let baseline = baseline.ok_or(Error::Malformed("a shot is like a baseline that it does not have"))?;
             (baseline.weapon, baseline.options)
         } else {
             (WeaponId(self.small(2)?), self.shot_options()?)
         };
         require(usize::from(weapon.0) < MAX_WEAPONS, "a weapon's index is out of range")?;
-        let tick = check_tick(packet_tick - unzigzag(self.small(11)?))?;
         let (origin, aim) = baseline.map(|baseline| (baseline.origin, baseline.aim)).unwrap_or_default();
         let origin = Point(self.vector(origin.0, Point::MAX)?);
         Ok(Shot { id, weapon, tick, origin, aim: Aim(self.vector(aim.0, Aim::MAX)?), options })
     }
 
     fn shot_options(&mut self) -> Result<ShotOptions, Error> {
-        if !self.flag()? {
+        if !self.flag() {
             return Ok(ShotOptions::default());
         }
         let options = ShotOptions {
-            style: self.option(Self::word)?.map(Style),
+            style: self.flag().then(|| Style(self.word())),
             spread: self.option(|reader| reader.small(11))?,
             speed: self.option(Self::sized)?,
             velocity: self.option(|reader| reader.vector([0; 3], MAX_VELOCITY_STEPS))?.unwrap_or_default(),
@@ -92,7 +112,8 @@ impl Reader<'_> {
     }
 }
 
-fn check_tick(tick: i64) -> Result<i64, Error> {
+#[inline]
+pub(super) fn check_tick(tick: i64) -> Result<i64, Error> {
     require(tick.abs() <= MAX_TICK, "a time is out of range").map(|()| tick)
 }
 

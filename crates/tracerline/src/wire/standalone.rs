@@ -21,7 +21,7 @@ impl Shot {
     /// Reads what [`Shot::to_bytes`] wrote, on any machine that has the same weapon.
     pub fn from_bytes(weapons: &Weapons, bytes: &[u8]) -> Result<Self, Error> {
         let mut reader = open(bytes)?;
-        let (fingerprint, id, tick) = (reader.word()?, reader.shot_id()?, reader.tick()?);
+        let (fingerprint, id, tick) = (reader.word(), reader.shot_id()?, reader.tick()?);
         let shot = reader.shot(id, None, tick)?;
         reader.finish()?;
         Ok(Self { weapon: weapons.with_fingerprint(fingerprint).ok_or(Error::MissingWeapon(fingerprint))?, ..shot })

@@ -32,9 +32,9 @@ impl UpHeader {
 
     pub fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
         Ok(Self {
-            epoch: reader.bits(8)? as u8,
-            newest_received: reader.word()?,
-            earlier_received: reader.option(Reader::long)?.unwrap_or(u64::MAX),
+            epoch: reader.bits(8) as u8,
+            newest_received: reader.word(),
+            earlier_received: if reader.flag() { reader.long() } else { u64::MAX },
             tick: reader.tick()?,
             oldest_request: reader.sized()?,
             offset: reader.small(0)?,

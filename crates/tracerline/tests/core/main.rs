@@ -13,6 +13,7 @@ mod firing;
 mod history;
 mod mock_level;
 mod parts;
+mod plain;
 mod pool;
 mod rig;
 mod sweeps;

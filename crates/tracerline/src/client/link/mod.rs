@@ -1,16 +1,16 @@
 //! The client's end of the link: requests out, and each cue, ending and verdict in once.
 
-mod inbox;
+mod contents;
 mod seen;
 mod session;
 
+use std::collections::VecDeque;
 use std::iter::Peekable;
 
 use crate::shot::quantise;
-use crate::weapon::MAX_WEAPONS;
-use crate::wire::{self, DEFAULT_PACKET_BYTES, DownHeader, MAX_OPEN_REQUESTS, Message, UpHeader, Writer};
+use crate::wire::{self, DEFAULT_PACKET_BYTES, DownHeader, MAX_OPEN_REQUESTS, UpHeader, Writer};
 use crate::{Confirm, Ending, Environment, Error, Reason, Shot, ShotId, Weapon, WeaponId, Weapons, limits};
-use inbox::Inbox;
+use contents::{Contents, UNKNOWN_CUE};
 use session::Session;
 
 /// The most packets in one send. Requests beyond them wait.
@@ -22,8 +22,7 @@ const MAX_PACKETS: usize = 8;
 pub struct ClientLinkSettings {
     /// 256 to 8,192. Default 900.
     pub max_packet_bytes: usize,
-    /// Deliveries that wait to be taken, and about as many cues and endings are remembered, to deliver each once.
-    /// At least 4,096. Default 16,384.
+    /// Deliveries that wait to be taken. At least 4,096. Default 16,384.
     pub max_deliveries: usize,
 }
 
@@ -84,10 +83,9 @@ pub enum Delivery {
 pub struct ClientLink {
     weapons: Weapons,
     session: Option<Session>,
-    inbox: Inbox,
-    decoded: Vec<Message>,
-    /// The cues among `decoded`.
-    decoded_cues: Vec<Shot>,
+    inbox: VecDeque<Delivery>,
+    max_deliveries: usize,
+    contents: Contents,
     writer: Writer,
     bad_packets: u64,
 }
@@ -99,9 +97,9 @@ impl ClientLink {
         Ok(Self {
             weapons,
             session: None,
-            inbox: Inbox::new(capacity),
-            decoded: Vec::with_capacity(wire::MAX_MESSAGES),
-            decoded_cues: Vec::with_capacity(wire::MAX_MESSAGES),
+            inbox: VecDeque::with_capacity(capacity),
+            max_deliveries: capacity,
+            contents: Contents::new(),
             writer: Writer::new(wire::check_packet_size(settings.max_packet_bytes)?),
             bad_packets: 0,
         })
@@ -118,7 +116,7 @@ impl ClientLink {
     pub fn check_weapons(&self) -> Result<(), Error> {
         let missing =
             self.session.as_ref().ok_or(Error::NotConnected)?.weapons.iter().find(|(_, local)| local.is_none());
-        missing.map_or(Ok(()), |&(fingerprint, _)| Err(Error::MissingWeapon(fingerprint)))
+        missing.map_or(Ok(()), |&(fingerprint, _)| Err(Error::MissingWeapon(fingerprint.hash)))
     }
 
     /// The time of the newest record that the server has resolved, for a [`ViewClock`](crate::ViewClock).
@@ -138,25 +136,38 @@ impl ClientLink {
 
     /// Takes one packet from the server. A bad one is dropped whole and counted; a repeated or outdated one is ignored.
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
+        self.receive_with(packet, None::<fn(Delivery)>)
+    }
+
+    /// Gives the packet's deliveries straight to `taker`, if there is one and none are waiting.
+    #[inline]
+    pub(super) fn receive_with(&mut self, packet: &[u8], taker: Option<impl FnMut(Delivery)>) -> Result<(), Error> {
         let Some(header) = self.decode(packet).inspect_err(|_| self.bad_packets += 1)? else { return Ok(()) };
-        // A hit gives two deliveries, and the packet may answer every open request.
-        self.inbox.check_room(2 * self.decoded.len() + MAX_OPEN_REQUESTS + 3)?;
+        // The packet may answer every open request.
+        let room = self.contents.deliveries() + MAX_OPEN_REQUESTS + 3;
+        if self.inbox.len() + room > self.max_deliveries {
+            return Err(Error::Full { limit: "max_deliveries", capacity: self.max_deliveries });
+        }
+        let mut taker = taker.filter(|_| self.inbox.is_empty());
+        let deliver = &mut |delivery: Delivery| match &mut taker {
+            Some(taker) => taker(delivery),
+            None => self.inbox.push_back(delivery),
+        };
         if let Some(welcome) =
             header.welcome.filter(|_| self.session.as_ref().is_none_or(|session| !session.owns(&header)))
         {
-            self.inbox.seen.clear();
-            self.inbox.push(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
+            deliver(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
             self.session = Some(Session::new(&header, welcome.first_shot));
         }
         if let Some(session) = &mut self.session {
-            session.take(&header, &self.decoded, &self.weapons, &mut self.inbox);
+            session.take(&header, &self.contents, &self.weapons, deliver);
         }
         Ok(())
     }
 
     /// The next thing that the server has said.
     pub fn next_delivery(&mut self) -> Option<Delivery> {
-        self.inbox.pop()
+        self.inbox.pop_front()
     }
 
     /// Asks the server to fire a shot. It is repeated in every send until the server has judged it.
@@ -206,6 +217,7 @@ impl ClientLink {
     fn decode(&mut self, packet: &[u8]) -> Result<Option<DownHeader>, Error> {
         let mut reader = wire::open(packet)?;
         let header = DownHeader::read(&mut reader)?;
+        reader.check()?;
         let session = self.session.as_ref().filter(|session| session.owns(&header));
         let succeeds = |_: &wire::Welcome| self.session.as_ref().is_none_or(|old| header.tick > old.newest.tick);
         let client = match (session, header.welcome.filter(succeeds)) {
@@ -213,34 +225,12 @@ impl ClientLink {
             (None, Some(welcome)) => welcome.first_shot.shooter,
             _ => return Ok(None),
         };
-        let mut weapons = session.map_or(0, |session| session.weapons.len());
         session.iter().for_each(|session| session.prefetch_cues());
-        self.decoded.clear();
-        self.decoded_cues.clear();
-        loop {
-            let cues = &self.decoded_cues;
-            let cue = |back: u32| match (back as usize).checked_sub(cues.len()) {
-                None => Some(cues[cues.len() - 1 - back as usize]),
-                Some(before) => session?.cue(header.first_cue.wrapping_sub(before as u16 + 1)),
-            };
-            let message = reader.message(client, header.tick, cue)?;
-            wire::require(self.decoded.len() < wire::MAX_MESSAGES, "there are too many messages")?;
-            self.decoded.push(message);
-            match message {
-                Message::Cue { shot, .. } => {
-                    wire::require(usize::from(shot.weapon.0) < weapons, "a cue's weapon has had no fingerprint")?;
-                    self.decoded_cues.push(shot);
-                    self.inbox.seen.expect(seen::key(shot.id, 0));
-                }
-                Message::Fingerprint { index, .. } => {
-                    let index = usize::from(index);
-                    wire::require(index <= weapons && index < MAX_WEAPONS, "a fingerprint is out of turn")?;
-                    weapons = weapons.max(index + 1);
-                }
-                Message::End { .. } => return reader.finish().map(|()| Some(header)),
-                Message::Ending(ending) => self.inbox.seen.expect(seen::key(ending.shot, ending.key())),
-                Message::Verdict { .. } => {}
-            }
+        let overtaken = session.is_some_and(|session| wire::precedes(header.sequence, session.newest.sequence));
+        match self.contents.read(&mut reader, &header, client, session) {
+            // Later packets have pushed its baselines out, so it will be sent again.
+            Err(error) if overtaken && error == UNKNOWN_CUE => Ok(None),
+            result => result.map(|()| Some(header)),
         }
     }
 }

@@ -1,56 +1,60 @@
-//! The memory that makes each cue and ending come once.
+//! The memory that makes each cue and ending come once: a bit for each of the server's recent items.
 
-use crate::ShotId;
-use crate::store::{mix, prefetch};
+use crate::wire::{MAX_NEWS, precedes};
 
-/// Longer than the server resends for plus the age at which a packet is ignored, in seconds.
-const MEMORY: u16 = 5;
-
-/// One cache line of marks, newest first. A mark is 48 bits of a hash, and 16 of the second in which it came.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-struct Bucket([u64; 8]);
+/// A section starts up to `MAX_NEWS` behind its packet's head, and the packet may have been overtaken.
+const WINDOW: u32 = 2 * MAX_NEWS as u32;
 
 #[derive(Debug)]
 pub(super) struct Seen {
-    buckets: Vec<Bucket>,
-}
-
-/// `part` tells the things that are said about one shot apart.
-#[inline]
-pub(super) fn key(shot: ShotId, part: u64) -> u64 {
-    mix(u64::from(shot.shooter.0) << 32 | u64::from(shot.number)) ^ part
+    words: Vec<u64>,
+    /// The window ends here, at the edge of a word.
+    end: u32,
 }
 
 impl Seen {
-    pub fn with_capacity(keys: usize) -> Self {
-        Self { buckets: vec![Bucket::default(); (keys / 4).next_power_of_two()] }
+    pub fn new(head: u32) -> Self {
+        Self { words: vec![0; WINDOW as usize / 64], end: head & !63 }
     }
 
-    pub fn clear(&mut self) {
-        self.buckets.fill(Bucket::default());
-    }
-
+    /// Moves the window on, until it takes in every item before `head`.
     #[inline]
-    pub fn expect(&self, key: u64) {
-        prefetch(&self.buckets[self.bucket(key)..][..1]);
-    }
-
-    /// Returns whether it is new.
-    #[inline]
-    pub fn insert(&mut self, key: u64, now: f64) -> bool {
-        let (index, second) = (self.bucket(key), now as i64 as u16);
-        let marks = &mut self.buckets[index].0;
-        let new = marks.iter().all(|&mark| mark >> 16 != key >> 16 || second.wrapping_sub(mark as u16) > MEMORY);
-        if new {
-            marks.copy_within(..7, 1);
-            marks[0] = key >> 16 << 16 | u64::from(second);
+    pub fn reach(&mut self, head: u32) {
+        if precedes(self.end.wrapping_add(WINDOW), head) {
+            self.end = head.wrapping_sub(WINDOW) & !63;
         }
+        while precedes(self.end, head) {
+            self.words[(self.end % WINDOW / 64) as usize] = 0;
+            self.end = self.end.wrapping_add(64);
+        }
+    }
+
+    /// Returns whether it is new. One that has left the window is not.
+    #[inline]
+    pub fn insert(&mut self, index: u32) -> bool {
+        let (word, bit) = (&mut self.words[(index % WINDOW / 64) as usize], 1 << (index % 64));
+        let new = (1..=WINDOW).contains(&self.end.wrapping_sub(index)) && *word & bit == 0;
+        *word |= if new { bit } else { 0 };
         new
     }
+}
 
-    #[inline]
-    fn bucket(&self, key: u64) -> usize {
-        key as usize & (self.buckets.len() - 1)
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_set_across_jumps_and_the_wrap() {
+        let (mut head, mut random) = (u64::from(u32::MAX - 500_000), fastrand::Rng::with_seed(1));
+        let (mut seen, mut set) = (Seen::new(head as u32), HashSet::new());
+        for _ in 0..20_000 {
+            head += if random.u32(..500) == 0 { random.u64(..400_000) } else { random.u64(..4) };
+            seen.reach(head as u32);
+            let index = head - 1 - (random.u64(..MAX_NEWS as u64) >> random.u32(..16));
+            assert_eq!(seen.insert(index as u32), set.insert(index));
+        }
+        assert!(head > u32::MAX.into() && set.len() < 19_000);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::inbox::Inbox;
-use super::{Delivery, seen};
-use crate::shot::{Verdict, quantise};
-use crate::wire::{self, CUE_MEMORY, CUE_REACH, DownHeader, MAX_OPEN_REQUESTS, MAX_OPEN_VERDICTS, Message, UpHeader};
+use super::Delivery;
+use super::contents::{Contents, Cue};
+use super::seen::Seen;
+use crate::shot::{EndingKind, Verdict, quantise};
+use crate::wire::{self, CUE_MEMORY, DownHeader, Fingerprint, MAX_OPEN_REQUESTS, MAX_OPEN_VERDICTS, UpHeader};
 use crate::{Shot, ShotId, WeaponId, Weapons};
 
 /// A packet that is older than the newest by more than this is ignored, in seconds.
@@ -19,9 +20,10 @@ pub(super) struct Session {
     /// The last packet that repeated every ending that may have been lost.
     covered: u32,
     /// By the server's index: its fingerprint, and this machine's weapon with the same.
-    pub weapons: Vec<(u32, Option<WeaponId>)>,
-    cues: Vec<Option<(u16, Shot)>>,
-    next_cue: u16,
+    pub weapons: Vec<(Fingerprint, Option<WeaponId>)>,
+    /// A ring, by their numbers among the server's items.
+    cues: Vec<Option<(u32, Shot)>>,
+    seen: Seen,
     /// Every verdict before this one has come. The ring has a bit for each one after it.
     next_verdict: u16,
     later_verdicts: Vec<u64>,
@@ -30,6 +32,8 @@ pub(super) struct Session {
     /// How many of them the server has judged, and so need no repeating.
     pub judged: usize,
     first_request: ShotId,
+    /// The number of this connection's first shot.
+    first_number: u32,
 }
 
 impl Session {
@@ -40,12 +44,13 @@ impl Session {
             covered: header.sequence,
             weapons: Vec::with_capacity(64),
             cues: vec![None; CUE_MEMORY],
-            next_cue: header.first_cue,
+            seen: Seen::new(header.head),
             next_verdict: 0,
             later_verdicts: vec![0; MAX_OPEN_VERDICTS / 64],
             requests: VecDeque::with_capacity(MAX_OPEN_REQUESTS),
             judged: 0,
             first_request: first_shot,
+            first_number: first_shot.number,
         }
     }
 
@@ -58,10 +63,8 @@ impl Session {
         if wire::precedes(self.newest.sequence, header.sequence) {
             return header.tick >= self.newest.tick;
         }
-        let cues_since = usize::from(self.next_cue.wrapping_sub(header.first_cue));
         self.newest.sequence.wrapping_sub(header.sequence) < wire::MAX_PACKETS_ACKED
             && !self.header(0).acknowledges(header.sequence)
-            && cues_since <= CUE_MEMORY - CUE_REACH as usize
             && quantise::time_of(self.newest.tick - header.tick) <= OUTDATED
     }
 
@@ -82,12 +85,13 @@ impl Session {
 
     /// Fetches the cues that the next packet is likely to refer to, and the places of its own.
     pub fn prefetch_cues(&self) {
-        let next = usize::from(self.next_cue) % CUE_MEMORY;
+        let next = self.newest.head as usize % CUE_MEMORY;
         crate::store::prefetch(&self.cues[next.saturating_sub(128)..CUE_MEMORY.min(next + 24)]);
     }
 
-    pub fn cue(&self, index: u16) -> Option<Shot> {
-        self.cues[usize::from(index) % CUE_MEMORY].filter(|&(stored, _)| stored == index).map(|(_, shot)| shot)
+    #[inline]
+    pub fn cue(&self, index: u32) -> Option<&Shot> {
+        self.cues[index as usize % CUE_MEMORY].as_ref().filter(|(stored, _)| *stored == index).map(|(_, shot)| shot)
     }
 
     pub fn server_weapon(&self, local: WeaponId) -> Option<WeaponId> {
@@ -96,47 +100,58 @@ impl Session {
 
     pub fn match_weapons(&mut self, local: &Weapons) {
         for (fingerprint, id) in self.weapons.iter_mut().filter(|(_, id)| id.is_none()) {
-            *id = local.with_fingerprint(*fingerprint);
+            *id = local.with_fingerprint(fingerprint.hash);
         }
     }
 
     /// Applies a packet that has been checked whole.
-    pub fn take(&mut self, header: &DownHeader, messages: &[Message], local: &Weapons, inbox: &mut Inbox) {
+    pub fn take(
+        &mut self,
+        header: &DownHeader,
+        contents: &Contents,
+        local: &Weapons,
+        deliver: &mut impl FnMut(Delivery),
+    ) {
         let is_newest = self.note_arrival(header);
-        let (now, mut cue) = (quantise::time_of(self.newest.tick), header.first_cue);
-        for message in messages {
-            match *message {
-                Message::Fingerprint { index, fingerprint } if usize::from(index) == self.weapons.len() => {
-                    self.weapons.push((fingerprint, local.with_fingerprint(fingerprint)));
-                }
-                Message::Fingerprint { .. } => {}
-                Message::Cue { shot, in_air } => {
-                    self.cues[usize::from(cue) % CUE_MEMORY] = Some((cue, shot));
-                    cue = cue.wrapping_add(1);
-                    if inbox.seen.insert(seen::key(shot.id, 0), now) {
-                        inbox.push(match self.weapons[usize::from(shot.weapon.0)] {
-                            (_, Some(weapon)) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
-                            (fingerprint, None) => Delivery::MissingWeapon { shot: shot.id, fingerprint },
-                        });
-                    }
-                }
-                Message::Ending(ending) => {
-                    if inbox.seen.insert(seen::key(ending.shot, ending.key()), now) {
-                        inbox.push(Delivery::Ending(ending));
-                    }
-                }
-                Message::Verdict { back, verdict } => {
-                    if self.note_verdict(header.next_verdict.wrapping_sub(back).wrapping_sub(1)) {
-                        self.deliver_verdict(&verdict, inbox);
-                    }
-                }
-                Message::End { covers, last } if is_newest => {
-                    self.next_cue = cue;
-                    self.settle(header, covers, last, inbox);
-                }
-                Message::End { .. } => {}
+        self.weapons.extend(contents.fingerprints.iter().map(|&new| (new, local.with_fingerprint(new.hash))));
+        for (back, verdict) in &contents.verdicts {
+            if self.note_verdict(header.next_verdict.wrapping_sub(*back).wrapping_sub(1)) {
+                self.deliver_verdict(verdict, deliver);
             }
         }
+        self.seen.reach(header.head);
+        let mut hits = &contents.hits[..];
+        for &Cue { index, shot, in_air, hits: count } in &contents.cues {
+            let early_hits = hits.split_off(..usize::from(count)).unwrap_or_default();
+            let place = &mut self.cues[index as usize % CUE_MEMORY];
+            if place.as_ref().is_none_or(|&(stored, _)| !wire::precedes(index, stored)) {
+                *place = Some((index, shot));
+            }
+            if self.seen.insert(index) && !self.fired(shot.id) {
+                deliver(match self.weapons[usize::from(shot.weapon.0)] {
+                    (_, Some(weapon)) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
+                    (fingerprint, None) => Delivery::MissingWeapon { shot: shot.id, fingerprint: fingerprint.hash },
+                });
+                early_hits.iter().for_each(|hit| deliver(Delivery::Ending(hit.ending(shot.id))));
+            }
+        }
+        for (index, ending) in &contents.endings {
+            // A shooter learns of its hits from their confirmations.
+            let confirmed = matches!(ending.kind, EndingKind::Hit { .. }) && self.fired(ending.shot);
+            if self.seen.insert(*index) && !confirmed {
+                deliver(Delivery::Ending(*ending));
+            }
+        }
+        if is_newest {
+            self.settle(header, contents.covers, contents.last, deliver);
+        }
+    }
+
+    /// Whether this connection fired the shot, and not an earlier holder of its id.
+    #[inline]
+    fn fired(&self, shot: ShotId) -> bool {
+        let (next, since_first) = (self.next_shot(), |number: u32| number.wrapping_sub(self.first_number));
+        shot.shooter == next.shooter && since_first(shot.number) < since_first(next.number)
     }
 
     /// Returns whether it is the newest so far.
@@ -172,7 +187,7 @@ impl Session {
         }
     }
 
-    fn deliver_verdict(&mut self, verdict: &Verdict, inbox: &mut Inbox) {
+    fn deliver_verdict(&mut self, verdict: &Verdict, deliver: &mut impl FnMut(Delivery)) {
         match *verdict {
             Verdict::Refused(shot, reason) => {
                 if let Some((_, refused)) =
@@ -180,22 +195,22 @@ impl Session {
                 {
                     *refused = true;
                 }
-                inbox.push(Delivery::Refused(shot, reason));
+                deliver(Delivery::Refused(shot, reason));
             }
             Verdict::Amended(shot) => {
                 if let Some(&(_, Some(weapon))) = self.weapons.get(usize::from(shot.weapon.0)) {
-                    inbox.push(Delivery::Amended(Shot { weapon, ..shot }));
+                    deliver(Delivery::Amended(Shot { weapon, ..shot }));
                 }
             }
             Verdict::Confirmed(confirm, ..) => {
-                verdict.ending().into_iter().for_each(|ending| inbox.push(Delivery::Ending(ending)));
-                inbox.push(Delivery::Confirmed(confirm));
+                verdict.ending().into_iter().for_each(|ending| deliver(Delivery::Ending(ending)));
+                deliver(Delivery::Confirmed(confirm));
             }
         }
     }
 
     /// Works out what can no longer be on its way.
-    fn settle(&mut self, header: &DownHeader, covers: bool, last: bool, inbox: &mut Inbox) {
+    fn settle(&mut self, header: &DownHeader, covers: bool, last: bool, deliver: &mut impl FnMut(Delivery)) {
         let time = quantise::time_of(header.tick);
         let judged = usize::from(header.next_request.wrapping_sub(self.first_request.number as u16));
         if judged <= self.requests.len() {
@@ -205,17 +220,17 @@ impl Session {
             for (shot, refused) in self.requests.drain(..std::mem::take(&mut self.judged)) {
                 self.first_request.number = shot.id.number.wrapping_add(1);
                 if !refused {
-                    inbox.push(Delivery::Accepted(shot.id));
+                    deliver(Delivery::Accepted(shot.id));
                 }
             }
-            inbox.push(Delivery::VerdictsUntil(time));
+            deliver(Delivery::VerdictsUntil(time));
         }
         // An ending goes out in two sends running, so only two losses running can hide one.
         self.covered = if covers { header.sequence } else { self.covered };
         let since_covered = header.sequence.wrapping_sub(self.covered);
         let missing = !self.received & u64::MAX.checked_shl(since_covered).map_or(u64::MAX, |older| !older);
         if last && missing & missing >> 1 == 0 {
-            inbox.push(Delivery::EndingsUntil(time));
+            deliver(Delivery::EndingsUntil(time));
         }
     }
 }

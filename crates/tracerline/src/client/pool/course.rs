@@ -1,4 +1,4 @@
-//! What is known of one pellet's path. Local rays, predictions and the server's endings all edit it, in any order.
+//! What is known of an eventful pellet's path. Local rays, predictions and the server's endings all edit it, in any order.
 
 use glam::DVec3;
 
@@ -35,8 +35,8 @@ pub(super) struct Survey {
 
 impl Survey {
     #[inline]
-    pub fn new(launch: &Leg) -> Self {
-        Self { traced: 0.0, blind_from: f64::INFINITY, scout: None, launch_velocity: launch.velocity }
+    pub fn new(launch: &Leg, traced: f64) -> Self {
+        Self { traced, blind_from: f64::INFINITY, scout: None, launch_velocity: launch.velocity }
     }
 }
 
@@ -79,12 +79,12 @@ impl Course<'_> {
                 Next::Contact(contact) => (None, Some(Mark::of_contact(contact, Finder::Level))),
                 Next::Open => (None, None),
             };
-            let known = if ray.is_some() { flight.chord.start } else { flight.chord.end };
+            let known = if ray.is_some() { flight.chord().start } else { flight.chord().end };
             let reached =
                 |turn: &&Mark| turn.age <= known || contact.as_ref().is_some_and(|contact| contact.matches(turn));
             if let Some(&Mark { next, .. }) = self.next_server_turn(*leg_age).filter(reached) {
                 self.follow(next.as_ref());
-            } else if ray.is_some() && flight.chord.start < self.survey.blind_from {
+            } else if ray.is_some() && flight.chord().start < self.survey.blind_from {
                 return ray;
             } else if ray.is_some() {
                 self.scouts[scout].flight.answer(None, self.dynamics);
@@ -109,8 +109,7 @@ impl Course<'_> {
     /// Takes the server's word.
     pub fn end(&mut self, ending: &Ending) {
         if ending.kind == EndingKind::Narrated {
-            let age = (ending.progress as f64 / self.dynamics.entry.steps_per_second())
-                .min(self.dynamics.entry.weapon.lifetime);
+            let age = ending.age(self.dynamics.entry);
             self.survey.blind_from = self.survey.blind_from.min(age);
             return self.trace_again(age);
         }
@@ -282,7 +281,7 @@ impl Course<'_> {
 
     fn send_scout(&mut self, scout: Scout) {
         self.survey.scout.into_iter().for_each(|old| self.scouts.remove(old));
-        (self.survey.traced, self.survey.scout) = (scout.flight.chord.start, Some(self.scouts.insert(scout)));
+        (self.survey.traced, self.survey.scout) = (scout.flight.chord().start, Some(self.scouts.insert(scout)));
     }
 
     /// An impact that was shown on the old path is not shown again on the new one.

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::TracerPool;
-use super::known::{Ease, KnownShot, MEMORY, Pellet, Stage};
+use super::known::MEMORY;
+use super::pellet::{Ease, KnownShot, Pellet, Place, Progress, Route, Stage};
 use super::poses::Corridor;
 use super::review::{TOO_LATE, review};
 use crate::flight::{Dynamics, nearest_on_segment};
@@ -66,7 +67,7 @@ impl TracerPool {
         // Slots whose last frame has been drawn are freed first, so that none is evicted in their stead.
         for position in 0..self.landed.len() {
             if let Some((index, _)) = self.slots.get(self.landed[position])
-                && let Some((cause, _)) = self.known.pellets[index].landed
+                && let Some(cause) = self.known.pellets[index].landed
             {
                 self.free_slot(index, cause);
             }
@@ -83,13 +84,6 @@ impl TracerPool {
         Ok(())
     }
 
-    /// A shot's true age on this screen.
-    #[inline]
-    pub(super) fn true_age(&self, slot: u32, view_time: f64) -> f64 {
-        let shot = &self.known.shots[slot];
-        view_time + shot.lead * self.body_lead - shot.time
-    }
-
     fn take_poses(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let (known, frame_time) = (&self.known, frame.view_time - self.view_time.unwrap_or(frame.view_time));
         let corridor = |&index: &u32| {
@@ -97,9 +91,10 @@ impl TracerPool {
             let shot = &known.shots[pellet.shot];
             let weapon = &known.weapons.known(shot.shot.weapon).weapon;
             let seconds = (frame.view_time - shot.time - pellet.age).max(0.0) + frame_time + SIMULTANEOUS;
-            let (shooter, from) = (shot.shot.id.shooter, pellet.position);
-            let (span, width) =
-                (pellet.velocity * seconds, weapon.radius + 0.5 * pellet.curve.bend * seconds * seconds);
+            let (shooter, Place { position: from, velocity, .. }) = (shot.shot.id.shooter, known.place(pellet));
+            let bend =
+                if let Route::Eventful(path) = pellet.route { known.paths[path].progress.curve.bend } else { 0.0 };
+            let (span, width) = (velocity * seconds, weapon.radius + 0.5 * bend * seconds * seconds);
             match (span.clamp_length_max(weapon.range), weapon.ricochet) {
                 (span, None) => Corridor { shooter, from, to: from + span, width },
                 (span, Some(_)) => Corridor { shooter, from, to: from, width: width + span.length() },
@@ -115,12 +110,14 @@ impl TracerPool {
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
             self.known.active[kept] = index;
-            if self.glide(index, frame) {
-                kept += 1;
-                continue;
+            let moved = match self.known.pellets[index].route {
+                Route::Eventful(path) => self.glide(index, path, frame),
+                _ => self.advance_plain(index, frame, stalled),
+            };
+            if !moved {
+                self.advance(index, frame, stalled);
+                self.draw(index, frame);
             }
-            self.advance(index, frame, stalled);
-            self.draw(index, frame);
             kept += usize::from(self.known.stays_active(index, frame.view_time));
         }
         self.known.active.truncate(kept);
@@ -132,32 +129,32 @@ impl TracerPool {
         }
     }
 
-    /// Moves and draws a tracer, if that is all that happens to it in this frame.
-    #[inline(always)]
-    fn glide(&mut self, index: u32, frame: &Frame<'_>) -> bool {
-        let pellet = &mut self.known.pellets[index];
+    /// Moves and draws an eventful pellet's tracer, if that is all that happens to it in this frame.
+    #[inline(never)]
+    fn glide(&mut self, index: u32, path: u32, frame: &Frame<'_>) -> bool {
+        let (pellet, progress) = (&mut self.known.pellets[index], &mut self.known.paths[path].progress);
         let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
         let shot = &self.known.shots[pellet.shot];
-        let age = frame.view_time + shot.lead * self.body_lead - shot.time - shot.ease.lag(frame.view_time);
-        let clear = pellet.age <= age && age < pellet.review_at && age < pellet.traced && age < pellet.curve.end;
+        let age = shot.age(frame.view_time, self.body_lead) - shot.ease.lag(frame.view_time);
+        let clear = pellet.age <= age && age < progress.review_at && age < pellet.traced && age < progress.curve.end;
         if !clear || shot.instant || shot.viewpoint.is_some() {
             return false;
         }
-        let position = pellet.curve.position(age);
-        if frame.listener.is_some_and(|listener| passes(pellet.position, position, listener.into())) {
+        let (place, position) = (&mut progress.place, progress.curve.position(age));
+        if frame.listener.is_some_and(|listener| passes(place.position, position, listener.into())) {
             return false;
         }
-        (pellet.age, pellet.position, pellet.velocity) = (age, position, pellet.curve.velocity(age));
-        self.slots.set_drawn_at(handle, self.tracers.len());
-        self.tracers.push(picture(pellet, shot, handle, self.settings.streak, frame));
+        (pellet.age, place.position, place.velocity) = (age, position, progress.curve.velocity(age));
+        let tracer = picture(pellet, place, shot, handle, self.settings.streak, frame);
+        self.put_on_screen(tracer, false);
         true
     }
 
     /// Whether the shot has started.
     #[inline(never)]
-    fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
-        let age = self.true_age(slot, frame.view_time);
+    pub(super) fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
         let shot = &mut self.known.shots[slot];
+        let age = shot.age(frame.view_time, self.body_lead);
         // Rounding may put the shooter's own shot just after the frame that fired it.
         if age < -SIMULTANEOUS && !shot.own {
             return false;
@@ -191,8 +188,9 @@ impl TracerPool {
         if stage == Stage::Cancelled || (stage == Stage::Waiting && !self.start(slot, frame)) {
             return;
         }
-        let true_age = self.true_age(slot, frame.view_time);
+        let path = self.known.path(index);
         let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
+        let true_age = shot.age(frame.view_time, self.body_lead);
         let wanted = (true_age - shot.ease.lag(frame.view_time)).max(if shot.instant { SIMULTANEOUS } else { 0.0 });
         // A quiet shot may long be over, which only tracing can tell.
         let appears_quietly = shot.quiet_until.is_some() && !pellet.moved;
@@ -200,65 +198,75 @@ impl TracerPool {
             return;
         }
         (pellet.age, pellet.moved) = (wanted.max(pellet.age).min(pellet.traced), true);
-        let (before, was_flying) = (pellet.position, pellet.landed.is_none());
+        let (before, was_flying) = (self.known.paths[path].progress.place.position, pellet.landed.is_none());
         if was_flying && shot.viewpoint.is_some() {
-            self.predict_hits(index);
+            self.predict_hits(index, path);
         }
-        if self.known.pellets[index].age >= self.known.pellets[index].review_at {
+        if self.known.pellets[index].age >= self.known.paths[path].progress.review_at {
             self.review(index);
         }
 
         let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
+        let Progress { curve, place, .. } = &mut self.known.paths[path].progress;
         if pellet.landed.is_none() {
-            if pellet.age >= pellet.curve.end {
-                let entry = self.known.weapons.known(shot.shot.weapon);
-                pellet.curve.reach(pellet.age, Dynamics { entry, environment: &self.known.environment });
-            }
-            (pellet.position, pellet.velocity) = (pellet.curve.position(pellet.age), pellet.curve.velocity(pellet.age));
+            let entry = self.known.weapons.known(shot.shot.weapon);
+            curve.reach(pellet.age, Dynamics { entry, environment: &self.known.environment });
+            (place.position, place.velocity) = (curve.position(pellet.age), curve.velocity(pellet.age));
         }
         // A flight whose end was wrongly predicted gets a slot again.
         let to_be_seen = pellet.landed.is_none() || (was_flying && !appears_quietly);
-        let needs_slot = to_be_seen && !pellet.hidden && pellet.tracer.is_none();
         let audible = was_flying && !stalled && !appears_quietly && !shot.own && !pellet.has_missed;
         if let Some(listener) = frame.listener.filter(|_| audible) {
-            self.listen(index, before, listener.into());
+            let after = place.position;
+            self.listen(index, before, after, listener.into());
         }
-        if needs_slot {
+        if to_be_seen {
             self.take_slot(index);
         }
     }
 
     #[inline(never)]
     fn review(&mut self, index: u32) {
-        self.known.edit(index, |course, pellet, shot| review(course, pellet, shot, &self.hearing, &mut self.coming));
+        self.known.edit(index, |course, pellet, progress, shot| {
+            review(course, pellet, progress, shot, &self.hearing, &mut self.coming);
+        });
     }
 
     /// Only the stretch that the server has not vouched for yet is tested.
     #[inline(never)]
-    fn predict_hits(&mut self, index: u32) {
+    fn predict_hits(&mut self, index: u32, path: u32) {
         let pellet = &self.known.pellets[index];
         let shot = &self.known.shots[pellet.shot];
         let Some(viewpoint) = shot.viewpoint else { return };
-        let (from, to) = (pellet.predicted.max(self.hearing.vouched(shot)), pellet.age);
+        let (from, to) = (self.known.paths[path].progress.predicted.max(self.hearing.vouched(shot)), pellet.age);
         if from <= to {
-            self.known.edit(index, |course, pellet, _| {
+            self.known.edit(index, |course, pellet, progress, _| {
                 course.predict(from, to, &viewpoint, &self.poses.history);
                 pellet.age = pellet.age.min(course.survey.traced);
-                pellet.predicted = pellet.age;
+                progress.predicted = pellet.age;
             });
         }
     }
 
-    fn listen(&mut self, index: u32, before: DVec3, listener: DVec3) {
-        let pellet = &mut self.known.pellets[index];
-        let at = nearest_on_segment(listener, before, pellet.position);
-        if passes(before, pellet.position, listener) && at.distance(listener) <= self.settings.near_miss {
-            pellet.has_missed = true;
+    #[inline]
+    pub(super) fn listen(&mut self, index: u32, before: DVec3, after: DVec3, listener: DVec3) {
+        let nearest = passes(before, after, listener).then(|| nearest_on_segment(listener, before, after));
+        if let Some(at) = nearest.filter(|at| at.distance(listener) <= self.settings.near_miss) {
+            self.known.pellets[index].has_missed = true;
             self.coming.push(Effect::NearMiss { source: self.known.source(index), at: at.into() });
         }
     }
 
-    fn take_slot(&mut self, index: u32) {
+    /// Gives a pellet a tracer, unless it has one or is hidden.
+    #[inline]
+    pub(super) fn take_slot(&mut self, index: u32) {
+        if self.known.pellets[index].tracer.is_none() && !self.known.pellets[index].hidden {
+            self.activate(index);
+        }
+    }
+
+    #[inline(never)]
+    fn activate(&mut self, index: u32) {
         let own = self.known.shots[self.known.pellets[index].shot].own;
         if self.slots.free() == 0 {
             self.counts.evicted += 1;
@@ -282,11 +290,17 @@ impl TracerPool {
     fn draw(&mut self, index: u32, frame: &Frame<'_>) {
         let pellet = &self.known.pellets[index];
         let Some(handle) = pellet.tracer else { return };
-        if pellet.landed.is_some() {
-            self.landed.push(handle);
+        let (place, shot) = (self.known.place(pellet), &self.known.shots[pellet.shot]);
+        self.put_on_screen(picture(pellet, &place, shot, handle, self.settings.streak, frame), pellet.landed.is_some());
+    }
+
+    #[inline(always)]
+    pub(super) fn put_on_screen(&mut self, tracer: Tracer, for_the_last_time: bool) {
+        if for_the_last_time {
+            self.landed.push(tracer.handle);
         }
-        self.slots.set_drawn_at(handle, self.tracers.len());
-        self.tracers.push(picture(pellet, &self.known.shots[pellet.shot], handle, self.settings.streak, frame));
+        self.slots.set_drawn_at(tracer.handle, self.tracers.len());
+        self.tracers.push(tracer);
     }
 }
 
@@ -296,23 +310,30 @@ fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
 }
 
 #[inline(always)]
-fn picture(pellet: &Pellet, shot: &KnownShot, handle: TracerHandle, streak: f64, frame: &Frame<'_>) -> Tracer {
-    let age = pellet.landed.map_or(pellet.age, |(_, age)| age);
-    let since_turn = age - pellet.streak_from;
+pub(super) fn picture(
+    pellet: &Pellet,
+    place: &Place,
+    shot: &KnownShot,
+    handle: TracerHandle,
+    streak: f64,
+    frame: &Frame<'_>,
+) -> Tracer {
+    let age = if pellet.landed.is_some() { pellet.end } else { pellet.age };
+    let since_turn = age - place.streak_from;
     let streak = if since_turn > streak { streak } else { since_turn.max(0.0) };
-    let mut head = pellet.position - DVec3::from(frame.origin);
-    let mut tail = head - pellet.velocity * streak;
-    if age - streak < pellet.converged && shot.muzzle_offset != DVec3::ZERO {
-        head += shot.muzzle_offset * (1.0 - age / pellet.converged).max(0.0);
-        tail += shot.muzzle_offset * (1.0 - (age - streak) / pellet.converged);
+    let mut head = place.position - DVec3::from(frame.origin);
+    let mut tail = head - place.velocity * streak;
+    if age - streak < place.converged && shot.muzzle_offset != DVec3::ZERO {
+        head += shot.muzzle_offset * (1.0 - age / place.converged).max(0.0);
+        tail += shot.muzzle_offset * (1.0 - (age - streak) / place.converged);
     }
     Tracer {
         head: head.as_vec3().into(),
         tail: tail.as_vec3().into(),
-        velocity: if shot.instant { pellet.velocity.normalize_or_zero() } else { pellet.velocity }.as_vec3().into(),
+        velocity: if shot.instant { place.velocity.normalize_or_zero() } else { place.velocity }.as_vec3().into(),
         age: age as f32,
         handle,
-        source: Source::of(&shot.shot, pellet.index, shot.tag),
+        source: shot.source(pellet),
         own: shot.own,
     }
 }

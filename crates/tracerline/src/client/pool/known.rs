@@ -6,111 +6,18 @@ use glam::DVec3;
 
 use super::course::{Course, Scout, Survey};
 use super::mark::Mark;
-use super::review::{Hearing, convergence};
+use super::pellet::{Ease, KnownShot, Path, Pellet, Place, Progress, Route, Shown, Stage};
+use super::plain::{Wall, flies_plainly};
+use super::review::Hearing;
 use crate::flight::{CoverBounds, Curve, Dynamics, Leg};
-use crate::store::{Chain, Chains, Index, Slab};
-use crate::world::Viewpoint;
-use crate::{Environment, Ray, RayHit, ReleaseCause, Shot, ShotId, Source, TracerHandle, Weapons};
+use crate::store::{Chains, Index, Slab};
+use crate::{Environment, Ray, RayHit, Shot, ShotId, Source, Weapons};
 
 /// How long a finished shot is remembered, in seconds.
 pub(super) const MEMORY: f64 = 2.5;
 /// Behind a link that delivers nothing twice, a shot is forgotten once all is heard up to this long after its end.
 const SETTLING: f64 = 0.1;
 const LAST: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
-    /// Its time has not come yet on this screen.
-    Waiting,
-    Started,
-    Cancelled,
-}
-
-/// How far a tracer is drawn behind its true age. The lag shrinks evenly to nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ease {
-    lag: f64,
-    from: f64,
-    seconds: f64,
-}
-
-impl Ease {
-    pub fn new(lag: f64, from: f64, catch_up: f64) -> Self {
-        // A tracer that is ahead of its true place slows down, and never flies backwards.
-        let seconds = if catch_up > 0.0 { catch_up.max(-1.25 * lag) } else { 0.0 };
-        Self { lag, from, seconds }
-    }
-
-    #[inline]
-    pub fn lag(&self, view_time: f64) -> f64 {
-        let left = self.from + self.seconds - view_time;
-        if left > 0.0 && self.seconds > 0.0 { self.lag * left / self.seconds } else { 0.0 }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct KnownShot {
-    pub shot: Shot,
-    pub time: f64,
-    /// Its weapon's, unless it is this player's own.
-    pub lead: f64,
-    pub instant: bool,
-    pub tag: u64,
-    pub stage: Stage,
-    pub own: bool,
-    /// The server has accepted it; always true of others' shots.
-    pub accepted: bool,
-    /// Its time had already passed on this screen when it came.
-    pub late: bool,
-    /// It gets no flash and no easing, and nothing before this age is shown.
-    pub quiet_until: Option<f64>,
-    /// Given while its pellets are tested against the poses on screen.
-    pub viewpoint: Option<Viewpoint>,
-    pub ease: Ease,
-    /// From the ray to the drawn muzzle.
-    pub muzzle_offset: DVec3,
-    first_pellet: u32,
-    active_pellets: u32,
-    /// Names the last time that it finished, since an ending can revive it.
-    finishes: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pellet {
-    pub shot: u32,
-    pub index: u16,
-    pub tracer: Option<TracerHandle>,
-    /// It was evicted or released, and gets no tracer again.
-    pub hidden: bool,
-    /// How its flight ended and at what age, once that has been drawn.
-    pub landed: Option<(ReleaseCause, f64)>,
-    /// It has been moved in some frame.
-    pub moved: bool,
-    pub has_missed: bool,
-    /// The age that has been drawn, and the one at which its marks must next be looked at.
-    pub age: f64,
-    pub review_at: f64,
-    /// A copy of its survey's.
-    pub traced: f64,
-    pub predicted: f64,
-    /// The ages at which its streak starts, and by which it has converged on the ray.
-    pub streak_from: f64,
-    pub converged: f64,
-    pub position: DVec3,
-    pub velocity: DVec3,
-    pub curve: Curve,
-    /// Its curve is not that of its launch.
-    pub turned: bool,
-    pub active: bool,
-    next: u32,
-}
-
-/// Beside each pellet, and apart from it because most frames never look at it.
-#[derive(Clone, Copy, Debug)]
-struct Path {
-    survey: Survey,
-    marks: Chain,
-}
 
 /// A shot with no active pellet, as it was when it became so.
 #[derive(Clone, Copy, Debug)]
@@ -130,7 +37,8 @@ pub(super) struct Known {
     pub active: Vec<u32>,
     /// Shots that finish after this view time need not be remembered for long.
     pub forgetful_from: f64,
-    paths: Slab<Path>,
+    pub walls: Slab<Wall>,
+    pub paths: Slab<Path>,
     scouts: Slab<Scout>,
     marks: Chains<Mark>,
     scratch: Vec<Mark>,
@@ -150,6 +58,7 @@ impl Known {
             pellets: Slab::with_capacity(capacity),
             active: Vec::with_capacity(capacity),
             forgetful_from: f64::INFINITY,
+            walls: Slab::with_capacity(capacity),
             paths: Slab::with_capacity(capacity),
             scouts: Slab::with_capacity(capacity),
             marks: Chains::with_capacity(4 * capacity),
@@ -167,6 +76,7 @@ impl Known {
         self.slot_of.prefetch();
         self.shots.prefetch();
         self.pellets.prefetch();
+        self.walls.prefetch();
         self.paths.prefetch();
         self.marks.prefetch();
         self.scouts.prefetch();
@@ -180,7 +90,22 @@ impl Known {
     #[inline]
     pub fn source(&self, pellet: u32) -> Source {
         let pellet = &self.pellets[pellet];
-        Source::of(&self.shots[pellet.shot].shot, pellet.index, self.shots[pellet.shot].tag)
+        self.shots[pellet.shot].source(pellet)
+    }
+
+    #[inline]
+    pub fn dynamics(&self, pellet: u32) -> Dynamics<'_> {
+        let weapon = self.shots[self.pellets[pellet].shot].shot.weapon;
+        Dynamics { entry: self.weapons.known(weapon), environment: &self.environment }
+    }
+
+    /// Where a pellet was last drawn.
+    #[inline]
+    pub fn place(&self, pellet: &Pellet) -> Place {
+        match pellet.route {
+            Route::Eventful(path) => self.paths[path].progress.place,
+            _ => self.plain_place(pellet, &self.shots[pellet.shot]),
+        }
     }
 
     /// Forgets finished shots early, if that is the only way to fit more pellets.
@@ -208,41 +133,65 @@ impl Known {
             late: false,
             quiet_until: None,
             viewpoint: None,
-            ease: Ease::default(),
+            ease: Ease::NONE,
             muzzle_offset: DVec3::ZERO,
             first_pellet: LAST,
             active_pellets: count,
             finishes: 0,
         });
+        let plain = !own && flies_plainly(dynamics.entry);
         for index in 0..count as u16 {
             let launch = Leg::launch(shot, index, dynamics);
             let pellet = self.pellets.insert(Pellet {
                 shot: slot,
                 index,
+                route: Route::Open,
+                launch_velocity: launch.velocity,
+                age: 0.0,
+                traced: 0.0,
+                end: Curve::new(&launch, dynamics).end,
+                landed: None,
+                shown: Shown::NotYet,
                 tracer: None,
                 hidden: false,
-                landed: None,
                 moved: false,
                 has_missed: false,
-                age: 0.0,
-                review_at: f64::INFINITY,
-                traced: 0.0,
-                predicted: 0.0,
-                streak_from: 0.0,
-                converged: convergence(dynamics.entry),
-                position: launch.position,
-                velocity: launch.velocity,
-                curve: Curve::new(&launch, dynamics),
-                turned: false,
                 active: true,
                 next: self.shots[slot].first_pellet,
             });
-            self.paths.insert(Path { survey: Survey::new(&launch), marks: Chain::EMPTY });
             self.shots[slot].first_pellet = pellet;
             self.active.push(pellet);
         }
+        if !plain {
+            self.each_pellet(slot, |known, pellet| _ = known.path(pellet));
+        }
         self.slot_of.insert(shot.id, slot);
         slot
+    }
+
+    /// The slot of a pellet's path. A plain pellet becomes eventful.
+    #[inline]
+    pub fn path(&mut self, index: u32) -> u32 {
+        if let Route::Eventful(path) = self.pellets[index].route { path } else { self.make_eventful(index) }
+    }
+
+    #[inline(never)]
+    fn make_eventful(&mut self, index: u32) -> u32 {
+        let (pellet, mark) = (&self.pellets[index], self.plain_mark(index));
+        let launch = Leg::new(self.shots[pellet.shot].shot.origin.position(), pellet.launch_velocity);
+        let progress = Progress {
+            place: self.place(pellet),
+            review_at: mark.map_or(f64::INFINITY, |_| f64::NEG_INFINITY),
+            predicted: 0.0,
+            curve: Curve::new(&launch, self.dynamics(index)),
+            turned: false,
+        };
+        let (survey, marks) = (Survey::new(&launch, pellet.traced), self.marks.put(mark.as_slice()));
+        let path = self.paths.insert(Path { progress, survey, marks });
+        if let Route::Wall(wall) = std::mem::replace(&mut self.pellets[index].route, Route::Eventful(path)) {
+            self.walls.remove(wall);
+        }
+        path
     }
 
     /// Calls `visit` for each of a shot's pellets.
@@ -257,8 +206,13 @@ impl Known {
 
     /// Works on a pellet's path. If that changes its marks, the next frame looks at them again.
     #[inline]
-    pub fn edit<T>(&mut self, index: u32, work: impl FnOnce(&mut Course<'_>, &mut Pellet, &KnownShot) -> T) -> T {
-        let (pellet, path) = (&mut self.pellets[index], &mut self.paths[index]);
+    pub fn edit<T>(
+        &mut self,
+        index: u32,
+        work: impl FnOnce(&mut Course<'_>, &mut Pellet, &mut Progress, &KnownShot) -> T,
+    ) -> T {
+        let path = self.path(index);
+        let (pellet, path) = (&mut self.pellets[index], &mut self.paths[path]);
         let shot = &mut self.shots[pellet.shot];
         if !std::mem::replace(&mut pellet.active, true) {
             shot.active_pellets += 1;
@@ -274,25 +228,25 @@ impl Known {
             survey: &mut path.survey,
             edited: false,
         };
-        let result = work(&mut course, pellet, shot);
+        let result = work(&mut course, pellet, &mut path.progress, shot);
         if course.edited {
-            pellet.review_at = f64::NEG_INFINITY;
+            path.progress.review_at = f64::NEG_INFINITY;
         }
         (pellet.traced, path.marks) = (path.survey.traced, self.marks.put(&self.scratch));
         result
     }
 
-    /// Traces a pellet until the age `until` is known, or a ray is needed.
+    /// Traces an eventful pellet until the age `until` is known, or a ray is needed.
     #[inline(never)]
     pub fn trace(&mut self, index: u32, until: f64, cover: &CoverBounds) -> Option<Ray> {
-        self.edit(index, |course, pellet, _| course.trace(until, cover, &pellet.curve))
+        self.edit(index, |course, _, progress, _| course.trace(until, cover, &progress.curve))
     }
 
-    /// Gives a pellet the answer to the ray that it asked for.
+    /// Gives an eventful pellet the answer to the ray that it asked for.
     #[inline]
-    pub fn answer(&mut self, index: u32, hit: Option<RayHit>) {
+    pub fn answer(&mut self, index: u32, path: u32, hit: Option<RayHit>) {
         let entry = self.weapons.known(self.shots[self.pellets[index].shot].shot.weapon);
-        if let Some(scout) = self.paths[index].survey.scout {
+        if let Some(scout) = self.paths[path].survey.scout {
             self.scouts[scout].flight.answer(hit, Dynamics { entry, environment: &self.environment });
         }
     }
@@ -302,7 +256,11 @@ impl Known {
     pub fn stays_active(&mut self, index: u32, view_time: f64) -> bool {
         let pellet = &mut self.pellets[index];
         let shot = &mut self.shots[pellet.shot];
-        let done = pellet.tracer.is_none() && pellet.landed.is_some() && pellet.review_at == f64::INFINITY;
+        let has_shown_all = || match pellet.route {
+            Route::Eventful(path) => self.paths[path].progress.review_at == f64::INFINITY,
+            _ => pellet.shown != Shown::NotYet,
+        };
+        let done = pellet.tracer.is_none() && pellet.landed.is_some() && has_shown_all();
         if !done && shot.stage != Stage::Cancelled {
             return true;
         }
@@ -354,11 +312,17 @@ impl Known {
         }
         self.slot_of.remove(finished.slot);
         self.each_pellet(finished.slot, |known, pellet| {
-            let path = &mut known.paths[pellet];
-            known.marks.clear(&mut path.marks);
-            path.survey.scout.into_iter().for_each(|scout| known.scouts.remove(scout));
+            match known.pellets[pellet].route {
+                Route::Open | Route::Target(_) => {}
+                Route::Wall(wall) => known.walls.remove(wall),
+                Route::Eventful(slot) => {
+                    let path = &mut known.paths[slot];
+                    known.marks.clear(&mut path.marks);
+                    path.survey.scout.into_iter().for_each(|scout| known.scouts.remove(scout));
+                    known.paths.remove(slot);
+                }
+            }
             known.pellets.remove(pellet);
-            known.paths.remove(pellet);
         });
         self.shots.remove(finished.slot);
     }

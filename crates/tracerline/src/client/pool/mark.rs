@@ -66,7 +66,7 @@ impl Mark {
 
     /// `None` for a notice, and for a turn that this weapon's flights cannot take.
     pub fn of_ending(ending: &Ending, entry: &Entry) -> Option<Self> {
-        let age = (ending.progress as f64 / entry.steps_per_second()).min(entry.weapon.lifetime);
+        let age = ending.age(entry);
         let mark = |what: Happening, at: Option<DVec3>| Self::new(age, what, at, Finder::Server);
         match ending.kind {
             EndingKind::Hit { target, stops, at } => {

@@ -4,6 +4,8 @@ mod course;
 mod frame;
 mod known;
 mod mark;
+mod pellet;
+mod plain;
 mod poses;
 mod review;
 mod settings;
@@ -16,9 +18,11 @@ pub use settings::{PoolCounts, PoolSettings};
 
 use crate::flight::{CoverBounds, RayBatch};
 use crate::store::prefetch;
-use crate::{Bounds, Effect, Ending, Environment, Error, Level, ReleaseCause, Shot, ShotId, Tracer};
+use crate::{Bounds, Effect, Ending, Environment, Error, Level, Ray, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
-use known::{Ease, Known, Stage};
+use known::Known;
+use pellet::{Ease, Route, Stage};
+use plain::Query;
 use poses::Poses;
 use review::Hearing;
 use slots::Slots;
@@ -67,6 +71,8 @@ pub struct TracerPool {
     body_lead: f64,
     fetched: bool,
     batch: RayBatch,
+    /// The plain pellets that have a ray in the batch, in its order, and those that have another to add.
+    queries: VecDeque<(Query, Ray)>,
     worklist: Vec<u32>,
     /// The tracers that were drawn for the last time in the last frame.
     landed: Vec<TracerHandle>,
@@ -93,6 +99,7 @@ impl TracerPool {
             body_lead: 0.0,
             fetched: false,
             batch: RayBatch::new(),
+            queries: VecDeque::with_capacity(settings.max_pellets),
             worklist: Vec::with_capacity(settings.max_pellets),
             landed: Vec::with_capacity(settings.capacity),
             tracers: Vec::with_capacity(settings.capacity),
@@ -145,8 +152,8 @@ impl TracerPool {
         };
         if self.known.shots[slot].stage != Stage::Cancelled {
             self.known.each_pellet(slot, |known, pellet| {
-                if known.pellets[pellet].index == ending.pellet {
-                    known.edit(pellet, |course, _, _| course.end(ending));
+                if known.pellets[pellet].index == ending.pellet && !known.end_plain(pellet, ending) {
+                    known.edit(pellet, |course, _, _, _| course.end(ending));
                 }
             });
         }
@@ -160,7 +167,7 @@ impl TracerPool {
         while let Some(pellet) = self.worklist.pop() {
             self.free_slot(pellet, ReleaseCause::Cancelled);
             let source = self.known.source(pellet);
-            self.known.edit(pellet, |course, _, _| {
+            self.known.edit(pellet, |course, _, _, _| {
                 course.marks.iter_mut().for_each(|mark| review::retract(mark, source, &mut self.coming));
             });
         }
@@ -190,13 +197,22 @@ impl TracerPool {
         }
         while !self.batch.is_empty() {
             self.batch.cast(level, |index, hit| {
-                self.known.answer(index, hit);
-                self.worklist.push(index);
+                if let Route::Eventful(path) = self.known.pellets[index].route {
+                    self.known.answer(index, path, hit);
+                    self.worklist.push(index);
+                } else if let Some((mut query, _)) = self.queries.pop_front()
+                    && let Some(ray) = self.known.answer_plain(&mut query, hit, cover)
+                {
+                    self.queries.push_back((query, ray));
+                }
             });
+            self.queries.iter().for_each(|(query, ray)| self.batch.push(query.pellet, *ray));
             while let Some(index) = self.worklist.pop() {
                 self.trace_pellet(index, view_time, cover);
             }
         }
+        // Starts the ring at its beginning again, which keeps the memory in use small.
+        self.queries.clear();
         Ok(())
     }
 
@@ -209,7 +225,7 @@ impl TracerPool {
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
             if self.known.pellets[index].landed.is_none() {
-                self.known.edit(index, |course, pellet, _| course.level_changed(&bounds, pellet.age));
+                self.known.edit(index, |course, pellet, _, _| course.level_changed(&bounds, pellet.age));
             }
         }
         Ok(())
@@ -340,8 +356,8 @@ impl TracerPool {
             |shot: &Shot| (shot.origin, shot.aim, shot.options.spread, shot.options.speed, shot.options.velocity);
         if launch_of(&before) != launch_of(shot) {
             self.known.each_pellet(slot, |known, pellet| {
-                known.edit(pellet, |course, pellet, _| {
-                    pellet.turned = true;
+                known.edit(pellet, |course, _, progress, _| {
+                    progress.turned = true;
                     course.relaunch();
                 });
             });
@@ -364,7 +380,7 @@ impl TracerPool {
             return Ok(());
         }
         let slot = self.add(shot, false)?;
-        let late = self.view_time.is_none_or(|now| self.true_age(slot, now) > 0.0);
+        let late = self.view_time.is_none_or(|now| self.known.shots[slot].age(now, self.body_lead) > 0.0);
         (self.known.shots[slot].late, self.known.shots[slot].quiet_until) = (late, in_air.then_some(0.0));
         Ok(())
     }
@@ -387,11 +403,17 @@ impl TracerPool {
     #[inline(always)]
     fn trace_pellet(&mut self, index: u32, view_time: f64, cover: &CoverBounds) {
         let pellet = &self.known.pellets[index];
-        if pellet.traced < f64::INFINITY {
-            let until = self.true_age(pellet.shot, view_time).max(pellet.age) + TRACE_AHEAD;
-            if pellet.traced < until {
-                self.known.trace(index, until, cover).into_iter().for_each(|ray| self.batch.push(index, ray));
-            }
+        if pellet.traced == f64::INFINITY {
+            return;
+        }
+        let until = self.known.shots[pellet.shot].age(view_time, self.body_lead).max(pellet.age) + TRACE_AHEAD;
+        if pellet.traced < until && pellet.route != Route::Open {
+            self.known.trace(index, until, cover).into_iter().for_each(|ray| self.batch.push(index, ray));
+        } else if pellet.traced < until
+            && let Some((query, ray)) = self.known.trace_plain(index, until, cover)
+        {
+            self.batch.push(index, ray);
+            self.queries.push_back((query, ray));
         }
     }
 }

@@ -1,14 +1,15 @@
-//! Plays a pellet's marks up to the age that is drawn: its turns, its effects and its end.
+//! Plays an eventful pellet's marks up to the age that is drawn: its turns, its effects and its end.
 
 use glam::DVec3;
 
 use super::course::Course;
-use super::known::{KnownShot, MEMORY, Pellet};
+use super::known::MEMORY;
 use super::mark::{Finder, Happening, Mark, Showing};
+use super::pellet::{KnownShot, Pellet, Progress};
 use crate::flight::Curve;
 use crate::shot::quantise::TIME_ROUNDING;
 use crate::weapon::Entry;
-use crate::{Effect, Impact, Outcome, ReleaseCause, Source};
+use crate::{Effect, Impact, Outcome, ReleaseCause, Source, Struck};
 
 /// An effect that is later than this is not shown, in seconds.
 pub(super) const TOO_LATE: f64 = 1.25;
@@ -38,75 +39,95 @@ impl Hearing {
     pub fn vouched(&self, shot: &KnownShot) -> f64 {
         if shot.accepted { self.verdicts - shot.time } else { f64::NEG_INFINITY }
     }
+
+    /// Whether what happened at one age is no longer worth showing at another.
+    #[inline]
+    pub fn is_too_late(&self, shot: &KnownShot, happened: f64, drawn: f64) -> bool {
+        let quiet = shot.quiet_until.is_some_and(|until| happened < until);
+        quiet || shot.time + happened < self.quiet_before || drawn - happened > TOO_LATE
+    }
+
+    /// Until then, a hit that is still on its way could make an impact at this age one on the wall behind the victim.
+    #[inline]
+    pub fn has_heard(&self, shot: &KnownShot, age: f64) -> bool {
+        self.endings.is_none_or(|heard| shot.time + age <= heard + TIME_ROUNDING)
+    }
 }
 
 pub(super) fn review(
     course: &mut Course<'_>,
     pellet: &mut Pellet,
+    progress: &mut Progress,
     shot: &KnownShot,
     hearing: &Hearing,
     effects: &mut Vec<Effect>,
 ) {
-    let source = Source::of(&shot.shot, pellet.index, shot.tag);
+    let source = shot.source(pellet);
     if course.marks.iter().any(|mark| mark.doubted || mark.finder == Finder::Prediction) {
         drop_mistakes(course, hearing.vouched(shot), source, effects);
     }
 
     let dynamics = course.dynamics;
-    if std::mem::take(&mut pellet.turned) || pellet.curve.start > 0.0 {
-        pellet.curve = Curve::new(&course.launch(), dynamics);
+    if std::mem::take(&mut progress.turned) || progress.curve.start > 0.0 {
+        progress.curve = Curve::new(&course.launch(), dynamics);
     }
-    (pellet.landed, pellet.streak_from, pellet.review_at) = (None, 0.0, f64::INFINITY);
-    pellet.converged = convergence(dynamics.entry);
+    (pellet.landed, progress.place.streak_from, progress.review_at) = (None, 0.0, f64::INFINITY);
+    progress.place.converged = convergence(dynamics.entry);
     for mark in course.marks.iter_mut() {
         let awaits_server =
             mark.finder == Finder::Prediction && (hearing.endings.is_some() || pellet.age < mark.age + MEMORY);
         if mark.doubted || awaits_server {
-            pellet.review_at = f64::NEG_INFINITY;
+            progress.review_at = f64::NEG_INFINITY;
         }
         if mark.doubted {
             continue;
         }
-        pellet.converged = pellet.converged.min(mark.age);
+        progress.place.converged = progress.place.converged.min(mark.age);
         if pellet.landed.is_none() {
             if mark.age > pellet.age {
-                pellet.review_at = pellet.review_at.min(mark.age);
+                progress.review_at = progress.review_at.min(mark.age);
                 continue;
             }
-            pellet.curve.reach(mark.age, dynamics);
-            (pellet.position, pellet.velocity) = (pellet.curve.position(mark.age), pellet.curve.velocity(mark.age));
+            progress.curve.reach(mark.age, dynamics);
+            (progress.place.position, progress.place.velocity) =
+                (progress.curve.position(mark.age), progress.curve.velocity(mark.age));
         } else if mark.what != Happening::Blast {
             if mark.finder != Finder::Server {
                 retract(mark, source, effects);
             }
             continue;
         }
-        let at = mark.at.unwrap_or(pellet.position);
+        let at = mark.at.unwrap_or(progress.place.position);
         if mark.showing == Showing::Due {
             mark.showing = showing(mark, at, pellet, shot, hearing);
             let predicted = shot.own && mark.finder != Finder::Server && mark.age > hearing.vouched(shot);
-            match mark.showing {
-                Showing::Due => pellet.review_at = f64::NEG_INFINITY,
-                Showing::Shown(_) => effects.push(effect(mark, at, pellet, dynamics.entry, source, predicted)),
-                Showing::Skipped => {}
+            match (mark.showing, mark.what) {
+                (Showing::Due, _) => progress.review_at = f64::NEG_INFINITY,
+                (Showing::Shown(_), Happening::Impact(struck, outcome)) => {
+                    let normal = mark.normal.ok_or(progress.place.velocity);
+                    effects.push(impact((struck, outcome), at, normal, dynamics.entry, source, predicted));
+                }
+                (Showing::Shown(_), _) => effects.push(Effect::Blast { source, at: at.into() }),
+                (Showing::Skipped, _) => {}
             }
         }
         if let Some(leg) = mark.next {
-            (pellet.curve, pellet.turned) = (Curve::new(&leg, dynamics), true);
+            (progress.curve, progress.turned) = (Curve::new(&leg, dynamics), true);
             if !matches!(mark.what, Happening::Impact(_, Outcome::Pierced)) {
-                pellet.streak_from = mark.age;
+                progress.place.streak_from = mark.age;
             }
         } else if mark.ends_flight() && pellet.landed.is_none() {
             let cause =
                 if matches!(mark.what, Happening::Impact(..)) { ReleaseCause::Impact } else { ReleaseCause::Expired };
-            (pellet.landed, pellet.position) = (Some((cause, mark.age)), at);
+            (pellet.landed, pellet.end, progress.place.position) = (Some(cause), mark.age, at);
         }
     }
 }
 
 /// The age by which a tracer has left the muzzle's line, if it meets nothing sooner.
+#[inline]
 pub(super) fn convergence(entry: &Entry) -> f64 {
-    CONVERGE_SECONDS.min(CONVERGE_METRES / entry.speed)
+    if entry.speed * CONVERGE_SECONDS <= CONVERGE_METRES { CONVERGE_SECONDS } else { CONVERGE_METRES / entry.speed }
 }
 
 pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>) {
@@ -129,19 +150,24 @@ fn drop_mistakes(course: &mut Course<'_>, vouched: f64, source: Source, effects:
 }
 
 fn showing(mark: &Mark, at: DVec3, pellet: &Pellet, shot: &KnownShot, hearing: &Hearing) -> Showing {
-    let time = shot.time + mark.age;
-    let too_late = time < hearing.quiet_before || pellet.age - mark.age > TOO_LATE;
-    if too_late || mark.what == Happening::Expiry || shot.quiet_until.is_some_and(|until| mark.age < until) {
+    if mark.what == Happening::Expiry || hearing.is_too_late(shot, mark.age, pellet.age) {
         return Showing::Skipped;
     }
-    // A hit that is still on its way would make this an impact on the wall behind the victim.
-    let unheard = hearing.endings.is_some_and(|heard| time > heard + TIME_ROUNDING);
-    if unheard && mark.finder == Finder::Level && !shot.own { Showing::Due } else { Showing::Shown(at) }
+    let waits = mark.finder == Finder::Level && !shot.own && !hearing.has_heard(shot, mark.age);
+    if waits { Showing::Due } else { Showing::Shown(at) }
 }
 
-fn effect(mark: &Mark, at: DVec3, pellet: &Pellet, entry: &Entry, source: Source, predicted: bool) -> Effect {
-    let Happening::Impact(struck, outcome) = mark.what else { return Effect::Blast { source, at: at.into() } };
-    let (cue, normal) =
-        (entry.cue(source.style, struck.material()), mark.normal.unwrap_or(-pellet.velocity.normalize_or_zero()));
+/// A target has no normal, so `normal` then gives the pellet's velocity.
+#[inline]
+pub(super) fn impact(
+    (struck, outcome): (Struck, Outcome),
+    at: DVec3,
+    normal: Result<DVec3, DVec3>,
+    entry: &Entry,
+    source: Source,
+    predicted: bool,
+) -> Effect {
+    let cue = entry.cue(source.style, struck.material());
+    let normal = normal.unwrap_or_else(|velocity| -velocity.normalize_or_zero());
     Effect::Impact(Impact { source, cue, at: at.into(), normal: normal.into(), struck, outcome, predicted })
 }

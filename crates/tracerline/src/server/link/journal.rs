@@ -1,26 +1,60 @@
-//! The recent cues and endings, kept once for all clients.
+//! The recent cues and endings, kept and numbered once for all clients.
+
+use std::ops::Range;
 
 use crate::store::{Map, reserved_map};
-use crate::wire::precedes;
+use crate::wire::{EarlyHit, precedes};
 use crate::{ActorId, Ending, Shot, ShotId};
 
+/// News that is older than this is not sent, in seconds.
+const FRESH_FOR: f64 = 1.0;
 /// Longer than any flight, in seconds.
 const SHOOTER_MEMORY: f64 = 660.0;
 /// How many of a shooter's cues are searched for an ending's.
 const SEARCH_DEPTH: usize = 48;
+/// So many still leave a cue short enough for the smallest packet.
+const MAX_EARLY_HITS: usize = 8;
+
+/// A bit for each seat that is to get an item, or `None` for all.
+pub(super) type Audience<'a> = Option<&'a [u64]>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum News {
-    Cue { shot: Shot, in_air: bool },
+    Cue {
+        shot: Shot,
+        in_air: bool,
+        hits: [EarlyHit; MAX_EARLY_HITS],
+        hit_count: u8,
+    },
+    /// It goes without its cue. If it is lost the tracer flies on, so it is repeated unasked.
     Ending(Ending),
 }
 
+impl News {
+    /// How many cues and endings it is.
+    #[inline]
+    pub fn messages(&self) -> usize {
+        if let Self::Cue { hit_count, .. } = self { 1 + usize::from(*hit_count) } else { 1 }
+    }
+}
+
+/// Kept apart from the news, so that searches read little.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Item {
-    pub time: f64,
-    /// For a cue, its shooter's previous one. For an ending, its own.
-    pub cue: Option<u64>,
-    pub news: News,
+struct Label {
+    time: f64,
+    shot: ShotId,
+    /// How many items back its cue lies; for a cue, its shooter's previous one. 0 for none.
+    to_cue: u32,
+    public: bool,
+    is_ending: bool,
+    before: Tally,
+}
+
+/// Counts of items since the start. They wrap.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    private: u32,
+    endings: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,16 +65,20 @@ struct Latest {
     time: f64,
 }
 
-/// A ring of items, each with a bit for every client that is to get it.
+/// A ring of items. Only those from [`Self::oldest`] on may be asked about.
 #[derive(Debug)]
 pub(super) struct Journal {
-    items: Vec<Item>,
+    news: Vec<News>,
+    labels: Vec<Label>,
+    /// Only the private items' are filled in.
     audiences: Vec<u64>,
-    /// Beside `items`, so that a search for a baseline reads none of those.
-    distances: Vec<u32>,
     words: usize,
     mask: u64,
     head: u64,
+    tally: Tally,
+    fresh: u64,
+    /// No item from this one on has been sent yet.
+    unsent: u64,
     latest: Map<ActorId, Latest>,
     purge_at: usize,
 }
@@ -49,19 +87,18 @@ impl Journal {
     pub fn new(capacity: usize, max_clients: usize) -> Self {
         let (capacity, words) = (capacity.next_power_of_two(), max_clients.div_ceil(64));
         Self {
-            items: Vec::with_capacity(capacity),
+            news: Vec::with_capacity(capacity),
+            labels: Vec::with_capacity(capacity),
             audiences: vec![0; capacity * words],
-            distances: vec![0; capacity],
             words,
             mask: capacity as u64 - 1,
             head: 0,
+            tally: Tally::default(),
+            fresh: 0,
+            unsent: 0,
             latest: reserved_map(2 * max_clients),
             purge_at: 2 * max_clients,
         }
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.mask as usize + 1
     }
 
     /// The index of the next item.
@@ -70,23 +107,60 @@ impl Journal {
     }
 
     pub fn oldest(&self) -> u64 {
-        self.head - self.items.len() as u64
+        self.head - self.labels.len() as u64
+    }
+
+    /// The oldest item that this send may hold.
+    pub fn fresh(&self) -> u64 {
+        self.fresh
+    }
+
+    pub fn begin_send(&mut self, now: f64) {
+        (self.fresh, self.unsent) = (self.fresh.max(self.oldest()), self.head);
+        while self.fresh < self.head && self.label(self.fresh).time < now - FRESH_FOR {
+            self.fresh += 1;
+        }
     }
 
     #[inline]
-    pub fn position(&self, index: u64) -> usize {
-        (index & self.mask) as usize
-    }
-
-    /// `None` if it has been overwritten.
-    #[inline]
-    pub fn get(&self, index: u64) -> Option<&Item> {
-        (index >= self.oldest()).then(|| &self.items[self.position(index)])
+    pub fn news(&self, index: u64) -> &News {
+        &self.news[self.position(index)]
     }
 
     #[inline]
-    pub fn is_for(&self, index: u64, seat: usize) -> bool {
-        self.audiences[self.position(index) * self.words + seat / 64] >> (seat % 64) & 1 == 1
+    pub fn is_ending(&self, index: u64) -> bool {
+        self.label(index).is_ending
+    }
+
+    /// With no seat: whether it is for all.
+    #[inline]
+    pub fn is_for(&self, index: u64, seat: Option<usize>) -> bool {
+        self.label(index).public || seat.is_some_and(|seat| self.seats(index)[seat / 64] >> (seat % 64) & 1 == 1)
+    }
+
+    #[inline]
+    pub fn is_public(&self, items: &Range<u64>) -> bool {
+        self.tally_before(items.start).private == self.tally_before(items.end).private
+    }
+
+    /// Whoever they are for.
+    #[inline]
+    pub fn endings_among(&self, items: &Range<u64>) -> u32 {
+        self.tally_before(items.end).endings.wrapping_sub(self.tally_before(items.start).endings)
+    }
+
+    /// How many cues and endings a seat has among these items. Each item that is gone counts as one.
+    pub fn count_for(&self, items: Range<u64>, seat: usize) -> u64 {
+        let kept = items.start.max(self.oldest()).min(items.end);
+        let count = |index: u64| self.news(index).messages() as u64;
+        kept - items.start + (kept..items.end).filter(|&index| self.is_for(index, Some(seat))).map(count).sum::<u64>()
+    }
+
+    /// An ending's own cue, or a cue's predecessor from the same shooter, if that is still kept.
+    #[inline]
+    pub fn cue_before(&self, index: u64) -> Option<u64> {
+        let cue = index - u64::from(self.label(index).to_cue);
+        (self.oldest()..index).contains(&cue).then_some(cue)
     }
 
     /// The first number that a new holder of this id may use, so that it shares none with a shot still in the air.
@@ -95,7 +169,7 @@ impl Journal {
     }
 
     /// `fresh` is false for a shot that has been in the journal before.
-    pub fn add_cue(&mut self, shot: &Shot, in_air: bool, fresh: bool, now: f64, audience: &[u64]) {
+    pub fn add_cue(&mut self, shot: &Shot, in_air: bool, fresh: bool, now: f64, audience: Audience<'_>) {
         let mut cue = None;
         if fresh {
             if self.latest.len() >= self.purge_at {
@@ -109,41 +183,69 @@ impl Journal {
             self.latest.insert(shot.id.shooter, Latest { index: self.head, number, time: now });
             cue = previous.map(|previous| previous.index);
         }
-        self.add(Item { time: now, cue, news: News::Cue { shot: *shot, in_air } }, audience);
+        let news = News::Cue { shot: *shot, in_air, hits: [EarlyHit::UNUSED; MAX_EARLY_HITS], hit_count: 0 };
+        self.add(news, shot.id, cue, now, audience);
     }
 
-    pub fn add_ending(&mut self, ending: &Ending, now: f64, audience: &[u64]) {
-        self.add(Item { time: now, cue: self.find_cue(ending.shot), news: News::Ending(*ending) }, audience);
-    }
-
-    /// How many items before this one its [`Item::cue`] lies; 0 if it has none.
-    #[inline]
-    pub fn distance_to_cue(&self, index: u64) -> u64 {
-        self.distances[self.position(index)].into()
-    }
-
-    /// The cue at `index`, and the earlier ones of its shooter.
-    fn cues_from(&self, mut index: Option<u64>) -> impl Iterator<Item = (u64, &Shot)> {
-        std::iter::from_fn(move || {
-            let (at, item) = (index?, self.get(index?)?);
-            index = item.cue;
-            if let News::Cue { shot, .. } = &item.news { Some((at, shot)) } else { None }
-        })
+    pub fn add_ending(&mut self, ending: &Ending, now: f64, audience: Audience<'_>) {
+        let cue = self.find_cue(ending.shot);
+        let waiting = cue.filter(|&cue| cue >= self.unsent && self.audience(cue) == audience);
+        if let Some((position, hit)) = waiting.map(|cue| self.position(cue)).zip(EarlyHit::of(ending))
+            && let News::Cue { hits, hit_count, .. } = &mut self.news[position]
+            && let Some(place) = hits.get_mut(usize::from(*hit_count))
+        {
+            (*place, *hit_count) = (hit, *hit_count + 1);
+            return;
+        }
+        self.add(News::Ending(*ending), ending.shot, cue, now, audience);
     }
 
     fn find_cue(&self, id: ShotId) -> Option<u64> {
-        let newest = self.latest.get(&id.shooter).map(|latest| latest.index);
-        self.cues_from(newest).take(SEARCH_DEPTH).find(|(_, shot)| shot.id == id).map(|(index, _)| index)
+        let newest = self.latest.get(&id.shooter).map(|latest| latest.index).filter(|&index| index >= self.oldest());
+        let cues = std::iter::successors(newest, |&index| self.cue_before(index));
+        cues.take(SEARCH_DEPTH).find(|&index| self.label(index).shot == id)
     }
 
-    fn add(&mut self, item: Item, audience: &[u64]) {
-        let position = self.position(self.head);
-        match self.items.get_mut(position) {
-            Some(oldest) => *oldest = item,
-            None => self.items.push(item),
+    #[inline]
+    fn add(&mut self, news: News, shot: ShotId, cue: Option<u64>, time: f64, audience: Audience<'_>) {
+        let (position, is_ending) = (self.position(self.head), matches!(news, News::Ending(_)));
+        let to_cue = cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
+        let label = Label { time, shot, to_cue, public: audience.is_none(), is_ending, before: self.tally };
+        if position == self.labels.len() {
+            self.news.push(news);
+            self.labels.push(label);
+        } else {
+            (self.news[position], self.labels[position]) = (news, label);
         }
-        self.audiences[position * self.words..][..self.words].copy_from_slice(audience);
-        self.distances[position] = item.cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
+        if let Some(seats) = audience {
+            self.audiences[position * self.words..][..self.words].copy_from_slice(seats);
+            self.tally.private = self.tally.private.wrapping_add(1);
+        }
+        self.tally.endings = self.tally.endings.wrapping_add(is_ending.into());
         self.head += 1;
+    }
+
+    fn audience(&self, index: u64) -> Audience<'_> {
+        (!self.label(index).public).then(|| self.seats(index))
+    }
+
+    #[inline]
+    fn seats(&self, index: u64) -> &[u64] {
+        &self.audiences[self.position(index) * self.words..][..self.words]
+    }
+
+    #[inline]
+    fn tally_before(&self, index: u64) -> Tally {
+        if index == self.head { self.tally } else { self.label(index).before }
+    }
+
+    #[inline]
+    fn label(&self, index: u64) -> &Label {
+        &self.labels[self.position(index)]
+    }
+
+    #[inline]
+    fn position(&self, index: u64) -> usize {
+        (index & self.mask) as usize
     }
 }

@@ -7,23 +7,22 @@ mod journal;
 mod origin;
 mod peer;
 mod request;
+mod sections;
 mod sent;
 mod settings;
-mod snippets;
 
 pub use request::Request;
 pub use settings::{ClientRecord, LinkSettings};
 
 use super::{DropReason, Hit};
 use crate::flight::RayBatch;
-use crate::shot::{EndingKind, Verdict};
+use crate::shot::{EndingKind, Verdict, quantise};
 use crate::store::{Map, reserved_map};
-use crate::wire::{MAX_OPEN_REQUESTS, Welcome, Writer};
+use crate::wire::{MAX_OPEN_REQUESTS, Welcome};
 use crate::{ActorId, Confirm, Ending, Environment, Error, History, Level, Reason, Shot, ShotId, Weapon, WeaponId};
 use crate::{Weapons, limits};
 use journal::Journal;
-use peer::{Clock, Dispatch, Peer};
-use snippets::Snippets;
+use peer::{Clock, Dispatch, Peer, Press};
 
 /// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
 ///
@@ -44,11 +43,12 @@ pub struct ServerLink {
     resolved: f64,
     joins: u8,
     sends: u32,
+    /// A bit for each seat that is taken, and one for each that is to get the next item.
+    seated: Vec<u64>,
     audience: Vec<u64>,
     decoded: Vec<Shot>,
     batch: RayBatch,
-    writer: Writer,
-    snippets: Snippets,
+    press: Press,
 }
 
 impl ServerLink {
@@ -68,11 +68,11 @@ impl ServerLink {
             resolved: 0.0,
             joins: 0,
             sends: 0,
+            seated: vec![0; settings.max_clients.div_ceil(64)],
             audience: vec![0; settings.max_clients.div_ceil(64)],
             decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
             batch: RayBatch::new(),
-            writer: Writer::new(settings.max_packet_bytes),
-            snippets: Snippets::new(),
+            press: Press::new(settings.max_packet_bytes),
         })
     }
 
@@ -96,6 +96,7 @@ impl ServerLink {
         let welcome = Welcome { first_shot, environment: self.environment };
         self.seats[seat] = Some(Peer::new(welcome, self.joins, seat, &self.journal, &self.settings));
         self.seat_of.insert(client, seat);
+        self.seated[seat / 64] |= 1 << (seat % 64);
         Ok(())
     }
 
@@ -104,6 +105,7 @@ impl ServerLink {
         self.answer();
         let seat = self.seat_of.remove(&client).ok_or(Error::UnknownClient(client))?;
         self.seats[seat] = None;
+        self.seated[seat / 64] &= !(1 << (seat % 64));
         Ok(())
     }
 
@@ -140,7 +142,7 @@ impl ServerLink {
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
         let peer = find(&mut self.seats, &self.seat_of, client).ok_or(Error::UnknownClient(client))?;
         let clock = self.clock.unwrap_or(Clock { now: 0.0, running: false });
-        peer.receive(packet, clock, &self.journal, &mut self.decoded, &self.settings)
+        peer.receive(packet, clock, &mut self.decoded, &self.settings)
     }
 
     /// Checks the requests that have arrived by `now`, and gives each one once, in time order.
@@ -207,12 +209,14 @@ impl ServerLink {
         self.answer();
         let Some(Clock { now, .. }) = self.clock else { return };
         self.sends = self.sends.wrapping_add(1);
+        self.journal.begin_send(now);
+        self.press.sections.begin_send();
         let (journal, weapons, settings) = (&self.journal, &self.weapons, &self.settings);
-        let dispatch = Dispatch { journal, weapons, settings, now, resolved: self.resolved, round: self.sends };
-        self.seats.iter().flatten().for_each(|peer| peer.feed.prefetch(journal));
+        let (tick, round) = (quantise::tick_of(self.resolved), self.sends);
+        let dispatch = Dispatch { journal, weapons, settings, now, tick, round };
         for peer in self.seats.iter_mut().flatten().filter(|peer| !peer.backlog.overflowed) {
             let id = peer.id;
-            peer.send(&dispatch, &mut self.writer, &mut self.snippets, |packet| send(id, packet));
+            peer.send(&dispatch, &mut self.press, |packet| send(id, packet));
         }
     }
 
@@ -250,15 +254,13 @@ impl ServerLink {
     }
 
     fn cue(&mut self, shot: &Shot, in_air: bool, fresh: bool) {
-        self.spare_shooter(shot.id);
-        self.journal.add_cue(shot, in_air, fresh, self.now(), &self.audience);
+        let private = self.is_private(Some(shot.id));
+        self.journal.add_cue(shot, in_air, fresh, self.now(), private.then_some(&self.audience));
     }
 
     fn ending(&mut self, ending: &Ending) {
-        if matches!(ending.kind, EndingKind::Hit { .. }) {
-            self.spare_shooter(ending.shot);
-        }
-        self.journal.add_ending(ending, self.now(), &self.audience);
+        let private = self.is_private(matches!(ending.kind, EndingKind::Hit { .. }).then_some(ending.shot));
+        self.journal.add_ending(ending, self.now(), private.then_some(&self.audience));
     }
 
     fn now(&self) -> f64 {
@@ -272,11 +274,21 @@ impl ServerLink {
         }
     }
 
-    fn spare_shooter(&mut self, shot: ShotId) {
-        let fired = |&seat: &usize| self.seats[seat].as_ref().is_some_and(|peer| peer.fired(shot));
-        if let Some(seat) = self.seat(shot.shooter).filter(fired) {
-            self.audience[seat / 64] &= !(1 << (seat % 64));
+    /// Whether anyone is left out of the audience. The client that fired `unneeded` has no use for the item: it gets
+    /// and drops a public one, so that its packets can be copies of the others', and is spared a private one.
+    #[inline]
+    fn is_private(&mut self, unneeded: Option<ShotId>) -> bool {
+        if self.audience == self.seated {
+            return false;
         }
+        let fired = |shot: ShotId, seat: usize| self.seats[seat].as_ref().is_some_and(|peer| peer.fired(shot));
+        let Some(seat) = unneeded.and_then(|shot| self.seat(shot.shooter).filter(|&seat| fired(shot, seat))) else {
+            return true;
+        };
+        self.audience[seat / 64] |= 1 << (seat % 64);
+        let private = self.audience != self.seated;
+        self.audience[seat / 64] &= !(1 << (seat % 64));
+        private
     }
 
     /// Issues the verdicts on the last check's requests, now that the game has had its say.

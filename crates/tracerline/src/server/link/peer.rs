@@ -1,14 +1,16 @@
 //! The server's end of one client's connection.
 
+use std::ops::Range;
+
 use super::backlog::Backlog;
 use super::checks::{Arrival, Checks, Claim};
-use super::feed::{Feed, Page};
+use super::feed::{Feed, MAX_RUNS};
 use super::journal::Journal;
+use super::sections::{Page, Sections};
 use super::sent::{Content, Fate, Sent};
-use super::snippets::Snippets;
 use super::{ClientRecord, LinkSettings};
 use crate::shot::quantise;
-use crate::wire::{self, DownHeader, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
+use crate::wire::{self, DownHeader, Fingerprint, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
 use crate::{ActorId, Error, Shot, ShotId, WeaponId, Weapons};
 
 /// How long after a loss every packet repeats all that may have been lost, in seconds.
@@ -17,6 +19,8 @@ const LOSSY_FOR: f64 = 0.5;
 const SILENCE_MEMORY: f64 = 1.0;
 /// The most in one packet.
 const MAX_FINGERPRINTS: usize = 256;
+/// With its fingerprints and verdicts, so many cues and endings keep a packet within the client's bound.
+const MAX_NEWS_IN_PACKET: usize = wire::MAX_MESSAGES / 2;
 
 /// The game's time at the last step.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +36,23 @@ pub(super) struct Dispatch<'a> {
     pub weapons: &'a Weapons,
     pub settings: &'a LinkSettings,
     pub now: f64,
-    pub resolved: f64,
+    /// Every flight has been resolved up to this time.
+    pub tick: i64,
     pub round: u32,
+}
+
+/// What one client's packets are written with, and the next one's.
+#[derive(Debug)]
+pub(super) struct Press {
+    pub sections: Sections,
+    writer: Writer,
+    repeats: Vec<Range<u64>>,
+}
+
+impl Press {
+    pub fn new(max_packet_bytes: usize) -> Self {
+        Self { sections: Sections::new(), writer: Writer::new(max_packet_bytes), repeats: Vec::with_capacity(MAX_RUNS) }
+    }
 }
 
 #[derive(Debug)]
@@ -96,7 +115,6 @@ impl Peer {
         &mut self,
         bytes: &[u8],
         clock: Clock,
-        journal: &Journal,
         shots: &mut Vec<Shot>,
         settings: &LinkSettings,
     ) -> Result<(), Error> {
@@ -105,12 +123,10 @@ impl Peer {
             self.record.flood_packets += 1;
             return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
         }
-        self.sent.prefetch();
-        self.feed.prefetch(journal);
         let header = self.decode(bytes, shots).inspect_err(|_| self.record.bad_packets += 1)?;
         if header.epoch == self.epoch {
             self.heard = true;
-            self.take_acknowledgements(&header, clock, journal);
+            self.take_acknowledgements(&header, clock);
             self.take_requests(&header, shots, settings);
         }
         Ok(())
@@ -129,47 +145,43 @@ impl Peer {
         Arrival { now, round_trip: self.record.round_trip, silence: self.silence.0 }
     }
 
-    pub fn send(
-        &mut self,
-        dispatch: &Dispatch<'_>,
-        writer: &mut Writer,
-        snippets: &mut Snippets,
-        mut send: impl FnMut(&[u8]),
-    ) {
-        let (journal, now, tick) = (dispatch.journal, dispatch.now, quantise::tick_of(dispatch.resolved));
+    pub fn send(&mut self, dispatch: &Dispatch<'_>, press: &mut Press, mut send: impl FnMut(&[u8])) {
+        let (&Dispatch { journal, weapons, settings, now, tick, round }, writer) = (dispatch, &mut press.writer);
         let lossy = now < self.lossy_until;
-        let covers = self.feed.begin_send(journal, now, lossy);
-        let mut verdict = 0;
-        for _ in 0..dispatch.settings.max_packets_out {
-            self.sent.make_room(|content, fate| settle(&mut self.feed, &mut self.backlog, journal, content, fate));
-            self.header(tick).write(writer);
-            let weapons = self.write_fingerprints(dispatch, writer);
+        let packets = settings.max_packets_out;
+        self.sent.make_room(packets, |content, fate| settle(&mut self.feed, &mut self.backlog, content, fate));
+        let (covers, mut verdict) = (self.feed.begin_send(journal, lossy, &mut press.repeats), 0);
+        for _ in 0..packets {
+            self.header(tick, journal).write(writer);
+            let known_weapons = self.write_fingerprints(dispatch, writer);
             let verdicts_fit = self.backlog.write_due(&mut verdict, lossy, |number, back, verdict| {
                 let fitted = self.sent.has_room() && writer.fit(|writer| writer.verdict_message(back, verdict, tick));
-                fitted.then(|| self.sent.add(Content::Verdict(number))).is_some()
+                fitted.then(|| self.sent.add_verdict(number)).is_some()
             });
+            writer.end_messages();
+            let (seat, sequence) = (self.feed.seat, self.sent.next_sequence);
             let mut page =
-                Page { writer, snippets, sent: &mut self.sent, tick, first_cue: self.feed.next_cue, weapons };
-            let last = verdicts_fit && self.feed.write(journal, now, &mut page);
-            writer.end_message(covers && last, last);
-            self.sent.close(now, dispatch.round, weapons);
+                Page { journal, weapons, writer, seat, sequence, tick, known_weapons, messages: MAX_NEWS_IN_PACKET };
+            let last = verdicts_fit && self.feed.write(&mut press.repeats, &mut press.sections, &mut page);
+            writer.end_packet(covers && last, last);
+            self.sent.close(now, round, known_weapons);
             send(writer.finish());
             // More packets would only repeat the same fingerprints.
-            if last || weapons < dispatch.weapons.len() {
+            if last || known_weapons < weapons.len() {
                 break;
             }
         }
         self.record.news_lost = self.feed.given_up;
     }
 
-    fn header(&self, tick: i64) -> DownHeader {
+    fn header(&self, tick: i64, journal: &Journal) -> DownHeader {
         DownHeader {
             epoch: self.epoch,
             sequence: self.sent.next_sequence,
             tick,
             next_request: self.next_unjudged as u16,
             next_verdict: self.backlog.next_number() as u16,
-            first_cue: self.feed.next_cue as u16,
+            head: journal.head() as u32,
             welcome: self.welcome,
         }
     }
@@ -177,11 +189,12 @@ impl Peer {
     /// They take at most half of the packet. Returns how many the client knows once it has it.
     fn write_fingerprints(&self, dispatch: &Dispatch<'_>, writer: &mut Writer) -> usize {
         let mut known = self.known_weapons;
-        while let Some(fingerprint) = dispatch.weapons.fingerprint(WeaponId(known as u16))
+        while known < dispatch.weapons.len()
             && writer.len() < dispatch.settings.max_packet_bytes / 2
             && known < self.known_weapons + MAX_FINGERPRINTS
         {
-            writer.fingerprint_message(known, fingerprint);
+            let entry = dispatch.weapons.known(WeaponId(known as u16));
+            writer.fingerprint_message(known, Fingerprint { hash: entry.fingerprint, beat: entry.beat });
             known += 1;
         }
         known
@@ -192,7 +205,7 @@ impl Peer {
         let header = UpHeader::read(&mut reader)?;
         let first = header.oldest_request.wrapping_add(header.offset.into());
         shots.clear();
-        while reader.flag()? {
+        while reader.flag() {
             wire::require(usize::from(header.offset) + shots.len() < MAX_OPEN_REQUESTS, "there are too many requests")?;
             let id = ShotId { shooter: self.id, number: first.wrapping_add(shots.len() as u32) };
             shots.push(reader.shot(id, shots.last(), header.tick)?);
@@ -202,10 +215,9 @@ impl Peer {
         wire::require(plausible, "they acknowledge a packet that was never sent").map(|()| header)
     }
 
-    fn take_acknowledgements(&mut self, header: &UpHeader, Clock { now, running }: Clock, journal: &Journal) {
+    fn take_acknowledgements(&mut self, header: &UpHeader, Clock { now, running }: Clock) {
         let (feed, backlog) = (&mut self.feed, &mut self.backlog);
-        let (newest, lost) =
-            self.sent.acknowledge(header, |content, fate| settle(feed, backlog, journal, content, fate));
+        let (newest, lost) = self.sent.acknowledge(header, |content, fate| settle(feed, backlog, content, fate));
         if lost {
             self.lossy_until = now + LOSSY_FOR;
         }
@@ -231,10 +243,10 @@ impl Peer {
     }
 }
 
-fn settle(feed: &mut Feed, backlog: &mut Backlog, journal: &Journal, content: Content, fate: Fate) {
+fn settle(feed: &mut Feed, backlog: &mut Backlog, content: Content, fate: Fate) {
     match (content, fate) {
-        (Content::News { index, cue }, Fate::Arrived) => feed.arrived(journal, index, cue),
-        (Content::News { index, .. }, Fate::Lost) => feed.lose(journal, index),
+        (Content::News(packet), Fate::Arrived) => feed.arrived(packet),
+        (Content::News(packet), Fate::Lost) => feed.lose(packet),
         (Content::Verdict(number), Fate::Arrived) => backlog.acknowledge(number),
         (Content::Verdict(number), Fate::Lost) => backlog.lose(number),
     }

@@ -2,21 +2,17 @@
 
 use std::collections::VecDeque;
 
-use crate::store::prefetch;
 use crate::wire::{self, UpHeader};
 
-const MAX_PACKETS: usize = 128;
-const MAX_CONTENTS: usize = 4096;
-/// The most cues, endings and verdicts in one packet.
-const MAX_PER_PACKET: usize = 512;
+const MAX_PACKETS: usize = 160;
+const MAX_VERDICTS: usize = 4096;
+/// The most verdicts in one packet.
+const MAX_PER_PACKET: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Content {
-    /// An item of the journal. A cue also has its index among this connection's cues.
-    News {
-        index: u64,
-        cue: u32,
-    },
+    /// The sections of the packet with this sequence.
+    News(u32),
     Verdict(u32),
 }
 
@@ -27,7 +23,7 @@ pub(super) struct Packet {
     pub round: u32,
     /// How many fingerprints the client has once it has this packet.
     pub weapons: usize,
-    contents: usize,
+    verdicts: usize,
     acknowledged: bool,
 }
 
@@ -39,8 +35,8 @@ pub(super) enum Fate {
 #[derive(Debug)]
 pub(super) struct Sent {
     packets: VecDeque<Packet>,
-    contents: VecDeque<Content>,
-    /// Contents of the packet that is being written.
+    verdicts: VecDeque<u32>,
+    /// Verdicts of the packet that is being written.
     open: usize,
     pub next_sequence: u32,
 }
@@ -49,39 +45,36 @@ impl Sent {
     pub fn new(first_sequence: u32) -> Self {
         Self {
             packets: VecDeque::with_capacity(MAX_PACKETS),
-            contents: VecDeque::with_capacity(MAX_CONTENTS),
+            verdicts: VecDeque::with_capacity(MAX_VERDICTS),
             open: 0,
             next_sequence: first_sequence,
         }
     }
 
-    /// Gives up on the oldest packets until there is room to remember one more.
-    pub fn make_room(&mut self, mut settle: impl FnMut(Content, Fate)) {
-        while self.packets.len() == MAX_PACKETS || self.contents.len() + MAX_PER_PACKET > MAX_CONTENTS {
+    /// Gives up on the oldest packets until there is room to remember a send of so many.
+    #[inline]
+    pub fn make_room(&mut self, packets: usize, mut settle: impl FnMut(Content, Fate)) {
+        while self.packets.len() + packets > MAX_PACKETS || self.verdicts.len() > MAX_VERDICTS / 2 {
             self.retire_oldest(&mut settle);
         }
     }
 
+    /// For one more verdict.
     #[inline]
     pub fn has_room(&self) -> bool {
-        self.open < MAX_PER_PACKET
+        self.open < MAX_PER_PACKET && self.verdicts.len() < MAX_VERDICTS
     }
 
     #[inline]
-    pub fn add(&mut self, content: Content) {
-        self.contents.push_back(content);
+    pub fn add_verdict(&mut self, number: u32) {
+        self.verdicts.push_back(number);
         self.open += 1;
     }
 
     pub fn close(&mut self, time: f64, round: u32, weapons: usize) {
-        let contents = std::mem::take(&mut self.open);
-        self.packets.push_back(Packet { time, round, weapons, contents, acknowledged: false });
+        let verdicts = std::mem::take(&mut self.open);
+        self.packets.push_back(Packet { time, round, weapons, verdicts, acknowledged: false });
         self.next_sequence = self.next_sequence.wrapping_add(1);
-    }
-
-    pub fn prefetch(&self) {
-        prefetch(self.packets.as_slices().0);
-        prefetch(self.contents.as_slices().0);
     }
 
     pub fn was_sent(&self, sequence: u32) -> bool {
@@ -99,10 +92,13 @@ impl Sent {
             }
             if !packet.acknowledged && header.acknowledges(sequence) {
                 packet.acknowledged = true;
-                self.contents.range(start..start + packet.contents).for_each(|&content| settle(content, Fate::Arrived));
+                settle(Content::News(sequence), Fate::Arrived);
+                for &number in self.verdicts.range(start..start + packet.verdicts) {
+                    settle(Content::Verdict(number), Fate::Arrived);
+                }
                 newest = Some(*packet).filter(|_| sequence == header.newest_received);
             }
-            (sequence, start) = (sequence.wrapping_add(1), start + packet.contents);
+            (sequence, start) = (sequence.wrapping_add(1), start + packet.verdicts);
         }
         // The packets of one send overtake each other freely, so only a later send shows a loss.
         let overtaken = |packet: &Packet| newest.is_some_and(|newest| wire::precedes(packet.round, newest.round));
@@ -115,11 +111,11 @@ impl Sent {
     }
 
     fn retire_oldest(&mut self, settle: &mut impl FnMut(Content, Fate)) {
-        if let Some(packet) = self.packets.pop_front() {
-            let contents = self.contents.drain(..packet.contents);
-            if !packet.acknowledged {
-                contents.for_each(|content| settle(content, Fate::Lost));
-            }
+        let sequence = self.next_sequence.wrapping_sub(self.packets.len() as u32);
+        let Some(packet) = self.packets.pop_front() else { return };
+        let verdicts = (0..packet.verdicts).filter_map(|_| self.verdicts.pop_front()).map(Content::Verdict);
+        for content in verdicts.chain([Content::News(sequence)]).filter(|_| !packet.acknowledged) {
+            settle(content, Fate::Lost);
         }
     }
 }

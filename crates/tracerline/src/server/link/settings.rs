@@ -17,7 +17,7 @@ pub struct LinkSettings {
     pub max_packets_in: usize,
     /// The most requests of one client that one step judges. The rest are repeated by the client. Default 128.
     pub max_requests: usize,
-    /// Cues and endings kept for sending and resending, for all clients together. Default 8,192.
+    /// Cues and endings kept for sending and resending, for all clients together. Up to 65,536. Default 8,192.
     pub max_news: usize,
     /// Confirmations and refusals that may wait for one client before it is dropped. Default 4,096.
     pub max_backlog: usize,
@@ -65,7 +65,7 @@ impl LinkSettings {
         limits::count("max_packets_out", self.max_packets_out, 1, 64)?;
         limits::capacity("max_packets_in", self.max_packets_in)?;
         limits::count("max_requests", self.max_requests, 1, MAX_OPEN_REQUESTS)?;
-        limits::count("max_news", self.max_news, 1, 1 << 20)?;
+        limits::count("max_news", self.max_news, 1, wire::MAX_NEWS)?;
         limits::count("max_backlog", self.max_backlog, 1, MAX_OPEN_VERDICTS)?;
         limits::within("origin_tolerance", self.origin_tolerance, 0.0, limits::MAX_COORDINATE)?;
         limits::within("velocity_tolerance", self.velocity_tolerance, 0.0, limits::MAX_BODY_SPEED)?;

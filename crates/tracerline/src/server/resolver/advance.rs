@@ -79,16 +79,16 @@ impl Turn<'_> {
             match flight.next() {
                 Next::Ray(ray) => return Some(ray),
                 Next::Contact(contact) => self.pellets.set_contact(self.slot, contact),
-                Next::Open if flight.chord.end >= flight.curve.end || scout.chords_left == 0 => {
-                    self.pellets.all[self.slot].traced = flight.chord.end;
+                Next::Open if flight.chord().end >= flight.curve.end || scout.chords_left == 0 => {
+                    self.pellets.all[self.slot].traced = flight.chord().end;
                 }
                 Next::Open => {
-                    scout.chords_left -= u32::from(flight.chord.end > self.horizon());
+                    scout.chords_left -= u32::from(flight.chord().end > self.horizon());
                     flight.next_chord(self.dynamics);
                     continue;
                 }
             }
-            if self.changes.crosses(&flight.curve, scout.swept, flight.chord.end) {
+            if self.changes.crosses(&flight.curve, scout.swept, flight.chord().end) {
                 let ending = self.narrate(scout.swept);
                 self.findings.endings.extend(ending);
             }
