@@ -23,10 +23,12 @@ use options::Options;
 type Failure = Box<dyn std::error::Error>;
 
 fn main() -> AppExit {
-    run(Options::parse()).unwrap_or_else(|cause| {
-        eprintln!("error: {cause}");
-        AppExit::from_code(2)
-    })
+    run(Options::parse()).unwrap_or_else(|cause| fail(&cause))
+}
+
+fn fail(cause: &dyn std::fmt::Display) -> ! {
+    eprintln!("error: {cause}");
+    std::process::exit(2)
 }
 
 fn run(options: Options) -> Result<AppExit, Failure> {
@@ -42,7 +44,7 @@ fn run(options: Options) -> Result<AppExit, Failure> {
 
 #[cfg(feature = "window")]
 fn play(options: Options) -> Result<AppExit, Failure> {
-    view::check_display()?;
+    explain_missing_screen();
     if options.join.is_some() {
         let transport = net::udp::connect(&options)?;
         let mut app = view::app(&options, DefaultPlugins.build());
@@ -58,6 +60,23 @@ fn play(options: Options) -> Result<AppExit, Failure> {
     let exit = app.run();
     drop(app);
     Ok(if server.join().is_ok() { exit } else { AppExit::error() })
+}
+
+/// Bevy panics if it finds no display or no GPU, and has no way to ask first.
+#[cfg(feature = "window")]
+fn explain_missing_screen() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let cause = match panic.payload_as_str().unwrap_or_default() {
+            text if text.starts_with("Failed to build event loop") => match std::env::var("DISPLAY") {
+                Ok(display) if !display.is_empty() => format!("the display `{display}` cannot be opened"),
+                _ => "there is no display, as DISPLAY is not set".into(),
+            },
+            text if text.starts_with("Unable to find a GPU") => "no graphics driver was found".into(),
+            _ => return usual(panic),
+        };
+        fail(&format_args!("{cause}; pass --headless to run a server"))
+    }));
 }
 
 #[cfg(not(feature = "window"))]

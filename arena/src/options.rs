@@ -30,7 +30,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDRESS", requires = "server")]
     pub public_address: Option<SocketAddr>,
     /// A file of connect tokens from the server's owner, made by `tracerline token`. The first is used
-    #[arg(long, alias = "token", value_name = "FILE", requires = "join", conflicts_with_all = ["insecure", "server"])]
+    #[arg(long, value_name = "FILE", requires = "join", conflicts_with_all = ["insecure", "server"])]
     pub tokens: Option<PathBuf>,
     /// Admit anyone on any address, or join any address with no token
     #[arg(long, requires = "network")]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use bevy_tracerline::{Actor, Hit, Life, ShotRequest, WeaponTable, Zone};
+use bevy_tracerline::{Actor, Hit, Life, ShotRequest, Team, WeaponTable, Zone};
 
 use super::Tick;
 use super::report::Tally;
@@ -38,7 +38,7 @@ impl Hands {
 struct Respawn(f32);
 
 pub fn fighter(name: String, team: usize) -> impl Bundle {
-    let actor = Actor { team: Some(team as u16) };
+    let actor = Actor::on_team(Team(team as u16));
     (Replicated, Fighter { name, team }, actor, fresh_body(team), Hands::default(), Tally::default())
 }
 

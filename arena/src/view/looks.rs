@@ -40,7 +40,9 @@ fn looks() -> Looks {
         ("rail", WeaponLook { color: rail, width: 0.1, linger: 0.6, ..plain }),
         ("grenade", WeaponLook { color: grenade * 0.5, width: 0.08, linger: 0.4, ..plain }),
     ];
-    let decal = |shape: DecalShape, color: LinearRgba, size: f32, life: f32| Some(Decal { shape, color, size, life });
+    let decal = |shape: DecalShape, color: LinearRgba, size: f32, life: f32| {
+        Some(Decal { shape, color, size, life, ..default() })
+    };
     let (ice, oil) = (LinearRgba::rgb(2.0, 5.0, 6.0), LinearRgba::rgb(9.0, 0.3, 0.2));
     let impacts = [
         ("wall", wall),

@@ -23,7 +23,7 @@ use bevy_replicon_renet::netcode::NetcodeClientTransport;
 use bevy_tracerline::{TracerlinePlugins, TracerlineServerPlugin};
 
 use crate::options::Options;
-use crate::{Failure, game, net};
+use crate::{game, net};
 
 pub const TEAM_COLORS: [LinearRgba; 2] = [LinearRgba::rgb(0.02, 0.55, 1.0), LinearRgba::rgb(1.0, 0.2, 0.02)];
 pub const OVERCHARGE_COLOR: LinearRgba = LinearRgba::rgb(0.8, 0.08, 1.0);
@@ -33,14 +33,6 @@ pub const OVERCHARGE_COLOR: LinearRgba = LinearRgba::rgb(0.8, 0.08, 1.0);
 enum Frame {
     Place,
     Aim,
-}
-
-/// The window library would panic instead.
-pub fn check_display() -> Result<(), Failure> {
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
-        return Err("there is no display, as DISPLAY is not set; pass --headless to run a server".into());
-    }
-    Ok(())
 }
 
 pub fn app(options: &Options, bevy: PluginGroupBuilder) -> App {

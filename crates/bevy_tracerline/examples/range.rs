@@ -1,6 +1,4 @@
-//! A shooting range. A and D turn, Space fires, O shows the overlay.
-//!
-//! `cargo run --release -p bevy_tracerline --example range --features render`
+//! A shooting range. A and D turn, Space fires, O shows the overlay. It needs the `render` feature.
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;

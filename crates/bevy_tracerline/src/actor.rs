@@ -5,22 +5,52 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use tracerline::ActorId;
+use tracerline::{ActorId, Team};
 
 /// Something that shoots or can be hit: a player, a bot, a turret. With [`Cover`](crate::Cover) it is a door or a lift.
 ///
 /// Its [`Hitbox`](crate::Hitbox)es, its [`Eye`] and its [`Muzzle`] are on it or on any of its descendants.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[require(Transform, Life)]
+#[non_exhaustive]
 pub struct Actor {
     /// Shots pass by their shooter's team, unless friendly fire is on.
-    pub team: Option<u16>,
+    #[serde(with = "team_number")]
+    pub team: Option<Team>,
 }
 
-/// An actor's name on every machine. The server gives it to each actor that has none, and never gives one twice.
+impl Actor {
+    /// An actor on a team. The default is on none.
+    pub const fn on_team(team: Team) -> Self {
+        Self { team: Some(team) }
+    }
+}
+
+/// The core does not use Serde.
+mod team_number {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use tracerline::Team;
+
+    pub fn serialize<S: Serializer>(team: &Option<Team>, out: S) -> Result<S::Ok, S::Error> {
+        team.map(|team| team.0).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Team>, D::Error> {
+        Ok(Option::deserialize(from)?.map(Team))
+    }
+}
+
+/// An actor's number, the same on every machine. The server gives one to each actor that has none, and never twice.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[component(immutable, on_insert = index_actor, on_discard = forget_actor)]
 pub struct ActorNumber(pub u32);
+
+impl ActorNumber {
+    /// As the core has it, such as in a shot's `source`.
+    pub const fn id(self) -> ActorId {
+        ActorId(self.0)
+    }
+}
 
 /// Finds an actor's entity from the id that the core gives.
 #[derive(Resource, Debug, Default)]
@@ -104,8 +134,10 @@ impl Life {
 
 /// The actor that this app's player controls. Its [`Gun`](crate::Gun) is predicted, and it is never interpolated.
 ///
-/// Insert it on a listen server and in single player. A remote client's is inserted for it.
+/// Insert it on a listen server and in single player, which see no shots without one. A remote client's is inserted
+/// for it. A spectator is a player with no hitboxes.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Actor)]
 pub struct LocalPlayer;
 
 /// Where an actor's shots start, and which way they go. Without one, the actor's own transform is used.
@@ -119,7 +151,7 @@ pub struct Eye;
 pub struct Muzzle;
 
 /// The actor that this one rides or stands on. Its shots pass through that.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rides(#[entities] pub Entity);
 
 /// A descendant of an actor whose rotation the `replicon` feature sends with the actor's pose, such as an aiming spine.

@@ -5,6 +5,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use tracerline::Zone;
 
+use crate::space::scale_and_rotation;
+
 /// A part of an [`Actor`](crate::Actor) that can be hit. Put it on the actor or on any descendant, such as a bone.
 ///
 /// It follows its entity's place, turn and scale. A sphere or a capsule takes the largest scale across it.
@@ -105,13 +107,4 @@ impl Form {
             _ => self,
         }
     }
-}
-
-/// A transform that is scaled to nothing has no rotation of its own.
-pub(crate) fn scale_and_rotation(affine: &Affine3A) -> (Vec3, Quat) {
-    if !affine.matrix3.determinant().is_normal() {
-        return (Vec3::ZERO, Quat::IDENTITY);
-    }
-    let (scale, rotation, _) = affine.to_scale_rotation_translation();
-    (scale, rotation.normalize())
 }

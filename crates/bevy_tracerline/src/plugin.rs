@@ -9,7 +9,17 @@ use crate::{Actors, level, problem, recording, weapons};
 
 /// Every plugin that the crate's features allow. Add it after Bevy's plugins, and after Replicon's.
 ///
-/// To change a setting, use `TracerlinePlugins.set(TracerlineServerPlugin { .. })`.
+/// To change a setting, replace its plugin:
+///
+/// ```
+/// # #[cfg(feature = "server")] {
+/// use {bevy::prelude::*, bevy_tracerline::*};
+///
+/// let mut server = TracerlineServerPlugin { ticks_per_send: 1, ..default() };
+/// server.settings.relevance = Some(200.0);
+/// App::new().add_plugins((MinimalPlugins, TracerlinePlugins.set(server)));
+/// # }
+/// ```
 #[derive(Debug, Default)]
 pub struct TracerlinePlugins;
 
@@ -30,6 +40,7 @@ impl PluginGroup for TracerlinePlugins {
 
 /// When the plugins work. Messages that are written in one schedule can be read in any other.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TracerlineSystems {
     /// In `PreUpdate`. Loaded weapons are appended, and packets are taken in. Pass in your own transport's here.
     Receive,
@@ -50,6 +61,7 @@ pub enum TracerlineSystems {
 ///
 /// A change starts a new match: shots in flight and on screen are dropped.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// This app does: a dedicated server, a listen server or single player.
     #[default]
@@ -83,6 +95,8 @@ impl Plugin for SharedPlugin {
 
     fn finish(&self, app: &mut App) {
         level::finish(app);
+        #[cfg(all(feature = "server", feature = "client"))]
+        crate::host::install(app);
         #[cfg(feature = "server")]
         if app.is_plugin_added::<crate::TracerlineServerPlugin>() {
             return;

@@ -5,20 +5,17 @@
 use std::ops::Range;
 
 use bevy::ecs::system::SystemParam;
-use bevy::math::{Affine3A, DVec3};
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use tracerline::{ActorId, History, Material, Target, Team};
 
-use crate::hitbox::{Form, scale_and_rotation};
+use crate::hitbox::Form;
 use crate::problem::Problems;
+use crate::space::{Places, scale_and_rotation};
 use crate::{Actor, ActorNumber, Cover, Eye, Hitbox, Life, Muzzle, Problem, Rides, SentBone};
 
 pub(crate) const MAX_BONES: usize = 64;
-
-pub(crate) fn vec3(value: [f64; 3]) -> Vec3 {
-    DVec3::from(value).as_vec3()
-}
 
 /// A position as it is sent, in 1/1024 m. Unpacking and packing it again changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,20 +131,6 @@ impl Pose {
     }
 }
 
-/// Where entities are now, before transforms have been propagated.
-#[derive(SystemParam)]
-pub(crate) struct Places<'w, 's> {
-    links: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
-}
-
-impl Places<'_, '_> {
-    pub fn of(&self, entity: Entity) -> Option<Affine3A> {
-        let (transform, parent) = self.links.get(entity).ok()?;
-        let above = parent.and_then(|parent| self.of(parent.parent()));
-        Some(above.map_or(transform.compute_affine(), |above| above * transform.compute_affine()))
-    }
-}
-
 type ActorData = (Entity, &'static Actor, &'static ActorNumber, &'static Life);
 type PartData = (&'static Transform, Option<&'static Children>, Option<&'static Hitbox>);
 
@@ -177,7 +160,7 @@ impl Rigs<'_, '_> {
         poses.hitboxes.clear();
         for ((entity, actor, number, &life), cover, rides) in &self.actors {
             let Some(place) = self.places.of(entity) else { continue };
-            let (id, (scale, mut rotation)) = (ActorId(number.0), scale_and_rotation(&place));
+            let (id, (scale, mut rotation)) = (number.id(), scale_and_rotation(&place));
             let (mut position, packed_rotation) = (Vec3::from(place.translation), PackedRotation::new(rotation));
             // Packing would hide a NaN from the core's checks.
             if rounded && position.is_finite() {
@@ -196,8 +179,8 @@ impl Rigs<'_, '_> {
                 muzzle: None,
                 material: cover.map(Cover::material),
                 bones: poses.bones.len()..poses.bones.len(),
-                team: actor.team.map(Team),
-                rides: rides.and_then(|rides| self.numbers.get(rides.0).ok()).map(|number| ActorId(number.0)),
+                team: actor.team,
+                rides: rides.and_then(|rides| self.numbers.get(rides.0).ok()).map(|number| number.id()),
                 teleported: earlier.is_ok_and(|index| !life.continues(&poses.earlier_lives[index].1)),
                 hitboxes: poses.forms.len()..poses.forms.len(),
             };

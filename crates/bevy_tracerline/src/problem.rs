@@ -19,6 +19,7 @@ pub enum Problem {
     Core(#[from] tracerline::Error),
     /// An actor's pose or gun is not valid, so it was left out.
     #[error("actor {entity}: {cause}")]
+    #[non_exhaustive]
     Actor {
         /// The actor.
         entity: Entity,
@@ -27,12 +28,13 @@ pub enum Problem {
     },
     /// A gun names a weapon that the table lacks.
     #[error("no weapon is named `{0}`; add it to the `WeaponTable`")]
-    NoSuchWeapon(String),
+    UnknownWeapon(String),
     /// The server refused a shot, because the player does not hold that weapon there.
     #[error("the server has not given this player that weapon; check its `Arsenal`, and that both load the same file")]
     NotGiven,
     /// A mesh cannot be part of the level.
     #[error("the mesh of {entity} cannot be cover: {cause}")]
+    #[non_exhaustive]
     Mesh {
         /// What has the mesh.
         entity: Entity,

@@ -1,13 +1,14 @@
 //! Recording a match for the hit report.
 
 use bevy::prelude::*;
-use tracerline::{ActorId, Recorder};
+use tracerline::Recorder;
 
 use crate::ActorNumber;
 
 /// Insert it to record this app's server and client, for `tracerline report`. An actor's [`Name`] goes in too.
 ///
-/// Only a recording that is there from the match's first tick can be replayed. It is finished when the app exits.
+/// It holds one match, so insert another when the [`Role`](crate::Role) changes. Only a recording that is there from the
+/// match's first tick can be replayed. It is finished when the app exits.
 #[derive(Resource, Clone, Debug, Deref)]
 pub struct Recording(pub Recorder);
 
@@ -18,7 +19,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn name_actors(recording: Res<Recording>, actors: Query<(Ref<ActorNumber>, Ref<Name>)>) {
     for (number, name) in &actors {
         if recording.is_changed() || number.is_changed() || name.is_changed() {
-            recording.name_actor(ActorId(number.0), &name);
+            recording.name_actor(number.id(), &name);
         }
     }
 }

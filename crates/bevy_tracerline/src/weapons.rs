@@ -13,11 +13,20 @@ use crate::{Problem, TracerlineSystems};
 pub struct WeaponFile(pub Weapons);
 
 /// Every weapon definition that this app has had. It only grows, so shots in flight keep theirs.
+///
+/// ```
+/// let mut table = bevy_tracerline::WeaponTable::default();
+/// table.add_toml("weapon.rifle = { speed = 900, damage = 25 }")?;
+/// table.add_toml("weapon.rifle = { speed = 900, damage = 30 }")?;
+/// let newest = table.id("rifle").and_then(|id| table.get(id));
+/// assert_eq!((table.len(), newest.map(|rifle| rifle.damage)), (2, Some(30.0)));
+/// # Ok::<(), bevy::prelude::BevyError>(())
+/// ```
 #[derive(Resource, Debug, Default, Deref)]
 pub struct WeaponTable {
     #[deref]
     weapons: Weapons,
-    /// Each with whether it has been read once.
+    /// Each with whether it has been read, or has failed to load, since it last changed.
     files: Vec<(Handle<WeaponFile>, bool)>,
 }
 
@@ -49,7 +58,7 @@ impl WeaponTable {
     /// `None`, with no problem, while a file that may hold the name has yet to load.
     pub(crate) fn find(&self, name: &str) -> Result<Option<WeaponId>, Problem> {
         match self.id(name) {
-            None if self.files.iter().all(|&(_, read)| read) => Err(Problem::NoSuchWeapon(name.into())),
+            None if self.files.iter().all(|&(_, read)| read) => Err(Problem::UnknownWeapon(name.into())),
             found => Ok(found),
         }
     }
@@ -72,18 +81,19 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn append_files(
     mut table: ResMut<WeaponTable>,
-    files: Res<Assets<WeaponFile>>,
+    (files, assets): (Res<Assets<WeaponFile>>, Res<AssetServer>),
     mut events: MessageReader<AssetEvent<WeaponFile>>,
     mut problems: ResMut<Problems>,
 ) {
     for event in events.read() {
-        table.files.iter_mut().filter(|(file, _)| event.is_modified(file)).for_each(|(_, read)| *read = false);
+        let changed = table.files.iter_mut().filter(|(file, _)| event.is_added(file) || event.is_modified(file));
+        changed.for_each(|(_, read)| *read = false);
     }
     for index in 0..table.files.len() {
-        if let (handle, false) = &table.files[index]
-            && let Some(file) = files.get(handle)
-        {
-            table.files[index].1 = true;
+        let (handle, false) = &table.files[index] else { continue };
+        let file = files.get(handle);
+        table.files[index].1 = file.is_some() || assets.load_state(handle).is_failed();
+        if let Some(file) = file {
             problems.check(table.append(&file.0));
         }
     }

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use tracerline::{Cue, Effect, Error, Material, Outcome, Reason, ShotId, Source, Struck, Zone};
 
 use super::TracerlineClient;
-use crate::pose::vec3;
 use crate::problem::Problems;
+use crate::space::vec3;
 use crate::{Actors, LevelRays, Problem};
 
 /// How far to either side of an impact its surface is looked for, in metres.

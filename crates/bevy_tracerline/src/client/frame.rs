@@ -7,8 +7,9 @@ use tracerline::{ActorId, Client, Error, Frame, WeaponId};
 use super::{TracerlineClient, ViewTime, Viewer};
 use crate::gun::{Trigger, release};
 use crate::level::LevelChanges;
-use crate::pose::{Places, Pose, Rigs};
+use crate::pose::{Pose, Rigs};
 use crate::problem::Problems;
+use crate::space::Places;
 use crate::{Gun, LevelRays, Problem, WeaponTable};
 
 /// Packets go out at once for a shot, and otherwise this many seconds apart.
@@ -48,9 +49,10 @@ pub(super) fn predict(
     let mut fired = false;
     if let Some(pose) = player
         && let Ok(mut gun) = guns.get_mut(pose.entity)
+        && let trigger = gun.bypass_change_detection().take_trigger(pose)
         && let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten()
     {
-        let shots = pull(core, gun.bypass_change_detection(), weapon, last_weapon, now, pose);
+        let shots = pull(core, &gun, trigger, weapon, last_weapon, now, pose);
         fired =
             problems.check(shots.map_err(|cause| Problem::Actor { entity: pose.entity, cause })).is_some_and(|n| n > 0);
     }
@@ -83,14 +85,14 @@ fn usable(at: Vec3) -> Option<[f64; 3]> {
 /// Gives the number of shots. It uses the newest definition that the server is known to have too.
 fn pull(
     core: &mut Client,
-    gun: &mut Gun,
+    gun: &Gun,
+    trigger: Trigger,
     newest: WeaponId,
     last: &mut Option<WeaponId>,
     now: f64,
     pose: &Pose,
 ) -> Result<usize, Error> {
-    let (trigger, mut weapon) = (gun.take_trigger(pose), newest);
-    let mut tried = WeaponId(u16::MAX);
+    let (mut weapon, mut tried) = (newest, WeaponId(u16::MAX));
     loop {
         let fire = gun.aim(weapon, now, pose);
         let shots = core.trigger(trigger == Trigger::Held, &fire).map(<[_]>::len).and_then(|shots| match trigger {

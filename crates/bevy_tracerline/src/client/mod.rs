@@ -24,11 +24,13 @@ pub struct TracerlineClientPlugin {
     pub settings: ClientSettings,
     /// How far a remote client's view stays behind the server's packets, in seconds. Default 0.1.
     pub delay: f64,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for TracerlineClientPlugin {
     fn default() -> Self {
-        Self { settings: ClientSettings::default(), delay: 0.1 }
+        Self { settings: ClientSettings::default(), delay: 0.1, __non_exhaustive: () }
     }
 }
 
@@ -45,17 +47,11 @@ impl Plugin for TracerlineClientPlugin {
             .add_systems(RunFixedMainLoop, view_time::follow_ticks.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .add_systems(
                 PostUpdate,
-                (add_weapons, frame::predict, effects::write)
+                (add_weapons.before(HearHost), frame::predict.after(HearHost), effects::write)
                     .chain()
                     .after(UpdateLevel)
                     .in_set(TracerlineSystems::Predict),
             );
-        #[cfg(feature = "server")]
-        app.add_systems(
-            PostUpdate,
-            host::receive.after(UpdateLevel).before(frame::predict).in_set(TracerlineSystems::Predict),
-        )
-        .add_systems(PostUpdate, host::send.in_set(TracerlineSystems::Send));
     }
 }
 
@@ -66,6 +62,10 @@ pub(crate) struct FollowRole;
 /// Sets a remote client's view time, and finds its player.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Clock;
+
+/// Takes in the packets of this app's own server.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HearHost;
 
 /// Marks the camera. Near misses are heard from it, and tracers and sparks face it.
 ///
@@ -132,6 +132,10 @@ impl TracerlineClient {
     pub fn core(&self) -> Option<&Client> {
         self.core.as_ref()
     }
+
+    pub(crate) fn delay(&self) -> f64 {
+        self.plugin.delay
+    }
 }
 
 fn follow_role(
@@ -141,14 +145,18 @@ fn follow_role(
     mut client: ResMut<TracerlineClient>,
     mut view: ResMut<ViewTime>,
     mut problems: ResMut<Problems>,
+    // Whether the recording has had its match.
+    mut spent: Local<bool>,
 ) {
     if role.is_changed() {
+        *spent |= client.core().and_then(Client::id).is_some();
         let plugin = client.plugin;
         *client = TracerlineClient::new(plugin);
         client.core = problems.check(Client::new(table.clone(), plugin.settings));
         *view = ViewTime::with_clock(problems.check(tracerline::ViewClock::new(plugin.delay)));
     }
-    if let Some(recording) = recording.filter(|recording| role.is_changed() || recording.is_changed()) {
+    if let Some(recording) = recording.filter(|recording| recording.is_changed() || (role.is_changed() && !*spent)) {
+        *spent = false;
         client.core.iter_mut().for_each(|core| core.set_recorder(&recording));
     }
 }
@@ -172,33 +180,5 @@ fn find_player(
     if let Some(player) = player.filter(|&player| *role == Role::Remote && !marked.contains(player)) {
         marked.iter().for_each(|earlier| _ = commands.entity(earlier).try_remove::<LocalPlayer>());
         commands.entity(player).try_insert(LocalPlayer);
-    }
-}
-
-/// The host is an ordinary client whose packets never leave the process.
-#[cfg(feature = "server")]
-mod host {
-    use super::*;
-    use crate::TracerlineServer;
-
-    pub fn receive(
-        server: Option<Res<TracerlineServer>>,
-        mut client: ResMut<TracerlineClient>,
-        mut problems: ResMut<Problems>,
-    ) {
-        for (_, packet) in server.iter().flat_map(|server| server.outbox.iter()).filter(|(to, _)| to.is_none()) {
-            problems.check(client.receive(packet));
-        }
-    }
-
-    pub fn send(
-        role: Res<Role>,
-        server: Option<ResMut<TracerlineServer>>,
-        client: Res<TracerlineClient>,
-        mut problems: ResMut<Problems>,
-    ) {
-        if let Some(mut server) = server.filter(|_| *role == Role::Authority) {
-            client.packets().for_each(|packet| _ = problems.check(server.receive_from(None, packet)));
-        }
     }
 }

@@ -72,9 +72,3 @@ pub(super) fn follow_ticks(role: Res<Role>, time: Res<Time<Fixed>>, mut view: Re
         view.set(time.elapsed_secs_f64());
     }
 }
-
-impl TracerlineClient {
-    pub(crate) fn delay(&self) -> f64 {
-        self.plugin.delay
-    }
-}

@@ -9,7 +9,7 @@ use tracerline::{Material, Ray, RayHit};
 
 use super::{Covering, Covers, LevelChanges, UpdateLevel};
 use crate::TracerlineSystems;
-use crate::pose::vec3;
+use crate::space::vec3;
 
 #[derive(SystemParam)]
 struct Statics<'w, 's> {
@@ -82,7 +82,7 @@ type Touched =
 #[derive(SystemParam)]
 struct Suspects<'w, 's> {
     touched: Query<'w, 's, Entity, (With<Collider>, Touched)>,
-    roots: Query<'w, 's, Entity, Or<(Changed<RigidBody>, Changed<crate::Cover>)>>,
+    roots: Query<'w, 's, Entity, Or<(Changed<RigidBody>, Changed<crate::Cover>, Added<crate::Actor>)>>,
     children: Query<'w, 's, &'static Children>,
     colliders: RemovedComponents<'w, 's, Collider>,
     sensors: RemovedComponents<'w, 's, Sensor>,

@@ -9,9 +9,9 @@ use tracerline::{Bounds, Level, Material, Ray, RayHit};
 use tracerline_level::{Part, TriangleLevel};
 
 use super::{Covering, Covers, LevelChanges, UpdateLevel};
-use crate::pose::{Places, vec3};
 use crate::problem::Problems;
-use crate::{Cover, Problem};
+use crate::space::{Places, vec3};
+use crate::{Actor, Cover, Problem};
 
 #[derive(Resource, Default)]
 pub(super) struct MeshLevel {
@@ -19,6 +19,8 @@ pub(super) struct MeshLevel {
     /// By part.
     owners: Vec<(Entity, Material)>,
     pieces: EntityHashMap<Piece>,
+    /// The pieces and their ancestors. `GlobalTransform` cannot tell what moved, since a server may not propagate it.
+    carriers: EntityHashSet,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,11 +102,14 @@ pub(super) fn install(app: &mut App) {
 /// The entities whose part in the level may have changed.
 #[derive(SystemParam)]
 struct Suspects<'w, 's> {
-    touched: Query<'w, 's, Entity, (With<Mesh3d>, Or<(Changed<Mesh3d>, Changed<ChildOf>)>)>,
-    moved: Query<'w, 's, Entity, (With<Mesh3d>, Or<(Changed<Transform>, Changed<GlobalTransform>)>)>,
-    marked: Query<'w, 's, Entity, Changed<Cover>>,
+    touched: Query<'w, 's, Entity, Changed<Mesh3d>>,
+    moved: Query<'w, 's, Entity, Changed<Transform>>,
+    /// These hold for descendants too.
+    marked: Query<'w, 's, Entity, Or<(Changed<Cover>, Added<Actor>, Changed<ChildOf>)>>,
     children: Query<'w, 's, &'static Children>,
+    parents: Query<'w, 's, &'static ChildOf>,
     unmarked: RemovedComponents<'w, 's, Cover>,
+    detached: RemovedComponents<'w, 's, ChildOf>,
     removed: RemovedComponents<'w, 's, Mesh3d>,
 }
 
@@ -133,10 +138,11 @@ fn update(
     // Suspects stay here while their meshes load.
     mut waiting: Local<EntityHashSet>,
 ) {
-    let Suspects { touched, moved, marked, children, unmarked, removed } = &mut suspects;
-    let families = marked.iter().chain(unmarked.read()).flat_map(|root| children.iter_descendants(root).chain([root]));
-    let moved = moved.iter().filter(|entity| level.pieces.contains_key(entity));
-    waiting.extend(touched.iter().chain(moved).chain(families).chain(removed.read()));
+    let Suspects { touched, moved, marked, children, parents, unmarked, detached, removed } = &mut suspects;
+    let moved = moved.iter().filter(|entity| level.carriers.contains(entity));
+    let roots = marked.iter().chain(unmarked.read()).chain(detached.read()).chain(moved);
+    let families = roots.flat_map(|root| children.iter_descendants(root).chain([root]));
+    waiting.extend(touched.iter().chain(families).chain(removed.read()));
     // A modified asset marks its `Mesh3d`s as changed only where Bevy's `MeshPlugin` runs.
     let mut edited = Vec::new();
     for event in events.read() {
@@ -145,10 +151,12 @@ fn update(
     }
     waiting.extend(edited.iter().copied());
 
-    let mut stale = false;
+    let (mut stale, line) = (false, |entity: Entity| parents.iter_ancestors(entity).chain([entity]));
     waiting.retain(|&entity| {
         let (shape, old) = (shapes.of(entity), level.pieces.get(&entity).filter(|_| !edited.contains(&entity)));
         let Some(shape) = shape.filter(|&shape| old.is_none_or(|old| old.shape != shape)) else {
+            // It may have a new parent, and yet be where it was.
+            level.carriers.extend(shape.into_iter().flat_map(|_| line(entity)));
             level.set_solid(entity, shape.is_some(), &mut changes);
             return false;
         };
@@ -166,6 +174,7 @@ fn update(
     });
     if stale {
         level.build(&mut changes, &mut problems);
+        level.carriers = level.pieces.keys().copied().flat_map(line).collect();
     }
 }
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tracerline::{Bounds, Level, Material, Ray, RayHit};
 
 use crate::TracerlineSystems;
-use crate::pose::vec3;
+use crate::space::vec3;
 
 /// Says that something stops bullets, and what it is made of. It holds for the entity's descendants too.
 ///
@@ -68,8 +68,9 @@ pub struct LevelRays<'w, 's> {
 }
 
 impl LevelRays<'_, '_> {
-    /// The nearest cover within `length` metres.
+    /// The nearest cover within `length` metres, which may be infinite. A ray with a NaN in it meets nothing.
     pub fn ray(&self, origin: Vec3, direction: Dir3, length: f32) -> Option<LevelHit> {
+        let length = (origin.is_finite() && length > 0.0).then(|| length.min(f32::MAX))?;
         let ray = Ray::new(origin.as_dvec3().into(), direction.as_dvec3().into(), length.into());
         let mut hits = [None];
         self.answer(&[ray], &mut hits);

@@ -10,7 +10,7 @@ use tracerline::Source;
 use super::atlas::Cell;
 use super::batch::Batch;
 use super::{Decal, DecalShape};
-use crate::pose::Places;
+use crate::space::Places;
 use crate::{Cover, Impact, Life, LocalPlayer, TracerlineClient};
 
 /// How far a decal stands off its surface, in metres.

@@ -19,6 +19,8 @@ pub struct Looks {
     pub default_weapon: WeaponLook,
     /// For a cue that is not listed.
     pub default_impact: Burst,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Looks {
@@ -45,12 +47,22 @@ pub struct WeaponLook {
     pub flash: f32,
     /// For a weapon with splash. Its decal is not drawn.
     pub blast: Burst,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for WeaponLook {
     fn default() -> Self {
         let blast = Burst { flash: 4.0, sparks: 60, speed: 14.0, puffs: 8, puff_size: 1.6, life: 0.8, ..default() };
-        Self { color: LinearRgba::rgb(8.0, 4.0, 1.2), width: 0.06, length: f32::MAX, linger: 0.0, flash: 0.35, blast }
+        Self {
+            color: LinearRgba::rgb(8.0, 4.0, 1.2),
+            width: 0.06,
+            length: f32::MAX,
+            linger: 0.0,
+            flash: 0.35,
+            blast,
+            __non_exhaustive: (),
+        }
     }
 }
 
@@ -75,6 +87,8 @@ pub struct Burst {
     pub life: f32,
     /// The mark that it leaves.
     pub decal: Option<Decal>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Burst {
@@ -89,6 +103,7 @@ impl Default for Burst {
             puff_size: 0.35,
             life: 0.35,
             decal: Some(Decal::default()),
+            __non_exhaustive: (),
         }
     }
 }
@@ -104,11 +119,19 @@ pub struct Decal {
     pub size: f32,
     /// In seconds.
     pub life: f32,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Decal {
     fn default() -> Self {
-        Self { shape: DecalShape::Hole, color: LinearRgba::new(0.005, 0.005, 0.005, 0.95), size: 0.2, life: 20.0 }
+        Self {
+            shape: DecalShape::Hole,
+            color: LinearRgba::new(0.005, 0.005, 0.005, 0.95),
+            size: 0.2,
+            life: 20.0,
+            __non_exhaustive: (),
+        }
     }
 }
 

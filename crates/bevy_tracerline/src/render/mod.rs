@@ -17,7 +17,7 @@ pub use looks::{Burst, Decal, DecalShape, Looks, WeaponLook};
 pub use overlay::{Overlay, OverlayGizmos, TracerlineOverlayPlugin};
 
 use crate::plugin::SharedPlugin;
-use crate::pose::Places;
+use crate::space::Places;
 use crate::{ShotEffect, TracerlineClient, TracerlineSystems, Viewer, WeaponTable};
 use batch::{Batches, Layer, Lens};
 use decals::{Anchors, Decals};
@@ -25,18 +25,20 @@ use particles::Particles;
 
 /// Draws tracers and their effects as [`Looks`] says, and lends out [`PooledBullet`]s.
 ///
-/// It does nothing in an app that has no 3D materials, such as a headless server.
+/// It does nothing in an app that lacks meshes, images or 3D materials, such as a headless server.
 #[derive(Clone, Copy, Debug)]
 pub struct TracerlineRenderPlugin {
     /// Flashes, sparks and puffs that are drawn at once. Beyond this, the oldest make room. Default 4,096.
     pub particles: usize,
     /// The same for decals. Default 512.
     pub decals: usize,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for TracerlineRenderPlugin {
     fn default() -> Self {
-        Self { particles: 4096, decals: 512 }
+        Self { particles: 4096, decals: 512, __non_exhaustive: () }
     }
 }
 
@@ -51,7 +53,11 @@ impl Plugin for TracerlineRenderPlugin {
 
     fn finish(&self, app: &mut App) {
         let world = app.world();
-        if world.contains_resource::<Assets<StandardMaterial>>() && world.contains_resource::<TracerlineClient>() {
+        if world.contains_resource::<Assets<StandardMaterial>>()
+            && world.contains_resource::<Assets<Image>>()
+            && world.contains_resource::<Assets<Mesh>>()
+            && world.contains_resource::<TracerlineClient>()
+        {
             // A mesh that changes after its asset events is drawn a frame late.
             app.init_resource::<Batches>().add_systems(
                 PostUpdate,

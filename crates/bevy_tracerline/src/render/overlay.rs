@@ -97,7 +97,7 @@ fn collect(
             }
             ShotEffect::Impact(impact) if impact.source.shot.shooter == own => {
                 let number = impact.struck.and_then(|struck| numbers.get(struck).ok());
-                number.and_then(|number| client.poses.get(tracerline::ActorId(number.0)))
+                number.and_then(|number| client.poses.get(number.id()))
             }
             _ => None,
         };

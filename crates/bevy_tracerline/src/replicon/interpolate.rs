@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use tracerline::ActorId;
 
 use super::PosePacket;
-use crate::pose::{MAX_BONES, Places};
+use crate::pose::MAX_BONES;
+use crate::space::{Places, scale_and_rotation};
 use crate::{Actor, Actors, Life, LocalPlayer, SentBone, ViewTime};
 
 /// The most poses that are kept for one actor.
@@ -34,15 +35,20 @@ pub struct SentPose {
 /// It gets an actor's poses, oldest first and never none, the view time, and the pose to fill in. The server rewinds
 /// along straight lines, so hits agree with the screen only as far as the picture does.
 #[derive(Resource)]
-pub struct PoseInterpolator(pub Box<dyn Fn(&[SentPose], f64, &mut SentPose) + Send + Sync>);
+pub struct PoseInterpolator(Box<dyn Fn(&[SentPose], f64, &mut SentPose) + Send + Sync>);
 
 impl Default for PoseInterpolator {
     fn default() -> Self {
-        Self(Box::new(Self::linear))
+        Self::new(Self::linear)
     }
 }
 
 impl PoseInterpolator {
+    /// From any function with the arguments of [`Self::linear`].
+    pub fn new(interpolate: impl Fn(&[SentPose], f64, &mut SentPose) + Send + Sync + 'static) -> Self {
+        Self(Box::new(interpolate))
+    }
+
     /// Moves straight between the two poses round `time`, and holds still before the first and after the last.
     pub fn linear(poses: &[SentPose], time: f64, drawn: &mut SentPose) {
         let after = poses.partition_point(|pose| pose.time <= time);
@@ -132,7 +138,7 @@ pub(super) fn pose_actors(
         let local = transforms.p1().of(parent).map_or(place, |above| above.inverse() * place);
         if let Ok(mut transform) = transforms.p0().get_mut(entity) {
             transform.translation = local.translation.into();
-            transform.rotation = crate::hitbox::scale_and_rotation(&local).1;
+            transform.rotation = scale_and_rotation(&local).1;
         }
     }
 }

@@ -17,11 +17,12 @@ pub use interpolate::{PoseInterpolator, SentPose};
 use crate::evidence::Evidence;
 use crate::plugin::SharedPlugin;
 use crate::pose::{PackedPosition, PackedRotation};
-use crate::{Actor, ActorNumber, Cover, Life, TracerlineSystems};
+use crate::{Actor, ActorNumber, Cover, Life, Rides, TracerlineSystems};
 
 /// Carries shots and poses over Replicon, and poses a remote client's actors. Add it after `RepliconPlugins`.
 ///
-/// It replicates [`Actor`], [`ActorNumber`] and [`Cover`]. Do not replicate an actor's `Transform` or [`Life`] yourself.
+/// It replicates [`Actor`], [`ActorNumber`], [`Cover`] and [`Rides`]. Do not replicate an actor's `Transform` or
+/// [`Life`] yourself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TracerlineRepliconPlugin;
 
@@ -36,6 +37,7 @@ impl Plugin for TracerlineRepliconPlugin {
         app.replicate::<Actor>()
             .replicate::<ActorNumber>()
             .replicate::<Cover>()
+            .replicate::<Rides>()
             .add_client_message::<UpPacket>(Channel::Unreliable)
             .add_server_message::<DownPacket>(Channel::Unreliable)
             .make_message_independent::<DownPacket>()

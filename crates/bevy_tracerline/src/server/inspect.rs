@@ -7,7 +7,8 @@ use tracerline::{ActorId, ArcPoint, Ballistics, Event, Shot, Source};
 
 use super::{RemotePlayer, TracerlineServer};
 use crate::evidence::{Evidence, Mark, aimed_at};
-use crate::pose::{Poses, vec3};
+use crate::pose::Poses;
+use crate::space::vec3;
 use crate::{Actors, LevelRays};
 
 /// The most marks for one player in one tick.

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use tracerline::{DropReason, Event, Material, Outcome, Reason, Shot, Source, Style, Zone};
 
 use super::TracerlineServer;
-use crate::pose::vec3;
+use crate::space::vec3;
 use crate::{Actors, Life};
 
 /// Triggered on a shooter for each of its shots that has passed the server's checks, a bot's too.

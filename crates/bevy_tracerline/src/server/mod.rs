@@ -26,18 +26,21 @@ pub struct TracerlineServerPlugin {
     pub settings: ServerSettings,
     /// Poses are recorded, and packets sent, once in this many fixed ticks. Default 2.
     pub ticks_per_send: u32,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for TracerlineServerPlugin {
     fn default() -> Self {
-        Self { settings: ServerSettings::default(), ticks_per_send: 2 }
+        Self { settings: ServerSettings::default(), ticks_per_send: 2, __non_exhaustive: () }
     }
 }
 
 impl Plugin for TracerlineServerPlugin {
     fn build(&self, app: &mut App) {
         SharedPlugin::add_to(app);
-        let tick = (players::number_actors, players::seat, step::record, step::step, messages::write, inspect::inspect);
+        let tell = (messages::write, inspect::inspect).run_if(|server: Res<TracerlineServer>| server.stepped);
+        let tick = (players::number_actors, players::seat, step::record, step::step, tell);
         app.insert_resource(TracerlineServer::new(*self))
             .add_plugins(messages::plugin)
             .add_systems(First, |mut server: ResMut<TracerlineServer>| server.outbox.clear())
@@ -60,6 +63,8 @@ pub struct TracerlineServer {
     bots: step::Bots,
     ticks: u32,
     recorded: bool,
+    /// Whether this tick's step was taken. The core's events are otherwise those of an earlier one.
+    stepped: bool,
     /// The newest record.
     pub(crate) poses: Poses,
     /// Whether poses are recorded at the precision of the `replicon` feature.
@@ -79,6 +84,7 @@ impl TracerlineServer {
             bots: default(),
             ticks: 0,
             recorded: false,
+            stepped: false,
             poses: default(),
             rounded: false,
             outbox: default(),
@@ -101,7 +107,8 @@ impl TracerlineServer {
         self.recorded.then_some(self.poses.time)
     }
 
-    /// The core's server, for its counts. `None` before the first tick, and while the role is `Remote`.
+    /// The core's server, for its counts. `None` before the first tick, while the role is `Remote`, and in an observer
+    /// of [`ShotRequest`].
     pub fn core(&self) -> Option<&Server> {
         self.core.as_ref()
     }
@@ -126,7 +133,8 @@ fn follow_role(
         }
     }
     if let Some(core) = &mut server.core {
-        if let Some(recording) = recording.filter(|recording| role.is_changed() || recording.is_changed()) {
+        // A recording that was there before this match began is an earlier match's.
+        if let Some(recording) = recording.filter(|recording| recording.is_changed()) {
             problems.check(core.set_recorder(&recording));
         }
         for weapon in table.beyond(core.weapons().len()) {

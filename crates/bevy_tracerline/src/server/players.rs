@@ -15,6 +15,7 @@ const RELOAD_GRACE: f64 = 1.0;
 /// On the server: this actor's shots come from a client, which sees everyone's. A connection has one such actor.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Actor)]
+#[non_exhaustive]
 pub struct RemotePlayer {
     /// Any entity that stands for the connection. With Replicon, the one that has `AuthorizedClient`.
     pub connection: Entity,
@@ -81,7 +82,7 @@ pub(super) fn seat(
     let now = time.elapsed_secs_f64();
     seats.retain(|seat| {
         let stays = players.get(seat.entity).is_ok_and(|(_, number, _, remote, ..)| {
-            (seat.id.0, seat.connection) == (number.0, remote.map(|remote| remote.connection))
+            (seat.id, seat.connection) == (number.id(), remote.map(|remote| remote.connection))
         });
         if !stays && !seat.dropped {
             problems.check(core.leave(seat.id));
@@ -89,7 +90,7 @@ pub(super) fn seat(
         stays
     });
     for (entity, number, &life, remote, arsenal, gun) in &players {
-        let (id, connection) = (ActorId(number.0), remote.map(|remote| remote.connection));
+        let (id, connection) = (number.id(), remote.map(|remote| remote.connection));
         let blame = |cause: Error| Problem::Actor { entity, cause };
         let index = match seats.iter().position(|seat| seat.connection == connection) {
             Some(index) if seats[index].entity == entity => index,

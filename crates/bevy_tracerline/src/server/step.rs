@@ -48,6 +48,7 @@ pub(super) fn record(
     });
     for pose in &poses.actors {
         let Ok(mut gun) = guns.get_mut(pose.entity) else { continue };
+        let trigger = gun.bypass_change_detection().take_trigger(pose);
         let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten() else { continue };
         // Numbered from the clock, so that a bot which takes over a player's actor repeats none of its numbers.
         let first = ShotId { shooter: pose.id, number: (now * 1024.0) as u64 as u32 };
@@ -55,7 +56,7 @@ pub(super) fn record(
         if *last != weapon {
             problems.check(shooter.trigger(&table, false, &release(std::mem::replace(last, weapon), now), drop));
         }
-        let (trigger, fire) = (gun.bypass_change_detection().take_trigger(pose), gun.aim(weapon, now, pose));
+        let fire = gun.aim(weapon, now, pose);
         let mut keep = |shot: Shot| bots.shots.push((shot, fire.tag));
         let fired = shooter.trigger(&table, trigger == Trigger::Held, &fire, &mut keep).and_then(|_| match trigger {
             Trigger::Pulled => shooter.fire(&table, &fire).map(|shot| shot.into_iter().for_each(keep)),
@@ -85,10 +86,11 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
     let bounds = rays.get(world).ok().and_then(|level| level.bounds());
     let shared = RefCell::new(&mut *world);
     let mut rules = GameRules { world: &shared, seats: &seats };
-    errors.extend(core.step_with(now, &mut WorldLevel { world: &shared, rays, bounds }, &mut rules).err());
+    let result = core.step_with(now, &mut WorldLevel { world: &shared, rays, bounds }, &mut rules);
+    let stepped = result.map_err(|error| errors.push(error)).is_ok();
     errors.into_iter().for_each(|error| world.resource_mut::<Problems>().report(error));
 
-    for event in core.events() {
+    for event in core.events().iter().filter(|_| stepped) {
         if let tracerline::Event::Dropped { client, .. } = event {
             seats.iter_mut().filter(|seat| seat.id == *client).for_each(|seat| seat.dropped = true);
         }
@@ -99,7 +101,7 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
             seats.iter().filter(|seat| seat.id == to).for_each(|seat| server.outbox.push(seat.connection, packet));
         });
     }
-    (server.core, server.seats, server.bots.shots) = (Some(core), seats, shots);
+    (server.core, server.seats, server.bots.shots, server.stepped) = (Some(core), seats, shots, stepped);
 }
 
 /// Gives the game's answer, unless it refuses the shot.
@@ -117,7 +119,7 @@ fn ask(world: &mut World, shot: Shot, terms: &mut Terms, least_spread_scale: f64
     world.trigger_ref(&mut request);
     world.flush();
     (terms.damage_scale, terms.tag) = (request.damage_scale.into(), request.tag);
-    terms.ignore = request.ignore.map(|entity| world.get::<ActorNumber>(entity?).map(|number| ActorId(number.0)));
+    terms.ignore = request.ignore.map(|entity| world.get::<ActorNumber>(entity?).map(|number| number.id()));
     (!request.refused).then_some(request)
 }
 

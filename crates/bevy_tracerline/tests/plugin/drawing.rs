@@ -75,6 +75,16 @@ fn under_steady_fire_nothing_is_spawned_or_despawned() {
 }
 
 #[test]
+fn a_headless_app_with_materials_and_no_images_plays_and_draws_nothing() {
+    let mut app = solo(FRAME, |app| _ = app.init_asset::<StandardMaterial>());
+    app.dummy([0.0, 0.0, -5.0], ());
+    armed(&mut app);
+    app.shoot("rail");
+    app.frames(4);
+    assert_eq!((app.damage(), pools(&app).particles().0), (vec![50.0], 0));
+}
+
+#[test]
 fn a_pooled_entity_follows_its_bullet_and_is_hidden_and_reset_between_uses() {
     #[derive(Component, Default)]
     struct Uses(Vec<u32>);

@@ -1,5 +1,6 @@
 use avian3d::prelude::*;
 use bevy::asset::RenderAssetUsages;
+use bevy::ecs::system::RunSystemOnce;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy_tracerline::*;
@@ -59,6 +60,47 @@ fn meshes_are_cover_while_they_are_marked() {
     app.world_mut().resource_mut::<Assets<Mesh>>().insert(&late, Cuboid::new(9.0, 1.0, 1.0).into()).unwrap();
     assert_eq!(first_met(&mut app), wall);
     assert!(app.problems().is_empty());
+}
+
+#[test]
+fn a_mesh_follows_its_ancestors_on_a_server_that_propagates_no_transforms() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), TracerlinePlugins));
+    let mut app = ready(app);
+    let cube = mesh(&mut app, Cuboid::default());
+    let [house, street] = [(); 2].map(|()| app.world_mut().spawn((Cover::default(), at(0.0))).id());
+    let room = app.world_mut().spawn((ChildOf(house), at(0.0))).id();
+    app.world_mut().spawn((ChildOf(room), cube, at(-5.0)));
+    let mut after = |entity: Entity, change: &dyn Fn(&mut EntityWorldMut)| {
+        change(&mut app.world_mut().entity_mut(entity));
+        app.update();
+        distance(&mut app, Vec3::ZERO, 100.0)
+    };
+    assert_eq!(after(house, &|_| {}), Some(4.5));
+    assert_eq!(after(room, &|room| _ = room.insert(at(-1.0))), Some(5.5));
+    assert_eq!(after(room, &|room| _ = room.insert(ChildOf(street))), Some(5.5));
+    assert_eq!(after(street, &|street| _ = street.insert(at(-2.0))), Some(7.5));
+    assert_eq!(after(room, &|room| _ = room.remove::<ChildOf>()), None);
+    assert_eq!(after(room, &|room| _ = room.insert(ChildOf(house))), Some(5.5));
+    assert_eq!(after(house, &|house| _ = house.insert(Actor::default())), None);
+}
+
+/// To the level, along -Z.
+fn distance(app: &mut App, origin: Vec3, length: f32) -> Option<f32> {
+    let cast = move |level: LevelRays| level.ray(origin, Dir3::NEG_Z, length).map(|hit| hit.distance);
+    app.world_mut().run_system_once(cast).unwrap()
+}
+
+#[test]
+fn a_ray_may_be_endless_and_one_that_is_not_valid_meets_nothing() {
+    for mut app in [solo(FRAME, |_| {}), with_avian()] {
+        let cube = mesh(&mut app, Cuboid::default());
+        app.world_mut().spawn((cube, Cover::default(), Collider::cuboid(1.0, 1.0, 1.0), RigidBody::Static, at(-5.0)));
+        app.frames(4);
+        let found = [f32::INFINITY, 5.0, 4.0, -1.0, f32::NAN].map(|length| distance(&mut app, Vec3::ZERO, length));
+        assert_eq!(found, [Some(4.5), Some(4.5), None, None, None]);
+        assert_eq!(distance(&mut app, Vec3::NAN, 5.0), None);
+    }
 }
 
 #[test]

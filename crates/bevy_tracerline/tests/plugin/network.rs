@@ -74,6 +74,20 @@ fn a_door_is_rewound_and_stops_the_tracer() {
 }
 
 #[test]
+fn a_shooter_predicts_no_hit_on_its_team_or_on_what_it_rides() {
+    let mut game = Match::new(4);
+    let [friend, lift] = [-3.0, -6.0].map(|z| game.server.dummy([0.0, 0.0, z], Replicated));
+    game.server.world_mut().entity_mut(friend).insert(Actor::on_team(Team(3)));
+    game.server.world_mut().entity_mut(game.players[0]).insert((Actor::on_team(Team(3)), Rides(lift)));
+    game.play(32);
+    game.clients[0].shoot("rail");
+    game.play(32);
+    let struck: Vec<_> = game.clients[0].impacts().iter().map(|impact| impact.struck).collect();
+    assert_eq!(struck, [Some(game.mirror(0, game.players[1]))]);
+    assert_eq!(game.server.seen::<Hit>().iter().map(|hit| hit.target).collect::<Vec<_>>(), [game.players[1]]);
+}
+
+#[test]
 fn a_hitbox_follows_a_bone_on_every_machine() {
     let mut game = Match::new(4);
     let bone = game.server.world().get::<Children>(game.players[1]).unwrap()[0];
@@ -111,7 +125,7 @@ fn more_actors_than_fit_one_packet_are_all_posed() {
 fn the_interpolator_can_be_replaced() {
     let mut game = Match::new(2);
     let newest = |poses: &[SentPose], _: f64, drawn: &mut SentPose| *drawn = poses[poses.len() - 1].clone();
-    game.clients[1].insert_resource(PoseInterpolator(Box::new(newest)));
+    game.clients[1].insert_resource(PoseInterpolator::new(newest));
     let runner = runner(&mut game, ());
     let ahead = game.drawn_at(1, runner).x - game.drawn_at(0, runner).x;
     assert!((0.5..1.0).contains(&ahead), "a tenth of a second at 8 m/s, not {ahead}");

@@ -236,7 +236,7 @@ impl Match {
     /// A client's entity for one of the server's actors.
     pub fn mirror(&self, client: usize, actor: Entity) -> Entity {
         let number = self.server.world().get::<ActorNumber>(actor).unwrap();
-        self.clients[client].world().resource::<Actors>().entity(tracerline::ActorId(number.0)).unwrap()
+        self.clients[client].world().resource::<Actors>().entity(number.id()).unwrap()
     }
 
     pub fn drawn_at(&mut self, client: usize, actor: Entity) -> Vec3 {

@@ -109,6 +109,20 @@ fn a_view_time_of_the_games_own_may_go_back() {
 }
 
 #[test]
+fn a_fixed_clock_that_goes_back_is_named_and_repeats_no_hit() {
+    let mut app = solo(FRAME, |_| {});
+    app.dummy([0.0, 0.0, -5.0], ());
+    armed(&mut app);
+    app.frames(32);
+    app.shoot("rail");
+    assert!((0..8).any(|_| (app.update(), !app.damage().is_empty()).1));
+    app.insert_resource(Time::<Fixed>::default());
+    app.frames(8);
+    assert_eq!(app.damage(), [50.0]);
+    assert!(app.problems().iter().any(|text| text.contains("does not follow")), "{:?}", app.problems());
+}
+
+#[test]
 fn an_actor_that_is_not_valid_is_named_and_spoils_no_other() {
     let mut app = solo(FRAME, |_| {});
     let lost = app.dummy([f32::NAN, 0.0, 0.0], ());

@@ -25,9 +25,10 @@ fn wait_for(app: &mut App, done: impl Fn(&mut App) -> bool) {
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
 }
 
-#[test]
-fn a_reloaded_file_appends_and_a_shot_in_flight_keeps_its_definition() {
-    const FILE: &str = "guns.weapons.toml";
+const FILE: &str = "guns.weapons.toml";
+
+/// An app, and what writes its weapons file.
+fn with_file() -> (App, AssetServer, impl Fn(&str)) {
     let (mut app, folder) = (bare(FRAME), Dir::default());
     let root = folder.clone();
     let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
@@ -37,10 +38,36 @@ fn a_reloaded_file_appends_and_a_shot_in_flight_keeps_its_definition() {
         game,
     ));
     keep::<bevy::asset::AssetLoadFailedEvent<WeaponFile>>(&mut app, Last);
-    let mut app = ready(app);
     let assets = app.world().resource::<AssetServer>().clone();
-    let write = |text: &str| folder.insert_asset_text(Path::new(FILE), text);
+    (ready(app), assets, move |text: &str| folder.insert_asset_text(Path::new(FILE), text))
+}
 
+#[test]
+fn a_file_that_fails_to_load_leaves_its_guns_named_until_it_is_mended() {
+    let (mut app, assets, write) = with_file();
+    write("weapon.bow = { speed = 50, damgae = 7 }");
+    table(&mut app).watch(assets.load(FILE));
+    wait_for(&mut app, |app| !app.seen::<bevy::asset::AssetLoadFailedEvent<WeaponFile>>().is_empty());
+    app.dummy([0.0, 0.0, -5.0], ());
+    let player = armed(&mut app);
+    *app.part::<Arsenal>(player) = Arsenal::new(["bow"]);
+    app.shoot("bow");
+    app.frames(4);
+    assert_eq!(app.seen::<Problem>(), [Problem::UnknownWeapon("bow".into())]);
+
+    write("weapon.bow = { speed = 50, damage = 7 }");
+    assets.reload(FILE);
+    wait_for(&mut app, |app| table(app).id("bow").is_some());
+    app.frames(16);
+    assert_eq!(app.muzzles(), 0, "the old pull is forgotten");
+    app.shoot("bow");
+    app.frames(16);
+    assert_eq!(app.damage(), [7.0]);
+}
+
+#[test]
+fn a_reloaded_file_appends_and_a_shot_in_flight_keeps_its_definition() {
+    let (mut app, assets, write) = with_file();
     write("weapon.orb = { speed = 10, damage = 25, range = 30 }");
     table(&mut app).watch(assets.load(FILE));
     wait_for(&mut app, |app| table(app).len() == 4);
@@ -111,5 +138,5 @@ fn a_player_fires_only_what_it_was_given() {
         game.play(32);
     }
     assert_eq!(game.server.damage(), [10.0]);
-    assert_eq!(game.clients[0].seen::<Problem>(), [Problem::NotGiven, Problem::NoSuchWeapon("banjo".into())]);
+    assert_eq!(game.clients[0].seen::<Problem>(), [Problem::NotGiven, Problem::UnknownWeapon("banjo".into())]);
 }
