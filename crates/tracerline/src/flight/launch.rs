@@ -6,6 +6,7 @@ use super::Dynamics;
 use crate::Shot;
 use crate::shot::quantise;
 use crate::store::mix;
+use crate::weapon::half_sine;
 
 /// A pellet's state at launch, or just after cover turned it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +52,8 @@ impl Leg {
         if spread > 0.0 {
             let shot_bits = u64::from(shot.id.shooter.0) << 32 | u64::from(shot.id.number);
             let seed = mix(mix(mix(dynamics.environment.seed) ^ shot_bits) ^ u64::from(pellet));
-            direction = scatter(direction, spread.to_radians(), seed);
+            let half_sine = shot.spread().map_or(entry.spread_sine, half_sine);
+            direction = scatter(direction, half_sine, seed);
         }
         // Bytes may claim a speed that the weapon does not have.
         let speed = shot.speed().unwrap_or(entry.speed).clamp(weapon.min_speed.unwrap_or(entry.speed), entry.speed);
@@ -61,9 +63,8 @@ impl Leg {
 }
 
 /// A direction that is uniform over the solid angle of the cone round `axis`.
-fn scatter(axis: DVec3, half_angle: f64, seed: u64) -> DVec3 {
+fn scatter(axis: DVec3, half_sine: f64, seed: u64) -> DVec3 {
     let [radial, around] = [seed >> 32, seed & 0xffff_ffff].map(|bits| bits as f64 / (1_u64 << 32) as f64);
-    let half_sine = libm::sin(0.5 * half_angle);
     let versine = 2.0 * radial * half_sine * half_sine;
     let sideways = (versine * (2.0 - versine)).sqrt();
     let (sine, cosine) = libm::sincos(std::f64::consts::TAU * around);

@@ -64,34 +64,29 @@ impl Audiences {
         self.slot_of.get(id)
     }
 
-    pub fn shooter(&self, slot: u32) -> ActorId {
-        self.shots[slot].shot.id.shooter
-    }
-
     pub fn slots(&self) -> u32 {
         self.shots.slots().len() as u32
     }
 
     /// Tells each of `viewers` that has not been told and that `shows` accepts, with the shot's endings so far.
+    /// `shows` is given a viewer's seat and id.
+    #[inline]
     pub fn offer(
         &mut self,
         slot: u32,
         now: f64,
-        viewers: impl Iterator<Item = (usize, ActorId)>,
+        viewers: &[u64],
         link: &mut ServerLink,
         newcomers: bool,
-        mut shows: impl FnMut(&Shot, ActorId) -> bool,
+        mut shows: impl FnMut(&Shot, usize, ActorId) -> bool,
     ) {
         let (words, known) = (self.words(slot), &mut self.shots[slot]);
         let told = &mut self.told[words];
-        self.newly_told.fill(0);
-        for (seat, viewer) in viewers.filter(|_| known.flying > 0) {
-            let (word, bit) = (seat / 64, 1 << (seat % 64));
-            if told[word] & bit == 0 && shows(&known.shot, viewer) {
-                told[word] |= bit;
-                self.newly_told[word] |= bit;
-            }
+        for ((new, told), viewers) in self.newly_told.iter_mut().zip(&*told).zip(viewers) {
+            *new = if known.flying > 0 { viewers & !told } else { 0 };
         }
+        link.seats().retain(&mut self.newly_told, |seat, viewer| shows(&known.shot, seat, viewer));
+        told.iter_mut().zip(&self.newly_told).for_each(|(told, new)| *told |= new);
         let fresh = !std::mem::replace(&mut known.cued, true);
         if fresh || self.newly_told.iter().any(|&word| word != 0) {
             link.cue_to(&known.shot, newcomers || now > known.accepted_at + FLASH_WINDOW, fresh, &self.newly_told);

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::audience::Audiences;
+use super::link::set_bit;
 #[cfg(feature = "record")]
 use super::tap::{Tap, TappedLevel, TappedRules};
 use super::{ClientRecord, Event, LinkSettings, Request, Resolver, ResolverSettings, ServerLink, Terms};
@@ -55,18 +56,13 @@ pub struct Server {
     /// The game's own shots since the last step, with their tags.
     fired: Vec<(Shot, u64)>,
     fresh: Vec<u32>,
-    newcomers: Vec<(usize, ActorId)>,
-    viewers: Vec<Viewer>,
+    /// A bit for each seat that has been taken since the last step, and one for each seat that is taken.
+    newcomers: Vec<u64>,
+    viewers: Vec<u64>,
+    /// By seat, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
+    eyes: Vec<Option<DVec3>>,
     #[cfg(feature = "record")]
     tap: Tap,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Viewer {
-    seat: usize,
-    id: ActorId,
-    /// Known only under relevance. One with no pose, such as a spectator, is near to everything.
-    eye: Option<DVec3>,
 }
 
 impl Server {
@@ -87,8 +83,9 @@ impl Server {
             events: Vec::with_capacity(2048),
             fired: Vec::with_capacity(1024),
             fresh: Vec::with_capacity(1024),
-            newcomers: Vec::with_capacity(clients),
-            viewers: Vec::with_capacity(clients),
+            newcomers: vec![0; clients.div_ceil(64)],
+            viewers: vec![0; clients.div_ceil(64)],
+            eyes: vec![None; clients],
             #[cfg(feature = "record")]
             tap: Tap::new(settings),
         })
@@ -124,7 +121,7 @@ impl Server {
         }
         self.link.join(client)?;
         self.resolver.shooter_left(client);
-        self.newcomers.extend(self.link.seat(client).map(|seat| (seat, client)));
+        self.link.seats().of(client).into_iter().for_each(|seat| set_bit(&mut self.newcomers, seat, true));
         Ok(())
     }
 
@@ -136,8 +133,9 @@ impl Server {
     }
 
     fn unseat(&mut self, client: ActorId) -> Result<(), Error> {
-        self.audiences.vacate(self.link.seat(client).ok_or(Error::UnknownClient(client))?);
-        self.newcomers.retain(|&(_, id)| id != client);
+        let seat = self.link.seats().of(client).ok_or(Error::UnknownClient(client))?;
+        self.audiences.vacate(seat);
+        set_bit(&mut self.newcomers, seat, false);
         self.resolver.shooter_left(client);
         self.link.leave(client)
     }
@@ -194,7 +192,7 @@ impl Server {
 
     /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
     pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
-        if self.link.is_client(shot.id.shooter) {
+        if self.link.seats().of(shot.id.shooter).is_some() {
             return Err(Error::IdInUse(shot.id.shooter));
         }
         self.resolver.fire(shot, terms)?;
@@ -299,11 +297,9 @@ impl Server {
     fn tell_viewers(&mut self, now: f64, rules: &mut impl Rules) {
         let (audiences, link) = (&mut self.audiences, &mut self.link);
         audiences.forget_before(now);
-        if !self.newcomers.is_empty() && self.relevance.is_none() {
+        if self.newcomers.iter().any(|&word| word != 0) && self.relevance.is_none() {
             for slot in 0..audiences.slots() {
-                audiences.offer(slot, now, self.newcomers.iter().copied(), link, true, |shot, viewer| {
-                    rules.shows(shot, viewer)
-                });
+                audiences.offer(slot, now, &self.newcomers, link, true, |shot, _, viewer| rules.shows(shot, viewer));
             }
         }
         self.fresh.clear();
@@ -315,26 +311,32 @@ impl Server {
         // A fresh shot's endings are held until its cue goes out, and then follow it in the fewest bits.
         self.resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
 
-        let eye = |id: ActorId| self.relevance.and_then(|_| Some(self.resolver.history().body_near(id, now)?.eye));
-        self.viewers.clear();
-        self.viewers.extend(link.clients().map(|(seat, id)| Viewer { seat, id, eye: eye(id) }));
-        for &slot in &self.fresh {
-            let shooter = audiences.shooter(slot);
-            let viewers = self.viewers.iter().filter(|viewer| viewer.eye.is_none() || viewer.id == shooter);
-            let viewers = viewers.map(|viewer| (viewer.seat, viewer.id));
-            audiences
-                .offer(slot, now, viewers, link, false, |shot, viewer| viewer == shooter || rules.shows(shot, viewer));
-        }
+        self.viewers.copy_from_slice(link.seats().taken());
         if let Some(distance) = self.relevance {
+            link.seats().retain(&mut self.viewers, |seat, id| {
+                self.eyes[seat] = self.resolver.history().body_near(id, now).map(|body| body.eye);
+                true
+            });
+            for &slot in &self.fresh {
+                audiences.offer(slot, now, &self.viewers, link, false, |shot, seat, viewer| {
+                    viewer == shot.id.shooter || (self.eyes[seat].is_none() && rules.shows(shot, viewer))
+                });
+            }
             for (id, from, to) in self.resolver.stretches() {
                 let Some(slot) = audiences.slot(id) else { continue };
                 let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-                let viewers = self.viewers.iter().filter(|viewer| viewer.eye.is_none_or(near));
-                let viewers = viewers.map(|viewer| (viewer.seat, viewer.id));
-                audiences.offer(slot, now, viewers, link, false, |shot, viewer| rules.shows(shot, viewer));
+                audiences.offer(slot, now, &self.viewers, link, false, |shot, seat, viewer| {
+                    self.eyes[seat].is_none_or(near) && rules.shows(shot, viewer)
+                });
+            }
+        } else {
+            for &slot in &self.fresh {
+                audiences.offer(slot, now, &self.viewers, link, false, |shot, _, viewer| {
+                    viewer == shot.id.shooter || rules.shows(shot, viewer)
+                });
             }
         }
-        self.newcomers.clear();
+        self.newcomers.fill(0);
         self.resolver.finished().iter().for_each(|&id| audiences.finish(id, now));
         for event in self.resolver.events() {
             if let Event::Hit(hit) = event {

@@ -13,7 +13,7 @@ pub use shooter::{Fire, Shooter};
 pub(crate) use verdict::Verdict;
 pub use verdict::{Confirm, Reason};
 
-use crate::{ShotId, Style, WeaponId};
+use crate::{ActorId, ShotId, Style, WeaponId};
 use quantise::{Aim, Point};
 
 /// One pull of a trigger: a small value from which every machine works out the same flight.
@@ -42,6 +42,16 @@ pub(crate) struct ShotOptions {
 }
 
 impl Shot {
+    /// Fills places that are never read.
+    pub(crate) const UNUSED: Self = Self {
+        id: ShotId { shooter: ActorId(0), number: 0 },
+        weapon: WeaponId(0),
+        tick: 0,
+        origin: Point([0; 3]),
+        aim: Aim([0; 2]),
+        options: ShotOptions { style: None, spread: None, speed: None, velocity: [0; 3] },
+    };
+
     /// Its shooter and number.
     pub fn id(&self) -> ShotId {
         self.id
@@ -75,6 +85,11 @@ impl Shot {
     /// Its spread in degrees, where heat or the game made that differ from its weapon's.
     pub fn spread(&self) -> Option<f64> {
         self.options.spread.map(quantise::degrees_of)
+    }
+
+    /// Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own.
+    pub fn shooter_velocity(&self) -> [f64; 3] {
+        quantise::velocity_of(self.options.velocity).into()
     }
 
     /// Its speed, where a charged weapon fired it at less than full speed.

@@ -21,10 +21,6 @@ impl<T: Copy> Chains<T> {
         Self { links: Slab::with_capacity(capacity) }
     }
 
-    pub fn prefetch(&self) {
-        self.links.prefetch();
-    }
-
     pub fn push_front(&mut self, chain: &mut Chain, value: T) {
         *chain = Chain(self.links.insert((value, *chain)));
     }

@@ -3,11 +3,36 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+use crate::ActorId;
+
 pub(crate) type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
+pub(crate) type ByActor<V> = HashMap<ActorId, V, BuildHasherDefault<ActorHasher>>;
 
 /// A table at most half full clears its tombstones in place, where a fuller one would reallocate.
-pub(crate) fn reserved_map<K, V>(entries: usize) -> Map<K, V> {
-    Map::with_capacity_and_hasher(2 * entries + 2, BuildHasherDefault::default())
+pub(crate) fn reserved_map<V>(entries: usize) -> ByActor<V> {
+    ByActor::with_capacity_and_hasher(2 * entries + 2, BuildHasherDefault::default())
+}
+
+/// Keeps runs of ids side by side in a table, so that a few dozen of them take a few cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ActorHasher(u32);
+
+impl Hasher for ActorHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.0 = self.0 << 8 | u32::from(byte));
+    }
+
+    #[inline]
+    fn write_u32(&mut self, id: u32) {
+        self.0 = id;
+    }
+
+    /// The table takes its place from the low bits, and a tag from the top seven.
+    #[inline]
+    fn finish(&self) -> u64 {
+        let run = u64::from(self.0 >> 6).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (run ^ run >> 32).wrapping_add(u64::from(self.0 & 63) * (1 << 57 | 1))
+    }
 }
 
 /// One step of SplitMix64. Pellet spread and fingerprints depend on these exact bits.

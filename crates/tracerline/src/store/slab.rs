@@ -25,13 +25,16 @@ impl<T> Slab<T> {
         &self.values
     }
 
-    /// For a slab of which most is about to be used.
+    /// Starts to fetch the list of the slots that are used next.
     #[inline]
-    pub fn prefetch(&self) {
-        if self.free.len() <= 3 * self.len() {
-            super::prefetch(&self.values);
-            super::prefetch(&self.free);
-        }
+    pub fn prefetch_free(&self) {
+        super::prefetch(&self.free[self.free.len().saturating_sub(16)..]);
+    }
+
+    /// Starts to fetch the slot that will be used after so many others.
+    #[inline]
+    pub fn prefetch_vacant(&self, after: usize) {
+        self.free.iter().rev().nth(after).into_iter().for_each(|&slot| self.prefetch_slot(slot));
     }
 
     #[inline]

@@ -20,6 +20,8 @@ pub(crate) struct Entry {
     pub beat: u32,
     /// The sine of the steepest angle that ricochets.
     pub ricochet_sine: f64,
+    /// The [`half_sine`] of its spread.
+    pub spread_sine: f64,
     zones: Vec<(Zone, f64)>,
     materials: Vec<(Material, Resistance)>,
     cues: Vec<((Option<Style>, Material), Cue)>,
@@ -40,6 +42,7 @@ impl Entry {
             },
             beat: quantise::tick_of(weapon.interval()) as u32,
             ricochet_sine: weapon.ricochet.map_or(0.0, |ricochet| libm::sin(ricochet.angle.to_radians())),
+            spread_sine: half_sine(weapon.spread),
             zones: weapon.zones.iter().map(|(zone, &multiplier)| (Zone::named(zone), multiplier)).collect(),
             materials: weapon.materials.iter().map(|(name, &material)| (Material::named(name), material)).collect(),
             cues: cues.collect(),
@@ -69,6 +72,11 @@ impl Entry {
     pub fn steps_per_second(&self) -> f64 {
         200.0 * self.speed.max(100.0)
     }
+}
+
+/// The sine of half an angle in degrees.
+pub(crate) fn half_sine(degrees: f64) -> f64 {
+    libm::sin(0.5 * degrees.to_radians())
 }
 
 fn find<K: PartialEq, V: Copy>(pairs: &[(K, V)], key: K) -> Option<V> {

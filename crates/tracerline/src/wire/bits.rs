@@ -93,7 +93,7 @@ impl Writer {
     }
 
     /// The low `count` bits of `value`: at most 56.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, value: u64, count: u32) {
         let Cursor { byte, pending, pending_bits } = self.cursor;
         let (pending, total) = (pending | (value & low_bits(count)) << pending_bits, pending_bits + count);
@@ -147,8 +147,11 @@ impl Writer {
     #[inline]
     pub fn sized(&mut self, value: u64) {
         let width = width_of(value);
+        if width <= 51 {
+            return self.bits(value << 6 | u64::from(width), 6 + width.saturating_sub(1));
+        }
         self.bits(width.into(), 6);
-        self.bits(value, width.saturating_sub(1));
+        self.bits(value, width - 1);
     }
 
     /// One width for all components, then each one that is not zero.
@@ -167,11 +170,14 @@ impl Writer {
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
     position: usize,
+    /// The last eight bytes, with zeros in front if there are fewer.
+    last: u64,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0 }
+        let short = || bytes.iter().fold(0, |word, &byte| word >> 8 | u64::from(byte) << 56);
+        Self { bytes, position: 0, last: bytes.last_chunk().map_or_else(short, |&last| u64::from_le_bytes(last)) }
     }
 
     /// Checks that all that has been read was there.
@@ -243,7 +249,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A vector added to `base`, each of whose components must then be within `largest`.
-    #[inline]
+    #[inline(always)]
     pub fn vector<const N: usize>(&mut self, base: [i32; N], largest: i32) -> Result<[i32; N], Error> {
         let head = self.bits(5 + N as u32);
         let mut values = base;
@@ -260,14 +266,10 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn peek(&self) -> u64 {
         let start = self.position / 8;
-        let word = self.bytes.get(start..start + 8).and_then(|word| word.try_into().ok());
-        word.map_or_else(|| self.tail(), u64::from_le_bytes) >> (self.position % 8)
-    }
-
-    #[inline(never)]
-    fn tail(&self) -> u64 {
-        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+        match self.bytes.get(start..start + 8).and_then(|word| word.try_into().ok()) {
+            Some(word) => u64::from_le_bytes(word) >> (self.position % 8),
+            None => self.last.unbounded_shr((self.position + 64 - 8 * self.bytes.len()) as u32),
+        }
     }
 
     #[cold]

@@ -26,6 +26,7 @@ pub(crate) struct Welcome {
 }
 
 impl DownHeader {
+    #[inline]
     pub fn write(&self, writer: &mut Writer) {
         writer.start();
         writer.bits(u64::from(self.epoch) | u64::from(self.sequence) << 8, 40);

@@ -6,7 +6,7 @@ use super::broadphase::Boxes;
 use super::grid::Grid;
 use super::pose::{Body, MAX_HITBOXES, Motion};
 use super::{Hitbox, SIMULTANEOUS, Target};
-use crate::store::{find_by_id, sort_by_id};
+use crate::store::{find_by_id, prefetch, sort_by_id};
 use crate::{ActorId, Error, limits};
 
 const MAX_TARGETS: usize = 65_536;
@@ -20,6 +20,7 @@ pub(super) struct Record {
     pub hitboxes: Vec<Hitbox>,
     pub boxes: Boxes,
     pub has_movers: bool,
+    lowest_id: u32,
 }
 
 impl Record {
@@ -44,6 +45,7 @@ impl Record {
         sort_by_id(&mut self.bodies, |body| body.id)?;
         self.boxes.resize(self.bodies.len());
         self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent));
+        self.lowest_id = self.bodies.first().map_or(0, |body| body.id.0);
         self.has_movers = self.bodies.iter().any(|body| body.material.is_some());
         Ok(())
     }
@@ -63,9 +65,13 @@ impl Record {
 
     #[inline]
     fn body(&self, id: ActorId) -> Option<&Body> {
-        // Most games number their actors without gaps.
-        let guess = id.0.wrapping_sub(self.bodies.first()?.id.0) as usize;
-        find_by_id(&self.bodies, id, guess, |body| body.id)
+        find_by_id(&self.bodies, id, self.guess(id), |body| body.id)
+    }
+
+    /// Most games number their actors without gaps.
+    #[inline]
+    fn guess(&self, id: ActorId) -> usize {
+        id.0.wrapping_sub(self.lowest_id) as usize
     }
 
     /// A body that has no pose in the next record holds still until then.
@@ -119,6 +125,14 @@ impl History {
     /// The time of the last record.
     pub fn newest_time(&self) -> Option<f64> {
         self.records.last().map(|record| record.time)
+    }
+
+    /// Starts to fetch what the next record will need.
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.records);
+        prefetch(&self.spare);
+        prefetch(&self.staged.bodies);
+        prefetch(&self.staged.hitboxes);
     }
 
     /// Checks some of `all` the targets by making them the staged record.
@@ -180,6 +194,14 @@ impl History {
             self.records[index..].iter().chain(self.records[..index].iter().rev()).find_map(|record| record.body(id))
         };
         self.records.get(index)?.body(id).or_else(elsewhere)
+    }
+
+    /// Starts to fetch the likely places of what [`Self::trail`] will give, which lie far apart.
+    #[inline]
+    pub(crate) fn prefetch_trail(&self, id: ActorId, time: f64) {
+        for record in &self.records[self.index_at(time)..] {
+            record.bodies.get(record.guess(id)).into_iter().for_each(|body| prefetch(std::slice::from_ref(body)));
+        }
     }
 
     /// An actor's poses from the record in force at `time` on, each with its time. There are two at least, where there

@@ -177,6 +177,16 @@ impl<'a> Motion<'a> {
         Self { body, from: frame(body), to: frame(next), hitboxes, next_hitboxes, next_local: &shape.local }
     }
 
+    /// A box in its own frame that holds it all the way.
+    #[inline]
+    pub fn local_extent(&self) -> Extent {
+        let (now, next) = (&self.body.local, self.next_local);
+        Extent::between(
+            (now.center - now.half).min(next.center - next.half),
+            (now.center + now.half).max(next.center + next.half),
+        )
+    }
+
     /// A moving sphere that holds it.
     #[inline]
     pub fn sphere(&self) -> SweptSphere {

@@ -5,9 +5,10 @@ use glam::DVec3;
 use super::History;
 use super::broadphase::Segment;
 use super::history::Record;
-use super::pose::{Body, Extent, Motion};
+use super::pose::{Body, Extent, MAX_HITBOXES, Motion};
 use super::solid::{self, Solid};
 use crate::flight::{Chord, Curve};
+use crate::store::prefetch;
 use crate::{ActorId, Material, Team, Zone};
 
 /// Times this close are one moment: more than the rounding of any time, and than the flight of an instant shot.
@@ -224,6 +225,8 @@ fn enter_body(motion: &Motion<'_>, window: &Window, radius: f64) -> Option<(f64,
     let relative_span = window.span - sphere.span * window.share_span;
     let relative_start = window.from - sphere.from - sphere.span * window.share;
     let (enter, leave) = solid::pass_sphere(relative_start, relative_span, sphere.radius + radius + sag(window.bow))?;
+    prefetch(motion.hitboxes);
+    prefetch(motion.next_hitboxes);
 
     // In the body's own frame a turn bends the bullet's path, so that is followed in straight steps.
     let angle = solid::angle_bound(motion.from.rotation, motion.to.rotation) * window.share_span * (leave - enter);
@@ -236,19 +239,23 @@ fn enter_body(motion: &Motion<'_>, window: &Window, radius: f64) -> Option<(f64,
     let local = |part: f64| motion.frame(window.share(part)).to_local(window.point(part));
 
     let (step, mut from) = ((leave - enter) / steps, local(enter));
+    let end = local(enter + step * f64::from(steps as u32 - 1) + step);
+    let near = hitboxes_near(motion, &Segment::new(from, end, radius + if steps > 1.0 { 2.0 * bent } else { 0.0 }))?;
     for index in 0..steps as u32 {
         let start = enter + step * f64::from(index);
-        let to = local(start + step);
+        let to = if index + 1 == steps as u32 { end } else { local(start + step) };
         let (share, share_span) = (window.share(start), window.share_span * step);
         let local_window = Window { from, span: to - from, bow: DVec3::ZERO, share, share_span };
-        let segment = Segment::new(from, to, radius);
         let mut first: Option<(f64, usize)> = None;
-        for (hitbox, (now, next)) in motion.hitboxes.iter().zip(motion.next_hitboxes).enumerate() {
-            if segment.touches(&Extent::of_hitbox(&now.shape, &next.shape))
-                && let Some(part) = enter_hitbox(motion, hitbox, &local_window, radius)
-                && first.is_none_or(|(earliest, _)| part < earliest)
-            {
-                first = Some((part, hitbox));
+        for (word, mut bits) in near.into_iter().enumerate() {
+            while bits != 0 {
+                let hitbox = 64 * word + bits.trailing_zeros() as usize;
+                if let Some(part) = enter_hitbox(motion, hitbox, &local_window, radius)
+                    && first.is_none_or(|(earliest, _)| part < earliest)
+                {
+                    first = Some((part, hitbox));
+                }
+                bits &= bits - 1;
             }
         }
         if let Some((part, hitbox)) = first {
@@ -257,6 +264,20 @@ fn enter_body(motion: &Motion<'_>, window: &Window, radius: f64) -> Option<(f64,
         from = to;
     }
     None
+}
+
+/// A bit for each hitbox that a segment in the body's frame may touch, if there is any.
+#[inline]
+fn hitboxes_near(motion: &Motion<'_>, segment: &Segment) -> Option<[u64; MAX_HITBOXES / 64]> {
+    if !segment.touches(&motion.local_extent()) {
+        return None;
+    }
+    let mut near = [0; MAX_HITBOXES / 64];
+    for (hitbox, (now, next)) in motion.hitboxes.iter().zip(motion.next_hitboxes).enumerate() {
+        let touches = segment.touches(&Extent::of_hitbox(&now.shape, &next.shape));
+        near[hitbox / 64 % near.len()] |= u64::from(touches) << (hitbox % 64);
+    }
+    near.iter().any(|&bits| bits != 0).then_some(near)
 }
 
 /// The hitbox's centre moves exactly; its form is held still within each step.

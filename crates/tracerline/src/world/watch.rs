@@ -12,11 +12,14 @@ use super::grid::{COLUMNS, Grid};
 use super::history::Record;
 use crate::flight::Curve;
 use crate::shot::quantise::{self, TICKS_PER_SECOND};
+use crate::store::prefetch;
 
 /// With fewer pellets than this, testing each against every box costs less than building a grid.
 const WORTH_A_GRID: usize = 512;
 /// The grid serves pellets up to this speed. Faster ones would need boxes so large that they clear nothing.
 const GRID_SPEED: f32 = 150.0;
+/// Blocks.
+const FETCH_AHEAD: usize = 6;
 const SECONDS_A_TICK: f32 = (1.0 / TICKS_PER_SECOND) as f32;
 
 /// The low bits of a tick that is not before `time`.
@@ -126,6 +129,7 @@ impl Watch {
         let (history, now) = (&*history, clock(newest));
         // From the end, so that what fills a gap has been looked at.
         for index in (0..self.len.div_ceil(LANES)).rev() {
+            prefetch(self.blocks.get(index.wrapping_sub(FETCH_AHEAD)).map_or(&[], std::slice::from_ref));
             let (block, grid) = (&self.blocks[index], gridded.then_some(&history.grid));
             let (mut suspects, mut finished) =
                 dispatch!(history.instructions, simd => sift(simd, block, window, now, grid));

@@ -6,7 +6,7 @@ use super::TracerPool;
 use super::known::MEMORY;
 use super::pellet::{Ease, KnownShot, Pellet, Place, Progress, Route, Stage};
 use super::poses::Corridor;
-use super::review::{TOO_LATE, review};
+use super::review::{TOO_LATE, convergence, review};
 use crate::flight::{Dynamics, nearest_on_segment};
 use crate::world::{SIMULTANEOUS, Viewpoint};
 use crate::{ActorId, Effect, Error, ReleaseCause, Source, Target, Tracer, TracerHandle, limits};
@@ -96,8 +96,8 @@ impl TracerPool {
                 if let Route::Eventful(path) = pellet.route { known.paths[path].progress.curve.bend } else { 0.0 };
             let (span, width) = (velocity * seconds, weapon.radius + 0.5 * bend * seconds * seconds);
             match (span.clamp_length_max(weapon.range), weapon.ricochet) {
-                (span, None) => Corridor { shooter, from, to: from + span, width },
-                (span, Some(_)) => Corridor { shooter, from, to: from, width: width + span.length() },
+                (span, None) => Corridor::new(shooter, from, span, width),
+                (span, Some(_)) => Corridor::new(shooter, from, DVec3::ZERO, width + span.length()),
             }
         };
         self.poses.take(frame.view_time, frame.targets, self.own.iter().map(corridor))
@@ -110,6 +110,10 @@ impl TracerPool {
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
             self.known.active[kept] = index;
+            if self.cruise(index, frame) {
+                kept += 1;
+                continue;
+            }
             let moved = match self.known.pellets[index].route {
                 Route::Eventful(path) => self.glide(index, path, frame),
                 _ => self.advance_plain(index, frame, stalled),
@@ -171,7 +175,10 @@ impl TracerPool {
         let (shooter, origin) = (shot.shot.id.shooter, shot.shot.origin.position());
         let muzzle = frame.muzzles.iter().find(|&&(id, _)| id == shooter).map(|&(_, at)| DVec3::from(at));
         let at = muzzle.filter(|at| at.distance(origin) < FURTHEST_MUZZLE).unwrap_or(origin);
-        shot.muzzle_offset = at - origin;
+        if at != origin {
+            shot.converged = convergence(self.known.weapons.known(shot.shot.weapon)) as f32;
+            shot.muzzle_offset = (at - origin).as_vec3();
+        }
         if shot.own {
             shot.viewpoint =
                 Some(Viewpoint::of(shooter, shot.time, &self.poses.history, self.known.environment.friendly_fire));
@@ -305,7 +312,7 @@ impl TracerPool {
 }
 
 #[inline]
-fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
+pub(super) fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
     (listener - before).dot(after - before) > 0.0 && (listener - after).dot(after - before) <= 0.0
 }
 
@@ -320,12 +327,13 @@ pub(super) fn picture(
 ) -> Tracer {
     let age = if pellet.landed.is_some() { pellet.end } else { pellet.age };
     let since_turn = age - place.streak_from;
-    let streak = if since_turn > streak { streak } else { since_turn.max(0.0) };
+    let streak = if since_turn > streak { streak } else { later(since_turn, 0.0) };
     let mut head = place.position - DVec3::from(frame.origin);
     let mut tail = head - place.velocity * streak;
-    if age - streak < place.converged && shot.muzzle_offset != DVec3::ZERO {
-        head += shot.muzzle_offset * (1.0 - age / place.converged).max(0.0);
-        tail += shot.muzzle_offset * (1.0 - (age - streak) / place.converged);
+    let converged = earlier(place.first_mark, shot.converged.into());
+    if age - streak < converged {
+        head += shot.muzzle_offset.as_dvec3() * (1.0 - age / converged).max(0.0);
+        tail += shot.muzzle_offset.as_dvec3() * (1.0 - (age - streak) / converged);
     }
     Tracer {
         head: head.as_vec3().into(),
@@ -336,4 +344,15 @@ pub(super) fn picture(
         source: shot.source(pellet),
         own: shot.own,
     }
+}
+
+/// `f64::max` and `f64::min` take several instructions more, for the sake of NaNs.
+#[inline(always)]
+pub(super) fn later(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn earlier(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::DVec3;
+use glam::Vec3;
 
 use super::course::{Course, Scout, Survey};
 use super::mark::Mark;
@@ -10,13 +10,15 @@ use super::pellet::{Ease, KnownShot, Path, Pellet, Place, Progress, Route, Shown
 use super::plain::{Wall, flies_plainly};
 use super::review::Hearing;
 use crate::flight::{CoverBounds, Curve, Dynamics, Leg};
-use crate::store::{Chains, Index, Slab};
+use crate::store::{Chains, Index, Slab, prefetch};
 use crate::{Environment, Ray, RayHit, Shot, ShotId, Source, Weapons};
 
 /// How long a finished shot is remembered, in seconds.
 pub(super) const MEMORY: f64 = 2.5;
 /// Behind a link that delivers nothing twice, a shot is forgotten once all is heard up to this long after its end.
 const SETTLING: f64 = 0.1;
+/// More pellets than this would push out what had been fetched first.
+const MOST_FETCHED: usize = 512;
 const LAST: u32 = u32::MAX;
 
 /// A shot with no active pellet, as it was when it became so.
@@ -71,15 +73,19 @@ impl Known {
         }
     }
 
-    /// A frame uses most of what is known.
+    /// Starts to fetch what every frame uses.
     pub fn prefetch(&self) {
         self.slot_of.prefetch();
-        self.shots.prefetch();
-        self.pellets.prefetch();
-        self.walls.prefetch();
-        self.paths.prefetch();
-        self.marks.prefetch();
-        self.scouts.prefetch();
+        prefetch(&self.active);
+        self.shots.prefetch_free();
+        self.pellets.prefetch_free();
+        self.walls.prefetch_free();
+        self.active.iter().take(MOST_FETCHED).for_each(|&pellet| self.pellets.prefetch_slot(pellet));
+    }
+
+    /// And what those lead to.
+    pub fn prefetch_shots(&self) {
+        self.active.iter().take(MOST_FETCHED).for_each(|&pellet| self.shots.prefetch_slot(self.pellets[pellet].shot));
     }
 
     #[inline]
@@ -120,7 +126,7 @@ impl Known {
     /// The caller has made room, and has checked the weapon.
     pub fn add(&mut self, shot: &Shot, own: bool) -> u32 {
         let dynamics = Dynamics { entry: self.weapons.known(shot.weapon), environment: &self.environment };
-        let count = dynamics.entry.weapon.pellets;
+        let count = dynamics.entry.weapon.pellets as u16;
         let slot = self.shots.insert(KnownShot {
             shot: *shot,
             time: shot.time(),
@@ -134,13 +140,15 @@ impl Known {
             quiet_until: None,
             viewpoint: None,
             ease: Ease::NONE,
-            muzzle_offset: DVec3::ZERO,
+            muzzle_offset: Vec3::ZERO,
+            converged: f32::NEG_INFINITY,
+            gravity_scale: dynamics.entry.weapon.gravity_scale,
             first_pellet: LAST,
             active_pellets: count,
             finishes: 0,
         });
         let plain = !own && flies_plainly(dynamics.entry);
-        for index in 0..count as u16 {
+        for index in 0..count {
             let launch = Leg::launch(shot, index, dynamics);
             let pellet = self.pellets.insert(Pellet {
                 shot: slot,

@@ -368,7 +368,12 @@ impl TracerPool {
     fn prefetch(&mut self) {
         if !std::mem::replace(&mut self.fetched, true) {
             self.known.prefetch();
+            self.slots.prefetch();
+            self.poses.prefetch();
             prefetch(&self.tracers);
+            prefetch(&self.landed);
+            prefetch(&self.own);
+            self.known.prefetch_shots();
         }
     }
 

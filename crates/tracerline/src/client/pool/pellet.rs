@@ -1,6 +1,6 @@
 //! What a pool keeps of a shot, and of each of its pellets.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::course::Survey;
 use crate::flight::Curve;
@@ -39,31 +39,36 @@ impl Ease {
     }
 }
 
+/// What every frame reads comes first, so that it takes fewer cache lines.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub(super) struct KnownShot {
-    pub shot: Shot,
     pub time: f64,
     /// Its weapon's, unless it is this player's own.
     pub lead: f64,
-    pub instant: bool,
+    pub gravity_scale: f64,
+    pub ease: Ease,
     pub tag: u64,
-    pub stage: Stage,
+    /// The age by which its tracers have left the muzzle's line for the ray, if they meet nothing sooner.
+    pub converged: f32,
+    pub instant: bool,
     pub own: bool,
+    pub shot: Shot,
+    pub stage: Stage,
     /// The server has accepted it; always true of others' shots.
     pub accepted: bool,
     /// Its time had already passed on this screen when it came.
     pub late: bool,
-    /// It gets no flash and no easing, and nothing before this age is shown.
-    pub quiet_until: Option<f64>,
-    /// Given while its pellets are tested against the poses on screen.
-    pub viewpoint: Option<Viewpoint>,
-    pub ease: Ease,
-    /// From the ray to the drawn muzzle.
-    pub muzzle_offset: DVec3,
     pub first_pellet: u32,
-    pub active_pellets: u32,
+    pub active_pellets: u16,
     /// Names the last time that it finished, since an ending can revive it.
     pub finishes: u32,
+    /// From the ray to the drawn muzzle.
+    pub muzzle_offset: Vec3,
+    /// Given while its pellets are tested against the poses on screen.
+    pub viewpoint: Option<Viewpoint>,
+    /// Before this age nothing is shown. A shot that has one gets no flash and no easing.
+    pub quiet_until: Option<f64>,
 }
 
 impl KnownShot {
@@ -130,9 +135,9 @@ pub(super) struct Pellet {
 pub(super) struct Place {
     pub position: DVec3,
     pub velocity: DVec3,
-    /// The ages at which its streak starts, and by which it has converged on the ray.
+    /// The age at which its streak starts, and that of the first thing that is known to happen to it.
     pub streak_from: f64,
-    pub converged: f64,
+    pub first_mark: f64,
 }
 
 /// How far an eventful pellet's marks have been played.

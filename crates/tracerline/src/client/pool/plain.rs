@@ -5,13 +5,13 @@
 
 use glam::DVec3;
 
-use super::frame::picture;
+use super::frame::{earlier, later, passes, picture};
 use super::known::Known;
 use super::mark::{Finder, Happening, Mark, Showing};
 use super::pellet::{KnownShot, Pellet, Place, Route, Shown, Stage};
-use super::review::{convergence, impact};
+use super::review::impact;
 use super::{Frame, TracerPool};
-use crate::flight::{CoverBounds, Curve, Dynamics, Leg, Stretch};
+use crate::flight::{CoverBounds, Curve, Leg, Stretch};
 use crate::shot::EndingKind;
 use crate::weapon::Entry;
 use crate::world::SIMULTANEOUS;
@@ -105,15 +105,22 @@ impl Known {
 
     #[inline(always)]
     pub fn plain_place(&self, pellet: &Pellet, shot: &KnownShot) -> Place {
-        let dynamics = Dynamics { entry: self.weapons.known(shot.shot.weapon), environment: &self.environment };
-        let (age, fall) = (if pellet.landed.is_some() { pellet.end } else { pellet.age }, dynamics.gravity() * 0.5);
-        let position = match pellet.route {
-            Route::Wall(wall) if pellet.landed.is_some() => self.walls[wall].at,
-            _ => shot.shot.origin.position() + (pellet.launch_velocity + fall * age) * age,
-        };
-        let (usual, end) = (convergence(dynamics.entry), pellet.end);
-        let converged = if pellet.traced == f64::INFINITY && end < usual { end } else { usual };
-        Place { position, velocity: pellet.launch_velocity + fall * 2.0 * age, streak_from: 0.0, converged }
+        let mut place = self.in_flight(pellet, shot, if pellet.landed.is_some() { pellet.end } else { pellet.age });
+        if let (Route::Wall(wall), Some(_)) = (pellet.route, pellet.landed) {
+            place.position = self.walls[wall].at;
+        }
+        place
+    }
+
+    #[inline(always)]
+    fn in_flight(&self, pellet: &Pellet, shot: &KnownShot, age: f64) -> Place {
+        let gravity = DVec3::from(self.environment.gravity) * shot.gravity_scale;
+        Place {
+            position: shot.shot.origin.position() + (pellet.launch_velocity + gravity * 0.5 * age) * age,
+            velocity: pellet.launch_velocity + gravity * age,
+            streak_from: 0.0,
+            first_mark: if pellet.traced == f64::INFINITY { pellet.end } else { f64::INFINITY },
+        }
     }
 
     #[inline(always)]
@@ -147,8 +154,29 @@ impl Known {
 }
 
 impl TracerPool {
-    /// Moves and draws a plain pellet. Returns false, and does nothing, if it has to be made eventful.
+    /// Moves and draws a plain pellet's tracer, if that is all that happens to it in this frame.
     #[inline(always)]
+    pub(super) fn cruise(&mut self, index: u32, frame: &Frame<'_>) -> bool {
+        let mut pellet = self.known.pellets[index];
+        let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
+        let shot = &self.known.shots[pellet.shot];
+        let age = shot.age(frame.view_time, self.body_lead) - shot.ease.lag(frame.view_time);
+        let clear = pellet.age <= age && age < pellet.end && age < pellet.traced;
+        if !clear || shot.instant || matches!(pellet.route, Route::Eventful(_)) {
+            return false;
+        }
+        let place = self.known.in_flight(&pellet, shot, age);
+        let before = || self.known.in_flight(&pellet, shot, pellet.age).position;
+        if frame.listener.is_some_and(|listener| passes(before(), place.position, listener.into())) {
+            return false;
+        }
+        (pellet.age, self.known.pellets[index].age) = (age, age);
+        self.put_on_screen(picture(&pellet, &place, shot, handle, self.settings.streak, frame), false);
+        true
+    }
+
+    /// Moves and draws a plain pellet. Returns false, and does nothing, if it has to be made eventful.
+    #[inline(never)]
     pub(super) fn advance_plain(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) -> bool {
         let Pellet { shot: slot, moved, landed, .. } = self.known.pellets[index];
         if !moved {
@@ -209,15 +237,4 @@ impl TracerPool {
             self.coming.push(impact(what, position, normal.ok_or(velocity), entry, shot.source(pellet), false));
         }
     }
-}
-
-/// `f64::max` and `f64::min` take several instructions more, for the sake of NaNs.
-#[inline(always)]
-fn later(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn earlier(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }

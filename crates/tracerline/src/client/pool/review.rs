@@ -72,7 +72,7 @@ pub(super) fn review(
         progress.curve = Curve::new(&course.launch(), dynamics);
     }
     (pellet.landed, progress.place.streak_from, progress.review_at) = (None, 0.0, f64::INFINITY);
-    progress.place.converged = convergence(dynamics.entry);
+    progress.place.first_mark = f64::INFINITY;
     for mark in course.marks.iter_mut() {
         let awaits_server =
             mark.finder == Finder::Prediction && (hearing.endings.is_some() || pellet.age < mark.age + MEMORY);
@@ -82,7 +82,7 @@ pub(super) fn review(
         if mark.doubted {
             continue;
         }
-        progress.place.converged = progress.place.converged.min(mark.age);
+        progress.place.first_mark = progress.place.first_mark.min(mark.age);
         if pellet.landed.is_none() {
             if mark.age > pellet.age {
                 progress.review_at = progress.review_at.min(mark.age);
@@ -125,9 +125,8 @@ pub(super) fn review(
 }
 
 /// The age by which a tracer has left the muzzle's line, if it meets nothing sooner.
-#[inline]
 pub(super) fn convergence(entry: &Entry) -> f64 {
-    if entry.speed * CONVERGE_SECONDS <= CONVERGE_METRES { CONVERGE_SECONDS } else { CONVERGE_METRES / entry.speed }
+    CONVERGE_SECONDS.min(CONVERGE_METRES / entry.speed)
 }
 
 pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>) {

@@ -1,6 +1,7 @@
 //! The fixed set of tracer slots, and whom to evict when it is full.
 
 use crate::TracerHandle;
+use crate::store::prefetch;
 
 const NONE: u32 = u32::MAX;
 
@@ -36,6 +37,13 @@ impl Slots {
         let unused = Slot { generation: 0, pellet: NONE, own: false, older: NONE, newer: NONE, drawn_at: NONE };
         let empty = Queue { oldest: NONE, newest: NONE };
         Self { slots: vec![unused; capacity], free: (0..capacity as u32).rev().collect(), queues: [empty; 2] }
+    }
+
+    /// Starts to fetch the slots that are likely to be in use, since the lowest are used first.
+    pub fn prefetch(&self) {
+        let live = self.slots.len() - self.free.len();
+        prefetch(&self.slots[..self.slots.len().min(live + live / 2)]);
+        prefetch(&self.free[self.free.len().saturating_sub(16)..]);
     }
 
     pub fn free(&self) -> usize {

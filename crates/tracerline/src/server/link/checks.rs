@@ -3,6 +3,7 @@
 use super::{LinkSettings, Request};
 use crate::shot::Barrel;
 use crate::shot::quantise::{self, TIME_ROUNDING};
+use crate::store::Shelf;
 use crate::{Reason, Shot, Terms, Weapon, WeaponId};
 
 /// Even with no rewind, a bad link delivers this many seconds of honest shots in one clump.
@@ -20,6 +21,10 @@ pub(super) struct Claim {
     pub sent_at: f64,
 }
 
+impl Claim {
+    pub const UNUSED: Self = Self { shot: Shot::UNUSED, skipped: 0, sent_at: 0.0 };
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Holding {
     weapon: WeaponId,
@@ -28,6 +33,13 @@ struct Holding {
     ready_at: f64,
     ready_on_arrival: f64,
     barrel: Barrel,
+}
+
+impl Holding {
+    fn new(weapon: WeaponId) -> Self {
+        let never = f64::NEG_INFINITY;
+        Self { weapon, given: true, ready_at: never, ready_on_arrival: never, barrel: Barrel::COLD }
+    }
 }
 
 /// How long the client's packets take, and so how old an honest shot can be.
@@ -41,7 +53,7 @@ pub(super) struct Arrival {
 
 #[derive(Debug)]
 pub(super) struct Checks {
-    holdings: Vec<Holding>,
+    holdings: Shelf<Holding, 2>,
     died: Option<f64>,
     respawned: Option<f64>,
     pub rewind_limit: f64,
@@ -49,7 +61,8 @@ pub(super) struct Checks {
 
 impl Checks {
     pub fn new() -> Self {
-        Self { holdings: Vec::with_capacity(16), died: None, respawned: None, rewind_limit: f64::INFINITY }
+        let holdings = Shelf::with_capacity(16, Holding::new(WeaponId(0)));
+        Self { holdings, died: None, respawned: None, rewind_limit: f64::INFINITY }
     }
 
     /// A weapon that is taken away keeps its rate and heat, in case it is given back.
@@ -57,14 +70,7 @@ impl Checks {
         self.holdings.iter_mut().for_each(|holding| holding.given = weapons.contains(&holding.weapon));
         for &weapon in weapons {
             if self.holdings.iter().all(|holding| holding.weapon != weapon) {
-                let never = f64::NEG_INFINITY;
-                self.holdings.push(Holding {
-                    weapon,
-                    given: true,
-                    ready_at: never,
-                    ready_on_arrival: never,
-                    barrel: Barrel::COLD,
-                });
+                self.holdings.push(Holding::new(weapon));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::journal::Journal;
 use super::sections::{Order, Page, Sections};
+use crate::store::Shelf;
 use crate::wire::CUE_REACH;
 
 /// So few unacknowledged endings cost little, and go into every packet.
@@ -11,12 +12,14 @@ const FEW_ENDINGS: u32 = 3;
 /// Beyond this many runs, the oldest is given up.
 pub(super) const MAX_RUNS: usize = 512;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Run {
-    items: Range<u64>,
+    start: u64,
+    end: u64,
     /// The packet that it is in; `None` while it waits to be sent, or sent again.
     packet: Option<u32>,
-    /// Its endings have gone a second time.
+    /// How many endings it has in that packet, and whether they have gone a second time.
+    endings: u32,
     repeated: bool,
 }
 
@@ -24,7 +27,7 @@ struct Run {
 pub(super) struct Feed {
     pub seat: usize,
     /// In the journal's order.
-    runs: Vec<Run>,
+    runs: Shelf<Run, 8>,
     /// The client may lack any item before this one.
     first: u64,
     /// Each item before these has been put in a run, and has been sent.
@@ -35,7 +38,7 @@ pub(super) struct Feed {
 
 impl Feed {
     pub fn new(seat: usize, journal: &Journal) -> Self {
-        let (runs, head) = (Vec::with_capacity(MAX_RUNS), journal.head());
+        let (runs, head) = (Shelf::with_capacity(MAX_RUNS, Run::default()), journal.head());
         Self { seat, runs, first: head, queued: head, sent: head, given_up: 0 }
     }
 
@@ -45,8 +48,8 @@ impl Feed {
     }
 
     pub fn lose(&mut self, packet: u32) {
-        for run in &mut self.runs {
-            run.packet = run.packet.filter(|&sent_in| sent_in != packet);
+        for run in self.runs.iter_mut().filter(|run| run.packet == Some(packet)) {
+            (run.packet, run.endings) = (None, 0);
         }
     }
 
@@ -54,32 +57,28 @@ impl Feed {
     /// those are all the endings that may have been lost.
     #[inline]
     pub fn begin_send(&mut self, journal: &Journal, lossy: bool, repeats: &mut Vec<Range<u64>>) -> bool {
-        if self.queued < journal.head() {
+        let (start, end) = (std::mem::replace(&mut self.queued, journal.head()), journal.head());
+        if let Some(waiting) = self.runs.last_mut().filter(|run| run.packet.is_none() && run.end == start) {
+            waiting.end = end;
+        } else if start < end {
             self.make_room(journal);
-            self.runs.push(Run { items: self.queued..journal.head(), packet: None, repeated: false });
-            self.queued = journal.head();
+            self.runs.push(Run { start, end, ..Run::default() });
         }
-        self.runs.dedup_by(|later, run| {
-            let joins = run.packet.is_none() && later.packet.is_none() && run.items.end == later.items.start;
-            run.items.end = if joins { later.items.end } else { run.items.end };
-            joins
-        });
-        while let Some(run) = self.runs.iter().position(|run| run.packet.is_none() && run.items.start < journal.fresh())
-        {
-            self.give_up(run, journal.fresh(), journal);
+        if self.runs.first().is_some_and(|run| run.start < journal.fresh()) {
+            self.give_up(journal, |run| if run.packet.is_none() { journal.fresh() } else { 0 });
         }
 
-        let fresh = |run: &Run| run.items.start.max(journal.fresh())..run.items.end.max(journal.fresh());
-        let endings = |run: &Run| run.packet.map_or(0, |_| journal.endings_among(&fresh(run)));
-        let (all, mut covers) = (lossy || self.runs.iter().map(endings).sum::<u32>() <= FEW_ENDINGS, true);
+        let open = self.runs.iter_mut().filter(|run| run.end > journal.fresh());
+        let (all, mut covers) = (lossy || open.map(|run| run.endings).sum::<u32>() <= FEW_ENDINGS, true);
         repeats.clear();
-        for run in self.runs.iter_mut().rev().filter(|run| endings(run) > 0) {
+        for run in self.runs.iter_mut().rev().filter(|run| run.endings > 0 && run.end > journal.fresh()) {
+            let start = run.start.max(journal.fresh());
             if std::mem::replace(&mut run.repeated, true) && !all {
                 covers = false;
-            } else if let Some(later) = repeats.last_mut().filter(|later| later.start == run.items.end) {
-                later.start = fresh(run).start;
+            } else if let Some(later) = repeats.last_mut().filter(|later| later.start == run.end) {
+                later.start = start;
             } else {
-                repeats.push(fresh(run));
+                repeats.push(start..run.end);
             }
         }
         covers
@@ -89,7 +88,7 @@ impl Feed {
     #[inline]
     pub fn write(&mut self, repeats: &mut Vec<Range<u64>>, sections: &mut Sections, page: &mut Page<'_>) -> bool {
         while let Some(items) = repeats.last_mut() {
-            items.start = sections.write(&self.order(items.clone(), true), page);
+            items.start = sections.write(&self.order(items.clone(), true), page).reached;
             if !items.is_empty() {
                 return false;
             }
@@ -97,16 +96,17 @@ impl Feed {
         }
         self.make_room(page.journal);
         for position in 0..self.runs.len() {
-            let Run { items, packet: None, .. } = self.runs[position].clone() else { continue };
-            let reached = sections.write(&self.order(items.clone(), false), page);
-            if reached > items.start {
-                self.runs[position] = Run { items: items.start..reached, packet: Some(page.sequence), repeated: false };
+            let Run { start, end, packet: None, .. } = self.runs[position] else { continue };
+            let written = sections.write(&self.order(start..end, false), page);
+            let (reached, packet) = (written.reached, Some(page.sequence));
+            if reached > start {
+                self.runs[position] = Run { start, end: reached, packet, endings: written.endings, repeated: false };
                 self.sent = self.sent.max(reached);
-                if reached < items.end {
-                    self.runs.insert(position + 1, Run { items: reached..items.end, packet: None, repeated: false });
+                if reached < end {
+                    self.runs.insert(position + 1, Run { start: reached, end, ..Run::default() });
                 }
             }
-            if reached < items.end {
+            if reached < end {
                 return false;
             }
         }
@@ -115,25 +115,28 @@ impl Feed {
 
     #[inline]
     fn order(&self, items: Range<u64>, only_endings: bool) -> Order {
-        let sure_until = self.runs.first().map_or(self.queued, |run| run.items.start);
+        let sure_until = self.runs.first().map_or(self.queued, |run| run.start);
         Order { items, only_endings, known: self.first.max(self.sent.saturating_sub(CUE_REACH))..sure_until }
     }
 
     #[inline]
     fn make_room(&mut self, journal: &Journal) {
         if self.runs.len() == MAX_RUNS {
-            self.give_up(0, u64::MAX, journal);
+            let oldest = self.runs[0].end;
+            self.give_up(journal, |_| oldest);
         }
     }
 
+    /// Drops from each run the items before the one that `before` names.
     #[cold]
-    fn give_up(&mut self, position: usize, before: u64, journal: &Journal) {
-        let items = &mut self.runs[position].items;
-        let end = items.end.min(before);
-        self.given_up += journal.count_for(items.start..end, self.seat);
-        (self.first, items.start) = (self.first.max(end), end);
-        if items.is_empty() {
-            self.runs.remove(position);
-        }
+    fn give_up(&mut self, journal: &Journal, before: impl Fn(&Run) -> u64) {
+        self.runs.retain(|run| {
+            let end = run.end.min(before(run));
+            if run.start < end {
+                self.given_up += journal.count_for(run.start..end, self.seat);
+                (self.first, run.start) = (self.first.max(end), end);
+            }
+            run.start < run.end
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::store::{Map, reserved_map};
+use crate::store::{ByActor, reserved_map};
 use crate::wire::{EarlyHit, precedes};
 use crate::{ActorId, Ending, Shot, ShotId};
 
@@ -47,14 +47,8 @@ struct Label {
     to_cue: u32,
     public: bool,
     is_ending: bool,
-    before: Tally,
-}
-
-/// Counts of items since the start. They wrap.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    private: u32,
-    endings: u32,
+    /// How many private items came before it. The count wraps.
+    private_before: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,11 +69,11 @@ pub(super) struct Journal {
     words: usize,
     mask: u64,
     head: u64,
-    tally: Tally,
+    private: u32,
     fresh: u64,
     /// No item from this one on has been sent yet.
     unsent: u64,
-    latest: Map<ActorId, Latest>,
+    latest: ByActor<Latest>,
     purge_at: usize,
 }
 
@@ -93,7 +87,7 @@ impl Journal {
             words,
             mask: capacity as u64 - 1,
             head: 0,
-            tally: Tally::default(),
+            private: 0,
             fresh: 0,
             unsent: 0,
             latest: reserved_map(2 * max_clients),
@@ -140,13 +134,8 @@ impl Journal {
 
     #[inline]
     pub fn is_public(&self, items: &Range<u64>) -> bool {
-        self.tally_before(items.start).private == self.tally_before(items.end).private
-    }
-
-    /// Whoever they are for.
-    #[inline]
-    pub fn endings_among(&self, items: &Range<u64>) -> u32 {
-        self.tally_before(items.end).endings.wrapping_sub(self.tally_before(items.start).endings)
+        let before = |index: u64| if index == self.head { self.private } else { self.label(index).private_before };
+        before(items.start) == before(items.end)
     }
 
     /// How many cues and endings a seat has among these items. Each item that is gone counts as one.
@@ -210,7 +199,7 @@ impl Journal {
     fn add(&mut self, news: News, shot: ShotId, cue: Option<u64>, time: f64, audience: Audience<'_>) {
         let (position, is_ending) = (self.position(self.head), matches!(news, News::Ending(_)));
         let to_cue = cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
-        let label = Label { time, shot, to_cue, public: audience.is_none(), is_ending, before: self.tally };
+        let label = Label { time, shot, to_cue, public: audience.is_none(), is_ending, private_before: self.private };
         if position == self.labels.len() {
             self.news.push(news);
             self.labels.push(label);
@@ -219,9 +208,8 @@ impl Journal {
         }
         if let Some(seats) = audience {
             self.audiences[position * self.words..][..self.words].copy_from_slice(seats);
-            self.tally.private = self.tally.private.wrapping_add(1);
+            self.private = self.private.wrapping_add(1);
         }
-        self.tally.endings = self.tally.endings.wrapping_add(is_ending.into());
         self.head += 1;
     }
 
@@ -232,11 +220,6 @@ impl Journal {
     #[inline]
     fn seats(&self, index: u64) -> &[u64] {
         &self.audiences[self.position(index) * self.words..][..self.words]
-    }
-
-    #[inline]
-    fn tally_before(&self, index: u64) -> Tally {
-        if index == self.head { self.tally } else { self.label(index).before }
     }
 
     #[inline]

@@ -7,17 +7,18 @@ mod journal;
 mod origin;
 mod peer;
 mod request;
+mod seats;
 mod sections;
 mod sent;
 mod settings;
 
 pub use request::Request;
+pub(super) use seats::{Seats, set_bit};
 pub use settings::{ClientRecord, LinkSettings};
 
 use super::{DropReason, Hit};
 use crate::flight::RayBatch;
 use crate::shot::{EndingKind, Verdict, quantise};
-use crate::store::{Map, reserved_map};
 use crate::wire::{MAX_OPEN_REQUESTS, Welcome};
 use crate::{ActorId, Confirm, Ending, Environment, Error, History, Level, Reason, Shot, ShotId, Weapon, WeaponId};
 use crate::{Weapons, limits};
@@ -33,9 +34,7 @@ pub struct ServerLink {
     weapons: Weapons,
     environment: Environment,
     settings: LinkSettings,
-    /// A client's place here is its seat: its bit in an audience.
-    seats: Vec<Option<Peer>>,
-    seat_of: Map<ActorId, usize>,
+    seats: Seats,
     journal: Journal,
     requests: Vec<Request>,
     answered: bool,
@@ -43,8 +42,7 @@ pub struct ServerLink {
     resolved: f64,
     joins: u8,
     sends: u32,
-    /// A bit for each seat that is taken, and one for each that is to get the next item.
-    seated: Vec<u64>,
+    /// A bit for each seat that is to get the next item.
     audience: Vec<u64>,
     decoded: Vec<Shot>,
     batch: RayBatch,
@@ -59,8 +57,7 @@ impl ServerLink {
             weapons,
             environment: environment.check()?,
             settings,
-            seats: Vec::with_capacity(settings.max_clients),
-            seat_of: reserved_map(settings.max_clients),
+            seats: Seats::new(settings.max_clients),
             journal: Journal::new(settings.max_news, settings.max_clients),
             requests: Vec::with_capacity(1024),
             answered: true,
@@ -68,7 +65,6 @@ impl ServerLink {
             resolved: 0.0,
             joins: 0,
             sends: 0,
-            seated: vec![0; settings.max_clients.div_ceil(64)],
             audience: vec![0; settings.max_clients.div_ceil(64)],
             decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
             batch: RayBatch::new(),
@@ -83,30 +79,17 @@ impl ServerLink {
 
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
-        if self.is_client(client) {
-            return Err(Error::IdInUse(client));
-        }
-        let seat = self.seats.iter().position(Option::is_none).unwrap_or(self.seats.len());
-        if seat == self.settings.max_clients {
-            return Err(Error::Full { limit: "max_clients", capacity: self.settings.max_clients });
-        }
-        self.seats.resize_with(self.seats.len().max(seat + 1), || None);
         let first_shot = ShotId { shooter: client, number: self.journal.next_number(client) };
-        self.joins = self.joins.wrapping_add(1);
-        let welcome = Welcome { first_shot, environment: self.environment };
-        self.seats[seat] = Some(Peer::new(welcome, self.joins, seat, &self.journal, &self.settings));
-        self.seat_of.insert(client, seat);
-        self.seated[seat / 64] |= 1 << (seat % 64);
+        let (welcome, epoch) = (Welcome { first_shot, environment: self.environment }, self.joins.wrapping_add(1));
+        self.seats.take(client, |seat| Peer::new(welcome, epoch, seat, &self.journal, &self.settings))?;
+        self.joins = epoch;
         Ok(())
     }
 
     /// Ends a connection. Its id and its seat are free at once.
     pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
         self.answer();
-        let seat = self.seat_of.remove(&client).ok_or(Error::UnknownClient(client))?;
-        self.seats[seat] = None;
-        self.seated[seat / 64] &= !(1 << (seat % 64));
-        Ok(())
+        self.seats.vacate(client)
     }
 
     /// Sets the weapons that a client may fire.
@@ -135,12 +118,12 @@ impl ServerLink {
 
     /// What a client has done since it joined.
     pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
-        self.seats[*self.seat_of.get(&client)?].as_ref().map(|peer| &peer.record)
+        self.seats.peer(client).map(|peer| &peer.record)
     }
 
     /// Takes one packet from a client. A bad one is dropped whole and counted.
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
-        let peer = find(&mut self.seats, &self.seat_of, client).ok_or(Error::UnknownClient(client))?;
+        let peer = self.seats.peer_mut(client).ok_or(Error::UnknownClient(client))?;
         let clock = self.clock.unwrap_or(Clock { now: 0.0, running: false });
         peer.receive(packet, clock, &mut self.decoded, &self.settings)
     }
@@ -155,7 +138,10 @@ impl ServerLink {
         self.clock = Some(Clock { now, running: now > previous });
         self.resolved = history.newest_time().unwrap_or(now);
         self.requests.clear();
-        for peer in self.seats.iter_mut().flatten() {
+        for peer in self.seats.peers() {
+            peer.claims.first().into_iter().for_each(|claim| history.prefetch_trail(peer.id, claim.shot.time()));
+        }
+        for peer in self.seats.peers_mut() {
             let arrival = peer.begin_step(now);
             for (index, claim) in peer.claims.iter().enumerate() {
                 let (weapon, later) = (self.weapons.get(claim.shot.weapon), &peer.claims[index + 1..]);
@@ -168,7 +154,7 @@ impl ServerLink {
                 }
                 self.requests.push(request);
             }
-            peer.claims.clear();
+            peer.claims.truncate(0);
         }
         self.batch.cast(level, |index, hit| {
             if hit.is_some() {
@@ -198,7 +184,7 @@ impl ServerLink {
     pub fn send_hit(&mut self, hit: &Hit) {
         self.answer();
         let (shot, pellet, damage) = (hit.source.shot, hit.source.pellet, hit.damage.min(f32::MAX.into()) as f32);
-        if let Some(peer) = find(&mut self.seats, &self.seat_of, shot.shooter).filter(|peer| peer.fired(shot)) {
+        if let Some(peer) = self.seats.peer_mut(shot.shooter).filter(|peer| peer.fired(shot)) {
             let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
             peer.backlog.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
         }
@@ -214,7 +200,7 @@ impl ServerLink {
         let (journal, weapons, settings) = (&self.journal, &self.weapons, &self.settings);
         let (tick, round) = (quantise::tick_of(self.resolved), self.sends);
         let dispatch = Dispatch { journal, weapons, settings, now, tick, round };
-        for peer in self.seats.iter_mut().flatten().filter(|peer| !peer.backlog.overflowed) {
+        for peer in self.seats.peers_mut().filter(|peer| !peer.backlog.overflowed) {
             let id = peer.id;
             peer.send(&dispatch, &mut self.press, |packet| send(id, packet));
         }
@@ -222,20 +208,11 @@ impl ServerLink {
 
     /// A client that the link has given up on. It gets no more packets; call [`Self::leave`] for it.
     pub fn failed_client(&self) -> Option<(ActorId, DropReason)> {
-        self.seats.iter().flatten().find(|peer| peer.backlog.overflowed).map(|peer| (peer.id, DropReason::Backlog))
+        self.seats.peers().find(|peer| peer.backlog.overflowed).map(|peer| (peer.id, DropReason::Backlog))
     }
 
-    pub(super) fn is_client(&self, id: ActorId) -> bool {
-        self.seat_of.contains_key(&id)
-    }
-
-    pub(super) fn seat(&self, id: ActorId) -> Option<usize> {
-        self.seat_of.get(&id).copied()
-    }
-
-    /// Each client's seat and id.
-    pub(super) fn clients(&self) -> impl Iterator<Item = (usize, ActorId)> {
-        self.seats.iter().enumerate().filter_map(|(seat, peer)| Some((seat, peer.as_ref()?.id)))
+    pub(super) fn seats(&self) -> &Seats {
+        &self.seats
     }
 
     pub(super) fn rays_cast(&self) -> u64 {
@@ -268,26 +245,23 @@ impl ServerLink {
     }
 
     fn choose(&mut self, mut shows: impl FnMut(ActorId) -> bool) {
-        self.audience.fill(0);
-        for (seat, peer) in self.seats.iter().enumerate() {
-            self.audience[seat / 64] |= u64::from(peer.as_ref().is_some_and(|peer| shows(peer.id))) << (seat % 64);
-        }
+        self.audience.copy_from_slice(self.seats.taken());
+        self.seats.retain(&mut self.audience, |_, client| shows(client));
     }
 
     /// Whether anyone is left out of the audience. The client that fired `unneeded` has no use for the item: it gets
     /// and drops a public one, so that its packets can be copies of the others', and is spared a private one.
     #[inline]
     fn is_private(&mut self, unneeded: Option<ShotId>) -> bool {
-        if self.audience == self.seated {
+        let leaves_out = |audience: &[u64]| audience.iter().zip(self.seats.taken()).any(|(word, all)| word != all);
+        if !leaves_out(&self.audience) {
             return false;
         }
-        let fired = |shot: ShotId, seat: usize| self.seats[seat].as_ref().is_some_and(|peer| peer.fired(shot));
-        let Some(seat) = unneeded.and_then(|shot| self.seat(shot.shooter).filter(|&seat| fired(shot, seat))) else {
-            return true;
-        };
-        self.audience[seat / 64] |= 1 << (seat % 64);
-        let private = self.audience != self.seated;
-        self.audience[seat / 64] &= !(1 << (seat % 64));
+        let shooter = unneeded.and_then(|shot| self.seats.peer(shot.shooter).filter(|peer| peer.fired(shot)));
+        let Some(seat) = shooter.map(|peer| peer.feed.seat) else { return true };
+        set_bit(&mut self.audience, seat, true);
+        let private = leaves_out(&self.audience);
+        set_bit(&mut self.audience, seat, false);
         private
     }
 
@@ -297,7 +271,7 @@ impl ServerLink {
             return;
         }
         for request in &self.requests {
-            let Some(peer) = find(&mut self.seats, &self.seat_of, request.claimed.id.shooter) else { continue };
+            let Some(peer) = self.seats.peer_mut(request.claimed.id.shooter) else { continue };
             if let Some(reason) = request.refusal {
                 peer.record.refused[reason as usize] += 1;
                 peer.backlog.push(Verdict::Refused(request.claimed.id, reason));
@@ -312,10 +286,6 @@ impl ServerLink {
     }
 
     fn peer(&mut self, client: ActorId) -> Result<&mut Peer, Error> {
-        find(&mut self.seats, &self.seat_of, client).ok_or(Error::UnknownClient(client))
+        self.seats.peer_mut(client).ok_or(Error::UnknownClient(client))
     }
-}
-
-fn find<'a>(seats: &'a mut [Option<Peer>], seat_of: &Map<ActorId, usize>, client: ActorId) -> Option<&'a mut Peer> {
-    seats[*seat_of.get(&client)?].as_mut()
 }

@@ -10,6 +10,7 @@ use super::sections::{Page, Sections};
 use super::sent::{Content, Fate, Sent};
 use super::{ClientRecord, LinkSettings};
 use crate::shot::quantise;
+use crate::store::Shelf;
 use crate::wire::{self, DownHeader, Fingerprint, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
 use crate::{ActorId, Error, Shot, ShotId, WeaponId, Weapons};
 
@@ -60,12 +61,12 @@ pub(super) struct Peer {
     pub id: ActorId,
     pub record: ClientRecord,
     pub checks: Checks,
-    pub claims: Vec<Claim>,
+    pub claims: Shelf<Claim, 2>,
     pub backlog: Backlog,
     pub feed: Feed,
     epoch: u8,
     /// Dropped once the client has acknowledged a packet.
-    welcome: Option<Welcome>,
+    welcome: Option<Box<Welcome>>,
     sent: Sent,
     known_weapons: usize,
     first_request: u32,
@@ -86,11 +87,11 @@ impl Peer {
             id,
             record: ClientRecord::default(),
             checks: Checks::new(),
-            claims: Vec::with_capacity(settings.max_requests),
+            claims: Shelf::with_capacity(settings.max_requests, Claim::UNUSED),
             backlog: Backlog::new(settings.max_backlog),
             feed: Feed::new(seat, journal),
             epoch,
-            welcome: Some(welcome),
+            welcome: Some(Box::new(welcome)),
             // Just short of the wrap, so that every connection shows within seconds that wrapping works.
             sent: Sent::new(u32::MAX - 40),
             known_weapons: 0,
@@ -182,7 +183,7 @@ impl Peer {
             next_request: self.next_unjudged as u16,
             next_verdict: self.backlog.next_number() as u16,
             head: journal.head() as u32,
-            welcome: self.welcome,
+            welcome: self.welcome.as_deref().copied(),
         }
     }
 
@@ -222,7 +223,7 @@ impl Peer {
             self.lossy_until = now + LOSSY_FOR;
         }
         if let Some(packet) = newest {
-            (self.welcome, self.known_weapons) = (None, self.known_weapons.max(packet.weapons));
+            (self.welcome, self.known_weapons) = (None, self.known_weapons.max(packet.weapons.into()));
             let (sample, round_trip) = (now - packet.time, &mut self.record.round_trip);
             if running {
                 *round_trip = sample.max(*round_trip + 0.05 * (sample - *round_trip));
@@ -243,6 +244,7 @@ impl Peer {
     }
 }
 
+#[inline]
 fn settle(feed: &mut Feed, backlog: &mut Backlog, content: Content, fate: Fate) {
     match (content, fate) {
         (Content::News(packet), Fate::Arrived) => feed.arrived(packet),

@@ -35,11 +35,20 @@ pub(super) struct Page<'a> {
     pub messages: usize,
 }
 
+/// How much of an order a section holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Written {
+    /// The first item that did not fit.
+    pub reached: u64,
+    /// Those that go without their cues.
+    pub endings: u32,
+    messages: usize,
+}
+
 #[derive(Debug)]
 struct Kept {
     order: Order,
-    reached: u64,
-    messages: usize,
+    written: Written,
     bytes: Range<usize>,
 }
 
@@ -59,50 +68,46 @@ impl Sections {
         self.bytes.clear();
     }
 
-    /// Writes as much as fits, and returns the first item that did not.
+    /// Writes as much as fits.
     #[inline]
-    pub fn write(&mut self, order: &Order, page: &mut Page<'_>) -> u64 {
-        if page.known_weapons < page.weapons.len() || !page.journal.is_public(&order.items) {
-            return code(order, Some(page.seat), page.writer.room(), page);
-        }
+    pub fn write(&mut self, order: &Order, page: &mut Page<'_>) -> Written {
         let usable = |kept: &&Kept| {
-            kept.order == *order && kept.bytes.len() <= page.writer.room() && kept.messages <= page.messages
+            kept.order == *order && kept.bytes.len() <= page.writer.room() && kept.written.messages <= page.messages
         };
-        let Some(kept) = self.kept.iter().find(usable) else { return self.write_and_keep(order, page) };
-        page.writer.bytes(&self.bytes[kept.bytes.clone()]);
-        page.messages -= kept.messages;
-        kept.reached
+        let written = if page.known_weapons < page.weapons.len() || !page.journal.is_public(&order.items) {
+            code(order, Some(page.seat), page.writer.room(), page)
+        } else if let Some(kept) = self.kept.iter().find(usable) {
+            page.writer.bytes(&self.bytes[kept.bytes.clone()]);
+            kept.written
+        } else {
+            self.write_and_keep(order, page)
+        };
+        page.messages -= written.messages;
+        written
     }
 
-    fn write_and_keep(&mut self, order: &Order, page: &mut Page<'_>) -> u64 {
+    fn write_and_keep(&mut self, order: &Order, page: &mut Page<'_>) -> Written {
         // An eighth is left over, so that it also fits behind other clients' verdicts.
         let (start, room) = (page.writer.len(), page.writer.room().min(page.writer.limit() / 8 * 7));
-        let (allowed, reached) = (page.messages, code(order, None, room, page));
-        let bytes = &page.writer.finish()[start..];
-        if reached > order.items.start && self.kept.len() < MAX_KEPT && self.bytes.len() + bytes.len() <= MAX_KEPT_BYTES
-        {
-            let at = self.bytes.len();
+        let written = code(order, None, room, page);
+        let (bytes, at) = (&page.writer.finish()[start..], self.bytes.len());
+        if written.reached > order.items.start && self.kept.len() < MAX_KEPT && at + bytes.len() <= MAX_KEPT_BYTES {
             self.bytes.extend_from_slice(bytes);
-            self.kept.push(Kept {
-                order: order.clone(),
-                reached,
-                messages: allowed - page.messages,
-                bytes: at..self.bytes.len(),
-            });
+            self.kept.push(Kept { order: order.clone(), written, bytes: at..self.bytes.len() });
         }
-        reached
+        written
     }
 }
 
 /// Writes a section of at most `room` bytes, for one seat or for any. An empty one is left out.
 #[inline(never)]
-fn code(order: &Order, seat: Option<usize>, room: usize, page: &mut Page<'_>) -> u64 {
+fn code(order: &Order, seat: Option<usize>, room: usize, page: &mut Page<'_>) -> Written {
     let (journal, weapons, tick, end) = (page.journal, page.weapons, page.tick, page.writer.len() + room);
     let wanted = |&index: &u64| journal.is_for(index, seat) && (!order.only_endings || journal.is_ending(index));
     let has = |cue: &u64| {
         (order.known.contains(cue) || (*cue >= order.items.start && !order.only_endings)) && journal.is_for(*cue, seat)
     };
-    let (mut next, mut reached) = (None, order.items.end);
+    let (mut next, mut written) = (None, Written { reached: order.items.end, endings: 0, messages: 0 });
     for index in order.items.clone().filter(wanted) {
         let news = journal.news(index);
         let unarmed = matches!(news, News::Cue { shot, .. } if usize::from(shot.weapon.0) >= page.known_weapons);
@@ -128,14 +133,16 @@ fn code(order: &Order, seat: Option<usize>, room: usize, page: &mut Page<'_>) ->
                 }
             }
         };
-        if unarmed || news.messages() > page.messages || !page.writer.fit_before(end, write) {
-            reached = index;
+        if unarmed || written.messages + news.messages() > page.messages || !page.writer.fit_before(end, write) {
+            written.reached = index;
             break;
         }
-        (next, page.messages) = (Some(index + 1), page.messages - news.messages());
+        next = Some(index + 1);
+        written.messages += news.messages();
+        written.endings += u32::from(journal.is_ending(index));
     }
     if next.is_some() {
         page.writer.end_section();
     }
-    reached
+    written
 }

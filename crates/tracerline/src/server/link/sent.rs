@@ -1,13 +1,14 @@
-//! The packets on their way to one client, and what each one holds.
+//! The packets on their way to one client, and the verdicts that each one holds.
 
 use std::collections::VecDeque;
 
+use crate::store::Shelf;
 use crate::wire::{self, UpHeader};
 
 const MAX_PACKETS: usize = 160;
 const MAX_VERDICTS: usize = 4096;
 /// The most verdicts in one packet.
-const MAX_PER_PACKET: usize = 256;
+const MAX_PER_PACKET: u16 = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Content {
@@ -16,17 +17,18 @@ pub(super) enum Content {
     Verdict(u32),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Packet {
     pub time: f64,
     /// The send that it was part of.
     pub round: u32,
     /// How many fingerprints the client has once it has this packet.
-    pub weapons: usize,
-    verdicts: usize,
+    pub weapons: u16,
+    verdicts: u16,
     acknowledged: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Fate {
     Arrived,
     Lost,
@@ -34,17 +36,17 @@ pub(super) enum Fate {
 
 #[derive(Debug)]
 pub(super) struct Sent {
-    packets: VecDeque<Packet>,
+    packets: Shelf<Packet, 8>,
     verdicts: VecDeque<u32>,
     /// Verdicts of the packet that is being written.
-    open: usize,
+    open: u16,
     pub next_sequence: u32,
 }
 
 impl Sent {
     pub fn new(first_sequence: u32) -> Self {
         Self {
-            packets: VecDeque::with_capacity(MAX_PACKETS),
+            packets: Shelf::with_capacity(MAX_PACKETS, Packet::default()),
             verdicts: VecDeque::with_capacity(MAX_VERDICTS),
             open: 0,
             next_sequence: first_sequence,
@@ -55,7 +57,7 @@ impl Sent {
     #[inline]
     pub fn make_room(&mut self, packets: usize, mut settle: impl FnMut(Content, Fate)) {
         while self.packets.len() + packets > MAX_PACKETS || self.verdicts.len() > MAX_VERDICTS / 2 {
-            self.retire_oldest(&mut settle);
+            self.retire(1, &mut settle);
         }
     }
 
@@ -71,9 +73,10 @@ impl Sent {
         self.open += 1;
     }
 
+    #[inline]
     pub fn close(&mut self, time: f64, round: u32, weapons: usize) {
         let verdicts = std::mem::take(&mut self.open);
-        self.packets.push_back(Packet { time, round, weapons, verdicts, acknowledged: false });
+        self.packets.push(Packet { time, round, weapons: weapons as u16, verdicts, acknowledged: false });
         self.next_sequence = self.next_sequence.wrapping_add(1);
     }
 
@@ -83,39 +86,49 @@ impl Sent {
 
     /// Settles what the header acknowledges, and what it shows to be lost. Gives the newest packet that it
     /// acknowledges, unless that was known, and whether anything was lost.
+    #[inline]
     pub fn acknowledge(&mut self, header: &UpHeader, mut settle: impl FnMut(Content, Fate)) -> (Option<Packet>, bool) {
-        let (mut sequence, mut start, mut newest) =
-            (self.next_sequence.wrapping_sub(self.packets.len() as u32), 0, None);
-        for packet in &mut self.packets {
+        let (mut sequence, mut start, mut newest) = (self.oldest_sequence(), 0, None);
+        for packet in self.packets.iter_mut() {
             if wire::precedes(header.newest_received, sequence) {
                 break;
             }
+            let verdicts = start..start + usize::from(packet.verdicts);
             if !packet.acknowledged && header.acknowledges(sequence) {
                 packet.acknowledged = true;
                 settle(Content::News(sequence), Fate::Arrived);
-                for &number in self.verdicts.range(start..start + packet.verdicts) {
-                    settle(Content::Verdict(number), Fate::Arrived);
-                }
+                verdicts.clone().for_each(|index| settle(Content::Verdict(self.verdicts[index]), Fate::Arrived));
                 newest = Some(*packet).filter(|_| sequence == header.newest_received);
             }
-            (sequence, start) = (sequence.wrapping_add(1), start + packet.verdicts);
+            (sequence, start) = (sequence.wrapping_add(1), verdicts.end);
         }
         // The packets of one send overtake each other freely, so only a later send shows a loss.
         let overtaken = |packet: &Packet| newest.is_some_and(|newest| wire::precedes(packet.round, newest.round));
-        let mut lost = false;
-        while let Some(oldest) = self.packets.front().filter(|oldest| oldest.acknowledged || overtaken(oldest)) {
-            lost |= !oldest.acknowledged;
-            self.retire_oldest(&mut settle);
-        }
-        (newest, lost)
+        let settled = self.packets.iter().take_while(|packet| packet.acknowledged || overtaken(packet)).count();
+        (newest, self.retire(settled, &mut settle))
     }
 
-    fn retire_oldest(&mut self, settle: &mut impl FnMut(Content, Fate)) {
-        let sequence = self.next_sequence.wrapping_sub(self.packets.len() as u32);
-        let Some(packet) = self.packets.pop_front() else { return };
-        let verdicts = (0..packet.verdicts).filter_map(|_| self.verdicts.pop_front()).map(Content::Verdict);
-        for content in verdicts.chain([Content::News(sequence)]).filter(|_| !packet.acknowledged) {
-            settle(content, Fate::Lost);
+    /// Forgets so many of the oldest. Returns whether any of them was lost.
+    #[inline]
+    fn retire(&mut self, count: usize, settle: &mut impl FnMut(Content, Fate)) -> bool {
+        let (mut sequence, mut lost) = (self.oldest_sequence(), false);
+        for packet in &self.packets[..count] {
+            for number in (0..packet.verdicts).filter_map(|_| self.verdicts.pop_front()) {
+                if !packet.acknowledged {
+                    settle(Content::Verdict(number), Fate::Lost);
+                }
+            }
+            if !packet.acknowledged {
+                settle(Content::News(sequence), Fate::Lost);
+            }
+            (sequence, lost) = (sequence.wrapping_add(1), lost || !packet.acknowledged);
         }
+        self.packets.remove_first(count);
+        lost
+    }
+
+    #[inline]
+    fn oldest_sequence(&self) -> u32 {
+        self.next_sequence.wrapping_sub(self.packets.len() as u32)
     }
 }

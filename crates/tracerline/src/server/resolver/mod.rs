@@ -175,6 +175,7 @@ impl Resolver {
                 *self.pellets.extras_mut(slot) = Extras { terms, style, rides, ..Extras::PLAIN };
             }
             self.fresh.push(slot);
+            self.pellets.all.prefetch_vacant(8);
         }
         Ok(())
     }
