@@ -1,4 +1,5 @@
 //! The level: Avian's colliders if its plugins are in the app, and otherwise the meshes that are marked as cover.
+#![cfg_attr(not(any(feature = "avian", feature = "mesh")), allow(dead_code))]
 
 #[cfg(feature = "avian")]
 mod avian;
