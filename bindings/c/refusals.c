@@ -45,7 +45,7 @@ static void every_call_gives(TlStatus status, TlContext* owner, TlHandle handle)
         tl_server_receive(owner, handle, 1, NULL, 0),
         tl_server_step(owner, handle, 0, NULL, NULL),
         tl_server_send(owner, handle, sizeof(TlPacket), NULL, NULL),
-        tl_server_client_record(owner, handle, 1, NULL),
+        tl_server_client_counts(owner, handle, 1, NULL),
         tl_resolver_step(owner, handle, NULL),
         tl_resolver_endings(owner, handle, sizeof(TlEnding), NULL, NULL),
         tl_resolver_shooter_left(owner, handle, 1),

@@ -79,7 +79,7 @@ internal static class LayerTests
         referee.Refuses = true;
         match.Shoot();
         Expect.Equal(match.Only(TlEffectKind.Refuse).Reason, TlReason.Game);
-        Expect.Equal(match.Server.ClientRecord(1).Refused, 1ul);
+        Expect.Equal(match.Server.ClientCounts(1).Refused, 1ul);
 
         var bot = new Shooter(match.Context, 2);
         foreach (bool hides in new[] { false, true })
@@ -103,7 +103,7 @@ internal static class LayerTests
 
         match.Rules = new Referee { Ignores = 5 };
         Expect.Refused(TlStatus.Full, "at most 4", () => match.Shoot());
-        Expect.Equal(match.Server.Events()[0].Kind, TlEventKind.Rejected);
+        Expect.Equal(match.Server.Events()[0].Kind, TlEventKind.Refused);
         match.Rules = null;
         match.Play(5);
         match.Shoot();

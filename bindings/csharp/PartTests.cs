@@ -22,7 +22,7 @@ internal static class PartTests
         using var match = new Match();
         match.Server.Died(1, match.Now);
         match.Shoot();
-        Expect.Equal(match.Only(TlEventKind.Rejected).Reason, TlReason.Dead);
+        Expect.Equal(match.Only(TlEventKind.Refused).Reason, TlReason.Dead);
         match.Server.Respawned(1, match.Now);
         match.Server.LimitRewind(1, 0);
         match.Shoot();
@@ -43,7 +43,7 @@ internal static class PartTests
         Expect.That(match.Client.Fire(forged).Length + match.Client.Fire(forged).Length == 2);
         Expect.That(match.Client.CheckWeapons() && match.Client.ReadyAt(Match.Rifle) > match.Now);
         match.Play(2);
-        Expect.Equal(match.Server.ClientRecord(1).RefusedForRate, 1ul);
+        Expect.Equal(match.Server.ClientCounts(1).RefusedForRate, 1ul);
     }
 
     public static void ShotsTravelAsBytes()

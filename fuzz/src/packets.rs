@@ -76,7 +76,7 @@ pub fn play(direction: Direction, mut input: &[u8]) {
         assert!(server.in_flight() <= 2 * MAX_PELLETS);
         for event in server.events() {
             match event {
-                Event::Shot { shot, .. } | Event::Rejected { shot, .. } => assert!(judged.insert(shot.id())),
+                Event::Shot { shot, .. } | Event::Refused { shot, .. } => assert!(judged.insert(shot.id())),
                 Event::Hit(hit) => assert!(hit.damage <= 1.0 && hit.at.iter().all(|part| part.is_finite())),
                 _ => {}
             }
@@ -97,7 +97,7 @@ pub fn play(direction: Direction, mut input: &[u8]) {
             });
         }
     }
-    match (direction, server.client_record(ActorId(0))) {
+    match (direction, server.client_counts(ActorId(0))) {
         (Direction::ToServer, Some(record)) => assert_eq!(record.bad_packets, bad),
         (Direction::ToServer, None) => {}
         (Direction::ToClient, _) => assert_eq!(clients[0].bad_packets(), bad),

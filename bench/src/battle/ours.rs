@@ -58,7 +58,7 @@ impl Game for Ours<'_> {
         })?;
         self.counts.bytes_to_clients += self.outbox.flush(tick, &mut self.down);
         for event in self.server.events() {
-            if matches!(event, Event::Rejected { .. } | Event::Dropped { .. }) {
+            if matches!(event, Event::Refused { .. } | Event::Dropped { .. }) {
                 bail!("our server did not take the whole workload: {event:?}");
             }
         }

@@ -206,9 +206,9 @@ void the_rules_have_their_say() {
 
     referee.refuse = 1;
     match.shoot(&referee);
-    EXPECT(only(match.events, TL_EVENT_KIND_REJECTED).reason == TL_REASON_GAME);
+    EXPECT(only(match.events, TL_EVENT_KIND_REFUSED).reason == TL_REASON_GAME);
     EXPECT(only(match.effects[0], TL_EFFECT_KIND_REFUSE).source.tag == 41);
-    EXPECT(match.server.client_record(1)->accepted == 2 && match.server.client_record(1)->refused == 1);
+    EXPECT(match.server.client_counts(1)->accepted == 2 && match.server.client_counts(1)->refused == 1);
 }
 
 void lives_teams_and_movers() {
@@ -237,7 +237,7 @@ void lives_teams_and_movers() {
     match.play(2);
     match.shoot(nullptr, Rail);
     EXPECT(match.events.size() == 1);
-    EXPECT(match.server.leave(3) && match.server.client_record(3).code() == TL_STATUS_NOT_FOUND);
+    EXPECT(match.server.leave(3) && match.server.client_counts(3).code() == TL_STATUS_NOT_FOUND);
 }
 
 void one_clients_rewind_is_capped() {

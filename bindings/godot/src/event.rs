@@ -149,8 +149,8 @@ impl Describer<'_> {
     pub fn event(&self, event: &Event) -> Option<Emission> {
         let (signal, described) = match *event {
             Event::Shot { shot, clamped, tag, .. } => ("shot", TracerlineEvent { clamped, ..self.of_shot(&shot, tag) }),
-            Event::Rejected { shot, reason, .. } => {
-                ("rejected", TracerlineEvent { reason: reason.name().into(), ..self.of_shot(&shot, 0) })
+            Event::Refused { shot, reason, .. } => {
+                ("refused", TracerlineEvent { reason: reason.name().into(), ..self.of_shot(&shot, 0) })
             }
             Event::Hit(hit) => {
                 let described = TracerlineEvent {

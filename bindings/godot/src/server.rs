@@ -150,7 +150,7 @@ impl TracerlineServer {
     fn shot(event: Gd<TracerlineEvent>);
     /// A client's shot was refused: `time`, `position`, `direction`, `reason`.
     #[signal]
-    fn rejected(event: Gd<TracerlineEvent>);
+    fn refused(event: Gd<TracerlineEvent>);
     /// A pellet did damage: `time`, `position`, `direction`, `target`, `target_node`, `life`, `zone`, `damage`,
     /// `splash`.
     #[signal]
@@ -297,20 +297,20 @@ impl TracerlineServer {
     /// What a client has done since it joined: `accepted`, `clamped`, `refused`, `bad_packets`, `flood_packets` and
     /// `round_trip`.
     #[func]
-    fn client_record(&mut self, client: i64) -> VarDictionary {
-        let record = self.ask(|Running { core, .. }| {
+    fn client_counts(&mut self, client: i64) -> VarDictionary {
+        let counts = self.ask(|Running { core, .. }| {
             let client = actor(client)?;
-            let record = core.server.client_record(client).ok_or(Error::UnknownClient(client))?;
+            let counts = core.server.client_counts(client).ok_or(Error::UnknownClient(client))?;
             Ok(vdict! {
-                "accepted" => record.accepted as i64,
-                "clamped" => record.clamped as i64,
-                "refused" => record.refused_in_all() as i64,
-                "bad_packets" => record.bad_packets as i64,
-                "flood_packets" => record.flood_packets as i64,
-                "round_trip" => record.round_trip,
+                "accepted" => counts.accepted as i64,
+                "clamped" => counts.clamped as i64,
+                "refused" => counts.refused_in_all() as i64,
+                "bad_packets" => counts.bad_packets as i64,
+                "flood_packets" => counts.flood_packets as i64,
+                "round_trip" => counts.round_trip,
             })
         });
-        record.unwrap_or_default()
+        counts.unwrap_or_default()
     }
 }
 

@@ -17,7 +17,7 @@ func test_the_judge_has_its_say() -> void:
 	server.judge = func(_shot, verdict): verdict.refuse = true
 	await shoot()
 	expect(only("refuse").reason, "game")
-	expect([server.client_record(1).accepted, server.client_record(1).refused], [2, 1])
+	expect([server.client_counts(1).accepted, server.client_counts(1).refused], [2, 1])
 
 
 func test_a_bot_fires_and_is_shown_by_the_rules() -> void:
@@ -121,7 +121,7 @@ func test_what_the_network_causes_prints_nothing() -> void:
 	expect(server.receive(9, [1]), ERR_INVALID_DATA)
 	expect(server.last_error, "actor 9 is not a connected client")
 	expect(client.receive([]), ERR_INVALID_DATA)
-	expect(server.client_record(1).bad_packets, 1)
+	expect(server.client_counts(1).bad_packets, 1)
 	client.start()
 	client.load_weapons(WEAPONS)
 	expect([client.fire(aim()), client.trigger(true, aim()), client.actor_id()], [0, 0, -1])

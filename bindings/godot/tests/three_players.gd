@@ -98,7 +98,7 @@ func watch_server() -> void:
 	var hit := "shooter=%d target=%d zone=%s damage=%d at=%s"
 	on_server(server.hit, hit, ["shooter", "target", "zone", "damage", "position"])
 	on_server(server.strike, "material=%s at=%s normal=%s", ["material", "position", "normal"])
-	for unwanted in [server.rejected, server.blast]:
+	for unwanted in [server.refused, server.blast]:
 		on_server(unwanted, "", [])
 
 

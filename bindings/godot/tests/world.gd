@@ -149,7 +149,7 @@ func test_the_eye_and_the_muzzle() -> void:
 	shooter.eye.position.y = 5
 	await play(30)
 	await shoot()
-	expect([only("server_rejected").reason, only("refuse").reason], [&"origin", &"origin"])
+	expect([only("server_refused").reason, only("refuse").reason], [&"origin", &"origin"])
 	shooter.eye.free()
 	await shoot()
 	expect(count("server_hit"), 1)

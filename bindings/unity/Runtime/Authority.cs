@@ -32,7 +32,7 @@ namespace Tracerline
             }
         }
 
-        /// <summary>What the last step found: shots and rejections, then hits, strikes and blasts by time.</summary>
+        /// <summary>What the last step found: shots and refusals, then hits, strikes and blasts by time.</summary>
         public ReadOnlySpan<TlEvent> Events()
         {
             TlEvent* events;
@@ -117,11 +117,11 @@ namespace Tracerline
         }
 
         /// <summary>What a client has done since it joined.</summary>
-        public TlClientRecord ClientRecord(uint client)
+        public TlClientCounts ClientCounts(uint client)
         {
-            var record = new TlClientRecord { size = (uint)sizeof(TlClientRecord) };
-            Check(Native.tl_server_client_record(Pointer, Handle, client, &record));
-            return record;
+            var counts = new TlClientCounts { size = (uint)sizeof(TlClientCounts) };
+            Check(Native.tl_server_client_counts(Pointer, Handle, client, &counts));
+            return counts;
         }
     }
 

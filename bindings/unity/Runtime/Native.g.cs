@@ -179,7 +179,7 @@ namespace Tracerline
         public static extern TlStatus tl_fire_shot(TlContext* context, ulong handle, byte* shot, nuint length, TlTerms* terms);
 
         /// <summary>
-        ///  What the last step of a server or a resolver found: shots and rejections, then hits, strikes and blasts by time.
+        ///  What the last step of a server or a resolver found: shots and refusals, then hits, strikes and blasts by time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_events(TlContext* context, ulong handle, nuint stride, TlEvent** events, nuint* count);
@@ -254,8 +254,8 @@ namespace Tracerline
         /// <summary>
         ///  What a client has done since it joined.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tl_server_client_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern TlStatus tl_server_client_record(TlContext* context, ulong server, uint client, TlClientRecord* record);
+        [DllImport(__DllName, EntryPoint = "tl_server_client_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_server_client_counts(TlContext* context, ulong server, uint client, TlClientCounts* record);
 
         /// <summary>
         ///  The part of a server that finds damage, for single player or a game that carries shots its own way.
@@ -1377,10 +1377,10 @@ namespace Tracerline
     ///  What one client has done since it joined, so that a game can kick it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct TlClientRecord
+    public unsafe partial struct TlClientCounts
     {
         /// <summary>
-        ///  `sizeof(TlClientRecord)`.
+        ///  `sizeof(TlClientCounts)`.
         /// </summary>
         internal uint size;
         /// <summary>
@@ -1872,7 +1872,7 @@ namespace Tracerline
         /// <summary>
         ///  A server refused a client's shot: `at`, `direction`, `reason`.
         /// </summary>
-        Rejected = 1,
+        Refused = 1,
         /// <summary>
         ///  A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
         /// </summary>

@@ -98,7 +98,7 @@ enum TlEventKind
     // A server accepted a shot: `at`, `direction`, `clamped`.
     TL_EVENT_KIND_SHOT = 0,
     // A server refused a client's shot: `at`, `direction`, `reason`.
-    TL_EVENT_KIND_REJECTED = 1,
+    TL_EVENT_KIND_REFUSED = 1,
     // A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
     TL_EVENT_KIND_HIT = 2,
     // A pellet met cover: `at`, `normal`, `material`, `surface`, `outcome`, `damage`, and `target` for a mover.
@@ -732,8 +732,8 @@ typedef struct TlPacket {
 } TlPacket;
 
 // What one client has done since it joined, so that a game can kick it.
-typedef struct TlClientRecord {
-    // `sizeof(TlClientRecord)`.
+typedef struct TlClientCounts {
+    // `sizeof(TlClientCounts)`.
     uint32_t size;
     // Always 0.
     uint32_t reserved;
@@ -755,7 +755,7 @@ typedef struct TlClientRecord {
     uint64_t flood_packets;
     // Cues and endings that were given up on before it acknowledged them.
     uint64_t news_lost;
-} TlClientRecord;
+} TlClientCounts;
 
 // Something that ended or turned a flight, which viewers cannot work out themselves. Carry it to `tl_pool_end`.
 typedef struct TlEnding {
@@ -1014,7 +1014,7 @@ TlStatus tl_fire_shot(struct TlContext *context,
                       size_t length,
                       const struct TlTerms *terms);
 
-// What the last step of a server or a resolver found: shots and rejections, then hits, strikes and blasts by time.
+// What the last step of a server or a resolver found: shots and refusals, then hits, strikes and blasts by time.
 TlStatus tl_events(struct TlContext *context,
                    TlHandle handle,
                    size_t stride,
@@ -1075,10 +1075,10 @@ TlStatus tl_server_send(struct TlContext *context,
                         size_t *count);
 
 // What a client has done since it joined.
-TlStatus tl_server_client_record(struct TlContext *context,
+TlStatus tl_server_client_counts(struct TlContext *context,
                                  TlHandle server,
                                  uint32_t client,
-                                 struct TlClientRecord *record);
+                                 struct TlClientCounts *record);
 
 // The part of a server that finds damage, for single player or a game that carries shots its own way.
 // `environment` and `settings` may be null.

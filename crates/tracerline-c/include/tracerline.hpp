@@ -294,8 +294,8 @@ public:
         return call(tl_server_step, now, detail::to_c(level).get(), detail::to_c(rules).get());
     }
     Span<const TlPacket> send() { return *list<TlPacket>(tl_server_send); }
-    Result<TlClientRecord> client_record(uint32_t client) const {
-        return ask<TlClientRecord>(tl_server_client_record, client);
+    Result<TlClientCounts> client_counts(uint32_t client) const {
+        return ask<TlClientCounts>(tl_server_client_counts, client);
     }
 };
 

@@ -14,7 +14,7 @@ pub enum TlEventKind {
     #[default]
     Shot = 0,
     /// A server refused a client's shot: `at`, `direction`, `reason`.
-    Rejected = 1,
+    Refused = 1,
     /// A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
     Hit = 2,
     /// A pellet met cover: `at`, `normal`, `material`, `surface`, `outcome`, `damage`, and `target` for a mover.
@@ -147,8 +147,8 @@ impl TlEvent {
             Event::Shot { shot, clamped, tag, .. } => {
                 Self { clamped: clamped.into(), ..of_shot(TlEventKind::Shot, &shot, tag) }
             }
-            Event::Rejected { shot, reason, .. } => {
-                Self { reason: reason.into(), ..of_shot(TlEventKind::Rejected, &shot, 0) }
+            Event::Refused { shot, reason, .. } => {
+                Self { reason: reason.into(), ..of_shot(TlEventKind::Refused, &shot, 0) }
             }
             Event::Hit(hit) => Self {
                 target: hit.target.0,

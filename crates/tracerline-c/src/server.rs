@@ -49,8 +49,8 @@ impl TlPacket {
 /// What one client has done since it joined, so that a game can kick it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct TlClientRecord {
-    /// `sizeof(TlClientRecord)`.
+pub struct TlClientCounts {
+    /// `sizeof(TlClientCounts)`.
     pub size: u32,
     /// Always 0.
     pub reserved: u32,
@@ -73,7 +73,7 @@ pub struct TlClientRecord {
     /// Cues and endings that were given up on before it acknowledged them.
     pub news_lost: u64,
 }
-plain!(TlClientRecord, news_lost: u64);
+plain!(TlClientCounts, news_lost: u64);
 
 /// The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
 /// `environment` and `settings` may be null.
@@ -216,18 +216,18 @@ pub unsafe extern "C" fn tl_server_send(
 
 /// What a client has done since it joined.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tl_server_client_record(
+pub unsafe extern "C" fn tl_server_client_counts(
     context: *mut TlContext,
     server: TlHandle,
     client: u32,
-    record: *mut TlClientRecord,
+    counts: *mut TlClientCounts,
 ) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
         on_handle(context, server, |call| {
             let client = ActorId(client);
-            let found = call.part.server()?.client_record(client).ok_or(Error::UnknownClient(client))?;
-            let found = TlClientRecord {
+            let found = call.part.server()?.client_counts(client).ok_or(Error::UnknownClient(client))?;
+            let found = TlClientCounts {
                 size: 0,
                 reserved: 0,
                 round_trip: found.round_trip,
@@ -240,7 +240,7 @@ pub unsafe extern "C" fn tl_server_client_record(
                 flood_packets: found.flood_packets,
                 news_lost: found.news_lost,
             };
-            abi::write(record, found)
+            abi::write(counts, found)
         })
     }
 }

@@ -5,7 +5,7 @@ use tracerline::playback::Digest;
 use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
 
-const PINNED: &str = "6c22692ccd8bfbc2";
+const PINNED: &str = "0bb2229e3145e932";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900
@@ -39,6 +39,12 @@ const WEAPONS: &str = "
     drag = { model = 'linear', per_second = 0.1 }
     ricochet = { angle = 90, count = 20, restitution = 0.5 }
     splash = { radius = 5, damage = 80 }
+    [weapon.plasma]
+    speed = 45
+    damage = 20
+    radius = 0.1
+    range = 60
+    gravity_scale = 1
     [material]
     wood = { resistance = 1 }
     concrete = { resistance = 2 }
@@ -75,7 +81,7 @@ fn flights_and_hits_have_the_pinned_hash() {
         resolver.record(time, &Vec::from_iter((0..PLAYERS).map(target))).unwrap();
         for (shooter, id) in shooters.iter_mut().zip(0..) {
             let (from, to) = (place(id, time), place((id + 1 + tick % 5) % PLAYERS, time) - DVec3::Y * 0.5);
-            let mut fire = Fire::new(WeaponId(id as u16 % 4), time, from.into(), (to - from).into());
+            let mut fire = Fire::new(WeaponId(id as u16 % 5), time, from.into(), (to - from).into());
             fire.velocity = ((place(id, time + 0.1) - from) * 10.0).into();
             shooter.trigger(&weapons, true, &fire, |shot| resolver.fire(&shot, &Terms::default()).unwrap()).unwrap();
         }

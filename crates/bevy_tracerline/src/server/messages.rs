@@ -179,7 +179,7 @@ pub(super) fn write(
                     clamped,
                 }));
             }
-            Event::Rejected { shot, reason, .. } => {
+            Event::Refused { shot, reason, .. } => {
                 let shooter = actors.entity(shot.id().shooter);
                 out.refused.write_batch(shooter.map(|shooter| ShotRefused { shooter, shot, reason }));
             }

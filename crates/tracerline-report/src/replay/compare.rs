@@ -65,7 +65,7 @@ pub(super) fn describe(pair: Difference<'_>, names: &Names, now: f64) -> String 
 
 fn subject(event: &Event) -> Option<(ShotId, Option<u16>)> {
     let source = match event {
-        Event::Shot { shot, .. } | Event::Rejected { shot, .. } => return Some((shot.id(), None)),
+        Event::Shot { shot, .. } | Event::Refused { shot, .. } => return Some((shot.id(), None)),
         Event::Hit(hit) => hit.source,
         Event::Strike(strike) => strike.source,
         Event::Blast(blast) => blast.source,
@@ -81,7 +81,7 @@ fn words(event: &Event, names: &Names, now: f64) -> String {
         Event::Shot { shot, clamped, .. } => {
             format!("a shot of {:.4} s{}", shot.time(), if clamped { ", clamped" } else { "" })
         }
-        Event::Rejected { reason, .. } => format!("a refusal for `{reason}`"),
+        Event::Refused { reason, .. } => format!("a refusal for `{reason}`"),
         Event::Hit(hit) => {
             let (kind, zone) = (if hit.splash { "splash" } else { "a hit" }, names.zone(hit.zone));
             format!("{kind} on {}'s {zone} for {:.3} at {}", actor(hit.target), hit.damage, place(hit.at))

@@ -42,7 +42,7 @@ impl Engine {
             {
                 continue;
             }
-            found.extend(matches!(event, Event::Shot { .. } | Event::Rejected { .. }).then_some(event));
+            found.extend(matches!(event, Event::Shot { .. } | Event::Refused { .. }).then_some(event));
         }
         resolver.step(level);
         found.extend(resolver.events());

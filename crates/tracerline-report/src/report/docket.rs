@@ -57,7 +57,7 @@ impl Docket {
     pub fn event(&mut self, event: Event, now: f64) {
         match event {
             Event::Shot { shot, .. } => self.judged(shot, Ok(shot), now),
-            Event::Rejected { shot, reason, .. } => self.judged(shot, Err(reason), now),
+            Event::Refused { shot, reason, .. } => self.judged(shot, Err(reason), now),
             Event::Hit(hit) => self.find(hit.source.shot).into_iter().for_each(|case| case.hits.push(hit)),
             Event::Strike(strike) => {
                 self.find(strike.source.shot).into_iter().for_each(|case| case.strikes.push(strike))

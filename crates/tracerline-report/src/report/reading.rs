@@ -114,7 +114,7 @@ impl Reading {
                 figures.shots_clamped += u64::from(clamped);
                 figures.pellets += self.weapons.get(shot.weapon()).map_or(0, |weapon| weapon.pellets.into());
             }
-            Event::Rejected { .. } => figures.shots_rejected += 1,
+            Event::Refused { .. } => figures.shots_rejected += 1,
             Event::Hit(_) => figures.hits += 1,
             _ => {}
         }

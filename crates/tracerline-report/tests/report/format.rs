@@ -11,7 +11,7 @@ fn the_first_format_opens_whole() {
     let figures = &report.figures;
     assert_eq!(
         (&report.warnings, figures.digest.as_str(), figures.recorded_by.as_str()),
-        (&vec![], "8c28e21481418cb7", "0.1.0")
+        (&vec![], "59485868dd29b1be", "0.1.0")
     );
     let lines =
         report.shots.iter().map(|shot| format!("{:.2} {} {} {}", shot.time, shot.shooter, shot.weapon, shot.verdict));
@@ -20,6 +20,9 @@ fn the_first_format_opens_whole() {
     // A later release may find other events, but it goes through all the stored ones.
     let replay = replay(FIXTURE).unwrap();
     assert_eq!((replay.steps, replay.events, &replay.recorded_digest), (126, 20, &figures.digest));
+    if env!("CARGO_PKG_VERSION") == figures.recorded_by {
+        assert_eq!(replay.digest, figures.digest);
+    }
 }
 
 #[test]

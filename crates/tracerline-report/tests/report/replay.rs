@@ -25,7 +25,7 @@ fn a_game_with_its_own_physics_and_rules_is_replayed_to_the_bit() {
     let mut digest = Digest::default();
     game.events.iter().for_each(|event| digest.add(event));
     for reason in [Reason::Game, Reason::Dead] {
-        assert!(game.events.iter().any(|event| matches!(event, Event::Rejected { reason: why, .. } if *why == reason)));
+        assert!(game.events.iter().any(|event| matches!(event, Event::Refused { reason: why, .. } if *why == reason)));
     }
     let replay = replay(&bytes).unwrap();
     assert_eq!((replay.steps, replay.events), (130, game.events.len() as u64));

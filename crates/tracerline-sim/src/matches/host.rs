@@ -119,7 +119,7 @@ impl Host {
                     counts.pellets +=
                         self.server.weapons().get(shot.weapon()).map_or(0, |weapon| weapon.pellets.into());
                 }
-                Event::Rejected { .. } => counts.rejected += 1,
+                Event::Refused { .. } => counts.rejected += 1,
                 Event::Hit(_) => counts.hits += 1,
                 _ => {}
             }

@@ -94,7 +94,7 @@ impl Scenario {
                 .with("from", shot.origin())
                 .with("direction", shot.direction())
                 .with("clamped", clamped),
-            Event::Rejected { shot, reason, .. } => {
+            Event::Refused { shot, reason, .. } => {
                 of_shot("rejected", shot.time(), shot.id()).with("reason", reason.name())
             }
             Event::Hit(hit) => of_pellet("hit", hit.time, hit.source)

@@ -166,7 +166,7 @@ impl Chaos {
         self.server.step(now, &mut self.level).unwrap();
         for event in self.server.events() {
             match *event {
-                Event::Shot { shot, .. } | Event::Rejected { shot, .. } => {
+                Event::Shot { shot, .. } | Event::Refused { shot, .. } => {
                     let accepted = matches!(event, Event::Shot { .. });
                     assert!(!accepted || self.accepted.insert(shot.id()), "{shot:?} is accepted twice");
                     let player = self.players[shot.id().shooter.0 as usize].as_mut().unwrap();
@@ -175,7 +175,7 @@ impl Chaos {
                     let wait = now - player.fired[&shot.id()];
                     player.longest_wait = player.longest_wait.max(wait);
                     // An honest shot is refused only if it is late, or an earlier one was later by the rewind window.
-                    if let Event::Rejected { reason, .. } = event {
+                    if let Event::Refused { reason, .. } = event {
                         let excused = wait > 0.4 || player.longest_wait - wait > 0.499;
                         assert!(matches!(reason, Reason::Stale | Reason::Rate) && excused, "{event:?} at {now}");
                     }

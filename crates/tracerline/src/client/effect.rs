@@ -157,6 +157,7 @@ pub enum Struck {
     /// A target that takes damage.
     Target(ActorId),
     /// The level.
+    #[non_exhaustive]
     Level {
         /// What it is made of.
         material: Material,
@@ -164,6 +165,7 @@ pub enum Struck {
         surface: u64,
     },
     /// Recorded cover, such as a door.
+    #[non_exhaustive]
     Mover {
         /// What it is made of.
         material: Material,

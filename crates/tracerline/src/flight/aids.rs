@@ -96,7 +96,7 @@ impl<'a> Ballistics<'a> {
         loop {
             let end = flight.chord().end;
             match flight.next() {
-                Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), self.dynamics()),
+                Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), || self.dynamics()),
                 Next::Contact(&contact) => {
                     let (position, outcome) = (contact.at.into(), Some(contact.outcome));
                     points.push(ArcPoint { position, outcome, ..point_on(&flight.curve, end) });

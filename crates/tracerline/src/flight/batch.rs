@@ -52,21 +52,41 @@ impl RayBatch {
 
     /// Empties the batch, and gives each ray's owner and answer.
     pub fn cast(&mut self, level: &mut dyn Level, mut answer: impl FnMut(u32, Option<RayHit>)) {
-        for (rays, owners) in self.rays.chunks(Self::CAPACITY).zip(self.owners.chunks(Self::CAPACITY)) {
+        self.cast_and_follow(level, |owner, hit| {
+            answer(owner, hit);
+            None
+        });
+    }
+
+    /// Gives each ray's owner and answer. The rays that come back are the next batch, in the same order.
+    #[inline]
+    pub fn cast_and_follow(
+        &mut self,
+        level: &mut dyn Level,
+        mut answer: impl FnMut(u32, Option<RayHit>) -> Option<Ray>,
+    ) {
+        let (count, mut kept) = (self.rays.len(), 0);
+        for start in (0..count).step_by(Self::CAPACITY) {
+            let rays = &self.rays[start..count.min(start + Self::CAPACITY)];
             self.hits.clear();
             self.hits.resize(rays.len(), None);
             level.cast(rays, &mut self.hits);
-            for ((ray, hit), &owner) in rays.iter().zip(&self.hits).zip(owners) {
-                answer(owner, hit.and_then(|hit| mend(ray, hit)));
+            for (index, hit) in (start..).zip(&self.hits) {
+                let owner = self.owners[index];
+                if let Some(next) = answer(owner, hit.and_then(|hit| mend(&self.rays[index], hit))) {
+                    (self.rays[kept], self.owners[kept]) = (next, owner);
+                    kept += 1;
+                }
             }
         }
-        self.cast += self.rays.len() as u64;
-        self.rays.clear();
-        self.owners.clear();
+        self.cast += count as u64;
+        self.rays.truncate(kept);
+        self.owners.truncate(kept);
     }
 }
 
 /// Engines round, and give no normal for a ray that starts inside a collider. A distance off the ray is a miss.
+#[inline]
 fn mend(ray: &Ray, hit: RayHit) -> Option<RayHit> {
     let rounding = 1e-3 + 1e-6 * ray.length;
     (-rounding..=ray.length + rounding).contains(&hit.distance).then(|| RayHit {

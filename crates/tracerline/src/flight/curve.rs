@@ -129,7 +129,7 @@ impl Curve {
     #[inline]
     pub fn chords(&self, start: f64, end: f64) -> impl Iterator<Item = Chord> {
         let count = self.chords_in(end - start);
-        let (step, mut before) = ((end - start) / f64::from(count), start);
+        let (step, mut before) = (if count == 1 { 0.0 } else { (end - start) / f64::from(count) }, start);
         (1..count + 1).map(move |index| {
             let after = if index == count { end } else { start + step * f64::from(index) };
             self.chord(std::mem::replace(&mut before, after), after)
@@ -154,6 +154,7 @@ impl Curve {
     }
 
     /// The age at which the curve passes from the front of a plane to its back, if it does between the two ages.
+    #[inline]
     pub fn crossing(&self, point: DVec3, normal: DVec3, mut before: f64, mut after: f64) -> Option<f64> {
         let [constant, linear, square, cube] =
             [self.terms[0] - point, self.terms[1], self.terms[2], self.terms[3]].map(|term| term.dot(normal));
@@ -163,6 +164,12 @@ impl Curve {
         };
         if height(before) <= 0.0 || height(after) > 0.0 {
             return None;
+        }
+        if cube == 0.0 {
+            // The form of the first root that loses no digits where the flight is nearly straight.
+            let (above, climb) = (height(before), linear + 2.0 * square * (before - self.start));
+            let seconds = 2.0 * above / ((climb * climb - 4.0 * square * above).max(0.0).sqrt() - climb);
+            return Some(if (0.0..after - before).contains(&seconds) { before + seconds } else { after });
         }
         for _ in 0..8 {
             let middle = 0.5 * (before + after);
@@ -190,11 +197,12 @@ impl Curve {
 
     #[inline]
     fn age_at_path(&self, path: f64) -> Option<f64> {
-        let (speed, seconds) = (self.terms[1].length(), self.end - self.start);
-        if self.path + (speed + 0.5 * self.bend * seconds) * seconds < path {
+        let (squared_speed, seconds) = (self.terms[1].length_squared(), self.end - self.start);
+        let spare = path - self.path - 0.5 * self.bend * seconds * seconds;
+        if spare > 0.0 && squared_speed * seconds * seconds < spare * spare {
             return None;
         }
-        if self.path >= path { Some(self.start) } else { self.search_for_path(path, speed) }
+        if self.path >= path { Some(self.start) } else { self.search_for_path(path, squared_speed.sqrt()) }
     }
 
     /// Newton's method, kept within the ages that are known to lie on either side.

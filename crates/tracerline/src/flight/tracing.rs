@@ -38,13 +38,6 @@ pub(crate) struct Flight {
     phase: Phase,
 }
 
-impl Phase {
-    #[inline]
-    fn of(stretch: &Stretch) -> Self {
-        if stretch.has_length() { Self::Untraced } else { Self::Clear }
-    }
-}
-
 impl Flight {
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
         Self::resume(&Curve::new(leg, dynamics), leg.wear, leg.path, leg.age)
@@ -54,7 +47,14 @@ impl Flight {
     #[inline(always)]
     pub fn resume(curve: &Curve, wear: Wear, leg_path: f64, age: f64) -> Self {
         let stretch = Stretch::new(curve, age);
-        Self { curve: *curve, stretch, wear, leg_path, phase: Phase::of(&stretch) }
+        let phase = if stretch.has_length() { Phase::Untraced } else { Phase::Clear };
+        Self { curve: *curve, stretch, wear, leg_path, phase }
+    }
+
+    #[inline(always)]
+    pub fn resume_in_place(&mut self, curve: &Curve, wear: Wear, leg_path: f64, age: f64) {
+        (self.curve, self.stretch, self.wear, self.leg_path) = (*curve, Stretch::new(curve, age), wear, leg_path);
+        self.start_chord();
     }
 
     #[inline]
@@ -78,13 +78,13 @@ impl Flight {
         matches!(self.phase, Phase::Untraced) && !self.stretch.reaimed
     }
 
-    /// Takes the answer to the ray that [`Self::next`] asked for.
+    /// Takes the answer to the ray that [`Self::next`] asked for. Most need no dynamics.
     #[inline]
-    pub fn answer(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
+    pub fn answer<'a>(&mut self, hit: Option<RayHit>, dynamics: impl FnOnce() -> Dynamics<'a>) {
         match (&self.phase, hit) {
             (Phase::Untraced, None) => self.phase = Phase::Clear,
-            (Phase::Untraced, Some(hit)) => self.meet_level(hit, dynamics),
-            (&Phase::Probing(contact, probe), _) => self.probe(contact, probe, hit, dynamics),
+            (Phase::Untraced, Some(hit)) => self.meet_level(hit, dynamics()),
+            (&Phase::Probing(contact, probe), _) => self.probe(contact, probe, hit, dynamics()),
             (Phase::Clear | Phase::Blocked(_), _) => {}
         }
     }
@@ -108,9 +108,15 @@ impl Flight {
             self.wear.emerged = false;
             self.stretch.cut(&self.curve);
         }
-        self.stretch.go_on(&self.curve);
-        self.phase = Phase::of(&self.stretch);
+        self.next_chord_of_arc();
         true
+    }
+
+    /// The arc must have one more.
+    #[inline(always)]
+    pub fn next_chord_of_arc(&mut self) {
+        self.stretch.go_on(&self.curve);
+        self.start_chord();
     }
 
     /// Goes on from `age` with no rays for what lies before it, and drops what was traced beyond.
@@ -121,10 +127,18 @@ impl Flight {
         *self = Self::resume(&curve, wear, self.leg_path, age.max(curve.start).min(curve.end));
     }
 
+    #[inline(always)]
+    fn start_chord(&mut self) {
+        self.phase = Phase::Untraced;
+        if !self.stretch.has_length() {
+            self.phase = Phase::Clear;
+        }
+    }
+
     #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
         let Some(Meeting { age, at, normal, from_behind }) = self.stretch.meet(&hit, &self.curve, dynamics) else {
-            return self.phase = Phase::of(&self.stretch);
+            return self.start_chord();
         };
         let Chord { start, from, .. } = self.stretch.chord;
         let (material, surface) = (hit.material, hit.surface);

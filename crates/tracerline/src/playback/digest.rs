@@ -22,7 +22,7 @@ impl Digest {
     pub fn add(&mut self, event: &Event) {
         match *event {
             Event::Shot { shot, clamped, .. } => self.shot(1, &shot).words(&[clamped.into()]),
-            Event::Rejected { shot, reason, .. } => self.shot(2, &shot).words(&[reason as u64]),
+            Event::Refused { shot, reason, .. } => self.shot(2, &shot).words(&[reason as u64]),
             Event::Hit(hit) => (self.pellet(3, hit.source, hit.time, hit.at).numbers(&[hit.damage])).words(&[
                 hit.target.0.into(),
                 hit.zone.0.into(),

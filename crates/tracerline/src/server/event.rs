@@ -4,7 +4,7 @@ use crate::{ActorId, Material, Outcome, Reason, Shot, Source, Zone};
 
 /// What the server found in one step.
 ///
-/// Shots and rejections come first, by time. Then come hits, strikes and blasts, by time, shooter, number and pellet.
+/// Shots and refusals come first, by time. Then come hits, strikes and blasts, by time, shooter, number and pellet.
 /// Dropped clients come last.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub enum Event {
     },
     /// A client's shot was refused.
     #[non_exhaustive]
-    Rejected {
+    Refused {
         /// As the client claimed it.
         shot: Shot,
         /// Why.

@@ -6,7 +6,7 @@ use super::audience::Audiences;
 use super::link::set_bit;
 #[cfg(feature = "record")]
 use super::tap::{Tap, TappedLevel, TappedRules};
-use super::{ClientRecord, Event, LinkSettings, Request, Resolver, ResolverSettings, ServerLink, Terms};
+use super::{ClientCounts, Event, Request, Resolver, ResolverSettings, ServerLink, ServerLinkSettings, Terms};
 use crate::flight::nearest_on_segment;
 #[cfg(feature = "record")]
 use crate::record::{Recorder, Tag};
@@ -19,7 +19,7 @@ pub struct ServerSettings {
     /// The environment, and the room for flights and poses.
     pub resolver: ResolverSettings,
     /// The bounds on clients, and the checks on their requests.
-    pub link: LinkSettings,
+    pub link: ServerLinkSettings,
     /// A viewer gets a shot only if some part of its flight comes this near to its eye. By default it gets them all.
     pub relevance: Option<f64>,
 }
@@ -169,8 +169,8 @@ impl Server {
     }
 
     /// What a client has done since it joined.
-    pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
-        self.link.client_record(client)
+    pub fn client_counts(&self, client: ActorId) -> Option<&ClientCounts> {
+        self.link.client_counts(client)
     }
 
     /// Takes one packet from a client. A bad one is dropped whole and counted.
@@ -282,13 +282,13 @@ impl Server {
                 request.refuse_for(if matches!(error, Error::Full { .. }) { Reason::Overload } else { Reason::Game });
             }
             self.events.push(match request.refusal() {
-                Some(reason) => Event::Rejected { shot: *request.claimed(), reason },
+                Some(reason) => Event::Refused { shot: *request.claimed(), reason },
                 None => Event::Shot { shot: request.shot(), clamped: request.is_clamped(), tag: request.terms.tag },
             });
         }
         self.link.answer();
         self.events.sort_unstable_by_key(|event| match event {
-            Event::Shot { shot, .. } | Event::Rejected { shot, .. } => Some((shot.tick, shot.id)),
+            Event::Shot { shot, .. } | Event::Refused { shot, .. } => Some((shot.tick, shot.id)),
             _ => None,
         });
         Ok(())

@@ -10,5 +10,5 @@ mod tap;
 
 pub use event::{Blast, DropReason, Event, Hit, Strike};
 pub use joined::{Rules, Server, ServerSettings};
-pub use link::{ClientRecord, LinkSettings, Request, ServerLink};
+pub use link::{ClientCounts, Request, ServerLink, ServerLinkSettings};
 pub use resolver::{Resolver, ResolverSettings, Terms};

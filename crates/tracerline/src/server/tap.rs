@@ -1,7 +1,7 @@
 //! Copies what a server is given, and what it finds, to a recording.
 
 use super::{
-    Blast, DropReason, Event, Hit, LinkSettings, Request, ResolverSettings, Rules, ServerSettings, Strike, Terms,
+    Blast, DropReason, Event, Hit, Request, ResolverSettings, Rules, ServerLinkSettings, ServerSettings, Strike, Terms,
 };
 use crate::record::{Get, Grain, Put, Recorder, Tag, choice, fields};
 use crate::{ActorId, Bounds, Error, Level, PROTOCOL_VERSION, Ray, RayHit, Shot, Target, Weapon, Weapons};
@@ -126,7 +126,7 @@ impl<R: Rules> Rules for TappedRules<'_, R> {
 fields!(ServerSettings { resolver, link, relevance });
 fields!(ResolverSettings { environment, max_pellets, history });
 fields! {
-    LinkSettings {
+    ServerLinkSettings {
         max_clients, max_packet_bytes, max_packets_out, max_packets_in, max_requests, max_news, max_backlog,
         origin_tolerance, velocity_tolerance, future_tolerance, max_interpolation, stale_after, trade_window,
         least_spread_scale
@@ -141,7 +141,7 @@ impl Put for Event {
     fn put(&self, out: &mut Vec<u8>) {
         match *self {
             Self::Shot { shot, clamped, tag } => (0_u8, shot, clamped, tag).put(out),
-            Self::Rejected { shot, reason } => (1_u8, shot, reason).put(out),
+            Self::Refused { shot, reason } => (1_u8, shot, reason).put(out),
             Self::Hit(Hit { source, time, target, life, zone, damage, at, direction, splash, .. }) => {
                 (2_u8, (source, time, target, life, zone), (damage, at, direction, splash)).put(out);
             }
@@ -156,7 +156,7 @@ impl Get for Event {
     fn get(input: &mut &[u8]) -> Option<Self> {
         match u8::get(input)? {
             0 => Get::get(input).map(|(shot, clamped, tag)| Self::Shot { shot, clamped, tag }),
-            1 => Get::get(input).map(|(shot, reason)| Self::Rejected { shot, reason }),
+            1 => Get::get(input).map(|(shot, reason)| Self::Refused { shot, reason }),
             2 => {
                 let ((source, time, target, life, zone), (damage, at, direction, splash)) = Get::get(input)?;
                 let ending = Default::default();

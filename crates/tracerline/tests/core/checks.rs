@@ -15,7 +15,7 @@ fn verdict_on(prepare: impl FnOnce(&mut Rig), cheat: impl FnOnce(&mut Fire)) -> 
     assert_eq!(hits(&rig.events).len(), usize::from(refusal.is_none()));
     if let Some(refusal) = refusal {
         assert_eq!(rig.seen(ANN, |effect| matches!(effect, Effect::Refuse { reason, .. } if *reason == refusal)), 1);
-        assert_eq!((rig.server.client_record(ANN).unwrap().refused(refusal), rig.seen(BOB, |_| true)), (1, 0));
+        assert_eq!((rig.server.client_counts(ANN).unwrap().refused(refusal), rig.seen(BOB, |_| true)), (1, 0));
     }
     refusal
 }
@@ -107,7 +107,7 @@ fn the_game_refuses_scales_restyles_and_tags() {
 #[test]
 fn a_spread_is_held_to_the_least_that_the_game_allows() {
     for (claimed, least, flown) in
-        [(0.0, 1.0, None), (0.1, 0.5, Some(1.0)), (0.5, 0.5, Some(1.0)), (2.0, 1.0, Some(4.0))]
+        [(0.0, 1.0, None), (0.0, f64::NAN, None), (0.1, 0.5, Some(1.0)), (0.5, 0.5, Some(1.0)), (2.0, 1.0, Some(4.0))]
     {
         let mut rig = Rig::new("speed = 900\ndamage = 25\nspread = 2");
         rig.fire(|fire| fire.spread_scale = claimed);
@@ -148,7 +148,7 @@ fn a_flood_is_dropped_unread_and_counted() {
     let mut rig = Rig::new(RIFLE);
     let packet = rig.packets.iter().rfind(|(id, up, _)| *id == CAT && *up).unwrap().2.clone();
     let taken = (0..1000).filter(|_| rig.server.receive(CAT, &packet).is_ok()).count();
-    assert_eq!((taken, rig.server.client_record(CAT).unwrap().flood_packets), (32, 968));
+    assert_eq!((taken, rig.server.client_counts(CAT).unwrap().flood_packets), (32, 968));
     rig.seats.retain(|seat| seat.id != CAT);
     for _ in 0..1000 {
         rig.fire(|fire| fire.ignore_rate = true);

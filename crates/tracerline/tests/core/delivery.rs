@@ -15,7 +15,7 @@ fn a_client_that_acknowledges_nothing_is_dropped_with_a_reason() {
         rig.run(7);
     }
     let dropped = |event: &&Event| matches!(event, Event::Dropped { client: ANN, reason: DropReason::Backlog, .. });
-    assert_eq!((rig.events.iter().filter(dropped).count(), rig.server.client_record(ANN)), (1, None));
+    assert_eq!((rig.events.iter().filter(dropped).count(), rig.server.client_counts(ANN)), (1, None));
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_confirmation_outlasts_an_outage_that_a_cue_does_not() {
     rig.run(60);
     assert_eq!(rig.seen(ANN, |effect| matches!(effect, Effect::Confirm { tag: 9, .. })), 1);
     assert_eq!((rig.seen(ANN, is_impact), rig.seen(BOB, |_| true)), (1, 0));
-    assert_eq!(rig.server.client_record(BOB).unwrap().news_lost, 2);
+    assert_eq!(rig.server.client_counts(BOB).unwrap().news_lost, 2);
 }
 
 #[test]

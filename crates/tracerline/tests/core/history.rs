@@ -66,7 +66,7 @@ fn one_who_leaves_keeps_credit_and_team_and_the_next_inherits_nothing() {
     rig.run(90);
     let found = hits(&rig.events);
     assert_eq!(found.iter().map(|hit| (hit.source.shot, hit.target)).collect::<Vec<_>>(), [(first.id(), BOB)]);
-    assert_eq!((rig.seen(ANN, is_confirm), rig.server.client_record(ANN).unwrap().accepted), (0, 0));
+    assert_eq!((rig.seen(ANN, is_confirm), rig.server.client_counts(ANN).unwrap().accepted), (0, 0));
     assert_ne!(rig.fire(|_| {}).id(), first.id());
 }
 

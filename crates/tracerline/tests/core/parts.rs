@@ -63,7 +63,7 @@ fn a_games_own_cues_carry_shots_and_endings_in_any_order_and_any_number_of_times
 #[test]
 fn the_link_alone_checks_requests_and_delivers_each_thing_once() {
     let weapons = gun(RIFLE);
-    let mut server = ServerLink::new(weapons.clone(), Environment::default(), LinkSettings::default()).unwrap();
+    let mut server = ServerLink::new(weapons.clone(), Environment::default(), ServerLinkSettings::default()).unwrap();
     let mut clients = [ANN, BOB].map(|id| {
         server.join(id).and_then(|()| server.give(id, &[GUN])).unwrap();
         (id, ClientLink::new(weapons.clone(), ClientLinkSettings::default()).unwrap(), Vec::new())

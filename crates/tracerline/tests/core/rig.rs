@@ -117,7 +117,7 @@ impl Rig {
 
     /// Takes the place of an earlier client with this id.
     pub fn join(&mut self, id: ActorId, weapons: Weapons) {
-        if self.server.client_record(id).is_some() {
+        if self.server.client_counts(id).is_some() {
             self.server.leave(id).unwrap();
         }
         self.server.join(id).unwrap();
@@ -160,7 +160,7 @@ impl Rig {
     }
 
     pub fn refusals(&self) -> Vec<Reason> {
-        let reason = |event: &Event| if let Event::Rejected { reason, .. } = event { Some(*reason) } else { None };
+        let reason = |event: &Event| if let Event::Refused { reason, .. } = event { Some(*reason) } else { None };
         self.events.iter().filter_map(reason).collect()
     }
 
@@ -176,7 +176,7 @@ impl Rig {
     fn serve(&mut self, rules: &mut impl Rules) {
         for seat in &mut self.seats {
             while let Some((_, packet)) = seat.up.pop_front_if(|(due, _)| *due <= self.tick) {
-                if self.server.client_record(seat.id).is_some() {
+                if self.server.client_counts(seat.id).is_some() {
                     self.server.receive(seat.id, &packet).unwrap();
                 }
             }

@@ -86,7 +86,7 @@ fn a_damaged_packet_is_dropped_whole_and_counted() {
         assert!(matches!(rig.seat(BOB).client.receive(bytes), Err(Error::Malformed(_))));
     }
     rig.run(20);
-    assert_eq!(rig.server.client_record(ANN).unwrap().bad_packets, requests.len() as u64);
+    assert_eq!(rig.server.client_counts(ANN).unwrap().bad_packets, requests.len() as u64);
     assert_eq!((rig.seat(BOB).client.bad_packets(), rig.seen(BOB, |_| true)), (cues.len() as u64, 0));
 }
 

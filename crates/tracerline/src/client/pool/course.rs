@@ -87,7 +87,7 @@ impl Course<'_> {
             } else if ray.is_some() && flight.chord().start < self.survey.blind_from {
                 return ray;
             } else if ray.is_some() {
-                self.scouts[scout].flight.answer(None, self.dynamics);
+                self.scouts[scout].flight.answer(None, || self.dynamics);
             } else if let Some(contact) = contact {
                 self.meet(contact, scout);
             } else if self.scouts[scout].flight.next_chord(self.dynamics) {
@@ -263,7 +263,7 @@ impl Course<'_> {
         if outflown || contact.age >= self.survey.blind_from || self.marks.len() >= MAX_MARKS {
             // The server's level has no such cover, so the next chord is taken as clear.
             self.scouts[scout].flight.skip_to(contact.age, self.dynamics);
-            self.scouts[scout].flight.answer(None, self.dynamics);
+            self.scouts[scout].flight.answer(None, || self.dynamics);
         } else {
             self.add(contact);
             self.follow(contact.next.as_ref());

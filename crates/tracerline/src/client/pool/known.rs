@@ -255,7 +255,7 @@ impl Known {
     pub fn answer(&mut self, index: u32, path: u32, hit: Option<RayHit>) {
         let entry = self.weapons.known(self.shots[self.pellets[index].shot].shot.weapon);
         if let Some(scout) = self.paths[path].survey.scout {
-            self.scouts[scout].flight.answer(hit, Dynamics { entry, environment: &self.environment });
+            self.scouts[scout].flight.answer(hit, || Dynamics { entry, environment: &self.environment });
         }
     }
 

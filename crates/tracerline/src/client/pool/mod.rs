@@ -18,7 +18,7 @@ pub use settings::{PoolCounts, PoolSettings};
 
 use crate::flight::{CoverBounds, RayBatch};
 use crate::store::prefetch;
-use crate::{Bounds, Effect, Ending, Environment, Error, Level, Ray, ReleaseCause, Shot, ShotId, Tracer};
+use crate::{Bounds, Effect, Ending, Environment, Error, Level, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
 use known::Known;
 use pellet::{Ease, Route, Stage};
@@ -71,8 +71,8 @@ pub struct TracerPool {
     body_lead: f64,
     fetched: bool,
     batch: RayBatch,
-    /// The plain pellets that have a ray in the batch, in its order, and those that have another to add.
-    queries: VecDeque<(Query, Ray)>,
+    /// The plain pellets that have a ray in the batch, in its order.
+    queries: VecDeque<Query>,
     worklist: Vec<u32>,
     /// The tracers that were drawn for the last time in the last frame.
     landed: Vec<TracerHandle>,
@@ -196,17 +196,15 @@ impl TracerPool {
             self.trace_pellet(index, view_time, cover);
         }
         while !self.batch.is_empty() {
-            self.batch.cast(level, |index, hit| {
+            self.batch.cast_and_follow(level, |index, hit| {
                 if let Route::Eventful(path) = self.known.pellets[index].route {
                     self.known.answer(index, path, hit);
                     self.worklist.push(index);
-                } else if let Some((mut query, _)) = self.queries.pop_front()
-                    && let Some(ray) = self.known.answer_plain(&mut query, hit, cover)
-                {
-                    self.queries.push_back((query, ray));
+                    return None;
                 }
+                let mut query = self.queries.pop_front()?;
+                self.known.answer_plain(&mut query, hit, cover).inspect(|_| self.queries.push_back(query))
             });
-            self.queries.iter().for_each(|(query, ray)| self.batch.push(query.pellet, *ray));
             while let Some(index) = self.worklist.pop() {
                 self.trace_pellet(index, view_time, cover);
             }
@@ -418,7 +416,7 @@ impl TracerPool {
             && let Some((query, ray)) = self.known.trace_plain(index, until, cover)
         {
             self.batch.push(index, ray);
-            self.queries.push_back((query, ray));
+            self.queries.push_back(query);
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Wall {
 /// A plain pellet that is being traced up to the age `until`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Query {
-    pub pellet: u32,
+    pellet: u32,
     until: f64,
     stretch: Stretch,
 }

@@ -1,6 +1,6 @@
 //! The checks on one client's requests: weapon, time, death and rate.
 
-use super::{LinkSettings, Request};
+use super::{Request, ServerLinkSettings};
 use crate::shot::Barrel;
 use crate::shot::quantise::{self, TIME_ROUNDING};
 use crate::store::Shelf;
@@ -92,7 +92,7 @@ impl Checks {
         later: &[Claim],
         weapon: Option<&Weapon>,
         arrival: Arrival,
-        settings: &LinkSettings,
+        settings: &ServerLinkSettings,
     ) -> Request {
         let mut request = Request {
             terms: Terms::default(),
@@ -114,7 +114,7 @@ impl Checks {
         later: &[Claim],
         weapon: Option<&Weapon>,
         arrival: Arrival,
-        settings: &LinkSettings,
+        settings: &ServerLinkSettings,
     ) -> Result<(), Reason> {
         let (time, now) = (claim.shot.time(), arrival.now);
         // Before any refusal, or a cheat would skip with a request that is refused anyway.
@@ -152,7 +152,7 @@ impl Checks {
         Ok(())
     }
 
-    fn was_alive(&self, time: f64, now: f64, settings: &LinkSettings) -> bool {
+    fn was_alive(&self, time: f64, now: f64, settings: &ServerLinkSettings) -> bool {
         let Some(died) = self.died else { return true };
         // A player learns of its respawn while its view is still a little before it.
         let reborn = self.respawned.is_some_and(|respawned| time >= (respawned - settings.max_interpolation).max(died));

@@ -14,7 +14,7 @@ mod settings;
 
 pub use request::Request;
 pub(super) use seats::{Seats, set_bit};
-pub use settings::{ClientRecord, LinkSettings};
+pub use settings::{ClientCounts, ServerLinkSettings};
 
 use super::{DropReason, Hit};
 use crate::flight::RayBatch;
@@ -33,7 +33,7 @@ use peer::{Clock, Dispatch, Peer, Press};
 pub struct ServerLink {
     weapons: Weapons,
     environment: Environment,
-    settings: LinkSettings,
+    settings: ServerLinkSettings,
     seats: Seats,
     journal: Journal,
     requests: Vec<Request>,
@@ -51,7 +51,7 @@ pub struct ServerLink {
 
 impl ServerLink {
     /// A link with no clients.
-    pub fn new(weapons: Weapons, environment: Environment, settings: LinkSettings) -> Result<Self, Error> {
+    pub fn new(weapons: Weapons, environment: Environment, settings: ServerLinkSettings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
             weapons,
@@ -117,8 +117,8 @@ impl ServerLink {
     }
 
     /// What a client has done since it joined.
-    pub fn client_record(&self, client: ActorId) -> Option<&ClientRecord> {
-        self.seats.peer(client).map(|peer| &peer.record)
+    pub fn client_counts(&self, client: ActorId) -> Option<&ClientCounts> {
+        self.seats.peer(client).map(|peer| &peer.counts)
     }
 
     /// Takes one packet from a client. A bad one is dropped whole and counted.
@@ -273,12 +273,12 @@ impl ServerLink {
         for request in &self.requests {
             let Some(peer) = self.seats.peer_mut(request.claimed.id.shooter) else { continue };
             if let Some(reason) = request.refusal {
-                peer.record.refused[reason as usize] += 1;
+                peer.counts.refused[reason as usize] += 1;
                 peer.backlog.push(Verdict::Refused(request.claimed.id, reason));
                 continue;
             }
-            peer.record.accepted += 1;
-            peer.record.clamped += u64::from(request.is_clamped());
+            peer.counts.accepted += 1;
+            peer.counts.clamped += u64::from(request.is_clamped());
             if request.shot() != request.claimed {
                 peer.backlog.push(Verdict::Amended(request.shot()));
             }

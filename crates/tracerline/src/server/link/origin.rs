@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{LinkSettings, Request};
+use super::{Request, ServerLinkSettings};
 use crate::shot::quantise;
 use crate::weapon::Entry;
 use crate::world::Viewpoint;
@@ -20,7 +20,7 @@ pub(super) fn check(
     entry: &Entry,
     now: f64,
     history: &History,
-    settings: &LinkSettings,
+    settings: &ServerLinkSettings,
 ) -> Option<DVec3> {
     let (shooter, time, origin) =
         (request.claimed.id.shooter, request.claimed.time(), request.claimed.origin.position());

@@ -8,12 +8,14 @@ use super::feed::{Feed, MAX_RUNS};
 use super::journal::Journal;
 use super::sections::{Page, Sections};
 use super::sent::{Content, Fate, Sent};
-use super::{ClientRecord, LinkSettings};
+use super::{ClientCounts, ServerLinkSettings};
 use crate::shot::quantise;
 use crate::store::Shelf;
 use crate::wire::{self, DownHeader, Fingerprint, MAX_OPEN_REQUESTS, UpHeader, Welcome, Writer};
 use crate::{ActorId, Error, Shot, ShotId, WeaponId, Weapons};
 
+/// Packets and items are numbered from just short of the wrap, so that every match soon shows that wrapping works.
+const FIRST_NUMBER: u32 = u32::MAX - 40;
 /// How long after a loss every packet repeats all that may have been lost, in seconds.
 const LOSSY_FOR: f64 = 0.5;
 /// How long a wait for a packet explains the lateness of the requests that follow it.
@@ -35,7 +37,7 @@ pub(super) struct Clock {
 pub(super) struct Dispatch<'a> {
     pub journal: &'a Journal,
     pub weapons: &'a Weapons,
-    pub settings: &'a LinkSettings,
+    pub settings: &'a ServerLinkSettings,
     pub now: f64,
     /// Every flight has been resolved up to this time.
     pub tick: i64,
@@ -59,7 +61,7 @@ impl Press {
 #[derive(Debug)]
 pub(super) struct Peer {
     pub id: ActorId,
-    pub record: ClientRecord,
+    pub counts: ClientCounts,
     pub checks: Checks,
     pub claims: Shelf<Claim, 2>,
     pub backlog: Backlog,
@@ -81,19 +83,18 @@ pub(super) struct Peer {
 }
 
 impl Peer {
-    pub fn new(welcome: Welcome, epoch: u8, seat: usize, journal: &Journal, settings: &LinkSettings) -> Self {
+    pub fn new(welcome: Welcome, epoch: u8, seat: usize, journal: &Journal, settings: &ServerLinkSettings) -> Self {
         let ShotId { shooter: id, number } = welcome.first_shot;
         Self {
             id,
-            record: ClientRecord::default(),
+            counts: ClientCounts::default(),
             checks: Checks::new(),
             claims: Shelf::with_capacity(settings.max_requests, Claim::UNUSED),
             backlog: Backlog::new(settings.max_backlog),
             feed: Feed::new(seat, journal),
             epoch,
             welcome: Some(Box::new(welcome)),
-            // Just short of the wrap, so that every connection shows within seconds that wrapping works.
-            sent: Sent::new(u32::MAX - 40),
+            sent: Sent::new(FIRST_NUMBER),
             known_weapons: 0,
             first_request: number,
             next_request: number,
@@ -117,14 +118,14 @@ impl Peer {
         bytes: &[u8],
         clock: Clock,
         shots: &mut Vec<Shot>,
-        settings: &LinkSettings,
+        settings: &ServerLinkSettings,
     ) -> Result<(), Error> {
         self.packets_this_step += 1;
         if self.packets_this_step > settings.max_packets_in {
-            self.record.flood_packets += 1;
+            self.counts.flood_packets += 1;
             return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
         }
-        let header = self.decode(bytes, shots).inspect_err(|_| self.record.bad_packets += 1)?;
+        let header = self.decode(bytes, shots).inspect_err(|_| self.counts.bad_packets += 1)?;
         if header.epoch == self.epoch {
             self.heard = true;
             self.take_acknowledgements(&header, clock);
@@ -143,7 +144,7 @@ impl Peer {
             }
             self.heard_at = Some(now);
         }
-        Arrival { now, round_trip: self.record.round_trip, silence: self.silence.0 }
+        Arrival { now, round_trip: self.counts.round_trip, silence: self.silence.0 }
     }
 
     pub fn send(&mut self, dispatch: &Dispatch<'_>, press: &mut Press, mut send: impl FnMut(&[u8])) {
@@ -172,7 +173,7 @@ impl Peer {
                 break;
             }
         }
-        self.record.news_lost = self.feed.given_up;
+        self.counts.news_lost = self.feed.given_up;
     }
 
     fn header(&self, tick: i64, journal: &Journal) -> DownHeader {
@@ -182,7 +183,7 @@ impl Peer {
             tick,
             next_request: self.next_unjudged as u16,
             next_verdict: self.backlog.next_number() as u16,
-            head: journal.head() as u32,
+            head: (journal.head() as u32).wrapping_add(FIRST_NUMBER),
             welcome: self.welcome.as_deref().copied(),
         }
     }
@@ -224,7 +225,7 @@ impl Peer {
         }
         if let Some(packet) = newest {
             (self.welcome, self.known_weapons) = (None, self.known_weapons.max(packet.weapons.into()));
-            let (sample, round_trip) = (now - packet.time, &mut self.record.round_trip);
+            let (sample, round_trip) = (now - packet.time, &mut self.counts.round_trip);
             if running {
                 *round_trip = sample.max(*round_trip + 0.05 * (sample - *round_trip));
             }
@@ -232,7 +233,7 @@ impl Peer {
     }
 
     /// Every send repeats all unacknowledged requests, oldest first, so they are taken strictly in order.
-    fn take_requests(&mut self, header: &UpHeader, shots: &[Shot], settings: &LinkSettings) {
+    fn take_requests(&mut self, header: &UpHeader, shots: &[Shot], settings: &ServerLinkSettings) {
         let skips = header.offset == 0 && wire::precedes(self.next_request, header.oldest_request);
         for (index, &shot) in shots.iter().enumerate() {
             let skipped = shot.id.number.wrapping_sub(self.next_request);

@@ -10,7 +10,7 @@ pub struct Request {
     pub terms: Terms,
     /// Starts as the client claimed it. A game whose styles matter should set it.
     pub style: Option<Style>,
-    /// The least spread scale that the game allows for this shot. A tighter shot is widened to it.
+    /// The least spread scale that the game allows for this shot. A tighter shot is widened to it. NaN counts as 1.
     pub least_spread_scale: f64,
     pub(super) claimed: Shot,
     /// Clamped, and held to the weapon's speed and the shooter's velocity.
@@ -24,7 +24,7 @@ impl Request {
     /// The shot as it will be flown, if it is not refused.
     pub fn shot(&self) -> Shot {
         let (mut shot, (weapons_own, heated)) = (self.held, self.spreads);
-        let least = heated * self.least_spread_scale;
+        let least = heated * if self.least_spread_scale.is_nan() { 1.0 } else { self.least_spread_scale };
         // A thousandth of a degree is the rounding of an honest spread.
         if shot.spread().unwrap_or(weapons_own) < least - 0.001 {
             shot.options.spread = quantise::spread_steps(least, weapons_own);

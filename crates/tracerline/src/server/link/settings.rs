@@ -6,7 +6,7 @@ use crate::{Error, Reason, limits};
 /// The bounds of a [`ServerLink`](crate::ServerLink), and how strictly it checks requests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct LinkSettings {
+pub struct ServerLinkSettings {
     /// Up to 4,096. Default 256.
     pub max_clients: usize,
     /// 256 to 8,192. Default 900.
@@ -37,7 +37,7 @@ pub struct LinkSettings {
     pub least_spread_scale: f64,
 }
 
-impl Default for LinkSettings {
+impl Default for ServerLinkSettings {
     fn default() -> Self {
         Self {
             max_clients: 256,
@@ -58,7 +58,7 @@ impl Default for LinkSettings {
     }
 }
 
-impl LinkSettings {
+impl ServerLinkSettings {
     pub(super) fn check(&self) -> Result<(), Error> {
         wire::check_packet_size(self.max_packet_bytes)?;
         limits::count("max_clients", self.max_clients, 1, 4096)?;
@@ -83,7 +83,7 @@ impl LinkSettings {
 /// What one client has done since it joined, so that a game can kick it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct ClientRecord {
+pub struct ClientCounts {
     /// Shots that were accepted.
     pub accepted: u64,
     /// Of those, the ones whose time was clamped.
@@ -99,7 +99,7 @@ pub struct ClientRecord {
     pub(super) refused: [u64; Reason::ALL.len()],
 }
 
-impl ClientRecord {
+impl ClientCounts {
     /// Shots that were refused for this reason.
     pub fn refused(&self, reason: Reason) -> u64 {
         self.refused[reason as usize]

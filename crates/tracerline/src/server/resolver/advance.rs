@@ -4,15 +4,13 @@ use glam::DVec3;
 
 use super::alarms::{self, Alarms};
 use super::pellet::Pellets;
+use super::scout::{Errand, Scout};
 use super::{Changes, Findings, Splashes};
-use crate::flight::{Approach, Contact, CoverBounds, Curve, Dynamics, Flight, Leg, Next, Wear};
+use crate::flight::{Approach, Contact, Curve, Dynamics, Leg, Next, Wear};
 use crate::shot::EndingKind;
 use crate::shot::quantise::{self, Point, TICKS_PER_SECOND};
 use crate::world::{SIMULTANEOUS, Sweep, Touch, Watch};
-use crate::{Blast, Ending, Event, History, Hit, Ray, Source, Strike};
-
-/// The most chords that are traced beyond the step. More would spare turns, but waste rays on pellets that hit.
-const CHORDS_AHEAD: u32 = 5;
+use crate::{Blast, Ending, Event, History, Hit, Source, Strike};
 
 /// Everything that a pellet reads and writes in its turn.
 pub(super) struct Turn<'a> {
@@ -28,30 +26,20 @@ pub(super) struct Turn<'a> {
     pub findings: &'a mut Findings,
 }
 
-/// A pellet whose turn waits for the level's answers.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Scout {
-    pub slot: u32,
-    pub flight: Flight,
-    /// The age up to which it has been tested against targets.
-    pub swept: f64,
-    chords_left: u32,
-}
-
 impl Turn<'_> {
-    /// Flies on from the age `swept` until the pellet has caught up or ended, or else adds a scout for it.
+    /// Flies on from the age `swept` until the pellet has caught up or ended, or else gives the errand for its scout.
     /// `watched` says that no target came near to it in this step, as far as it had been traced.
-    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut watched: bool, scouts: &mut Vec<Scout>) {
+    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut watched: bool) -> Option<Errand> {
         let (launch, horizon) = (self.pellets.all[self.slot].launch(), self.horizon());
         loop {
             let (pellet, extras) = (&self.pellets.all[self.slot], self.pellets.extras(self.slot));
             let traced = pellet.traced;
             if horizon < swept {
-                return self.wait(curve, swept);
+                self.wait(curve, swept);
+                return None;
             }
             if traced <= horizon && traced < curve.end && !pellet.has_contact() {
-                let flight = Flight::resume(curve, extras.wear(), extras.leg_path, traced);
-                return scouts.push(Scout { slot: self.slot, flight, swept, chords_left: CHORDS_AHEAD });
+                return Some(Errand { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, horizon });
             }
             let (start, end) = (swept.min(traced), horizon.min(traced));
             let sweep = Sweep { launch, curve, start, end, radius: self.dynamics.entry.weapon.radius };
@@ -59,40 +47,29 @@ impl Turn<'_> {
                 Some(touch) => self.touch(&touch, curve, &mut swept),
                 None if horizon < traced => {
                     self.flown(curve, swept, horizon);
-                    return self.wait(curve, horizon);
+                    self.wait(curve, horizon);
+                    return None;
                 }
                 None => self.finish_arc(curve, &mut swept),
             };
             if !goes_on {
                 self.findings.finished.push(self.pellets.all[self.slot].shot);
-                return self.pellets.remove(self.slot);
+                self.pellets.remove(self.slot);
+                return None;
             }
         }
     }
 
-    /// Traces on, until it needs a ray or has gone far enough.
+    /// Takes what its scout has found.
     #[inline]
-    pub fn trace(&mut self, scout: &mut Scout, cover: &CoverBounds) -> Option<Ray> {
-        let flight = &mut scout.flight;
-        loop {
-            flight.pass_outside(cover);
-            match flight.next() {
-                Next::Ray(ray) => return Some(ray),
-                Next::Contact(contact) => self.pellets.set_contact(self.slot, contact),
-                Next::Open if flight.chord().end >= flight.curve.end || scout.chords_left == 0 => {
-                    self.pellets.all[self.slot].traced = flight.chord().end;
-                }
-                Next::Open => {
-                    scout.chords_left -= u32::from(flight.chord().end > self.horizon());
-                    flight.next_chord(self.dynamics);
-                    continue;
-                }
-            }
-            if self.changes.crosses(&flight.curve, scout.swept, flight.chord().end) {
-                let ending = self.narrate(scout.swept);
-                self.findings.endings.extend(ending);
-            }
-            return None;
+    pub fn hear(&mut self, Scout { flight, swept, .. }: &Scout) {
+        match flight.next() {
+            Next::Contact(contact) => self.pellets.set_contact(self.slot, contact),
+            _ => self.pellets.all[self.slot].traced = flight.chord().end,
+        }
+        if self.changes.crosses(&flight.curve, *swept, flight.chord().end) {
+            let ending = self.narrate(*swept);
+            self.findings.endings.extend(ending);
         }
     }
 

@@ -8,6 +8,7 @@ mod alarms;
 mod changes;
 mod findings;
 mod pellet;
+mod scout;
 mod splash;
 
 use glam::DVec3;
@@ -17,15 +18,13 @@ use crate::flight::{CoverBounds, Curve, Dynamics, RayBatch};
 use crate::world::{SIMULTANEOUS, Viewpoint, Watch, clock};
 use crate::{ActorId, Bounds, Ending, Environment, Error, History, Level, Shot, ShotId, Target, Team, Weapon};
 use crate::{WeaponId, Weapons, limits};
-use advance::{Scout, Turn};
+use advance::Turn;
 use alarms::Alarms;
 use changes::Changes;
 use findings::Findings;
 use pellet::{Extras, Pellet, Pellets, RESERVED};
+use scout::{MAX_SCOUTS, Scout};
 use splash::Splashes;
-
-/// So many pellets wait for rays together: enough for a good batch, and few enough to stay in the cache.
-const MAX_SCOUTS: usize = 512;
 
 /// The size of a [`Resolver`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,9 +101,9 @@ pub struct Resolver {
     alarms: Alarms,
     watch: Watch,
     due: Vec<u32>,
+    /// Each is used again and again. Those in `returned` have traced far enough.
     scouts: Vec<Scout>,
-    /// Those of the scouts that can go on.
-    answered: Vec<u32>,
+    returned: Vec<u32>,
     batch: RayBatch,
     changes: Changes,
     splashes: Splashes,
@@ -126,8 +125,8 @@ impl Resolver {
             alarms: Alarms::with_capacity(capacity),
             watch: Watch::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
-            scouts: Vec::with_capacity(MAX_SCOUTS + 1),
-            answered: Vec::with_capacity(MAX_SCOUTS),
+            scouts: Vec::with_capacity(MAX_SCOUTS),
+            returned: Vec::with_capacity(MAX_SCOUTS),
             batch: RayBatch::new(),
             changes: Changes::new(),
             splashes: Splashes::new(),
@@ -197,14 +196,21 @@ impl Resolver {
         }
         let (waited, cover) = (self.due.len(), CoverBounds::of(level));
         self.due.append(&mut self.fresh);
-        let mut scouts = std::mem::take(&mut self.scouts);
+        let (mut scouts, mut sent) = (std::mem::take(&mut self.scouts), 0);
         for position in 0..self.due.len() {
             let slot = self.due[position];
             self.pellets.prefetch(&self.due[position..]);
             let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
-            self.turn(slot).fly(&mut curve, swept, (watched_from..waited).contains(&position), &mut scouts);
-            if scouts.len() == MAX_SCOUTS || position + 1 == self.due.len() {
-                self.run_scouts(&mut scouts, level, &cover);
+            if let Some(errand) = self.turn(slot).fly(&mut curve, swept, (watched_from..waited).contains(&position)) {
+                match scouts.get_mut(sent) {
+                    Some(scout) => scout.send_again(slot, &curve, &errand),
+                    None => scouts.push(Scout::new(slot, &curve, &errand)),
+                }
+                self.set_out(sent as u32, &mut scouts[sent], &cover);
+                sent += 1;
+            }
+            if sent == MAX_SCOUTS || position + 1 == self.due.len() {
+                self.run_scouts(&mut scouts[..std::mem::take(&mut sent)], level, &cover);
             }
         }
         self.scouts = scouts;
@@ -298,33 +304,36 @@ impl Resolver {
         (curve, (time - pellet.launch() + SIMULTANEOUS).max(curve.start))
     }
 
-    /// Traces for the scouts, with one batch of rays in each round, and lets each pellet fly on.
+    #[inline(always)]
+    fn set_out(&mut self, index: u32, scout: &mut Scout, cover: &CoverBounds) {
+        match scout.trace(cover) {
+            Some(ray) => self.batch.push(index, ray),
+            None => self.returned.push(index),
+        }
+    }
+
+    /// Answers the scouts, with one batch of rays in each round, and lets each pellet fly on.
     #[inline(never)]
-    fn run_scouts(&mut self, scouts: &mut Vec<Scout>, level: &mut dyn Level, cover: &CoverBounds) {
-        self.answered.extend(0..scouts.len() as u32);
-        while !self.answered.is_empty() {
-            while let Some(index) = self.answered.pop() {
-                let (count, scout) = (scouts.len(), &mut scouts[index as usize]);
-                let mut turn = self.turn(scout.slot);
-                if let Some(ray) = turn.trace(scout, cover) {
-                    self.batch.push(index, ray);
-                    continue;
-                }
-                let (mut curve, swept) = (scout.flight.curve, scout.swept);
-                turn.fly(&mut curve, swept, false, scouts);
-                if scouts.len() > count {
-                    scouts.swap_remove(index as usize);
-                    self.answered.push(index);
+    fn run_scouts(&mut self, scouts: &mut [Scout], level: &mut dyn Level, cover: &CoverBounds) {
+        while !self.batch.is_empty() || !self.returned.is_empty() {
+            self.batch.cast_and_follow(level, |index, hit| {
+                let (scout, environment) = (&mut scouts[index as usize], &self.settings.environment);
+                let entry = || self.weapons.known(self.pellets.all[scout.slot].weapon);
+                scout.flight.answer(hit, || Dynamics { entry: entry(), environment });
+                let ray = scout.trace(cover);
+                self.returned.extend(ray.is_none().then_some(index));
+                ray
+            });
+            while let Some(index) = self.returned.pop() {
+                let scout = &mut scouts[index as usize];
+                let (slot, mut turn) = (scout.slot, self.turn(scout.slot));
+                turn.hear(scout);
+                if let Some(errand) = turn.fly(&mut scout.flight.curve, scout.swept, false) {
+                    scout.send_again(slot, &{ scout.flight.curve }, &errand);
+                    self.set_out(index, scout, cover);
                 }
             }
-            self.batch.cast(level, |index, hit| {
-                let scout = &mut scouts[index as usize];
-                let entry = self.weapons.known(self.pellets.all[scout.slot].weapon);
-                scout.flight.answer(hit, Dynamics { entry, environment: &self.settings.environment });
-                self.answered.push(index);
-            });
         }
-        scouts.clear();
     }
 
     #[inline]
