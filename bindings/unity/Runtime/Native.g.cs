@@ -255,7 +255,7 @@ namespace Tracerline
         ///  What a client has done since it joined.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_server_client_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern TlStatus tl_server_client_counts(TlContext* context, ulong server, uint client, TlClientCounts* record);
+        public static extern TlStatus tl_server_client_counts(TlContext* context, ulong server, uint client, TlClientCounts* counts);
 
         /// <summary>
         ///  The part of a server that finds damage, for single player or a game that carries shots its own way.

@@ -1078,7 +1078,7 @@ TlStatus tl_server_send(struct TlContext *context,
 TlStatus tl_server_client_counts(struct TlContext *context,
                                  TlHandle server,
                                  uint32_t client,
-                                 struct TlClientCounts *record);
+                                 struct TlClientCounts *counts);
 
 // The part of a server that finds damage, for single player or a game that carries shots its own way.
 // `environment` and `settings` may be null.
