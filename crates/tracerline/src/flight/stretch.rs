@@ -39,6 +39,8 @@ pub(crate) struct Stretch {
     /// The arc is cut into so many chords of this many seconds, the same on every machine.
     chords: u32,
     step: f64,
+    /// The cut at which this chord was planned to end.
+    index: u32,
     /// The chord has been aimed again, at where the curve itself meets a surface.
     pub reaimed: bool,
 }
@@ -49,7 +51,8 @@ impl Stretch {
     pub fn new(curve: &Curve, age: f64) -> Self {
         let from = curve.position(age);
         let chord = Chord { start: age, end: age, from, to: from };
-        let mut stretch = Self { chord, heading: DVec3::X, length: 0.0, chords: 1, step: 0.0, reaimed: false };
+        let mut stretch =
+            Self { chord, heading: DVec3::X, length: 0.0, chords: 1, step: 0.0, index: 0, reaimed: false };
         stretch.cut(curve);
         stretch.go_on(curve);
         stretch
@@ -60,15 +63,19 @@ impl Stretch {
     pub fn cut(&mut self, curve: &Curve) {
         let seconds = curve.end - curve.start;
         self.chords = curve.chords_in(seconds);
-        self.step = seconds / f64::from(self.chords);
+        (self.step, self.index) = (seconds / f64::from(self.chords), 0);
     }
 
     /// Goes on to the next chord.
     #[inline(always)]
     pub fn go_on(&mut self, curve: &Curve) {
         (self.chord.start, self.chord.from, self.reaimed) = (self.chord.end, self.chord.to, false);
-        let index = ((self.chord.start - curve.start) / self.step + 1e-6) as u32 + 1;
-        self.aim(curve, if index < self.chords { curve.start + self.step * f64::from(index) } else { curve.end });
+        let cut = |index: u32| curve.start + self.step * f64::from(index);
+        if self.chord.start != cut(self.index) {
+            self.index = ((self.chord.start - curve.start) / self.step + 1e-6) as u32;
+        }
+        self.index += 1;
+        self.aim(curve, if self.index < self.chords { cut(self.index) } else { curve.end });
     }
 
     /// Whether it is long enough to need a ray.

@@ -43,7 +43,7 @@ pub(super) struct Grid {
     /// That of the record which it was built for.
     time: Option<f64>,
     /// Each box is grown by this, so a segment that stays this near to its middle needs only the middle's cell.
-    pub reach: f32,
+    pub reach: Vec3A,
     pub mapping: Mapping,
     pub layers: Vec<u32>,
     /// The first entry of each column that has a layer set.
@@ -55,7 +55,7 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Returns whether it could be built.
-    pub fn build(&mut self, record: &Record, min: Vec3A, max: Vec3A, reach: f32) -> bool {
+    pub fn build(&mut self, record: &Record, min: Vec3A, max: Vec3A, reach: Vec3A) -> bool {
         (self.time, self.reach, self.mapping) = (None, reach, Mapping::over(min, max));
         self.layers.clear();
         self.layers.resize(COLUMNS, 0);
@@ -64,7 +64,7 @@ impl Grid {
         self.extents.clear();
         self.extents.extend((0..record.bodies.len()).map(|index| record.boxes.get(index)));
         for (target, extent) in (0..).zip(&self.extents).filter(|(_, extent)| extent.half.x >= 0.0) {
-            let Extent { center, half } = extent.padded(reach);
+            let Extent { center, half } = Extent { half: extent.half + reach, ..*extent }.padded(0.0);
             let [low, high] = [center - half, center + half].map(|corner| self.mapping.cell(corner));
             let (side, layers) = (SIDE as usize, u32::MAX << (low % 32) & u32::MAX >> (31 - high % 32));
             for row in low / 32 / side..=high / 32 / side {
@@ -84,7 +84,7 @@ impl Grid {
 
     #[inline]
     pub fn serves(&self, time: f64, segment: &Segment) -> bool {
-        self.time == Some(time) && segment.half_span.abs().max_element() + segment.margin <= self.reach
+        self.time == Some(time) && (segment.half_span.abs() + segment.margin).cmple(self.reach).all()
     }
 
     #[inline]

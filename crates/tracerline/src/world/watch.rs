@@ -52,14 +52,20 @@ pub(crate) struct Watch {
     len: usize,
     /// A box that holds every target with room to spare, if there are any.
     zone: Option<(Vec3A, Vec3A)>,
-    /// The greatest speed along one axis, and the widest margin, of the pellets that the grid is to serve.
-    speed: f32,
+    /// The greatest speed along each axis, and the widest margin, of the pellets that the grid is to serve.
+    speed: Vec3A,
     margin: f32,
 }
 
 impl Watch {
     pub fn with_capacity(pellets: usize) -> Self {
-        Self { blocks: Vec::with_capacity(pellets.div_ceil(LANES)), len: 0, zone: None, speed: 0.0, margin: 0.0 }
+        Self {
+            blocks: Vec::with_capacity(pellets.div_ceil(LANES)),
+            len: 0,
+            zone: None,
+            speed: Vec3A::ZERO,
+            margin: 0.0,
+        }
     }
 
     /// Watches a pellet along its arc between two ages. `launch` is its shot's tick.
@@ -76,8 +82,8 @@ impl Watch {
         let since = (launch + ticks) as i32;
         let left = until.wrapping_sub(since).min((leaves * TICKS_PER_SECOND as f32) as i32 + 3);
 
-        let speed = velocity.abs().max((velocity + fall * (2.0 * leaves)).abs()).max_element();
-        if speed <= GRID_SPEED && (speed > self.speed || margin > self.margin) {
+        let speed = velocity.abs().max((velocity + fall * (2.0 * leaves)).abs());
+        if (speed.cmpgt(self.speed).any() || margin > self.margin) && speed.max_element() <= GRID_SPEED {
             (self.speed, self.margin) = (self.speed.max(speed), self.margin.max(margin.min(1.0)));
         }
         if self.len == self.blocks.len() * LANES {
@@ -111,11 +117,11 @@ impl Watch {
         let index = history.records.len().saturating_sub(2);
         let (Some(record), Some(newest)) = (history.records.get(index), history.newest_time()) else { return false };
         if !self.zone_holds(record) || record.time != previous || newest - previous > 60.0 {
-            (self.len, self.speed, self.margin) = (0, 0.0, 0.0);
+            (self.len, self.speed, self.margin) = (0, Vec3A::ZERO, 0.0);
             return false;
         }
         let Some((min, max)) = self.zone.filter(|_| self.len > 0) else {
-            (self.speed, self.margin) = (0.0, 0.0);
+            (self.speed, self.margin) = (Vec3A::ZERO, 0.0);
             return true;
         };
         let (tick, half) = (quantise::tick_of(newest), 0.5 * (newest - previous));
@@ -205,7 +211,7 @@ fn sift<S: Simd>(simd: S, block: &Block, window: Window, now: i32, grid: Option<
     };
     let ticks = i32x16::splat(simd, window.tick) - i32x16::load_array_ref(simd, &block.since);
     let time = ticks.to_float::<f32x16<S>>() * SECONDS_A_TICK + window.middle;
-    let (mut cell, mut extent, mapping) = (i32x16::splat(simd, 0), f32x16::splat(simd, 0.0), &grid.mapping);
+    let (mut cell, mut excess, mapping) = (i32x16::splat(simd, 0), f32x16::splat(simd, f32::MIN), &grid.mapping);
     for axis in 0..3 {
         let position = f32x16::load_array_ref(simd, &block.terms[0][axis]);
         let velocity = f32x16::load_array_ref(simd, &block.terms[1][axis]);
@@ -213,9 +219,10 @@ fn sift<S: Simd>(simd: S, block: &Block, window: Window, now: i32, grid: Option<
         let mean_velocity = velocity + fall * time;
         let place = (position + mean_velocity * time - mapping.origin[axis]) * mapping.cells_a_metre[axis];
         cell += place.max(0.0).min(mapping.last_cell[axis]).to_int::<i32x16<S>>() * mapping.strides[axis];
-        extent = extent.max((mean_velocity + fall * time).abs() + fall.abs() * window.half);
+        let speed = (mean_velocity + fall * time).abs() + fall.abs() * window.half;
+        excess = excess.max(speed * window.half - grid.reach[axis]);
     }
-    let too_long = (extent * window.half + f32x16::load_array_ref(simd, &block.margin)).simd_gt(grid.reach);
+    let too_long = (excess + f32x16::load_array_ref(simd, &block.margin)).simd_gt(0.0);
     let columns = (cell >> 5).to_array();
     let words = i32x16::load_array(simd, columns.map(|column| layers[column as usize % COLUMNS] as i32));
     let occupied = ((words >> (cell & 31)) & 1).simd_eq(1);

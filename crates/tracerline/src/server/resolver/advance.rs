@@ -9,7 +9,7 @@ use super::{Changes, Findings, Splashes};
 use crate::flight::{Approach, Contact, Curve, Dynamics, Leg, Next, Wear};
 use crate::shot::EndingKind;
 use crate::shot::quantise::{self, Point, TICKS_PER_SECOND};
-use crate::world::{SIMULTANEOUS, Sweep, Touch, Watch};
+use crate::world::{Sweep, Touch, Watch};
 use crate::{Blast, Ending, Event, History, Hit, Source, Strike};
 
 /// Everything that a pellet reads and writes in its turn.
@@ -65,7 +65,11 @@ impl Turn<'_> {
     pub fn hear(&mut self, Scout { flight, swept, .. }: &Scout) {
         match flight.next() {
             Next::Contact(contact) => self.pellets.set_contact(self.slot, contact),
-            _ => self.pellets.all[self.slot].traced = flight.chord().end,
+            _ => {
+                let runs_out = flight.curve.last && flight.chord().end >= flight.curve.end;
+                let unnoticed = self.dynamics.entry.weapon.splash.is_none() && self.findings.stretches.is_none();
+                self.pellets.all[self.slot].set_traced(flight.chord().end, runs_out && unnoticed);
+            }
         }
         if self.changes.crosses(&flight.curve, *swept, flight.chord().end) {
             let ending = self.narrate(*swept);
@@ -81,7 +85,7 @@ impl Turn<'_> {
 
     #[inline]
     fn horizon(&self) -> f64 {
-        self.newest - self.pellets.all[self.slot].launch() + SIMULTANEOUS
+        self.pellets.all[self.slot].horizon(self.newest)
     }
 
     /// Its next turn comes when it reaches the end of what has been traced, or comes near a target.

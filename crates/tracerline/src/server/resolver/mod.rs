@@ -11,11 +11,13 @@ mod pellet;
 mod scout;
 mod splash;
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::Event;
 use crate::flight::{CoverBounds, Curve, Dynamics, RayBatch};
-use crate::world::{SIMULTANEOUS, Viewpoint, Watch, clock};
+use crate::world::{Viewpoint, Watch, clock};
 use crate::{ActorId, Bounds, Ending, Environment, Error, History, Level, Shot, ShotId, Target, Team, Weapon};
 use crate::{WeaponId, Weapons, limits};
 use advance::Turn;
@@ -194,27 +196,9 @@ impl Resolver {
             watched_from = if sure { self.due.len() } else { usize::MAX };
             self.alarms.ring(sure.then_some(now), &mut self.due);
         }
-        let (waited, cover) = (self.due.len(), CoverBounds::of(level));
+        let waited = self.due.len();
         self.due.append(&mut self.fresh);
-        let (mut scouts, mut sent) = (std::mem::take(&mut self.scouts), 0);
-        for position in 0..self.due.len() {
-            let slot = self.due[position];
-            self.pellets.prefetch(&self.due[position..]);
-            let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
-            if let Some(errand) = self.turn(slot).fly(&mut curve, swept, (watched_from..waited).contains(&position)) {
-                match scouts.get_mut(sent) {
-                    Some(scout) => scout.send_again(slot, &curve, &errand),
-                    None => scouts.push(Scout::new(slot, &curve, &errand)),
-                }
-                self.set_out(sent as u32, &mut scouts[sent], &cover);
-                sent += 1;
-            }
-            if sent == MAX_SCOUTS || position + 1 == self.due.len() {
-                self.run_scouts(&mut scouts[..std::mem::take(&mut sent)], level, &cover);
-            }
-        }
-        self.scouts = scouts;
-        self.due.clear();
+        self.take_turns(waited, watched_from..waited, previous, level);
         self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.findings);
         self.findings.end_step();
     }
@@ -295,13 +279,43 @@ impl Resolver {
         self.findings.stretches.iter().flatten().copied().chain(ahead)
     }
 
+    /// The first so many of those that are due have waited since the record at `previous`, and the rest are fresh.
+    /// No target came near to those that are `watched`.
+    fn take_turns(&mut self, waited: usize, watched: Range<usize>, previous: f64, level: &mut dyn Level) {
+        let (cover, mut scouts, mut sent) = (CoverBounds::of(level), std::mem::take(&mut self.scouts), 0);
+        for position in 0..self.due.len() {
+            self.pellets.prefetch(&self.due[position..]);
+            let (slot, watched) = (self.due[position], watched.contains(&position));
+            let pellet = &self.pellets.all[slot];
+            if watched && pellet.fizzles() && pellet.traced <= pellet.horizon(self.resolved) {
+                self.findings.finished.push(pellet.shot);
+                self.pellets.remove(slot);
+                continue;
+            }
+            let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
+            let Some(errand) = self.turn(slot).fly(&mut curve, swept, watched) else { continue };
+            match scouts.get_mut(sent) {
+                Some(scout) => scout.send_again(slot, &curve, &errand),
+                None => scouts.push(Scout::new(slot, &curve, &errand)),
+            }
+            self.set_out(sent as u32, &mut scouts[sent], &cover);
+            sent = (sent + 1) % MAX_SCOUTS;
+            if sent == 0 {
+                self.run_scouts(&mut scouts, level, &cover);
+            }
+        }
+        self.run_scouts(&mut scouts, level, &cover);
+        self.scouts = scouts;
+        self.due.clear();
+    }
+
     /// A pellet's arc, and its age at the record of `time`.
     #[inline(always)]
     fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
         let pellet = &self.pellets.all[slot];
         let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
         let curve = pellet.curve(self.pellets.extras(slot), dynamics);
-        (curve, (time - pellet.launch() + SIMULTANEOUS).max(curve.start))
+        (curve, pellet.horizon(time).max(curve.start))
     }
 
     #[inline(always)]

@@ -6,10 +6,12 @@ use super::Terms;
 use crate::flight::{Contact, Curve, Dynamics, Leg, Wear};
 use crate::shot::quantise::{self, Point};
 use crate::store::{Chain, Chains, Slab};
-use crate::world::{Body, Viewpoint};
+use crate::world::{Body, SIMULTANEOUS, Viewpoint};
 use crate::{ActorId, ShotId, Source, Style, Team, WeaponId};
 
 const NONE: u32 = u32::MAX;
+/// In place of a contact: the flight runs out where it has been traced to, and nothing comes of that.
+const FIZZLES: u32 = NONE - 1;
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
 pub(super) const RESERVED: usize = 4096;
 
@@ -118,7 +120,24 @@ impl Pellet {
 
     #[inline]
     pub fn has_contact(&self) -> bool {
-        self.contact != NONE
+        self.contact < FIZZLES
+    }
+
+    #[inline]
+    pub fn fizzles(&self) -> bool {
+        self.contact == FIZZLES
+    }
+
+    /// Takes the level as clear up to an age.
+    #[inline]
+    pub fn set_traced(&mut self, age: f64, fizzles: bool) {
+        (self.traced, self.contact) = (age, if fizzles { FIZZLES } else { NONE });
+    }
+
+    /// Its age when a step ends at the record of `time`.
+    #[inline]
+    pub fn horizon(&self, time: f64) -> f64 {
+        time - self.launch() + SIMULTANEOUS
     }
 }
 

@@ -6,7 +6,7 @@ use crate::flight::{CoverBounds, Curve, Flight, Next, Wear};
 /// So many pellets wait for rays together: enough for a good batch, and few enough to stay in the cache.
 pub(super) const MAX_SCOUTS: usize = 256;
 /// The most chords that are traced beyond the step. More would spare turns, but waste rays on pellets that hit.
-const CHORDS_AHEAD: u32 = 5;
+const CHORDS_AHEAD: u32 = 11;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scout {
