@@ -1,13 +1,9 @@
 //! The resolver and the link, joined.
 
-use glam::DVec3;
-
-use super::audience::Audiences;
-use super::link::set_bit;
 #[cfg(feature = "record")]
 use super::tap::{Tap, TappedLevel, TappedRules};
+use super::viewers::Viewers;
 use super::{ClientCounts, Event, Request, Resolver, ResolverSettings, ServerLink, ServerLinkSettings, Terms};
-use crate::flight::nearest_on_segment;
 #[cfg(feature = "record")]
 use crate::record::{Recorder, Tag};
 use crate::{ActorId, Bounds, Error, Level, Reason, Shot, Target, Weapon, WeaponId, Weapons, limits};
@@ -50,17 +46,10 @@ impl<F: FnMut(&mut Request)> Rules for F {
 pub struct Server {
     resolver: Resolver,
     link: ServerLink,
-    audiences: Audiences,
-    relevance: Option<f64>,
+    viewers: Viewers,
     events: Vec<Event>,
     /// The game's own shots since the last step, with their tags.
     fired: Vec<(Shot, u64)>,
-    fresh: Vec<u32>,
-    /// A bit for each seat that has been taken since the last step, and one for each seat that is taken.
-    newcomers: Vec<u64>,
-    viewers: Vec<u64>,
-    /// By seat, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
-    eyes: Vec<Option<DVec3>>,
     #[cfg(feature = "record")]
     tap: Tap,
 }
@@ -74,18 +63,12 @@ impl Server {
             limits::within("relevance", distance, 0.0, f64::MAX)?;
             resolver.keep_stretches();
         }
-        let clients = settings.link.max_clients;
         Ok(Self {
             resolver,
             link,
-            audiences: Audiences::new(settings.resolver.max_pellets, clients),
-            relevance: settings.relevance,
+            viewers: Viewers::new(settings.resolver.max_pellets, settings.link.max_clients, settings.relevance),
             events: Vec::with_capacity(2048),
             fired: Vec::with_capacity(1024),
-            fresh: Vec::with_capacity(1024),
-            newcomers: vec![0; clients.div_ceil(64)],
-            viewers: vec![0; clients.div_ceil(64)],
-            eyes: vec![None; clients],
             #[cfg(feature = "record")]
             tap: Tap::new(settings),
         })
@@ -121,7 +104,7 @@ impl Server {
         }
         self.link.join(client)?;
         self.resolver.shooter_left(client);
-        self.link.seats().of(client).into_iter().for_each(|seat| set_bit(&mut self.newcomers, seat, true));
+        self.link.seats().of(client).into_iter().for_each(|seat| self.viewers.seat(seat));
         Ok(())
     }
 
@@ -133,9 +116,7 @@ impl Server {
     }
 
     fn unseat(&mut self, client: ActorId) -> Result<(), Error> {
-        let seat = self.link.seats().of(client).ok_or(Error::UnknownClient(client))?;
-        self.audiences.vacate(seat);
-        set_bit(&mut self.newcomers, seat, false);
+        self.viewers.vacate(self.link.seats().of(client).ok_or(Error::UnknownClient(client))?);
         self.resolver.shooter_left(client);
         self.link.leave(client)
     }
@@ -210,7 +191,7 @@ impl Server {
         let waits = |ending: &crate::Ending| self.fired.iter().any(|(shot, _)| shot.id == ending.shot);
         self.resolver.endings_between_steps().retain(|ending| {
             waits(ending) || {
-                self.audiences.end(ending, &mut self.link);
+                self.viewers.audiences.end(ending, &mut self.link);
                 false
             }
         });
@@ -237,7 +218,7 @@ impl Server {
     fn advance(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
         self.judge(now, level, rules)?;
         self.resolver.step(level);
-        self.tell_viewers(now, rules);
+        self.viewers.tell(now, &self.events, &self.resolver, &mut self.link, |shot, viewer| rules.shows(shot, viewer));
         self.events.extend_from_slice(self.resolver.events());
         while let Some((client, reason)) = self.link.failed_client() {
             self.unseat(client)?;
@@ -292,56 +273,5 @@ impl Server {
             _ => None,
         });
         Ok(())
-    }
-
-    fn tell_viewers(&mut self, now: f64, rules: &mut impl Rules) {
-        let (audiences, link) = (&mut self.audiences, &mut self.link);
-        audiences.forget_before(now);
-        if self.newcomers.iter().any(|&word| word != 0) && self.relevance.is_none() {
-            for slot in 0..audiences.slots() {
-                audiences.offer(slot, now, &self.newcomers, link, true, |shot, _, viewer| rules.shows(shot, viewer));
-            }
-        }
-        self.fresh.clear();
-        for event in &self.events {
-            if let Event::Shot { shot, .. } = event {
-                self.fresh.push(audiences.add(shot, self.resolver.weapons().known(shot.weapon).weapon.pellets, now));
-            }
-        }
-        // A fresh shot's endings are held until its cue goes out, and then follow it in the fewest bits.
-        self.resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
-
-        self.viewers.copy_from_slice(link.seats().taken());
-        if let Some(distance) = self.relevance {
-            link.seats().retain(&mut self.viewers, |seat, id| {
-                self.eyes[seat] = self.resolver.history().body_near(id, now).map(|body| body.eye);
-                true
-            });
-            for &slot in &self.fresh {
-                audiences.offer(slot, now, &self.viewers, link, false, |shot, seat, viewer| {
-                    viewer == shot.id.shooter || (self.eyes[seat].is_none() && rules.shows(shot, viewer))
-                });
-            }
-            for (id, from, to) in self.resolver.stretches() {
-                let Some(slot) = audiences.slot(id) else { continue };
-                let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-                audiences.offer(slot, now, &self.viewers, link, false, |shot, seat, viewer| {
-                    self.eyes[seat].is_none_or(near) && rules.shows(shot, viewer)
-                });
-            }
-        } else {
-            for &slot in &self.fresh {
-                audiences.offer(slot, now, &self.viewers, link, false, |shot, _, viewer| {
-                    viewer == shot.id.shooter || rules.shows(shot, viewer)
-                });
-            }
-        }
-        self.newcomers.fill(0);
-        self.resolver.finished().iter().for_each(|&id| audiences.finish(id, now));
-        for event in self.resolver.events() {
-            if let Event::Hit(hit) = event {
-                link.send_hit(hit);
-            }
-        }
     }
 }

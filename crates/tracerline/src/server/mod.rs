@@ -7,6 +7,7 @@ mod link;
 mod resolver;
 #[cfg(feature = "record")]
 mod tap;
+mod viewers;
 
 pub use event::{Blast, DropReason, Event, Hit, Strike};
 pub use joined::{Rules, Server, ServerSettings};

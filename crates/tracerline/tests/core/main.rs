@@ -12,6 +12,7 @@ mod delivery;
 mod firing;
 mod history;
 mod mock_level;
+mod news;
 mod parts;
 mod plain;
 mod pool;

@@ -10,25 +10,24 @@ mod poses;
 mod review;
 mod settings;
 mod slots;
+mod trace;
 
 use std::collections::VecDeque;
 
 pub use frame::Frame;
 pub use settings::{PoolCounts, PoolSettings};
 
-use crate::flight::{CoverBounds, RayBatch};
+use crate::flight::RayBatch;
 use crate::store::prefetch;
-use crate::{Bounds, Effect, Ending, Environment, Error, Level, ReleaseCause, Shot, ShotId, Tracer};
+use crate::{Bounds, Effect, Ending, Environment, Error, ReleaseCause, Shot, ShotId, Tracer};
 use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
 use known::Known;
-use pellet::{Ease, Route, Stage};
+use pellet::{Ease, Stage};
 use plain::Query;
 use poses::Poses;
 use review::Hearing;
 use slots::Slots;
 
-/// How far ahead of the view time flights are traced, in seconds.
-const TRACE_AHEAD: f64 = 0.1;
 /// Endings that came before their shots. Beyond this many, the oldest are dropped.
 const MAX_ORPHANS: usize = 1024;
 /// After hearing nothing for longer than this, in seconds, what passed meanwhile is dropped.
@@ -184,36 +183,6 @@ impl TracerPool {
         Ok(())
     }
 
-    /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
-    ///
-    /// A tracer is never drawn further than it has been traced.
-    pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
-        limits::time("the view time", view_time)?;
-        self.prefetch();
-        let cover = &CoverBounds::of(level);
-        for position in 0..self.known.active.len() {
-            let index = self.known.active[position];
-            self.trace_pellet(index, view_time, cover);
-        }
-        while !self.batch.is_empty() {
-            self.batch.cast_and_follow(level, |index, hit| {
-                if let Route::Eventful(path) = self.known.pellets[index].route {
-                    self.known.answer(index, path, hit);
-                    self.worklist.push(index);
-                    return None;
-                }
-                let mut query = self.queries.pop_front()?;
-                self.known.answer_plain(&mut query, hit, cover).inspect(|_| self.queries.push_back(query))
-            });
-            while let Some(index) = self.worklist.pop() {
-                self.trace_pellet(index, view_time, cover);
-            }
-        }
-        // Starts the ring at its beginning again, which keeps the memory in use small.
-        self.queries.clear();
-        Ok(())
-    }
-
     /// Says that this machine's level has changed inside a box. Only flights that cross it are traced again.
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
@@ -325,7 +294,7 @@ impl TracerPool {
 
     pub(super) fn endings_heard(&mut self, time: f64) {
         if self.hearing.endings.is_some_and(|heard| time - heard > LONG_SILENCE) {
-            self.hearing.quiet_before = self.hearing.quiet_before.max(time - frame::AFTER_STALL - TRACE_AHEAD);
+            self.hearing.quiet_before = self.hearing.quiet_before.max(time - frame::AFTER_STALL - trace::TRACE_AHEAD);
         }
         self.hearing.endings = Some(self.hearing.endings.map_or(time, |heard| heard.max(time)));
     }
@@ -401,22 +370,5 @@ impl TracerPool {
             self.end(&ending);
         }
         Ok(slot)
-    }
-
-    #[inline(always)]
-    fn trace_pellet(&mut self, index: u32, view_time: f64, cover: &CoverBounds) {
-        let pellet = &self.known.pellets[index];
-        if pellet.traced == f64::INFINITY {
-            return;
-        }
-        let until = self.known.shots[pellet.shot].age(view_time, self.body_lead).max(pellet.age) + TRACE_AHEAD;
-        if pellet.traced < until && pellet.route != Route::Open {
-            self.known.trace(index, until, cover).into_iter().for_each(|ray| self.batch.push(index, ray));
-        } else if pellet.traced < until
-            && let Some((query, ray)) = self.known.trace_plain(index, until, cover)
-        {
-            self.batch.push(index, ray);
-            self.queries.push_back(query);
-        }
     }
 }

@@ -234,7 +234,7 @@ impl TracerPool {
             let (pellet, entry) = (&self.known.pellets[index], self.known.weapons.known(shot.shot.weapon));
             let Place { position, velocity, .. } = self.known.plain_place(pellet, shot);
             let what = (struck, Outcome::Stopped);
-            self.coming.push(impact(what, position, normal.ok_or(velocity), entry, shot.source(pellet), false));
+            self.coming.push(impact(what, position, (normal, velocity), entry, shot.source(pellet), false));
         }
     }
 }

@@ -104,8 +104,8 @@ pub(super) fn review(
             match (mark.showing, mark.what) {
                 (Showing::Due, _) => progress.review_at = f64::NEG_INFINITY,
                 (Showing::Shown(_), Happening::Impact(struck, outcome)) => {
-                    let normal = mark.normal.ok_or(progress.place.velocity);
-                    effects.push(impact((struck, outcome), at, normal, dynamics.entry, source, predicted));
+                    let facing = (mark.normal, progress.place.velocity);
+                    effects.push(impact((struck, outcome), at, facing, dynamics.entry, source, predicted));
                 }
                 (Showing::Shown(_), _) => effects.push(Effect::Blast { source, at: at.into() }),
                 (Showing::Skipped, _) => {}
@@ -156,17 +156,17 @@ fn showing(mark: &Mark, at: DVec3, pellet: &Pellet, shot: &KnownShot, hearing: &
     if waits { Showing::Due } else { Showing::Shown(at) }
 }
 
-/// A target has no normal, so `normal` then gives the pellet's velocity.
+/// A target has no normal, and faces the pellet.
 #[inline]
 pub(super) fn impact(
     (struck, outcome): (Struck, Outcome),
     at: DVec3,
-    normal: Result<DVec3, DVec3>,
+    (normal, velocity): (Option<DVec3>, DVec3),
     entry: &Entry,
     source: Source,
     predicted: bool,
 ) -> Effect {
     let cue = entry.cue(source.style, struck.material());
-    let normal = normal.unwrap_or_else(|velocity| -velocity.normalize_or_zero());
+    let normal = normal.unwrap_or_else(|| -velocity.normalize_or_zero());
     Effect::Impact(Impact { source, cue, at: at.into(), normal: normal.into(), struck, outcome, predicted })
 }

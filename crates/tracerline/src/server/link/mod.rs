@@ -166,7 +166,7 @@ impl ServerLink {
         Ok(&mut self.requests)
     }
 
-    /// Queues a shot's cue for each client that `shows` accepts, except the one that fired it.
+    /// Queues a shot's cue for each client that `shows` accepts, except the one that fired it. Call it once a shot.
     pub fn send_shot(&mut self, shot: &Shot, shows: impl FnMut(ActorId) -> bool) -> Result<(), Error> {
         self.weapons.entry(shot.weapon)?;
         self.choose(shows);

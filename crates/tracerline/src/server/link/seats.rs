@@ -54,8 +54,13 @@ impl Seats {
     }
 
     #[inline]
-    pub fn taken(&self) -> &[u64] {
+    pub(super) fn taken(&self) -> &[u64] {
         &self.taken
+    }
+
+    /// Each seat's client, up to the last seat that has been used.
+    pub fn ids(&self) -> impl Iterator<Item = Option<ActorId>> {
+        self.peers.iter().map(|peer| peer.as_ref().map(|peer| peer.id))
     }
 
     /// Clears the bit of each seat that `keep` turns down. It is given the seat and its client.
