@@ -202,10 +202,10 @@ impl TracerPool {
         }
         let pellet = &self.known.pellets[index];
         let place = self.known.plain_place(pellet, &self.known.shots[slot]);
-        if pellet.tracer.is_none() || before.is_some() {
-            before.into_iter().for_each(|(listener, from)| self.listen(index, from, place.position, listener.into()));
-            self.take_slot(index);
+        if let Some((listener, from)) = before {
+            self.listen(index, from, place.position, listener.into());
         }
+        self.take_slot(index);
         let pellet = &self.known.pellets[index];
         if let Some(handle) = pellet.tracer {
             let tracer = picture(pellet, &place, &self.known.shots[slot], handle, self.settings.streak, frame);
