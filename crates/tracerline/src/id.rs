@@ -25,3 +25,11 @@ pub struct ShotId {
     /// Counts that shooter's shots, and wraps round.
     pub number: u32,
 }
+
+impl ShotId {
+    /// Whether it is one of the shots of `next`'s shooter from the number `first` up to `next`.
+    #[inline]
+    pub(crate) fn is_between(self, first: u32, next: Self) -> bool {
+        self.shooter == next.shooter && self.number.wrapping_sub(first) < next.number.wrapping_sub(first)
+    }
+}

@@ -2,14 +2,12 @@
 
 use std::collections::VecDeque;
 
-use glam::{DQuat, DVec3, Quat};
-use tracerline::playback::{Pose, turn};
+use glam::{DQuat, DVec3};
+use tracerline::playback::{Pose, SIMULTANEOUS, find_by_id, turn, unit_rotation};
 use tracerline::{ActorId, Material, Shape, Team};
 
 use super::Solid;
 
-/// Times this near are the same moment.
-const SIMULTANEOUS: f64 = 2e-6;
 /// A drawn pose with none after it holds for this long, which covers the rounding of a shot's time.
 const DRAWN_HOLD: f64 = 1e-3;
 
@@ -34,7 +32,7 @@ impl Body {
     pub fn new(Pose { bare, hitboxes }: &Pose) -> Self {
         let solids: Vec<Solid> = hitboxes.iter().map(Solid::of).collect();
         let cuboids = (0..hitboxes.len()).filter(|&index| matches!(hitboxes[index].shape, Shape::Cuboid { .. }));
-        let (position, rotation) = (DVec3::from(bare.position), Quat::from_array(bare.rotation).as_dquat().normalize());
+        let (position, rotation) = (DVec3::from(bare.position), unit_rotation(bare.rotation));
         let middle = solids.iter().map(|solid| solid.center).sum::<DVec3>() / solids.len().max(1) as f64;
         let radius = solids.iter().map(|solid| solid.center.distance(middle) + solid.form.reach()).fold(0.0, f64::max);
         let (id, life, team, material, teleported) = (bare.id, bare.life, bare.team, bare.material, bare.teleported);
@@ -66,8 +64,7 @@ pub(crate) struct Record {
 impl Record {
     /// `guess` is where it stood in another record.
     fn body(&self, id: ActorId, guess: usize) -> Option<&Body> {
-        let search = || self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index]);
-        self.bodies.get(guess).filter(|body| body.id == id).or_else(search)
+        find_by_id(&self.bodies, id, guess, |body| body.id)
     }
 }
 

@@ -6,7 +6,9 @@ mod digest;
 mod entry;
 mod reader;
 
-pub use crate::world::solid::{Solid, turn};
+pub use crate::store::find_by_id;
+pub use crate::world::SIMULTANEOUS;
+pub use crate::world::solid::{Solid, turn, unit_rotation};
 pub use course::{Course, Knot};
 pub use digest::Digest;
 pub use entry::{Entry, Pose, Ruling, same_event, with_weapon};

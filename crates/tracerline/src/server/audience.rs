@@ -68,20 +68,20 @@ impl Audiences {
         self.shots.slots().len() as u32
     }
 
-    /// Tells each of `viewers` that has not been told and that `shows` accepts, with the shot's endings so far.
-    /// `shows` is given a viewer's seat and id.
+    /// Tells each viewer that has not been told and that `shows` accepts, with the shot's endings so far. `shows` is
+    /// given a viewer's seat and id. With `newcomers`, only those seats are told, and they get no flash.
     #[inline]
     pub fn offer(
         &mut self,
         slot: u32,
         now: f64,
-        viewers: &[u64],
+        newcomers: Option<&[u64]>,
         link: &mut ServerLink,
-        newcomers: bool,
         mut shows: impl FnMut(&Shot, usize, ActorId) -> bool,
     ) {
         let (words, known) = (self.words(slot), &mut self.shots[slot]);
         let told = &mut self.told[words];
+        let viewers = newcomers.unwrap_or(link.seats().taken());
         for ((new, told), viewers) in self.newly_told.iter_mut().zip(&*told).zip(viewers) {
             *new = if known.flying > 0 { viewers & !told } else { 0 };
         }
@@ -89,7 +89,12 @@ impl Audiences {
         told.iter_mut().zip(&self.newly_told).for_each(|(told, new)| *told |= new);
         let fresh = !std::mem::replace(&mut known.cued, true);
         if fresh || self.newly_told.iter().any(|&word| word != 0) {
-            link.cue_to(&known.shot, newcomers || now > known.accepted_at + FLASH_WINDOW, fresh, &self.newly_told);
+            link.cue_to(
+                &known.shot,
+                newcomers.is_some() || now > known.accepted_at + FLASH_WINDOW,
+                fresh,
+                &self.newly_told,
+            );
             self.endings.iter(known.endings).for_each(|ending| link.ending_to(ending, &self.newly_told));
         }
     }

@@ -14,8 +14,7 @@ pub(super) struct Viewers {
     relevance: Option<f64>,
     /// This step's shots, by their slots in `audiences`.
     fresh: Vec<u32>,
-    /// A bit for each seat that is taken, and one for each that has been taken since the last step.
-    seated: Vec<u64>,
+    /// A bit for each seat that has been taken since the last step.
     newcomers: Vec<u64>,
     /// By seat, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
     eyes: Vec<Option<DVec3>>,
@@ -27,19 +26,16 @@ impl Viewers {
             audiences: Audiences::new(shots, max_clients),
             relevance,
             fresh: Vec::with_capacity(1024),
-            seated: vec![0; max_clients.div_ceil(64)],
             newcomers: vec![0; max_clients.div_ceil(64)],
             eyes: vec![None; max_clients],
         }
     }
 
     pub fn seat(&mut self, seat: usize) {
-        set_bit(&mut self.seated, seat, true);
         set_bit(&mut self.newcomers, seat, true);
     }
 
     pub fn vacate(&mut self, seat: usize) {
-        set_bit(&mut self.seated, seat, false);
         set_bit(&mut self.newcomers, seat, false);
         self.audiences.vacate(seat);
     }
@@ -57,7 +53,7 @@ impl Viewers {
         audiences.forget_before(now);
         if self.relevance.is_none() && self.newcomers.iter().any(|&word| word != 0) {
             for slot in 0..audiences.slots() {
-                audiences.offer(slot, now, &self.newcomers, link, true, |shot, _, viewer| shows(shot, viewer));
+                audiences.offer(slot, now, Some(&self.newcomers), link, |shot, _, viewer| shows(shot, viewer));
             }
         }
         self.newcomers.fill(0);
@@ -90,7 +86,7 @@ impl Viewers {
         mut shows: impl FnMut(&Shot, Option<DVec3>, ActorId) -> bool,
     ) {
         for &slot in &self.fresh {
-            self.audiences.offer(slot, now, &self.seated, link, false, |shot, seat, viewer| {
+            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
                 viewer == shot.id.shooter || shows(shot, self.eyes.get(seat).copied().flatten(), viewer)
             });
         }
@@ -111,7 +107,7 @@ impl Viewers {
         for (id, from, to) in resolver.stretches() {
             let Some(slot) = self.audiences.slot(id) else { continue };
             let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-            self.audiences.offer(slot, now, &self.seated, link, false, |shot, seat, viewer| {
+            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
                 self.eyes[seat].is_none_or(near) && shows(shot, viewer)
             });
         }

@@ -14,7 +14,7 @@ pub(crate) fn sort_by_id<T>(items: &mut [T], id_of: impl Fn(&T) -> ActorId) -> R
 
 /// Looks at the index `guess` first.
 #[inline]
-pub(crate) fn find_by_id<T>(items: &[T], id: ActorId, guess: usize, id_of: impl Fn(&T) -> ActorId) -> Option<&T> {
+pub fn find_by_id<T>(items: &[T], id: ActorId, guess: usize, id_of: impl Fn(&T) -> ActorId) -> Option<&T> {
     let search = || items.binary_search_by_key(&id, &id_of).ok().map(|index| &items[index]);
     items.get(guess).filter(|item| id_of(item) == id).or_else(search)
 }

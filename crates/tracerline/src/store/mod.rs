@@ -8,7 +8,8 @@ mod prefetch;
 mod shelf;
 mod slab;
 
-pub(crate) use by_id::{find_by_id, sort_by_id};
+pub use by_id::find_by_id;
+pub(crate) use by_id::sort_by_id;
 pub(crate) use chains::{Chain, Chains};
 pub(crate) use hash::{ByActor, Map, mix, reserved_map};
 pub(crate) use index::Index;

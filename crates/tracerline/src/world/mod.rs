@@ -14,6 +14,7 @@ pub use history::History;
 pub use level::{Bounds, Level, NoLevel, Ray, RayHit};
 pub(crate) use pose::Body;
 pub(crate) use solid::enter_box;
-pub(crate) use sweep::{SIMULTANEOUS, Sweep, Touch, Viewpoint};
+pub use sweep::SIMULTANEOUS;
+pub(crate) use sweep::{Sweep, Touch, Viewpoint};
 pub use target::{Hitbox, Shape, Target};
 pub(crate) use watch::{Watch, clock};

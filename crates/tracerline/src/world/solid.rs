@@ -102,8 +102,9 @@ impl Solid {
     }
 }
 
+/// A game's quaternion, widened and of unit length.
 #[inline]
-pub(super) fn unit_rotation(rotation: [f32; 4]) -> DQuat {
+pub fn unit_rotation(rotation: [f32; 4]) -> DQuat {
     Quat::from_array(rotation).as_dquat().normalize()
 }
 

@@ -12,7 +12,7 @@ use crate::store::prefetch;
 use crate::{ActorId, Material, Team, Zone};
 
 /// Times this close are one moment: more than the rounding of any time, and than the flight of an instant shot.
-pub(crate) const SIMULTANEOUS: f64 = 2e-6;
+pub const SIMULTANEOUS: f64 = 2e-6;
 /// A turning or deforming hitbox is tested in steps that stay about this near to its true motion.
 const STEP_ERROR: f64 = 0.0005;
 const MAX_STEPS: u32 = 32;

@@ -123,6 +123,7 @@ fn a_claimed_velocity_is_held_to_the_recorded_one() {
     rig.run(60);
     // Standing still, she is allowed the tolerance of 5 m/s.
     assert_near(hits(&rig.events)[0].time - shot.time(), 19.5 / 39.0, 1e-6);
+    assert_eq!([shot, rig.accepted()[0]].map(|shot| shot.shooter_velocity()), [[500.0, 0.0, 0.0], [5.0, 0.0, 0.0]]);
 }
 
 #[test]

@@ -150,8 +150,7 @@ impl Session {
     /// Whether this connection fired the shot, and not an earlier holder of its id.
     #[inline]
     fn fired(&self, shot: ShotId) -> bool {
-        let (next, since_first) = (self.next_shot(), |number: u32| number.wrapping_sub(self.first_number));
-        shot.shooter == next.shooter && since_first(shot.number) < since_first(next.number)
+        shot.is_between(self.first_number, self.next_shot())
     }
 
     /// Returns whether it is the newest so far.

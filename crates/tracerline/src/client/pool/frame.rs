@@ -139,7 +139,7 @@ impl TracerPool {
         let (pellet, progress) = (&mut self.known.pellets[index], &mut self.known.paths[path].progress);
         let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
         let shot = &self.known.shots[pellet.shot];
-        let age = shot.age(frame.view_time, self.body_lead) - shot.ease.lag(frame.view_time);
+        let age = shot.eased_age(frame.view_time, self.body_lead);
         let clear = pellet.age <= age && age < progress.review_at && age < pellet.traced && age < progress.curve.end;
         if !clear || shot.instant || shot.viewpoint.is_some() {
             return false;
@@ -197,8 +197,7 @@ impl TracerPool {
         }
         let path = self.known.path(index);
         let (shot, pellet) = (&self.known.shots[slot], &mut self.known.pellets[index]);
-        let true_age = shot.age(frame.view_time, self.body_lead);
-        let wanted = (true_age - shot.ease.lag(frame.view_time)).max(if shot.instant { SIMULTANEOUS } else { 0.0 });
+        let wanted = shot.eased_age(frame.view_time, self.body_lead).max(if shot.instant { SIMULTANEOUS } else { 0.0 });
         // A quiet shot may long be over, which only tracing can tell.
         let appears_quietly = shot.quiet_until.is_some() && !pellet.moved;
         if appears_quietly && pellet.traced < wanted {

@@ -78,6 +78,12 @@ impl KnownShot {
         view_time + self.lead * body_lead - self.time
     }
 
+    /// The age at which it is to be drawn, which lags its true age while it catches up.
+    #[inline]
+    pub fn eased_age(&self, view_time: f64, body_lead: f64) -> f64 {
+        self.age(view_time, body_lead) - self.ease.lag(view_time)
+    }
+
     #[inline]
     pub fn source(&self, pellet: &Pellet) -> Source {
         Source::of(&self.shot, pellet.index, self.tag)
@@ -101,7 +107,8 @@ pub(super) enum Route {
 pub(super) enum Shown {
     NotYet,
     Yes,
-    TooLate,
+    /// It came too late, or the flight just ran out.
+    Skipped,
 }
 
 #[derive(Clone, Copy, Debug)]

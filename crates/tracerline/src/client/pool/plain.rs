@@ -98,7 +98,7 @@ impl Known {
         mark.showing = match pellet.shown {
             Shown::NotYet => Showing::Due,
             Shown::Yes => Showing::Shown(self.plain_place(pellet, &self.shots[pellet.shot]).position),
-            Shown::TooLate => Showing::Skipped,
+            Shown::Skipped => Showing::Skipped,
         };
         Some(mark)
     }
@@ -160,7 +160,7 @@ impl TracerPool {
         let mut pellet = self.known.pellets[index];
         let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
         let shot = &self.known.shots[pellet.shot];
-        let age = shot.age(frame.view_time, self.body_lead) - shot.ease.lag(frame.view_time);
+        let age = shot.eased_age(frame.view_time, self.body_lead);
         let clear = pellet.age <= age && age < pellet.end && age < pellet.traced;
         if !clear || shot.instant || matches!(pellet.route, Route::Eventful(_)) {
             return false;
@@ -189,7 +189,7 @@ impl TracerPool {
         let (shot, pellet) = (&self.known.shots[slot], &self.known.pellets[index]);
         let listener = frame.listener.filter(|_| landed.is_none() && !stalled && !pellet.has_missed);
         let before = listener.map(|listener| (listener, self.known.plain_place(pellet, shot).position));
-        let wanted = shot.age(frame.view_time, self.body_lead) - shot.ease.lag(frame.view_time);
+        let wanted = shot.eased_age(frame.view_time, self.body_lead);
         let wanted = later(wanted, if shot.instant { SIMULTANEOUS } else { 0.0 });
 
         let pellet = &mut self.known.pellets[index];
@@ -223,12 +223,12 @@ impl TracerPool {
                 (Struck::Level { material, surface }, Some(normal))
             }
             Route::Target(target) => (Struck::Target(target), None),
-            _ => return (pellet.landed, pellet.shown) = (Some(ReleaseCause::Expired), Shown::TooLate),
+            _ => return (pellet.landed, pellet.shown) = (Some(ReleaseCause::Expired), Shown::Skipped),
         };
         let shot = &self.known.shots[pellet.shot];
         pellet.landed = Some(ReleaseCause::Impact);
         if self.hearing.is_too_late(shot, pellet.end, pellet.age) {
-            pellet.shown = Shown::TooLate;
+            pellet.shown = Shown::Skipped;
         } else if normal.is_none() || self.hearing.has_heard(shot, pellet.end) {
             pellet.shown = Shown::Yes;
             let (pellet, entry) = (&self.known.pellets[index], self.known.weapons.known(shot.shot.weapon));

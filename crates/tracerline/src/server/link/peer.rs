@@ -109,8 +109,7 @@ impl Peer {
 
     /// Whether this connection fired the shot, and not an earlier holder of its id.
     pub fn fired(&self, shot: ShotId) -> bool {
-        let since_first = |number: u32| number.wrapping_sub(self.first_request);
-        shot.shooter == self.id && since_first(shot.number) < since_first(self.next_request)
+        shot.is_between(self.first_request, ShotId { shooter: self.id, number: self.next_request })
     }
 
     pub fn receive(

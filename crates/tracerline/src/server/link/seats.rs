@@ -54,7 +54,7 @@ impl Seats {
     }
 
     #[inline]
-    pub(super) fn taken(&self) -> &[u64] {
+    pub fn taken(&self) -> &[u64] {
         &self.taken
     }
 
