@@ -1,7 +1,7 @@
 //! Projectiles for multiplayer games.
 //!
 //! Bullets are local, pooled and only for show. The server finds damage with rays, against the poses that the shooter
-//! saw. Only a tiny fire cue crosses the network, and a late cue is fast-forwarded. The game keeps its own physics,
+//! saw. Only a tiny shot message crosses the network, and a late one is fast-forwarded. The game keeps its own physics,
 //! clock and transport.
 //!
 //! | part | takes | gives |
@@ -21,44 +21,91 @@
 // Both halves draw on the shared modules, so a build with one half leaves parts of them unused.
 #![cfg_attr(not(all(feature = "server", feature = "client")), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "client")]
-mod client;
-mod error;
+// The layers, lowest first. Each imports only those before it, which `.ci/layers` checks.
+mod base;
+
+mod geometry;
+
+mod model;
+
 mod flight;
-mod id;
-mod limits;
-mod name;
-#[cfg(all(feature = "record", feature = "server"))]
-#[doc(hidden)]
-pub mod playback;
-#[cfg(feature = "record")]
-mod record;
+
+mod rewind;
+
+mod net;
+
 #[cfg(feature = "server")]
 mod server;
-mod shot;
-mod store;
-#[doc(hidden)]
-pub mod text;
-#[cfg(feature = "toml")]
-#[doc(hidden)]
-pub mod toml_reader;
-mod weapon;
-mod wire;
-mod world;
 
 #[cfg(feature = "client")]
-pub use client::*;
-pub use error::Error;
-pub use flight::{ArcPoint, Ballistics, Environment, Solution, Trajectory};
-pub use id::{ActorId, ShotId, Team, WeaponId};
-pub use name::{Cue, Material, Style, Zone};
+mod client;
+
 #[cfg(feature = "record")]
-pub use record::Recorder;
-#[cfg(feature = "server")]
-pub use server::*;
-pub use shot::{Confirm, Ending, Fire, Outcome, Reason, Shooter, Shot, Source};
+mod record;
+
+mod api;
+
+pub use base::error::Error;
+pub use base::id::{ActorId, ShotId, Team, WeaponId};
+pub use base::name::{Cue, Material, Style, Zone};
 #[cfg(feature = "toml")]
-pub use toml_reader::FileError;
-pub use weapon::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon, Weapons};
-pub use wire::PROTOCOL_VERSION;
-pub use world::{Bounds, History, Hitbox, Level, NoLevel, Ray, RayHit, Shape, Target};
+pub use base::toml_reader::FileError;
+pub use flight::aids::{ArcPoint, Ballistics, Solution, Trajectory};
+pub use geometry::level::{Bounds, Level, NoLevel, Ray, RayHit};
+pub use geometry::shape::{Hitbox, Shape};
+pub use model::contact::Outcome;
+pub use model::ending::Ending;
+pub use model::environment::Environment;
+pub use model::shooter::{Fire, Shooter};
+pub use model::shot::{Shot, Source};
+pub use model::target::Target;
+pub use model::verdict::{Confirm, Reason};
+pub use model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
+pub use model::weapon::table::Weapons;
+pub use net::protocol::PROTOCOL_VERSION;
+#[cfg(feature = "record")]
+pub use record::recorder::Recorder;
+pub use rewind::history::History;
+#[cfg(feature = "client")]
+pub use {
+    api::client::{Client, ClientSettings},
+    client::clock::{ViewClock, ViewTime},
+    client::effect::{Effect, Impact, ReleaseCause, Struck, Tracer, TracerHandle},
+    client::link::{ClientLink, ClientLinkSettings},
+    client::pool::TracerPool,
+    client::pool::frame::Frame,
+    client::pool::settings::{PoolCounts, PoolSettings},
+    net::receiver::delivery::Delivery,
+};
+#[cfg(feature = "server")]
+pub use {
+    api::server::Server,
+    server::checks::request::Request,
+    server::event::{Blast, DropReason, Event, Hit, Strike},
+    server::link::ServerLink,
+    server::link::settings::{ClientCounts, ServerLinkSettings},
+    server::resolver::{Resolver, ResolverSettings},
+    server::rules::Rules,
+    server::settings::ServerSettings,
+    server::terms::Terms,
+};
+
+// What follows is shared with this project's other crates, and is not part of the public API.
+#[doc(hidden)]
+pub use base::text;
+#[cfg(feature = "toml")]
+#[doc(hidden)]
+pub use base::toml_reader;
+
+/// Reads recordings, and hashes events.
+#[cfg(all(feature = "record", feature = "server"))]
+#[doc(hidden)]
+pub mod playback {
+    pub use crate::base::by_id::find_by_id;
+    pub use crate::base::time::SIMULTANEOUS;
+    pub use crate::geometry::solid::{Solid, slerp, unit_rotation};
+    pub use crate::record::digest::Digest;
+    pub use crate::record::entry::{Entry, Pose, Ruling, same_event, with_weapon};
+    pub use crate::record::open_flight::{Knot, OpenFlight};
+    pub use crate::record::reader::{ReadError, Reader, Shortfall};
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use glam::DVec3;
-use tracerline::playback::{Course, Knot};
+use tracerline::playback::{Knot, OpenFlight};
 use tracerline::{Material, Outcome, Resistance, Speed, Strike};
 
 use super::Study;
@@ -39,7 +39,7 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    pub(super) fn join(study: &Study<'_>, pellet: u16, course: &Course<'_>) -> Self {
+    pub(super) fn join(study: &Study<'_>, pellet: u16, course: &OpenFlight<'_>) -> Self {
         let (case, weapon, shot) = (study.case, study.weapon, study.case.shot());
         // An instant flight is shorter than the rounding of its time.
         let age_of = |from: &Knot, time: f64, at: [f64; 3]| match weapon.speed {
@@ -97,7 +97,7 @@ impl Flight {
         }
     }
 
-    fn fly_to(&mut self, course: &Course<'_>, from: Knot, age: f64, position: [f64; 3]) -> Knot {
+    fn fly_to(&mut self, course: &OpenFlight<'_>, from: Knot, age: f64, position: [f64; 3]) -> Knot {
         let first = self.knots.len();
         course.fly(from, f64::MAX, age, &mut self.knots);
         let arrival = Knot { age, position, ..self.last() };

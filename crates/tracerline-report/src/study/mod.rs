@@ -9,7 +9,7 @@ mod verdict;
 use std::collections::VecDeque;
 
 use serde::Serialize;
-use tracerline::playback::{Course, Knot};
+use tracerline::playback::{Knot, OpenFlight};
 use tracerline::{ActorId, Blast, Environment, Hit, Reason, Shot, Strike, Terms, Weapon, Weapons};
 
 use crate::patch::Patch;
@@ -132,7 +132,7 @@ impl<'a> Study<'a> {
     /// `None` if the recording lacks its weapon.
     pub fn new(case: &'a Case, scene: Scene<'a>) -> Option<Self> {
         let weapon = scene.weapons.get(case.claimed.weapon())?;
-        let course = Course::new(scene.weapons, case.claimed.weapon(), scene.environment).ok()?;
+        let course = OpenFlight::new(scene.weapons, case.claimed.weapon(), scene.environment).ok()?;
         let mut study = Self { case, scene, weapon, pellets: Vec::new() };
         study.pellets = (0..weapon.pellets as u16).map(|number| study.follow(number, &course)).collect();
         Some(study)
@@ -177,7 +177,7 @@ impl<'a> Study<'a> {
         self.is_other_target(body) && !self.is_teammate(body) && !self.case.terms.ignore.contains(&Some(body.id))
     }
 
-    fn follow(&self, number: u16, course: &Course<'_>) -> Pellet {
+    fn follow(&self, number: u16, course: &OpenFlight<'_>) -> Pellet {
         let flight = Flight::join(self, number, course);
         let hit = self.case.direct_hits(number).next();
         let mut pellet =

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{DQuat, DVec3};
-use tracerline::playback::{Pose, SIMULTANEOUS, find_by_id, turn, unit_rotation};
+use tracerline::playback::{Pose, SIMULTANEOUS, find_by_id, slerp, unit_rotation};
 use tracerline::{ActorId, Material, Shape, Team};
 
 use super::Solid;
@@ -170,7 +170,7 @@ impl Motion<'_> {
     }
 
     pub fn frame(&self, share: f64) -> (DVec3, DQuat) {
-        (self.from.position.lerp(self.to.position, share), turn(self.from.rotation, self.to.rotation, share))
+        (self.from.position.lerp(self.to.position, share), slerp(self.from.rotation, self.to.rotation, share))
     }
 
     pub fn to_world(self, point: DVec3, share: f64) -> DVec3 {

@@ -1,8 +1,9 @@
 //! A smooth view time for games that have none.
 
-use crate::{Error, limits};
+use crate::base::error::Error;
+use crate::base::limits;
 
-/// The share of its error by which each time stamp moves the estimate.
+/// The fraction of its error by which each time stamp moves the estimate.
 const SMOOTHING: f64 = 0.05;
 /// The most that the view time runs fast or slow while it corrects itself.
 const SLEW: f64 = 0.1;

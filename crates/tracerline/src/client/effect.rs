@@ -1,6 +1,10 @@
 //! What a client gives the game to draw.
 
-use crate::{ActorId, Confirm, Cue, Material, Outcome, Reason, ShotId, Source};
+use crate::base::id::{ActorId, ShotId};
+use crate::base::name::{Cue, Material};
+use crate::model::contact::Outcome;
+use crate::model::shot::Source;
+use crate::model::verdict::{Confirm, Reason};
 
 /// Names one use of one slot of the pool. After its release it is stale, and harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,15 +1,6 @@
-//! The client half: the tracer pool, the link, and the type that joins them. It never imports the server half.
+//! The client half: the tracer pool, the view clock and the link. It never imports the server half.
 
-mod clock;
-mod effect;
-mod joined;
-mod link;
-mod pool;
-#[cfg(feature = "record")]
-mod tap;
-
-pub use clock::{ViewClock, ViewTime};
-pub use effect::{Effect, Impact, ReleaseCause, Struck, Tracer, TracerHandle};
-pub use joined::{Client, ClientSettings};
-pub use link::{ClientLink, ClientLinkSettings, Delivery};
-pub use pool::{Frame, PoolCounts, PoolSettings, TracerPool};
+pub(crate) mod clock;
+pub(crate) mod effect;
+pub(crate) mod link;
+pub(crate) mod pool;

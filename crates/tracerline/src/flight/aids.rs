@@ -2,9 +2,18 @@
 
 use glam::{DMat3, DVec3};
 
-use super::{Curve, Dynamics, Environment, Flight, Leg, Next, RayBatch};
-use crate::weapon::Entry;
-use crate::{Error, Level, Outcome, WeaponId, Weapons, limits};
+use crate::base::error::Error;
+use crate::base::id::WeaponId;
+use crate::base::limits;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::tracing::{Flight, NextTrace};
+use crate::geometry::level::Level;
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::contact::Outcome;
+use crate::model::environment::Environment;
+use crate::model::leg::Leg;
+use crate::model::weapon::entry::WeaponEntry;
+use crate::model::weapon::table::Weapons;
 
 /// A point on a predicted flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +65,7 @@ pub struct Solution {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Ballistics<'a> {
-    entry: &'a Entry,
+    entry: &'a WeaponEntry,
     environment: Environment,
     speed: f64,
     inherited: DVec3,
@@ -96,14 +105,14 @@ impl<'a> Ballistics<'a> {
         loop {
             let end = flight.chord().end;
             match flight.next() {
-                Next::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), || self.dynamics()),
-                Next::Contact(&contact) => {
+                NextTrace::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), || self.dynamics()),
+                NextTrace::Contact(&contact) => {
                     let (position, outcome) = (contact.at.into(), Some(contact.outcome));
                     points.push(ArcPoint { position, outcome, ..point_on(&flight.curve, end) });
                     let Some(leg) = contact.next else { return Ok(()) };
                     flight = Flight::new(&leg, self.dynamics());
                 }
-                Next::Open => {
+                NextTrace::Open => {
                     points.push(point_on(&flight.curve, end));
                     if !flight.next_chord(self.dynamics()) {
                         return Ok(());

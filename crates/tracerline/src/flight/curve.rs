@@ -2,10 +2,13 @@
 
 use glam::DVec3;
 
-use super::chord::CHORD_ERROR;
-use super::{Chord, Environment, Leg, Wear, drag};
-use crate::weapon::Entry;
-use crate::{Bounds, Drag};
+use crate::flight::chord::{CHORD_ERROR, Chord};
+use crate::flight::drag;
+use crate::geometry::level::Bounds;
+use crate::model::environment::Environment;
+use crate::model::leg::{Leg, Wear};
+use crate::model::weapon::definition::Drag;
+use crate::model::weapon::entry::WeaponEntry;
 
 /// The longest step of the integration, in seconds.
 const LONGEST_ARC: f64 = 0.125;
@@ -13,7 +16,7 @@ const LONGEST_ARC: f64 = 0.125;
 /// Everything but the shot that a flight depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dynamics<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a WeaponEntry,
     pub environment: &'a Environment,
 }
 
@@ -274,7 +277,7 @@ fn parabola_length(velocity: DVec3, gravity: DVec3, time: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Speed, Weapon};
+    use crate::model::weapon::definition::{Speed, Weapon};
 
     #[test]
     fn the_arcs_of_any_load_follow_a_far_finer_integration() {
@@ -288,7 +291,7 @@ mod tests {
                 range: 1e5,
                 ..Weapon::new("load", Speed::Finite(speed), 1.0)
             };
-            let (entry, wind) = (&Entry::new(weapon).unwrap(), DVec3::Z * 10.0 * random.f64());
+            let (entry, wind) = (&WeaponEntry::new(weapon).unwrap(), DVec3::Z * 10.0 * random.f64());
             let environment = &Environment { wind: wind.into(), ..Environment::default() };
             let dynamics = Dynamics { entry, environment };
             let acceleration = |velocity: DVec3| {

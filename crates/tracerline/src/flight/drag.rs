@@ -1,13 +1,13 @@
 //! Air resistance: the standard G1 and G7 tables, and plain linear drag.
 
-use super::Environment;
-use crate::Drag;
+use crate::model::environment::Environment;
+use crate::model::weapon::definition::Drag;
 
 /// A ballistic coefficient of 1 lb/in², in kg/m².
 const POUNDS_PER_SQUARE_INCH: f64 = 703.0696;
 
-/// The share of its speed through the air that a bullet loses each second.
-pub(super) fn rate(drag: Drag, environment: &Environment, airspeed: f64) -> f64 {
+/// The fraction of its speed through the air that a bullet loses each second.
+pub(crate) fn rate(drag: Drag, environment: &Environment, airspeed: f64) -> f64 {
     let (table, bc) = match drag {
         Drag::G1 { bc } => (G1, bc),
         Drag::G7 { bc } => (G7, bc),
@@ -17,8 +17,8 @@ pub(super) fn rate(drag: Drag, environment: &Environment, airspeed: f64) -> f64 
     std::f64::consts::FRAC_PI_8 * environment.air_density * coefficient * airspeed / (POUNDS_PER_SQUARE_INCH * bc)
 }
 
-/// The share of its speed that a bullet may lose in one step of the integration.
-pub(super) fn step_loss(drag: Drag, environment: &Environment, airspeed: f64) -> f64 {
+/// The fraction of its speed that a bullet may lose in one step of the integration.
+pub(crate) fn step_loss(drag: Drag, environment: &Environment, airspeed: f64) -> f64 {
     // The tables turn sharply round the speed of sound.
     let transonic = (0.88..1.08).contains(&(airspeed / environment.speed_of_sound));
     if transonic && !matches!(drag, Drag::Linear { .. }) { 0.008 } else { 0.03 }

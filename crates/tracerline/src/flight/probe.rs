@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use crate::{Material, Ray, RayHit};
+use crate::base::name::Material;
+use crate::geometry::level::{Ray, RayHit};
 
 /// How far inside a face a probing ray starts. A thinner wall needs a material with a `thickness`.
 const SKIN: f64 = 0.0005;
@@ -10,14 +11,14 @@ const SKIN: f64 = 0.0005;
 const SAMPLES: u8 = 16;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Probe {
+pub(crate) struct Probe {
     /// The path inside beyond which the pellet has no energy left.
     reach: f64,
-    stage: Stage,
+    stage: ProbeStage,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Stage {
+enum ProbeStage {
     /// A ray back out through the entry shows whether this engine reports back faces.
     Habit,
     Forward {
@@ -31,7 +32,7 @@ enum Stage {
     },
 }
 
-pub(super) enum Finding {
+pub(crate) enum Finding {
     Undecided,
     TooThick,
     /// The solid ends after `depth`, and the flight goes on from `resume`.
@@ -46,14 +47,17 @@ impl Probe {
     /// `gap` is the open air between the solid and one that the pellet has just left.
     pub fn new(reach: f64, gap: f64) -> Self {
         // The far side of a wall that touches this one would pass for a back face. Reverse rays suit every engine.
-        Self { reach, stage: if gap < 4.0 * SKIN { Stage::Forward { sees_back_faces: false } } else { Stage::Habit } }
+        Self {
+            reach,
+            stage: if gap < 4.0 * SKIN { ProbeStage::Forward { sees_back_faces: false } } else { ProbeStage::Habit },
+        }
     }
 
     pub fn ray(&self, entry: DVec3, direction: DVec3) -> Ray {
         let (depth, heading, length) = match self.stage {
-            Stage::Habit => (SKIN, -direction, 4.0 * SKIN),
-            Stage::Forward { .. } => (SKIN, direction, self.reach),
-            Stage::Reverse { sample, next_wall } => {
+            ProbeStage::Habit => (SKIN, -direction, 4.0 * SKIN),
+            ProbeStage::Forward { .. } => (SKIN, direction, self.reach),
+            ProbeStage::Reverse { sample, next_wall } => {
                 let depth = self.sample_depth(sample, next_wall);
                 (depth, -direction, depth - 0.5 * SKIN)
             }
@@ -66,29 +70,29 @@ impl Probe {
         let face = hit.filter(|hit| hit.distance > 0.0);
         let faces_away = |face: RayHit| DVec3::from(face.normal).dot(direction) > 0.0;
         match (self.stage, face) {
-            (Stage::Habit, _) => self.stage = Stage::Forward { sees_back_faces: face.is_some() },
-            (Stage::Forward { sees_back_faces: true }, None) => return Finding::TooThick,
-            (Stage::Forward { sees_back_faces }, Some(face)) if sees_back_faces || faces_away(face) => {
+            (ProbeStage::Habit, _) => self.stage = ProbeStage::Forward { sees_back_faces: face.is_some() },
+            (ProbeStage::Forward { sees_back_faces: true }, None) => return Finding::TooThick,
+            (ProbeStage::Forward { sees_back_faces }, Some(face)) if sees_back_faces || faces_away(face) => {
                 let depth = SKIN + face.distance;
                 let meets_another = face.material != material && !faces_away(face);
                 let resume = if meets_another { depth - 0.5 * SKIN } else { depth + 2.0 * SKIN };
                 return Finding::Exit { depth, resume, material };
             }
-            (Stage::Forward { .. }, _) => {
-                self.stage = Stage::Reverse { sample: 1, next_wall: face.map(|face| SKIN + face.distance) };
+            (ProbeStage::Forward { .. }, _) => {
+                self.stage = ProbeStage::Reverse { sample: 1, next_wall: face.map(|face| SKIN + face.distance) };
             }
-            (Stage::Reverse { sample, next_wall }, Some(face)) => {
+            (ProbeStage::Reverse { sample, next_wall }, Some(face)) => {
                 let start = self.sample_depth(sample, next_wall);
                 let depth = start - face.distance;
                 return Finding::Exit { depth, resume: start.min(depth + 2.0 * SKIN), material: face.material };
             }
-            (Stage::Reverse { sample: SAMPLES, next_wall }, None) => {
+            (ProbeStage::Reverse { sample: SAMPLES, next_wall }, None) => {
                 // With no gap before it, the next wall is where this one ends.
                 let touching = |depth: f64| Finding::Exit { depth, resume: depth - 0.5 * SKIN, material };
                 return next_wall.map_or(Finding::TooThick, touching);
             }
-            (Stage::Reverse { sample, next_wall }, None) => {
-                self.stage = Stage::Reverse { sample: sample + 1, next_wall }
+            (ProbeStage::Reverse { sample, next_wall }, None) => {
+                self.stage = ProbeStage::Reverse { sample: sample + 1, next_wall }
             }
         }
         Finding::Undecided
@@ -96,7 +100,7 @@ impl Probe {
 
     /// The samples crowd towards the entry, where a gap between two walls matters most.
     fn sample_depth(&self, sample: u8, next_wall: Option<f64>) -> f64 {
-        let share = f64::from(sample) / f64::from(SAMPLES);
-        SKIN + next_wall.map_or(self.reach, |depth| (depth - 1.5 * SKIN).max(0.0)) * share * share
+        let fraction = f64::from(sample) / f64::from(SAMPLES);
+        SKIN + next_wall.map_or(self.reach, |depth| (depth - 1.5 * SKIN).max(0.0)) * fraction * fraction
     }
 }

@@ -2,33 +2,19 @@
 
 use glam::DVec3;
 
-use super::{Curve, Dynamics, Leg, Wear};
-use crate::world::Touch;
-use crate::{ActorId, Material, Outcome};
+use crate::base::name::Material;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::model::contact::{Contact, Outcome};
+use crate::model::leg::{Leg, Wear};
 
 /// How far from a surface a flight goes on, so that its next ray does not meet that surface again.
-pub(super) const CLEARANCE: f64 = 0.001;
+pub(crate) const CLEARANCE: f64 = 0.001;
 /// A bounce that leaves less speed than this ends at rest.
 const RESTING_SPEED: f64 = 0.5;
 /// The most pieces of cover that one pellet passes through.
 const MAX_PENETRATIONS: u8 = 32;
 /// The thickest solid that is probed, in metres.
 const MAX_DEPTH: f64 = 100.0;
-
-/// A pellet meeting cover.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
-    pub age: f64,
-    pub at: DVec3,
-    /// Faces the pellet.
-    pub normal: DVec3,
-    pub material: Material,
-    pub surface: u64,
-    pub mover: Option<ActorId>,
-    pub outcome: Outcome,
-    /// `None` where the flight ends.
-    pub next: Option<Leg>,
-}
 
 /// The pellet's side of a [`Contact`].
 #[derive(Clone, Copy, Debug)]
@@ -47,25 +33,6 @@ impl Approach {
     pub fn on(curve: &Curve, age: f64, wear: Wear, leg_path: f64) -> Self {
         let (velocity, path) = (curve.velocity(age), curve.path_at(age));
         Self { heading: velocity.normalize_or(DVec3::X), velocity, path, room: 0.5 * (path - leg_path), wear }
-    }
-
-    /// What the pellet does to a recorded target that it touches here, if that is a mover.
-    pub fn meet_mover(&self, touch: &Touch, dynamics: Dynamics<'_>) -> Option<Contact> {
-        let cover = touch.cover?;
-        let mut contact = Contact {
-            age: touch.age,
-            at: touch.at,
-            normal: cover.normal,
-            material: cover.material,
-            surface: 0,
-            mover: Some(touch.target),
-            outcome: Outcome::Stopped,
-            next: None,
-        };
-        if !self.bounce(&mut contact, cover.velocity, dynamics) && self.reach(cover.material, dynamics).is_some() {
-            self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
-        }
-        Some(contact)
     }
 
     /// A point in the open just before the contact. It lies back along the ray, which is known to be clear, where a

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::chord::CHORD_ERROR;
-use super::response::CLEARANCE;
-use super::{Chord, Curve, Dynamics};
-use crate::{Bounds, Level, Ray, RayHit};
+use crate::flight::chord::{CHORD_ERROR, Chord};
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::response::CLEARANCE;
+use crate::geometry::level::{Bounds, Level, Ray, RayHit};
 
 const LONGEST_OVERLAP: f64 = 0.05;
 

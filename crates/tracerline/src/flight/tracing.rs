@@ -3,17 +3,20 @@
 
 use glam::DVec3;
 
-use super::probe::{Finding, Probe};
-use super::response::{Approach, CLEARANCE};
-use super::stretch::Meeting;
-use super::{Chord, Contact, CoverBounds, Curve, Dynamics, Leg, Stretch, Wear};
-use crate::{Outcome, Ray, RayHit};
+use crate::flight::chord::Chord;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::probe::{Finding, Probe};
+use crate::flight::response::{Approach, CLEARANCE};
+use crate::flight::stretch::{CoverBounds, Meeting, Stretch};
+use crate::geometry::level::{Ray, RayHit};
+use crate::model::contact::{Contact, Outcome};
+use crate::model::leg::{Leg, Wear};
 
 /// A back face this soon after an exit means that the pellet went straight from one solid into another.
 const THICKEST_BACKING: f64 = 2.0;
 
 /// What lies at the end of the current chord.
-pub(crate) enum Next<'a> {
+pub(crate) enum NextTrace<'a> {
     /// Not known until the level has answered this.
     Ray(Ray),
     Open,
@@ -63,12 +66,12 @@ impl Flight {
     }
 
     #[inline]
-    pub fn next(&self) -> Next<'_> {
+    pub fn next(&self) -> NextTrace<'_> {
         match &self.phase {
-            Phase::Untraced => Next::Ray(self.stretch.ray(&self.curve)),
-            Phase::Probing(contact, probe) => Next::Ray(probe.ray(contact.at, self.stretch.heading)),
-            Phase::Clear => Next::Open,
-            Phase::Blocked(contact) => Next::Contact(contact),
+            Phase::Untraced => NextTrace::Ray(self.stretch.ray(&self.curve)),
+            Phase::Probing(contact, probe) => NextTrace::Ray(probe.ray(contact.at, self.stretch.heading)),
+            Phase::Clear => NextTrace::Open,
+            Phase::Blocked(contact) => NextTrace::Contact(contact),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Put, choice};
+use crate::record::field::{Put, choice};
 
 pub(crate) const MAGIC: [u8; 12] = *b"\x89Tracerline\n";
 /// Rises only for a change that an older reader would misread. New tags and new last fields do not count.
@@ -22,7 +22,7 @@ choice! {
     }
 }
 
-pub(super) struct ChunkWriter {
+pub(crate) struct ChunkWriter {
     writer: Box<dyn Write + Send>,
     started: bool,
     chunk: Vec<u8>,
@@ -58,32 +58,10 @@ impl ChunkWriter {
             self.writer.write_all(&MAGIC)?;
             self.writer.write_all(&VERSION.to_le_bytes())?;
         }
-        let head = [self.chunk.len() as u32, checksum(&self.chunk)].map(u32::to_le_bytes);
+        let head = [self.chunk.len() as u32, crc32fast::hash(&self.chunk)].map(u32::to_le_bytes);
         self.writer.write_all(head.as_flattened())?;
         self.writer.write_all(&self.chunk)?;
         self.chunk.clear();
         self.writer.flush()
-    }
-}
-
-/// CRC-32, as in gzip. It is written out here so that recording adds no dependency to a game.
-pub(crate) fn checksum(bytes: &[u8]) -> u32 {
-    const TABLE: [u32; 256] = {
-        let (mut table, mut step) = ([0; 256], 0);
-        while step < 8 * 256 {
-            let rest = if step % 8 == 0 { step as u32 / 8 } else { table[step / 8] };
-            table[step / 8] = (rest >> 1) ^ ((rest & 1) * 0xedb8_8320);
-            step += 1;
-        }
-        table
-    };
-    !bytes.iter().fold(!0, |rest: u32, &byte| (rest >> 8) ^ TABLE[usize::from(rest as u8 ^ byte)])
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_checksum_is_crc_32() {
-        assert_eq!(super::checksum(b"123456789"), 0xcbf4_3926);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::zigzag::{unzigzag, zigzag};
+
 pub(crate) trait Put {
     fn put(&self, out: &mut Vec<u8>);
 }
@@ -14,16 +16,16 @@ pub(crate) trait Get: Sized {
 /// Lays out a struct as the listed fields, in order. Any others come from the expression after `..`.
 macro_rules! fields {
     ($name:ident { $($field:tt),* } $(.. $rest:expr)?) => {
-        impl $crate::record::Put for $name {
+        impl $crate::record::field::Put for $name {
             fn put(&self, out: &mut Vec<u8>) {
-                $($crate::record::Put::put(&self.$field, out);)*
+                $($crate::record::field::Put::put(&self.$field, out);)*
             }
         }
 
-        impl $crate::record::Get for $name {
+        impl $crate::record::field::Get for $name {
             #[allow(clippy::init_numbered_fields, reason = "one form serves all structs")]
             fn get(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::record::Get::get(input)?,)* $(..$rest)? })
+                Some(Self { $($field: $crate::record::field::Get::get(input)?,)* $(..$rest)? })
             }
         }
     };
@@ -39,13 +41,13 @@ macro_rules! choice {
         choice!($name { $($variant = $code),* });
     };
     ($name:ident { $($variant:ident = $code:literal),* }) => {
-        impl $crate::record::Put for $name {
+        impl $crate::record::field::Put for $name {
             fn put(&self, out: &mut Vec<u8>) {
                 out.push(match self { $(Self::$variant => $code,)* });
             }
         }
 
-        impl $crate::record::Get for $name {
+        impl $crate::record::field::Get for $name {
             fn get(input: &mut &[u8]) -> Option<Self> {
                 match input.split_off_first()? { $($code => Some(Self::$variant),)* _ => None }
             }
@@ -103,7 +105,7 @@ through! {
     u32 => u64, u64::from, |wide| wide.try_into().ok();
     usize => u64, |count| count as u64, |wide| wide.try_into().ok();
     bool => u64, u64::from, |wide| (wide < 2).then_some(wide == 1);
-    i64 => u64, |signed| (signed << 1 ^ signed >> 63) as u64, |folded| Some((folded >> 1) as i64 ^ -(folded as i64 & 1));
+    i64 => u64, zigzag, |folded| Some(unzigzag(folded));
     i32 => i64, i64::from, |wide| wide.try_into().ok();
     // Round numbers end in zeros, which then cost nothing.
     f64 => u64, |number| number.to_bits().swap_bytes(), |bits| Some(f64::from_bits(bits.swap_bytes()));

@@ -1,12 +1,20 @@
-//! Writes recordings. `docs/hit-report.md` describes the file; `playback` reads it.
+//! Writes and reads recordings. `docs/hit-report.md` describes the file.
+#![allow(missing_docs, reason = "what is public here is hidden, and shared only with this project's report")]
 
-mod chunk;
-mod field;
-mod poses;
-mod recorder;
-mod values;
-
-pub(crate) use chunk::{MAGIC, MAX_CHUNK_BYTES, Tag, VERSION, checksum};
-pub(crate) use field::{Get, Put, choice, fields};
-pub(crate) use poses::{Grain, PoseCoder};
-pub use recorder::Recorder;
+pub(crate) mod chunk;
+#[cfg(feature = "client")]
+pub(crate) mod client_hook;
+#[cfg(feature = "server")]
+pub(crate) mod digest;
+#[cfg(feature = "server")]
+pub(crate) mod entry;
+pub(crate) mod field;
+#[cfg(feature = "server")]
+pub(crate) mod open_flight;
+pub(crate) mod poses;
+#[cfg(feature = "server")]
+pub(crate) mod reader;
+pub(crate) mod recorder;
+#[cfg(feature = "server")]
+pub(crate) mod server_hook;
+pub(crate) mod values;

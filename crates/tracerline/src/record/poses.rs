@@ -2,13 +2,16 @@
 
 use glam::Vec4;
 
-use super::{Get, Put};
-use crate::store::Map;
-use crate::{ActorId, Hitbox, Material, Shape, Target, Team, Zone};
+use crate::base::hash::Map;
+use crate::base::id::{ActorId, Team};
+use crate::base::limits::MAX_HITBOXES;
+use crate::base::name::{Material, Zone};
+use crate::geometry::shape::{Hitbox, Shape};
+use crate::model::target::Target;
+use crate::record::field::{Get, Put};
 
 const TARGET_WORDS: usize = 15;
 const HITBOX_WORDS: usize = 12;
-const MAX_HITBOXES: usize = 256;
 /// Writer and reader both forget every row when they hold this many, so that ids which come and go use no memory.
 const MAX_ROWS: usize = 16_384;
 const STEPS_PER_UNIT: f64 = 8192.0;

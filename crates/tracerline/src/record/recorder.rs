@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::chunk::ChunkWriter;
-use super::{Grain, PoseCoder, Put, Tag};
-use crate::{ActorId, Target};
+use crate::base::id::ActorId;
+use crate::model::target::Target;
+use crate::record::chunk::{ChunkWriter, Tag};
+use crate::record::field::Put;
+use crate::record::poses::{Grain, PoseCoder};
 
 /// A crash loses at most this many seconds of the match.
 const FLUSH_SECONDS: f64 = 1.0;

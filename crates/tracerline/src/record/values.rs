@@ -1,10 +1,15 @@
 //! The layout of the types that both halves share.
 
-use super::{Get, Put, choice, fields};
-use crate::shot::ShotOptions;
-use crate::shot::quantise::{Aim, MAX_SPREAD_STEPS, MAX_TICK, MAX_VELOCITY_STEPS, Point};
-use crate::{ActorId, Bounds, Drag, Environment, Heat, Material, Outcome, Ray, RayHit, Reason, Resistance, Ricochet};
-use crate::{Shot, ShotId, Source, Speed, Splash, Style, Team, Weapon, WeaponId, Zone};
+use crate::base::id::{ActorId, ShotId, Team, WeaponId};
+use crate::base::name::{Material, Style, Zone};
+use crate::base::quantise::{Aim, MAX_SPREAD_STEPS, MAX_TIMESTAMP, MAX_VELOCITY_STEPS, Point};
+use crate::geometry::level::{Bounds, Ray, RayHit};
+use crate::model::contact::Outcome;
+use crate::model::environment::Environment;
+use crate::model::shot::{Shot, ShotOptions, Source};
+use crate::model::verdict::Reason;
+use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
+use crate::record::field::{Get, Put, choice, fields};
 
 fields!(ActorId { 0 });
 fields!(Team { 0 });
@@ -35,16 +40,16 @@ choice!(Reason { Rate = 0, Origin = 1, Future = 2, Stale = 3, Dead = 4, Game = 5
 
 impl Put for Shot {
     fn put(&self, out: &mut Vec<u8>) {
-        ((self.id, self.weapon), self.tick, self.origin.0, self.aim.0, self.options).put(out);
+        ((self.id, self.weapon), self.timestamp, self.origin.0, self.aim.0, self.options).put(out);
     }
 }
 
 impl Get for Shot {
     fn get(input: &mut &[u8]) -> Option<Self> {
-        let ((id, weapon), tick, origin, aim, options) = Get::get(input)?;
-        let shot = Self { id, weapon, tick, origin: Point(origin), aim: Aim(aim), options };
+        let ((id, weapon), timestamp, origin, aim, options) = Get::get(input)?;
+        let shot = Self { id, weapon, timestamp, origin: Point(origin), aim: Aim(aim), options };
         let within = |steps: &[i32], most: i32| steps.iter().all(|step| (-most..=most).contains(step));
-        let sound = (-MAX_TICK..=MAX_TICK).contains(&tick)
+        let sound = (-MAX_TIMESTAMP..=MAX_TIMESTAMP).contains(&timestamp)
             && within(&origin, Point::MAX)
             && within(&aim, Aim::MAX)
             && within(&options.velocity, MAX_VELOCITY_STEPS)

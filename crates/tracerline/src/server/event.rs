@@ -1,6 +1,10 @@
 //! What the server reports after a step.
 
-use crate::{ActorId, Material, Outcome, Reason, Shot, Source, Zone};
+use crate::base::id::ActorId;
+use crate::base::name::{Material, Zone};
+use crate::model::contact::Outcome;
+use crate::model::shot::{Shot, Source};
+use crate::model::verdict::Reason;
 
 /// What the server found in one step.
 ///

@@ -1,15 +1,10 @@
-//! The server half: the resolver, the link, and the type that joins them. It never imports the client half.
+//! The server half: checks, damage, relevance and the link. It never imports the client half.
 
-mod audience;
-mod event;
-mod joined;
-mod link;
-mod resolver;
-#[cfg(feature = "record")]
-mod tap;
-mod viewers;
-
-pub use event::{Blast, DropReason, Event, Hit, Strike};
-pub use joined::{Rules, Server, ServerSettings};
-pub use link::{ClientCounts, Request, ServerLink, ServerLinkSettings};
-pub use resolver::{Resolver, ResolverSettings, Terms};
+pub(crate) mod checks;
+pub(crate) mod event;
+pub(crate) mod link;
+pub(crate) mod relevance;
+pub(crate) mod resolver;
+pub(crate) mod rules;
+pub(crate) mod settings;
+pub(crate) mod terms;

@@ -2,12 +2,20 @@
 
 use glam::DVec3;
 
-use super::mark::{Finder, Happening, Mark, Showing};
-use crate::flight::{Approach, CoverBounds, Curve, Dynamics, Flight, Leg, Next, Wear};
-use crate::shot::EndingKind;
-use crate::store::Slab;
-use crate::world::{Sweep, Viewpoint};
-use crate::{Bounds, Ending, History, Outcome, Ray, Shot, Struck};
+use crate::base::slab::Slab;
+use crate::client::effect::Struck;
+use crate::client::pool::mark::{Finder, Happening, PathEvent, Showing};
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::response::Approach;
+use crate::flight::stretch::CoverBounds;
+use crate::flight::tracing::{Flight, NextTrace};
+use crate::geometry::level::{Bounds, Ray};
+use crate::model::contact::Outcome;
+use crate::model::ending::{Ending, EndingKind};
+use crate::model::leg::{Leg, Wear};
+use crate::model::shot::Shot;
+use crate::rewind::history::History;
+use crate::rewind::sweep::{FriendFilter, Sweep};
 
 /// More than any flight within the weapons' limits has, so only a broken server reaches it.
 const MAX_MARKS: usize = 512;
@@ -16,7 +24,7 @@ const SLACK_STEPS: f64 = 8.0;
 
 /// Traces the level ahead of the tracer, until the flight's end is known.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scout {
+pub(crate) struct PathTrace {
     pub flight: Flight,
     /// The age at which its leg began; negative for the first.
     leg_age: f64,
@@ -24,7 +32,7 @@ pub(super) struct Scout {
 
 /// How far a pellet's path is known.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// The age up to which the level has been traced; infinite once the flight's end is known.
     pub traced: f64,
     /// From this age on the server tells of every strike.
@@ -41,13 +49,13 @@ impl Survey {
 }
 
 /// One pellet's marks and scout, taken out to be worked on.
-pub(super) struct Course<'a> {
+pub(crate) struct Course<'a> {
     pub shot: &'a Shot,
     pub pellet: u16,
     pub dynamics: Dynamics<'a>,
     /// By age.
-    pub marks: &'a mut Vec<Mark>,
-    pub scouts: &'a mut Slab<Scout>,
+    pub marks: &'a mut Vec<PathEvent>,
+    pub scouts: &'a mut Slab<PathTrace>,
     pub survey: &'a mut Survey,
     /// Whether the marks have changed.
     pub edited: bool,
@@ -70,19 +78,19 @@ impl Course<'_> {
     pub fn trace(&mut self, until: f64, cover: &CoverBounds, first_arc: &Curve) -> Option<Ray> {
         while self.survey.traced < until {
             let traced = self.survey.traced;
-            let start = || Scout { flight: Flight::resume(first_arc, Wear::NONE, 0.0, traced), leg_age: -1.0 };
+            let start = || PathTrace { flight: Flight::resume(first_arc, Wear::NONE, 0.0, traced), leg_age: -1.0 };
             let scout = *self.survey.scout.get_or_insert_with(|| self.scouts.insert(start()));
             self.scouts[scout].flight.pass_outside(cover);
-            let Scout { flight, leg_age } = &self.scouts[scout];
+            let PathTrace { flight, leg_age } = &self.scouts[scout];
             let (ray, contact) = match flight.next() {
-                Next::Ray(ray) => (Some(ray), None),
-                Next::Contact(contact) => (None, Some(Mark::of_contact(contact, Finder::Level))),
-                Next::Open => (None, None),
+                NextTrace::Ray(ray) => (Some(ray), None),
+                NextTrace::Contact(contact) => (None, Some(PathEvent::of_contact(contact, Finder::Level))),
+                NextTrace::Open => (None, None),
             };
             let known = if ray.is_some() { flight.chord().start } else { flight.chord().end };
             let reached =
-                |turn: &&Mark| turn.age <= known || contact.as_ref().is_some_and(|contact| contact.matches(turn));
-            if let Some(&Mark { next, .. }) = self.next_server_turn(*leg_age).filter(reached) {
+                |turn: &&PathEvent| turn.age <= known || contact.as_ref().is_some_and(|contact| contact.matches(turn));
+            if let Some(&PathEvent { next, .. }) = self.next_server_turn(*leg_age).filter(reached) {
                 self.follow(next.as_ref());
             } else if ray.is_some() && flight.chord().start < self.survey.blind_from {
                 return ray;
@@ -93,13 +101,13 @@ impl Course<'_> {
             } else if self.scouts[scout].flight.next_chord(self.dynamics) {
                 self.survey.traced = known;
             } else {
-                self.add(Mark::new(known, Happening::Expiry, None, Finder::Level));
+                self.add(PathEvent::new(known, Happening::Expiry, None, Finder::Level));
                 self.follow(None);
             }
         }
         // On the first arc a scout holds nothing that cannot be worked out again, so its memory is lent to the next.
         let idle = |&mut scout: &mut u32| {
-            let Scout { flight, leg_age } = &self.scouts[scout];
+            let PathTrace { flight, leg_age } = &self.scouts[scout];
             *leg_age < 0.0 && flight.curve.start == 0.0 && flight.is_fresh()
         };
         self.survey.scout.take_if(idle).into_iter().for_each(|scout| self.scouts.remove(scout));
@@ -108,13 +116,13 @@ impl Course<'_> {
 
     /// Takes the server's word.
     pub fn end(&mut self, ending: &Ending) {
-        if ending.kind == EndingKind::Narrated {
+        if ending.kind == EndingKind::ServerTraced {
             let age = ending.age(self.dynamics.entry);
             self.survey.blind_from = self.survey.blind_from.min(age);
             return self.trace_again(age);
         }
-        let Some(mut mark) = Mark::of_ending(ending, self.dynamics.entry) else { return };
-        let repeats = |known: &Mark| {
+        let Some(mut mark) = PathEvent::of_ending(ending, self.dynamics.entry) else { return };
+        let repeats = |known: &PathEvent| {
             (known.finder, known.age, known.what, known.next) == (mark.finder, mark.age, mark.what, mark.next)
         };
         if self.marks.len() >= MAX_MARKS || self.marks.iter().any(repeats) {
@@ -126,7 +134,7 @@ impl Course<'_> {
         {
             let guess = self.marks.remove(index);
             mark.showing = guess.showing;
-            if !guess.doubted && guess.finder == Finder::Level && guess.next == mark.next {
+            if !guess.invalidated && guess.finder == Finder::Level && guess.next == mark.next {
                 (mark.at, mark.normal, changed_from) = (guess.at, guess.normal, f64::INFINITY);
             } else if guess.target().is_none() {
                 changed_from = changed_from.min(guess.age);
@@ -134,9 +142,9 @@ impl Course<'_> {
         }
         // The server's pellet got this far, so nothing stopped it sooner.
         let sooner = mark.age - self.slack();
-        for stop in self.marks.iter_mut().filter(|stop| stop.ends_flight() && !stop.doubted && stop.age < sooner) {
+        for stop in self.marks.iter_mut().filter(|stop| stop.ends_flight() && !stop.invalidated && stop.age < sooner) {
             match stop.finder {
-                Finder::Prediction => stop.doubted = true,
+                Finder::Prediction => stop.invalidated = true,
                 Finder::Level if stop.what != Happening::Expiry => changed_from = changed_from.min(stop.age),
                 Finder::Level | Finder::Server => {}
             }
@@ -146,19 +154,19 @@ impl Course<'_> {
     }
 
     /// Tests the shooter's own pellet between two ages against the poses on its screen.
-    pub fn predict(&mut self, mut from: f64, to: f64, viewpoint: &Viewpoint, poses: &History) {
+    pub fn predict(&mut self, mut from: f64, to: f64, friends: &FriendFilter, poses: &History) {
         let (launch, weapon) = (self.shot.time(), &self.dynamics.entry.weapon);
         while let Some((approach, touch)) = self.find_on_path(from, to, |leg, curve, start, end| {
-            let sweep =
-                Some(Sweep { launch, curve, start, end, radius: weapon.radius }).filter(|_| !leg.wear.resting)?;
+            let sweep = Some(Sweep { launch, curve, start, end, radius: weapon.radius, grid: None })
+                .filter(|_| !leg.wear.resting)?;
             let touch = poses.sweep(&sweep, |body, _| {
                 let struck = self.marks.iter().any(|mark| mark.target() == Some(body.id));
-                body.id != viewpoint.shooter && !viewpoint.spares(body) && !struck
+                body.id != friends.shooter && !friends.spares(body) && !struck
             })?;
             Some((Approach::on(curve, touch.age, leg.wear, leg.path), touch))
         }) {
             if let Some(contact) = approach.meet_mover(&touch, self.dynamics) {
-                let mark = Mark::of_contact(&contact, Finder::Prediction);
+                let mark = PathEvent::of_contact(&contact, Finder::Prediction);
                 // Each mover is predicted once, and not at all if the server's word came first.
                 if !self.marks.iter().any(|known| known.matches(&mark)) {
                     self.insert(mark);
@@ -168,10 +176,10 @@ impl Course<'_> {
                 }
                 return;
             }
-            let earlier = self.marks.iter().filter(|mark| mark.target().is_some() && !mark.doubted).count();
+            let earlier = self.marks.iter().filter(|mark| mark.target().is_some() && !mark.invalidated).count();
             let outcome = if earlier < weapon.pierce as usize { Outcome::Pierced } else { Outcome::Stopped };
             let what = Happening::Impact(Struck::Target(touch.target), outcome);
-            self.insert(Mark::new(touch.age, what, Some(touch.at), Finder::Prediction));
+            self.insert(PathEvent::new(touch.age, what, Some(touch.at), Finder::Prediction));
             if outcome == Outcome::Stopped {
                 return;
             }
@@ -180,12 +188,12 @@ impl Course<'_> {
     }
 
     /// Doubts each prediction that `wrong` accepts.
-    pub fn withdraw(&mut self, wrong: impl Fn(&Mark) -> bool) {
+    pub fn withdraw(&mut self, wrong: impl Fn(&PathEvent) -> bool) {
         let mut changed_from = f64::INFINITY;
         for mark in
-            self.marks.iter_mut().filter(|mark| mark.finder == Finder::Prediction && !mark.doubted && wrong(mark))
+            self.marks.iter_mut().filter(|mark| mark.finder == Finder::Prediction && !mark.invalidated && wrong(mark))
         {
-            mark.doubted = true;
+            mark.invalidated = true;
             changed_from = if mark.next.is_some() { changed_from.min(mark.age) } else { changed_from };
         }
         self.trace_again(changed_from);
@@ -212,13 +220,14 @@ impl Course<'_> {
         self.edited = true;
         self.marks.retain_mut(|mark| {
             let given_up = mark.finder == Finder::Level && mark.age >= from;
-            mark.doubted |= given_up;
+            mark.invalidated |= given_up;
             !given_up || mark.is_shown()
         });
-        let turn = self.marks.iter().rev().filter(|mark| !mark.doubted && mark.age <= from).find_map(|mark| mark.next);
+        let turn =
+            self.marks.iter().rev().filter(|mark| !mark.invalidated && mark.age <= from).find_map(|mark| mark.next);
         let mut flight = Flight::new(&turn.unwrap_or_else(|| self.launch()), self.dynamics);
         flight.skip_to(from, self.dynamics);
-        self.send_scout(Scout { flight, leg_age: turn.map_or(-1.0, |leg| leg.age) });
+        self.send_scout(PathTrace { flight, leg_age: turn.map_or(-1.0, |leg| leg.age) });
     }
 
     /// Offers the arcs between two ages, as far as the path is known and the flight lasts, until one gives a result.
@@ -228,7 +237,8 @@ impl Course<'_> {
         to: f64,
         mut test: impl FnMut(&Leg, &Curve, f64, f64) -> Option<T>,
     ) -> Option<T> {
-        let mut turns = self.marks.iter().filter(|mark| !mark.doubted && (mark.next.is_some() || mark.ends_flight()));
+        let mut turns =
+            self.marks.iter().filter(|mark| !mark.invalidated && (mark.next.is_some() || mark.ends_flight()));
         let (mut leg, to) = (self.launch(), to.min(self.survey.traced));
         loop {
             let turn = turns.next();
@@ -251,12 +261,12 @@ impl Course<'_> {
     }
 
     #[inline]
-    fn next_server_turn(&self, leg_age: f64) -> Option<&Mark> {
-        let ahead = |mark: &&Mark| mark.next.map_or(mark.ends_flight(), |leg| leg.age > leg_age);
+    fn next_server_turn(&self, leg_age: f64) -> Option<&PathEvent> {
+        let ahead = |mark: &&PathEvent| mark.next.map_or(mark.ends_flight(), |leg| leg.age > leg_age);
         self.marks.iter().filter(|mark| mark.finder == Finder::Server).find(ahead)
     }
 
-    fn meet(&mut self, contact: Mark, scout: u32) {
+    fn meet(&mut self, contact: PathEvent, scout: u32) {
         let beyond = contact.age + self.slack();
         let outflown =
             contact.ends_flight() && self.marks.iter().any(|mark| mark.finder == Finder::Server && mark.age > beyond);
@@ -273,25 +283,25 @@ impl Course<'_> {
     #[inline]
     fn follow(&mut self, leg: Option<&Leg>) {
         if let Some(leg) = leg {
-            return self.send_scout(Scout { flight: Flight::new(leg, self.dynamics), leg_age: leg.age });
+            return self.send_scout(PathTrace { flight: Flight::new(leg, self.dynamics), leg_age: leg.age });
         }
         self.survey.traced = f64::INFINITY;
         self.survey.scout.take().into_iter().for_each(|scout| self.scouts.remove(scout));
     }
 
-    fn send_scout(&mut self, scout: Scout) {
+    fn send_scout(&mut self, scout: PathTrace) {
         self.survey.scout.into_iter().for_each(|old| self.scouts.remove(old));
         (self.survey.traced, self.survey.scout) = (scout.flight.chord().start, Some(self.scouts.insert(scout)));
     }
 
     /// An impact that was shown on the old path is not shown again on the new one.
-    fn add(&mut self, mut mark: Mark) {
-        let found_again = self.marks.iter().position(|old| old.doubted && old.matches(&mark));
+    fn add(&mut self, mut mark: PathEvent) {
+        let found_again = self.marks.iter().position(|old| old.invalidated && old.matches(&mark));
         mark.showing = found_again.map_or(Showing::Due, |index| self.marks.remove(index).showing);
         self.insert(mark);
     }
 
-    fn insert(&mut self, mark: Mark) {
+    fn insert(&mut self, mark: PathEvent) {
         self.marks.insert(self.marks.partition_point(|earlier| earlier.age <= mark.age), mark);
         self.edited = true;
     }

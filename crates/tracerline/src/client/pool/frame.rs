@@ -2,18 +2,24 @@
 
 use glam::DVec3;
 
-use super::TracerPool;
-use super::known::MEMORY;
-use super::pellet::{Ease, KnownShot, Pellet, Place, Progress, Route, Stage};
-use super::poses::Corridor;
-use super::review::{TOO_LATE, convergence, review};
-use crate::flight::{Dynamics, nearest_on_segment};
-use crate::world::{SIMULTANEOUS, Viewpoint};
-use crate::{ActorId, Effect, Error, ReleaseCause, Source, Target, Tracer, TracerHandle, limits};
+use crate::base::error::Error;
+use crate::base::id::ActorId;
+use crate::base::limits;
+use crate::base::time::{LONGEST_FRAME, SIMULTANEOUS};
+use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
+use crate::client::pool::TracerPool;
+use crate::client::pool::known::MEMORY;
+use crate::client::pool::pellet::{Ease, KnownShot, Place, PoolPellet, Progress, Route, Stage};
+use crate::client::pool::poses::Corridor;
+use crate::client::pool::review::{TOO_LATE, convergence, review};
+use crate::flight::curve::Dynamics;
+use crate::geometry::segment::nearest_on_segment;
+use crate::model::shot::Source;
+use crate::model::target::Target;
+use crate::rewind::sweep::FriendFilter;
 
-/// After a longer gap between two frames, what passed in it is dropped but for the last moment.
-const STALL: f64 = 0.51;
-pub(super) const AFTER_STALL: f64 = 0.35;
+/// After a stall, what passed in it is dropped but for so many of its last seconds.
+pub(crate) const AFTER_STALL: f64 = 0.35;
 /// A muzzle further than this from the shot's origin belongs to a shooter that has since teleported.
 const FURTHEST_MUZZLE: f64 = 10.0;
 
@@ -58,9 +64,9 @@ impl TracerPool {
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         frame.check(self.view_time)?;
         self.take_poses(frame)?;
-        let stalled = self.view_time.is_some_and(|previous| frame.view_time - previous > STALL);
+        let stalled = self.view_time.is_some_and(|previous| frame.view_time - previous > LONGEST_FRAME);
         if stalled {
-            self.hearing.quiet_before = self.hearing.quiet_before.max(frame.view_time - AFTER_STALL);
+            self.watermarks.quiet_before = self.watermarks.quiet_before.max(frame.view_time - AFTER_STALL);
         }
         (self.view_time, self.body_lead) = (Some(frame.view_time), (frame.body_time - frame.view_time).max(0.0));
 
@@ -76,7 +82,7 @@ impl TracerPool {
 
         self.counts.peak = self.counts.peak.max(self.tracers.len());
         self.own.retain(|&index| self.known.pellets[index].active);
-        self.known.tidy(frame.view_time, &self.hearing);
+        self.known.tidy(frame.view_time, &self.watermarks);
         self.orphans.retain_mut(|(came, _)| *came.get_or_insert(frame.view_time) > frame.view_time - MEMORY);
         std::mem::swap(&mut self.effects, &mut self.coming);
         self.coming.clear();
@@ -141,7 +147,7 @@ impl TracerPool {
         let shot = &self.known.shots[pellet.shot];
         let age = shot.eased_age(frame.view_time, self.body_lead);
         let clear = pellet.age <= age && age < progress.review_at && age < pellet.traced && age < progress.curve.end;
-        if !clear || shot.instant || shot.viewpoint.is_some() {
+        if !clear || shot.instant || shot.friends.is_some() {
             return false;
         }
         let (place, position) = (&mut progress.place, progress.curve.position(age));
@@ -156,7 +162,7 @@ impl TracerPool {
 
     /// Whether the shot has started.
     #[inline(never)]
-    pub(super) fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
+    pub(crate) fn start(&mut self, slot: u32, frame: &Frame<'_>) -> bool {
         let shot = &mut self.known.shots[slot];
         let age = shot.age(frame.view_time, self.body_lead);
         // Rounding may put the shooter's own shot just after the frame that fired it.
@@ -164,7 +170,9 @@ impl TracerPool {
             return false;
         }
         shot.stage = Stage::Started;
-        if shot.quiet_until.is_some() || shot.time < self.hearing.quiet_before || frame.view_time - shot.time > TOO_LATE
+        if shot.quiet_until.is_some()
+            || shot.time < self.watermarks.quiet_before
+            || frame.view_time - shot.time > TOO_LATE
         {
             shot.quiet_until = Some(age);
             return true;
@@ -180,8 +188,8 @@ impl TracerPool {
             shot.muzzle_offset = (at - origin).as_vec3();
         }
         if shot.own {
-            shot.viewpoint =
-                Some(Viewpoint::of(shooter, shot.time, &self.poses.history, self.known.environment.friendly_fire));
+            shot.friends =
+                Some(FriendFilter::of(shooter, shot.time, &self.poses.history, self.known.environment.friendly_fire));
         }
         let source = Source::of(&shot.shot, 0, shot.tag);
         self.coming.push(Effect::Muzzle { source, at: at.into(), direction: shot.shot.direction() });
@@ -205,7 +213,7 @@ impl TracerPool {
         }
         (pellet.age, pellet.moved) = (wanted.max(pellet.age).min(pellet.traced), true);
         let (before, was_flying) = (self.known.paths[path].progress.place.position, pellet.landed.is_none());
-        if was_flying && shot.viewpoint.is_some() {
+        if was_flying && shot.friends.is_some() {
             self.predict_hits(index, path);
         }
         if self.known.pellets[index].age >= self.known.paths[path].progress.review_at {
@@ -234,20 +242,21 @@ impl TracerPool {
     #[inline(never)]
     fn review(&mut self, index: u32) {
         self.known.edit(index, |course, pellet, progress, shot| {
-            review(course, pellet, progress, shot, &self.hearing, &mut self.coming);
+            review(course, pellet, progress, shot, &self.watermarks, &mut self.coming);
         });
     }
 
-    /// Only the stretch that the server has not vouched for yet is tested.
+    /// Only the stretch that the server has not confirmed_until for yet is tested.
     #[inline(never)]
     fn predict_hits(&mut self, index: u32, path: u32) {
         let pellet = &self.known.pellets[index];
         let shot = &self.known.shots[pellet.shot];
-        let Some(viewpoint) = shot.viewpoint else { return };
-        let (from, to) = (self.known.paths[path].progress.predicted.max(self.hearing.vouched(shot)), pellet.age);
+        let Some(friends) = shot.friends else { return };
+        let (from, to) =
+            (self.known.paths[path].progress.predicted.max(self.watermarks.confirmed_until(shot)), pellet.age);
         if from <= to {
             self.known.edit(index, |course, pellet, progress, _| {
-                course.predict(from, to, &viewpoint, &self.poses.history);
+                course.predict(from, to, &friends, &self.poses.history);
                 pellet.age = pellet.age.min(course.survey.traced);
                 progress.predicted = pellet.age;
             });
@@ -255,7 +264,7 @@ impl TracerPool {
     }
 
     #[inline]
-    pub(super) fn listen(&mut self, index: u32, before: DVec3, after: DVec3, listener: DVec3) {
+    pub(crate) fn listen(&mut self, index: u32, before: DVec3, after: DVec3, listener: DVec3) {
         let nearest = passes(before, after, listener).then(|| nearest_on_segment(listener, before, after));
         if let Some(at) = nearest.filter(|at| at.distance(listener) <= self.settings.near_miss) {
             self.known.pellets[index].has_missed = true;
@@ -265,7 +274,7 @@ impl TracerPool {
 
     /// Gives a pellet a tracer, unless it has one or is hidden.
     #[inline]
-    pub(super) fn take_slot(&mut self, index: u32) {
+    pub(crate) fn take_slot(&mut self, index: u32) {
         if self.known.pellets[index].tracer.is_none() && !self.known.pellets[index].hidden {
             self.activate(index);
         }
@@ -286,7 +295,7 @@ impl TracerPool {
         }
     }
 
-    pub(super) fn free_slot(&mut self, index: u32, cause: ReleaseCause) {
+    pub(crate) fn free_slot(&mut self, index: u32, cause: ReleaseCause) {
         if let Some(handle) = self.known.pellets[index].tracer.take() {
             self.slots.release(handle);
             self.coming.push(Effect::Release { source: self.known.source(index), handle, cause });
@@ -301,7 +310,7 @@ impl TracerPool {
     }
 
     #[inline(always)]
-    pub(super) fn put_on_screen(&mut self, tracer: Tracer, for_the_last_time: bool) {
+    pub(crate) fn put_on_screen(&mut self, tracer: Tracer, for_the_last_time: bool) {
         if for_the_last_time {
             self.landed.push(tracer.handle);
         }
@@ -311,13 +320,13 @@ impl TracerPool {
 }
 
 #[inline]
-pub(super) fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
+pub(crate) fn passes(before: DVec3, after: DVec3, listener: DVec3) -> bool {
     (listener - before).dot(after - before) > 0.0 && (listener - after).dot(after - before) <= 0.0
 }
 
 #[inline(always)]
-pub(super) fn picture(
-    pellet: &Pellet,
+pub(crate) fn picture(
+    pellet: &PoolPellet,
     place: &Place,
     shot: &KnownShot,
     handle: TracerHandle,
@@ -347,11 +356,11 @@ pub(super) fn picture(
 
 /// `f64::max` and `f64::min` take several instructions more, for the sake of NaNs.
 #[inline(always)]
-pub(super) fn later(a: f64, b: f64) -> f64 {
+pub(crate) fn later(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
 #[inline(always)]
-pub(super) fn earlier(a: f64, b: f64) -> f64 {
+pub(crate) fn earlier(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }

@@ -4,17 +4,26 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::course::{Course, Scout, Survey};
-use super::mark::Mark;
-use super::pellet::{Ease, KnownShot, Path, Pellet, Place, Progress, Route, Shown, Stage};
-use super::plain::{Wall, flies_plainly};
-use super::review::Hearing;
-use crate::flight::{CoverBounds, Curve, Dynamics, Leg};
-use crate::store::{Chains, Index, Slab, prefetch};
-use crate::{Environment, Ray, RayHit, Shot, ShotId, Source, Weapons};
+use crate::base::chains::Chains;
+use crate::base::id::ShotId;
+use crate::base::prefetch::prefetch;
+use crate::base::slab::Slab;
+use crate::base::slot_index::SlotIndex;
+use crate::client::pool::course::{Course, PathTrace, Survey};
+use crate::client::pool::mark::PathEvent;
+use crate::client::pool::pellet::{Ease, KnownShot, Path, Place, PoolPellet, Progress, Route, Shown, Stage};
+use crate::client::pool::plain::{Wall, flies_plainly};
+use crate::client::pool::review::Watermarks;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::stretch::CoverBounds;
+use crate::geometry::level::{Ray, RayHit};
+use crate::model::environment::Environment;
+use crate::model::leg::Leg;
+use crate::model::shot::{Shot, Source};
+use crate::model::weapon::table::Weapons;
 
 /// How long a finished shot is remembered, in seconds.
-pub(super) const MEMORY: f64 = 2.5;
+pub(crate) const MEMORY: f64 = 2.5;
 /// Behind a link that delivers nothing twice, a shot is forgotten once all is heard up to this long after its end.
 const SETTLING: f64 = 0.1;
 /// More pellets than this would push out what had been fetched first.
@@ -30,28 +39,28 @@ struct Finished {
 }
 
 #[derive(Debug)]
-pub(super) struct Known {
+pub(crate) struct ShotStore {
     pub weapons: Weapons,
     pub environment: Environment,
     pub shots: Slab<KnownShot>,
-    pub pellets: Slab<Pellet>,
+    pub pellets: Slab<PoolPellet>,
     /// The pellets that have anything left to do, oldest first.
     pub active: Vec<u32>,
     /// Shots that finish after this view time need not be remembered for long.
     pub forgetful_from: f64,
     pub walls: Slab<Wall>,
     pub paths: Slab<Path>,
-    scouts: Slab<Scout>,
-    marks: Chains<Mark>,
-    scratch: Vec<Mark>,
-    slot_of: Index<ShotId>,
+    scouts: Slab<PathTrace>,
+    marks: Chains<PathEvent>,
+    scratch: Vec<PathEvent>,
+    slot_of: SlotIndex<ShotId>,
     settling: VecDeque<Finished>,
     remembered: VecDeque<Finished>,
     finishes: u32,
     capacity: usize,
 }
 
-impl Known {
+impl ShotStore {
     pub fn new(weapons: Weapons, environment: Environment, capacity: usize) -> Self {
         Self {
             weapons,
@@ -65,7 +74,7 @@ impl Known {
             scouts: Slab::with_capacity(capacity),
             marks: Chains::with_capacity(4 * capacity),
             scratch: Vec::with_capacity(64),
-            slot_of: Index::with_capacity(capacity),
+            slot_of: SlotIndex::with_capacity(capacity),
             settling: VecDeque::with_capacity(2 * capacity),
             remembered: VecDeque::with_capacity(2 * capacity),
             finishes: 0,
@@ -107,7 +116,7 @@ impl Known {
 
     /// Where a pellet was last drawn.
     #[inline]
-    pub fn place(&self, pellet: &Pellet) -> Place {
+    pub fn place(&self, pellet: &PoolPellet) -> Place {
         match pellet.route {
             Route::Eventful(path) => self.paths[path].progress.place,
             _ => self.plain_place(pellet, &self.shots[pellet.shot]),
@@ -138,7 +147,7 @@ impl Known {
             accepted: !own,
             late: false,
             quiet_until: None,
-            viewpoint: None,
+            friends: None,
             ease: Ease::NONE,
             muzzle_offset: Vec3::ZERO,
             converged: f32::NEG_INFINITY,
@@ -150,7 +159,7 @@ impl Known {
         let plain = !own && flies_plainly(dynamics.entry);
         for index in 0..count {
             let launch = Leg::launch(shot, index, dynamics);
-            let pellet = self.pellets.insert(Pellet {
+            let pellet = self.pellets.insert(PoolPellet {
                 shot: slot,
                 index,
                 route: Route::Open,
@@ -217,7 +226,7 @@ impl Known {
     pub fn edit<T>(
         &mut self,
         index: u32,
-        work: impl FnOnce(&mut Course<'_>, &mut Pellet, &mut Progress, &KnownShot) -> T,
+        work: impl FnOnce(&mut Course<'_>, &mut PoolPellet, &mut Progress, &KnownShot) -> T,
     ) -> T {
         let path = self.path(index);
         let (pellet, path) = (&mut self.pellets[index], &mut self.paths[path]);
@@ -284,15 +293,15 @@ impl Known {
     }
 
     /// Forgets the shots that nothing more can come for.
-    pub fn tidy(&mut self, view_time: f64, hearing: &Hearing) {
-        let settled = hearing.endings.map_or(f64::NEG_INFINITY, |heard| heard - SETTLING).max(view_time - MEMORY);
+    pub fn tidy(&mut self, view_time: f64, watermarks: &Watermarks) {
+        let settled = watermarks.endings.map_or(f64::NEG_INFINITY, |heard| heard - SETTLING).max(view_time - MEMORY);
         while let Some(finished) = self.settling.pop_front_if(|finished| finished.view_time <= settled) {
             self.forget(finished);
         }
         while let Some(finished) = self.remembered.pop_front_if(|finished| finished.view_time < view_time - MEMORY) {
             // The server's word on a shooter's own shot is sure to come, and needs the shot's tag.
             let shot = &self.shots[finished.slot];
-            let unheard = hearing.endings.is_some() && (!shot.accepted || hearing.verdicts < finished.view_time);
+            let unheard = watermarks.endings.is_some() && (!shot.accepted || watermarks.verdicts < finished.view_time);
             if self.is_current(finished) && shot.own && shot.stage != Stage::Cancelled && unheard {
                 self.remembered.push_back(Finished { view_time, ..finished });
             } else {

@@ -2,17 +2,21 @@
 
 use glam::DVec3;
 
-use crate::flight::{Contact, Leg};
-use crate::shot::EndingKind;
-use crate::weapon::{Entry, MAX_SPEED};
-use crate::{ActorId, Ending, Material, Outcome, Struck};
+use crate::base::id::ActorId;
+use crate::base::name::Material;
+use crate::client::effect::Struck;
+use crate::model::contact::{Contact, Outcome};
+use crate::model::ending::{Ending, EndingKind};
+use crate::model::leg::Leg;
+use crate::model::weapon::entry::WeaponEntry;
+use crate::model::weapon::validate::MAX_SPEED;
 
 /// Two strikes on the level this near to each other, in metres and in seconds, are the same one.
 const SAME_PLACE: f64 = 0.05;
 const SAME_AGE: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finder {
+pub(crate) enum Finder {
     /// This machine's own rays.
     Level,
     /// This machine's test of its own shot against the poses on screen.
@@ -21,14 +25,14 @@ pub(super) enum Finder {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Happening {
+pub(crate) enum Happening {
     Impact(Struck, Outcome),
     Blast,
     Expiry,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Showing {
+pub(crate) enum Showing {
     Due,
     /// With the place that the game was given.
     Shown(DVec3),
@@ -37,7 +41,7 @@ pub(super) enum Showing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(crate) struct PathEvent {
     pub age: f64,
     pub what: Happening,
     /// `None` where the place is to be read from the curve.
@@ -47,12 +51,12 @@ pub(super) struct Mark {
     pub finder: Finder,
     pub showing: Showing,
     /// It lies on a path that has been given up. It is retracted unless the new path finds it again.
-    pub doubted: bool,
+    pub invalidated: bool,
 }
 
-impl Mark {
+impl PathEvent {
     pub fn new(age: f64, what: Happening, at: Option<DVec3>, finder: Finder) -> Self {
-        Self { age, what, at, normal: None, next: None, finder, showing: Showing::Due, doubted: false }
+        Self { age, what, at, normal: None, next: None, finder, showing: Showing::Due, invalidated: false }
     }
 
     pub fn of_contact(contact: &Contact, finder: Finder) -> Self {
@@ -65,7 +69,7 @@ impl Mark {
     }
 
     /// `None` for a notice, and for a turn that this weapon's flights cannot take.
-    pub fn of_ending(ending: &Ending, entry: &Entry) -> Option<Self> {
+    pub fn of_ending(ending: &Ending, entry: &WeaponEntry) -> Option<Self> {
         let age = ending.age(entry);
         let mark = |what: Happening, at: Option<DVec3>| Self::new(age, what, at, Finder::Server);
         match ending.kind {
@@ -83,7 +87,7 @@ impl Mark {
                 next.is_none_or(flyable).then(|| Self { normal, next, ..mark(what, Some(strike.at.position())) })
             }
             EndingKind::Blast { at } => Some(mark(Happening::Blast, Some(at.position()))),
-            EndingKind::Narrated => None,
+            EndingKind::ServerTraced => None,
         }
     }
 

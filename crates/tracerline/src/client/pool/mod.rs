@@ -1,36 +1,44 @@
 //! The picture of shots: pooled tracers and their effects. Nothing here can do damage.
 
-mod course;
-mod frame;
-mod known;
-mod mark;
-mod pellet;
-mod plain;
-mod poses;
-mod review;
-mod settings;
-mod slots;
-mod trace;
+pub(crate) mod course;
+pub(crate) mod frame;
+pub(crate) mod known;
+pub(crate) mod mark;
+pub(crate) mod pellet;
+pub(crate) mod plain;
+pub(crate) mod poses;
+pub(crate) mod review;
+pub(crate) mod settings;
+pub(crate) mod slots;
+pub(crate) mod trace;
 
 use std::collections::VecDeque;
 
-pub use frame::Frame;
-pub use settings::{PoolCounts, PoolSettings};
-
-use crate::flight::RayBatch;
-use crate::store::prefetch;
-use crate::{Bounds, Effect, Ending, Environment, Error, ReleaseCause, Shot, ShotId, Tracer};
-use crate::{TracerHandle, Weapon, WeaponId, Weapons, limits};
-use known::Known;
-use pellet::{Ease, Stage};
-use plain::Query;
-use poses::Poses;
-use review::Hearing;
-use slots::Slots;
+use crate::base::error::Error;
+use crate::base::id::{ShotId, WeaponId};
+use crate::base::limits;
+use crate::base::prefetch::prefetch;
+use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
+use crate::client::pool::frame::AFTER_STALL;
+use crate::client::pool::known::{MEMORY, ShotStore};
+use crate::client::pool::pellet::{Ease, Stage};
+use crate::client::pool::plain::Query;
+use crate::client::pool::poses::Poses;
+use crate::client::pool::review::{Watermarks, retract};
+use crate::client::pool::settings::{PoolCounts, PoolSettings};
+use crate::client::pool::slots::Slots;
+use crate::client::pool::trace::TRACE_AHEAD;
+use crate::geometry::level::Bounds;
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::ending::Ending;
+use crate::model::environment::Environment;
+use crate::model::shot::Shot;
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
 
 /// Endings that came before their shots. Beyond this many, the oldest are dropped.
 const MAX_ORPHANS: usize = 1024;
-/// After hearing nothing for longer than this, in seconds, what passed meanwhile is dropped.
+/// After watermarks nothing for longer than this, in seconds, what passed meanwhile is dropped.
 const LONG_SILENCE: f64 = 1.0;
 
 /// The part of the client that draws: it takes shots and their endings, in any order, and gives tracers and effects.
@@ -43,11 +51,11 @@ const LONG_SILENCE: f64 = 1.0;
 /// let mut weapons = Weapons::new();
 /// let plasma = weapons.add(Weapon::new("plasma", Speed::Finite(50.0), 20.0))?;
 /// let shot = Shooter::new(ActorId(1)).fire(&weapons, &Fire::new(plasma, 0.0, [0.0; 3], [1.0, 0.0, 0.0]))?;
-/// let mut cue = Vec::new();
-/// shot.unwrap().to_bytes(&weapons, &mut cue)?;
+/// let mut bytes = Vec::new();
+/// shot.unwrap().to_bytes(&weapons, &mut bytes)?;
 ///
 /// let mut pool = TracerPool::new(weapons, Environment::default(), PoolSettings::default())?;
-/// pool.show(&Shot::from_bytes(pool.weapons(), &cue)?)?;
+/// pool.show(&Shot::from_bytes(pool.weapons(), &bytes)?)?;
 /// for view_time in [0.0, 0.1, 0.2] {
 ///     pool.trace(view_time, &mut NoLevel)?;
 ///     pool.update(&Frame::new(view_time, &[]))?;
@@ -58,14 +66,14 @@ const LONG_SILENCE: f64 = 1.0;
 #[derive(Debug)]
 pub struct TracerPool {
     settings: PoolSettings,
-    known: Known,
+    known: ShotStore,
     slots: Slots,
     poses: Poses,
     /// This player's own pellets that are active.
     own: Vec<u32>,
     /// Each with the view time of the first frame after it came.
     orphans: VecDeque<(Option<f64>, Ending)>,
-    hearing: Hearing,
+    watermarks: Watermarks,
     view_time: Option<f64>,
     body_lead: f64,
     fetched: bool,
@@ -88,12 +96,12 @@ impl TracerPool {
         settings.check()?;
         Ok(Self {
             settings,
-            known: Known::new(weapons, environment.check()?, settings.max_pellets),
+            known: ShotStore::new(weapons, environment.check()?, settings.max_pellets),
             slots: Slots::new(settings.capacity),
             poses: Poses::new()?,
             own: Vec::with_capacity(settings.max_pellets),
             orphans: VecDeque::with_capacity(MAX_ORPHANS),
-            hearing: Hearing::NOTHING,
+            watermarks: Watermarks::NOTHING,
             view_time: None,
             body_lead: 0.0,
             fetched: false,
@@ -167,7 +175,7 @@ impl TracerPool {
             self.free_slot(pellet, ReleaseCause::Cancelled);
             let source = self.known.source(pellet);
             self.known.edit(pellet, |course, _, _, _| {
-                course.marks.iter_mut().for_each(|mark| review::retract(mark, source, &mut self.coming));
+                course.marks.iter_mut().for_each(|mark| retract(mark, source, &mut self.coming));
             });
         }
     }
@@ -187,7 +195,7 @@ impl TracerPool {
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
         // The server may yet tell of a strike on what this level has just lost.
-        let doubted_until = self.view_time.map_or(f64::NEG_INFINITY, |now| now + known::MEMORY);
+        let doubted_until = self.view_time.map_or(f64::NEG_INFINITY, |now| now + MEMORY);
         self.known.forgetful_from = self.known.forgetful_from.max(doubted_until);
         for position in 0..self.known.active.len() {
             let index = self.known.active[position];
@@ -212,7 +220,7 @@ impl TracerPool {
         }
         self.known.shift_time(view_time - previous);
         self.orphans.iter_mut().for_each(|(came, _)| *came = None);
-        self.hearing.quiet_before = self.hearing.quiet_before.min(view_time - frame::AFTER_STALL);
+        self.watermarks.quiet_before = self.watermarks.quiet_before.min(view_time - AFTER_STALL);
         self.poses.clear();
         Ok(())
     }
@@ -250,18 +258,18 @@ impl TracerPool {
         PoolCounts { free: self.slots.free(), rays_cast: self.batch.cast, ..self.counts }
     }
 
-    pub(super) fn environment(&self) -> &Environment {
+    pub(crate) fn environment(&self) -> &Environment {
         &self.known.environment
     }
 
     /// Drops every shot, for a new connection. A link delivers nothing twice.
-    pub(super) fn restart(&mut self, environment: Environment) {
+    pub(crate) fn restart(&mut self, environment: Environment) {
         (0..self.known.active.len())
             .for_each(|position| self.free_slot(self.known.active[position], ReleaseCause::Cancelled));
         if self.known.shots.len() > 0 {
-            self.known = Known::new(self.known.weapons.clone(), environment, self.settings.max_pellets);
+            self.known = ShotStore::new(self.known.weapons.clone(), environment, self.settings.max_pellets);
         }
-        (self.known.environment, self.hearing) = (environment, Hearing::NOTHING);
+        (self.known.environment, self.watermarks) = (environment, Watermarks::NOTHING);
         self.known.forgetful_from = f64::NEG_INFINITY;
         self.orphans.clear();
         self.landed.clear();
@@ -269,7 +277,7 @@ impl TracerPool {
     }
 
     /// How many shots of this weapon would fit, up to `wanted`.
-    pub(super) fn room_for(&mut self, weapon: WeaponId, wanted: usize) -> Result<usize, Error> {
+    pub(crate) fn room_for(&mut self, weapon: WeaponId, wanted: usize) -> Result<usize, Error> {
         let pellets = self.known.weapons.entry(weapon)?.weapon.pellets as usize;
         self.known.make_room(pellets);
         match ((self.settings.max_pellets - self.known.pellets.len()) / pellets).min(wanted) {
@@ -278,33 +286,33 @@ impl TracerPool {
         }
     }
 
-    pub(super) fn accept(&mut self, shot: ShotId) {
+    pub(crate) fn accept(&mut self, shot: ShotId) {
         if let Some(slot) = self.known.slot(shot) {
             self.known.shots[slot].accepted = true;
         }
     }
 
-    pub(super) fn tag(&self, shot: ShotId) -> u64 {
+    pub(crate) fn tag(&self, shot: ShotId) -> u64 {
         self.known.slot(shot).map_or(0, |slot| self.known.shots[slot].tag)
     }
 
-    pub(super) fn coming(&mut self) -> &mut Vec<Effect> {
+    pub(crate) fn coming(&mut self) -> &mut Vec<Effect> {
         &mut self.coming
     }
 
-    pub(super) fn endings_heard(&mut self, time: f64) {
-        if self.hearing.endings.is_some_and(|heard| time - heard > LONG_SILENCE) {
-            self.hearing.quiet_before = self.hearing.quiet_before.max(time - frame::AFTER_STALL - trace::TRACE_AHEAD);
+    pub(crate) fn endings_heard(&mut self, time: f64) {
+        if self.watermarks.endings.is_some_and(|heard| time - heard > LONG_SILENCE) {
+            self.watermarks.quiet_before = self.watermarks.quiet_before.max(time - AFTER_STALL - TRACE_AHEAD);
         }
-        self.hearing.endings = Some(self.hearing.endings.map_or(time, |heard| heard.max(time)));
+        self.watermarks.endings = Some(self.watermarks.endings.map_or(time, |heard| heard.max(time)));
     }
 
-    pub(super) fn verdicts_heard(&mut self, time: f64) {
-        self.hearing.verdicts = self.hearing.verdicts.max(time);
+    pub(crate) fn verdicts_heard(&mut self, time: f64) {
+        self.watermarks.verdicts = self.watermarks.verdicts.max(time);
     }
 
     /// Takes on the server's changes to this player's own shot.
-    pub(super) fn amend(&mut self, shot: &Shot) {
+    pub(crate) fn amend(&mut self, shot: &Shot) {
         let Some(slot) = self.known.slot(shot.id) else { return };
         let known = &mut self.known.shots[slot];
         let before = known.shot;
@@ -312,9 +320,9 @@ impl TracerPool {
             return;
         }
         (known.shot, known.time) = (*shot, shot.time());
-        if before.tick != shot.tick {
+        if before.timestamp != shot.timestamp {
             // The poses on screen are no longer the ones that the server tests it against.
-            known.viewpoint = None;
+            known.friends = None;
             if let Some(now) = self.view_time.filter(|_| known.stage == Stage::Started) {
                 known.ease = Ease::new(known.ease.lag(now) + before.time() - shot.time(), now, self.settings.catch_up);
             }

@@ -2,14 +2,16 @@
 
 use glam::{DVec3, Vec3};
 
-use super::course::Survey;
-use crate::flight::Curve;
-use crate::store::Chain;
-use crate::world::Viewpoint;
-use crate::{ActorId, ReleaseCause, Shot, Source, TracerHandle};
+use crate::base::chains::Chain;
+use crate::base::id::ActorId;
+use crate::client::effect::{ReleaseCause, TracerHandle};
+use crate::client::pool::course::Survey;
+use crate::flight::curve::Curve;
+use crate::model::shot::{Shot, Source};
+use crate::rewind::sweep::FriendFilter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(crate) enum Stage {
     /// Its time has not come yet on this screen.
     Waiting,
     Started,
@@ -18,7 +20,7 @@ pub(super) enum Stage {
 
 /// How far a tracer is drawn behind its true age. The lag shrinks evenly to nothing.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ease {
+pub(crate) struct Ease {
     until: f64,
     /// The lag that is lost in a second.
     rate: f64,
@@ -42,7 +44,7 @@ impl Ease {
 /// What every frame reads comes first, so that it takes fewer cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-pub(super) struct KnownShot {
+pub(crate) struct KnownShot {
     pub time: f64,
     /// Its weapon's, unless it is this player's own.
     pub lead: f64,
@@ -66,7 +68,7 @@ pub(super) struct KnownShot {
     /// From the ray to the drawn muzzle.
     pub muzzle_offset: Vec3,
     /// Given while its pellets are tested against the poses on screen.
-    pub viewpoint: Option<Viewpoint>,
+    pub friends: Option<FriendFilter>,
     /// Before this age nothing is shown. A shot that has one gets no flash and no easing.
     pub quiet_until: Option<f64>,
 }
@@ -85,14 +87,14 @@ impl KnownShot {
     }
 
     #[inline]
-    pub fn source(&self, pellet: &Pellet) -> Source {
+    pub fn source(&self, pellet: &PoolPellet) -> Source {
         Source::of(&self.shot, pellet.index, self.tag)
     }
 }
 
 /// What is known of a pellet's way. All but the last are plain: one parabola that stops at the first thing it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Route {
+pub(crate) enum Route {
     /// It has met nothing as far as it has been traced.
     Open,
     /// With the slot of its [`Wall`](super::plain::Wall).
@@ -104,7 +106,7 @@ pub(super) enum Route {
 
 /// What has become of a plain pellet's impact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shown {
+pub(crate) enum Shown {
     NotYet,
     Yes,
     /// It came too late, or the flight just ran out.
@@ -112,7 +114,7 @@ pub(super) enum Shown {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pellet {
+pub(crate) struct PoolPellet {
     pub shot: u32,
     pub index: u16,
     pub route: Route,
@@ -139,7 +141,7 @@ pub(super) struct Pellet {
 
 /// Where a pellet is drawn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub position: DVec3,
     pub velocity: DVec3,
     /// The age at which its streak starts, and that of the first thing that is known to happen to it.
@@ -149,7 +151,7 @@ pub(super) struct Place {
 
 /// How far an eventful pellet's marks have been played.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     pub place: Place,
     /// The age at which its marks must next be looked at, and the one up to which its hits have been predicted.
     pub review_at: f64,
@@ -161,7 +163,7 @@ pub(super) struct Progress {
 
 /// What only an eventful pellet has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
+pub(crate) struct Path {
     pub progress: Progress,
     pub survey: Survey,
     pub marks: Chain,

@@ -5,21 +5,26 @@
 
 use glam::DVec3;
 
-use super::frame::{earlier, later, passes, picture};
-use super::known::Known;
-use super::mark::{Finder, Happening, Mark, Showing};
-use super::pellet::{KnownShot, Pellet, Place, Route, Shown, Stage};
-use super::review::impact;
-use super::{Frame, TracerPool};
-use crate::flight::{CoverBounds, Curve, Leg, Stretch};
-use crate::shot::EndingKind;
-use crate::weapon::Entry;
-use crate::world::SIMULTANEOUS;
-use crate::{Ending, Material, Outcome, Ray, RayHit, ReleaseCause, Struck};
+use crate::base::name::Material;
+use crate::base::time::SIMULTANEOUS;
+use crate::client::effect::{ReleaseCause, Struck};
+use crate::client::pool::TracerPool;
+use crate::client::pool::frame::{Frame, earlier, later, passes, picture};
+use crate::client::pool::known::ShotStore;
+use crate::client::pool::mark::{Finder, Happening, PathEvent, Showing};
+use crate::client::pool::pellet::{KnownShot, Place, PoolPellet, Route, Shown, Stage};
+use crate::client::pool::review::impact;
+use crate::flight::curve::Curve;
+use crate::flight::stretch::{CoverBounds, Stretch};
+use crate::geometry::level::{Ray, RayHit};
+use crate::model::contact::Outcome;
+use crate::model::ending::{Ending, EndingKind};
+use crate::model::leg::Leg;
+use crate::model::weapon::entry::WeaponEntry;
 
 /// Where a plain pellet meets the level.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wall {
+pub(crate) struct Wall {
     at: DVec3,
     normal: DVec3,
     material: Material,
@@ -28,17 +33,17 @@ pub(super) struct Wall {
 
 /// A plain pellet that is being traced up to the age `until`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Query {
+pub(crate) struct Query {
     pellet: u32,
     until: f64,
     stretch: Stretch,
 }
 
-pub(super) fn flies_plainly(entry: &Entry) -> bool {
+pub(crate) fn flies_plainly(entry: &WeaponEntry) -> bool {
     entry.weapon.drag.is_none() && entry.weapon.ricochet.is_none() && entry.weapon.penetration == 0.0
 }
 
-impl Known {
+impl ShotStore {
     /// Traces until the age `until` is known, or a ray is needed.
     #[inline]
     pub fn trace_plain(&mut self, pellet: u32, until: f64, cover: &CoverBounds) -> Option<(Query, Ray)> {
@@ -82,18 +87,18 @@ impl Known {
     }
 
     /// The mark that says how a plain pellet ends, if that is known.
-    pub fn plain_mark(&self, index: u32) -> Option<Mark> {
+    pub fn plain_mark(&self, index: u32) -> Option<PathEvent> {
         let pellet = &self.pellets[index];
         let stop = |struck: Struck| Happening::Impact(struck, Outcome::Stopped);
         let mut mark = match pellet.route {
             Route::Wall(wall) => {
                 let Wall { at, normal, material, surface } = self.walls[wall];
                 let what = stop(Struck::Level { material, surface });
-                Mark { normal: Some(normal), ..Mark::new(pellet.end, what, Some(at), Finder::Level) }
+                PathEvent { normal: Some(normal), ..PathEvent::new(pellet.end, what, Some(at), Finder::Level) }
             }
-            Route::Target(target) => Mark::new(pellet.end, stop(Struck::Target(target)), None, Finder::Server),
+            Route::Target(target) => PathEvent::new(pellet.end, stop(Struck::Target(target)), None, Finder::Server),
             _ if pellet.traced < f64::INFINITY => return None,
-            _ => Mark::new(pellet.end, Happening::Expiry, None, Finder::Level),
+            _ => PathEvent::new(pellet.end, Happening::Expiry, None, Finder::Level),
         };
         mark.showing = match pellet.shown {
             Shown::NotYet => Showing::Due,
@@ -104,7 +109,7 @@ impl Known {
     }
 
     #[inline(always)]
-    pub fn plain_place(&self, pellet: &Pellet, shot: &KnownShot) -> Place {
+    pub fn plain_place(&self, pellet: &PoolPellet, shot: &KnownShot) -> Place {
         let mut place = self.in_flight(pellet, shot, if pellet.landed.is_some() { pellet.end } else { pellet.age });
         if let (Route::Wall(wall), Some(_)) = (pellet.route, pellet.landed) {
             place.position = self.walls[wall].at;
@@ -113,7 +118,7 @@ impl Known {
     }
 
     #[inline(always)]
-    fn in_flight(&self, pellet: &Pellet, shot: &KnownShot, age: f64) -> Place {
+    fn in_flight(&self, pellet: &PoolPellet, shot: &KnownShot, age: f64) -> Place {
         let gravity = DVec3::from(self.environment.gravity) * shot.gravity_scale;
         Place {
             position: shot.shot.origin.position() + (pellet.launch_velocity + gravity * 0.5 * age) * age,
@@ -156,7 +161,7 @@ impl Known {
 impl TracerPool {
     /// Moves and draws a plain pellet's tracer, if that is all that happens to it in this frame.
     #[inline(always)]
-    pub(super) fn cruise(&mut self, index: u32, frame: &Frame<'_>) -> bool {
+    pub(crate) fn cruise(&mut self, index: u32, frame: &Frame<'_>) -> bool {
         let mut pellet = self.known.pellets[index];
         let (Some(handle), None) = (pellet.tracer, pellet.landed) else { return false };
         let shot = &self.known.shots[pellet.shot];
@@ -177,8 +182,8 @@ impl TracerPool {
 
     /// Moves and draws a plain pellet. Returns false, and does nothing, if it has to be made eventful.
     #[inline(never)]
-    pub(super) fn advance_plain(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) -> bool {
-        let Pellet { shot: slot, moved, landed, .. } = self.known.pellets[index];
+    pub(crate) fn advance_plain(&mut self, index: u32, frame: &Frame<'_>, stalled: bool) -> bool {
+        let PoolPellet { shot: slot, moved, landed, .. } = self.known.pellets[index];
         if !moved {
             if self.known.shots[slot].stage == Stage::Waiting && !self.start(slot, frame) {
                 return true;
@@ -227,9 +232,9 @@ impl TracerPool {
         };
         let shot = &self.known.shots[pellet.shot];
         pellet.landed = Some(ReleaseCause::Impact);
-        if self.hearing.is_too_late(shot, pellet.end, pellet.age) {
+        if self.watermarks.is_too_late(shot, pellet.end, pellet.age) {
             pellet.shown = Shown::Skipped;
-        } else if normal.is_none() || self.hearing.has_heard(shot, pellet.end) {
+        } else if normal.is_none() || self.watermarks.has_heard(shot, pellet.end) {
             pellet.shown = Shown::Yes;
             let (pellet, entry) = (&self.known.pellets[index], self.known.weapons.known(shot.shot.weapon));
             let Place { position, velocity, .. } = self.known.plain_place(pellet, shot);

@@ -5,8 +5,13 @@
 
 use glam::{DVec3, Vec3A};
 
-use crate::store::{find_by_id, prefetch, sort_by_id};
-use crate::{ActorId, Error, History, Target, limits};
+use crate::base::by_id::{find_by_id, sort_by_id};
+use crate::base::error::Error;
+use crate::base::id::ActorId;
+use crate::base::limits;
+use crate::base::prefetch::prefetch;
+use crate::model::target::Target;
+use crate::rewind::history::History;
 
 /// Enough frames of poses to reach back to a shot that was fired between two.
 const SECONDS: f64 = 0.01;
@@ -20,7 +25,7 @@ const UNSEEN: u32 = u32::MAX;
 
 /// Where one of this player's pellets may be in this frame and the next. It is loose, so 32 bits will do.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Corridor {
+pub(crate) struct Corridor {
     shooter: ActorId,
     from: Vec3A,
     span: Vec3A,
@@ -40,15 +45,15 @@ impl Corridor {
     #[inline]
     fn passes(&self, position: Vec3A, margin: f32) -> bool {
         let offset = position - self.from;
-        let share = offset.dot_into_vec(self.along).max(Vec3A::ZERO).min(Vec3A::ONE);
-        (offset - self.span * share).length_squared() <= (margin + self.width) * (margin + self.width)
+        let fraction = offset.dot_into_vec(self.along).max(Vec3A::ZERO).min(Vec3A::ONE);
+        (offset - self.span * fraction).length_squared() <= (margin + self.width) * (margin + self.width)
     }
 }
 
 /// What is kept of every target, as it was in the last frame.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Place {
+struct TargetPlace {
     id: ActorId,
     life: u32,
     position: DVec3,
@@ -69,12 +74,12 @@ struct Reading {
 }
 
 #[derive(Debug)]
-pub(super) struct Poses {
+pub(crate) struct Poses {
     pub history: History,
     corridors: Vec<Corridor>,
     /// In the order of the frame's targets.
-    places: Vec<Place>,
-    spare_places: Vec<Place>,
+    places: Vec<TargetPlace>,
+    spare_places: Vec<TargetPlace>,
     readings: Vec<Reading>,
     frames: usize,
 }
@@ -123,7 +128,7 @@ impl Poses {
         }
         self.history.forget_before(time - SECONDS);
         for index in near.filter(|&index| self.places[index].hitboxes != UNSEEN) {
-            let Place { life, position, rotation, .. } = self.places[index];
+            let TargetPlace { life, position, rotation, .. } = self.places[index];
             self.history.fill_in(&Target { life, position: position.into(), rotation, ..targets[index] });
         }
         self.history.commit();
@@ -142,7 +147,8 @@ impl Poses {
     #[inline(never)]
     fn rearrange(&mut self, targets: &[Target<'_>]) -> Result<(), Error> {
         let (position, rotation, read_until) = (DVec3::ZERO, [0.0; 4], f64::NEG_INFINITY);
-        let unseen = |id: ActorId| Place { id, life: 0, position, rotation, hitboxes: UNSEEN, reach: 0.0, read_until };
+        let unseen =
+            |id: ActorId| TargetPlace { id, life: 0, position, rotation, hitboxes: UNSEEN, reach: 0.0, read_until };
         let by_id = &mut self.spare_places;
         by_id.clear();
         by_id.extend(targets.iter().map(|target| unseen(target.id)));

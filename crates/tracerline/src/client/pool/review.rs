@@ -2,17 +2,19 @@
 
 use glam::DVec3;
 
-use super::course::Course;
-use super::known::MEMORY;
-use super::mark::{Finder, Happening, Mark, Showing};
-use super::pellet::{KnownShot, Pellet, Progress};
-use crate::flight::Curve;
-use crate::shot::quantise::TIME_ROUNDING;
-use crate::weapon::Entry;
-use crate::{Effect, Impact, Outcome, ReleaseCause, Source, Struck};
+use crate::base::quantise::TIME_ROUNDING;
+use crate::client::effect::{Effect, Impact, ReleaseCause, Struck};
+use crate::client::pool::course::Course;
+use crate::client::pool::known::MEMORY;
+use crate::client::pool::mark::{Finder, Happening, PathEvent, Showing};
+use crate::client::pool::pellet::{KnownShot, PoolPellet, Progress};
+use crate::flight::curve::Curve;
+use crate::model::contact::Outcome;
+use crate::model::shot::Source;
+use crate::model::weapon::entry::WeaponEntry;
 
 /// An effect that is later than this is not shown, in seconds.
-pub(super) const TOO_LATE: f64 = 1.25;
+pub(crate) const TOO_LATE: f64 = 1.25;
 /// A predicted hit and the server's may be this far apart in time.
 const HIT_MARGIN: f64 = 0.1;
 /// The server's word on a mover may be lost and sent again, for up to a second.
@@ -23,7 +25,7 @@ const CONVERGE_SECONDS: f64 = 0.3;
 
 /// How much of the server's timeline this machine has heard about.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hearing {
+pub(crate) struct Watermarks {
     /// Every ending up to this time has come. `None` if the game never says.
     pub endings: Option<f64>,
     /// Every confirmation up to this time has come.
@@ -32,11 +34,11 @@ pub(super) struct Hearing {
     pub quiet_before: f64,
 }
 
-impl Hearing {
+impl Watermarks {
     pub const NOTHING: Self = Self { endings: None, verdicts: f64::NEG_INFINITY, quiet_before: f64::NEG_INFINITY };
 
     /// The age up to which the server has said all that it will about the shooter's own shot.
-    pub fn vouched(&self, shot: &KnownShot) -> f64 {
+    pub fn confirmed_until(&self, shot: &KnownShot) -> f64 {
         if shot.accepted { self.verdicts - shot.time } else { f64::NEG_INFINITY }
     }
 
@@ -54,17 +56,17 @@ impl Hearing {
     }
 }
 
-pub(super) fn review(
+pub(crate) fn review(
     course: &mut Course<'_>,
-    pellet: &mut Pellet,
+    pellet: &mut PoolPellet,
     progress: &mut Progress,
     shot: &KnownShot,
-    hearing: &Hearing,
+    watermarks: &Watermarks,
     effects: &mut Vec<Effect>,
 ) {
     let source = shot.source(pellet);
-    if course.marks.iter().any(|mark| mark.doubted || mark.finder == Finder::Prediction) {
-        drop_mistakes(course, hearing.vouched(shot), source, effects);
+    if course.marks.iter().any(|mark| mark.invalidated || mark.finder == Finder::Prediction) {
+        drop_mistakes(course, watermarks.confirmed_until(shot), source, effects);
     }
 
     let dynamics = course.dynamics;
@@ -75,11 +77,11 @@ pub(super) fn review(
     progress.place.first_mark = f64::INFINITY;
     for mark in course.marks.iter_mut() {
         let awaits_server =
-            mark.finder == Finder::Prediction && (hearing.endings.is_some() || pellet.age < mark.age + MEMORY);
-        if mark.doubted || awaits_server {
+            mark.finder == Finder::Prediction && (watermarks.endings.is_some() || pellet.age < mark.age + MEMORY);
+        if mark.invalidated || awaits_server {
             progress.review_at = f64::NEG_INFINITY;
         }
-        if mark.doubted {
+        if mark.invalidated {
             continue;
         }
         progress.place.first_mark = progress.place.first_mark.min(mark.age);
@@ -99,8 +101,8 @@ pub(super) fn review(
         }
         let at = mark.at.unwrap_or(progress.place.position);
         if mark.showing == Showing::Due {
-            mark.showing = showing(mark, at, pellet, shot, hearing);
-            let predicted = shot.own && mark.finder != Finder::Server && mark.age > hearing.vouched(shot);
+            mark.showing = showing(mark, at, pellet, shot, watermarks);
+            let predicted = shot.own && mark.finder != Finder::Server && mark.age > watermarks.confirmed_until(shot);
             match (mark.showing, mark.what) {
                 (Showing::Due, _) => progress.review_at = f64::NEG_INFINITY,
                 (Showing::Shown(_), Happening::Impact(struck, outcome)) => {
@@ -125,22 +127,23 @@ pub(super) fn review(
 }
 
 /// The age by which a tracer has left the muzzle's line, if it meets nothing sooner.
-pub(super) fn convergence(entry: &Entry) -> f64 {
+pub(crate) fn convergence(entry: &WeaponEntry) -> f64 {
     CONVERGE_SECONDS.min(CONVERGE_METRES / entry.speed)
 }
 
-pub(super) fn retract(mark: &mut Mark, source: Source, effects: &mut Vec<Effect>) {
+pub(crate) fn retract(mark: &mut PathEvent, source: Source, effects: &mut Vec<Effect>) {
     if let (Showing::Shown(at), Happening::Impact(..)) = (mark.showing, mark.what) {
         effects.push(Effect::Retract { source, at: at.into() });
         mark.showing = Showing::Due;
     }
 }
 
-/// Drops the predictions that the server has passed over, and the doubted marks that tracing has not found again.
-fn drop_mistakes(course: &mut Course<'_>, vouched: f64, source: Source, effects: &mut Vec<Effect>) {
-    course.withdraw(|mark| mark.age + if mark.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN } <= vouched);
+/// Drops the predictions that the server has passed over, and the invalidated marks that tracing has not found again.
+fn drop_mistakes(course: &mut Course<'_>, confirmed_until: f64, source: Source, effects: &mut Vec<Effect>) {
+    course
+        .withdraw(|mark| mark.age + if mark.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN } <= confirmed_until);
     course.marks.retain_mut(|mark| {
-        let mistaken = mark.doubted && (mark.finder == Finder::Prediction || mark.age < course.survey.traced);
+        let mistaken = mark.invalidated && (mark.finder == Finder::Prediction || mark.age < course.survey.traced);
         if mistaken {
             retract(mark, source, effects);
         }
@@ -148,21 +151,21 @@ fn drop_mistakes(course: &mut Course<'_>, vouched: f64, source: Source, effects:
     });
 }
 
-fn showing(mark: &Mark, at: DVec3, pellet: &Pellet, shot: &KnownShot, hearing: &Hearing) -> Showing {
-    if mark.what == Happening::Expiry || hearing.is_too_late(shot, mark.age, pellet.age) {
+fn showing(mark: &PathEvent, at: DVec3, pellet: &PoolPellet, shot: &KnownShot, watermarks: &Watermarks) -> Showing {
+    if mark.what == Happening::Expiry || watermarks.is_too_late(shot, mark.age, pellet.age) {
         return Showing::Skipped;
     }
-    let waits = mark.finder == Finder::Level && !shot.own && !hearing.has_heard(shot, mark.age);
+    let waits = mark.finder == Finder::Level && !shot.own && !watermarks.has_heard(shot, mark.age);
     if waits { Showing::Due } else { Showing::Shown(at) }
 }
 
 /// A target has no normal, and faces the pellet.
 #[inline]
-pub(super) fn impact(
+pub(crate) fn impact(
     (struck, outcome): (Struck, Outcome),
     at: DVec3,
     (normal, velocity): (Option<DVec3>, DVec3),
-    entry: &Entry,
+    entry: &WeaponEntry,
     source: Source,
     predicted: bool,
 ) -> Effect {

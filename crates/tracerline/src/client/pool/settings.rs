@@ -1,6 +1,7 @@
 //! A pool's size and look, and its counts.
 
-use crate::{Error, limits};
+use crate::base::error::Error;
+use crate::base::limits;
 
 /// The size and the look of a [`TracerPool`](crate::TracerPool).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +26,7 @@ impl Default for PoolSettings {
 }
 
 impl PoolSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         limits::capacity("the pool's capacity", self.capacity)?;
         limits::capacity("max_pellets", self.max_pellets)?;
         limits::within("catch_up", self.catch_up, 0.0, 60.0)?;

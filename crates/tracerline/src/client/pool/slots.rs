@@ -1,7 +1,7 @@
 //! The fixed set of tracer slots, and whom to evict when it is full.
 
-use crate::TracerHandle;
-use crate::store::prefetch;
+use crate::base::prefetch::prefetch;
+use crate::client::effect::TracerHandle;
 
 const NONE: u32 = u32::MAX;
 
@@ -25,7 +25,7 @@ struct Queue {
 }
 
 #[derive(Debug)]
-pub(super) struct Slots {
+pub(crate) struct Slots {
     slots: Vec<Slot>,
     free: Vec<u32>,
     /// Other players' tracers, then this player's.

@@ -1,12 +1,14 @@
 //! Asks the level for the rays that the next frames need, in as few batches as it can.
 
-use super::TracerPool;
-use super::pellet::Route;
-use crate::flight::CoverBounds;
-use crate::{Error, Level, limits};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::client::pool::TracerPool;
+use crate::client::pool::pellet::Route;
+use crate::flight::stretch::CoverBounds;
+use crate::geometry::level::Level;
 
 /// How far ahead of the view time flights are traced, in seconds.
-pub(super) const TRACE_AHEAD: f64 = 0.1;
+pub(crate) const TRACE_AHEAD: f64 = 0.1;
 
 impl TracerPool {
     /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.

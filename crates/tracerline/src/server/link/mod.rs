@@ -1,29 +1,31 @@
-//! The server's end of the link: requests in and checked, cues and endings out.
+//! The server's end of the link: requests in and checked, shots and endings out.
 
-mod backlog;
-mod checks;
-mod feed;
-mod journal;
-mod origin;
-mod peer;
-mod request;
-mod seats;
-mod sections;
-mod sent;
-mod settings;
+pub(crate) mod client_slots;
+pub(crate) mod connection;
+pub(crate) mod settings;
 
-pub use request::Request;
-pub(super) use seats::{Seats, set_bit};
-pub use settings::{ClientCounts, ServerLinkSettings};
-
-use super::{DropReason, Hit};
-use crate::flight::RayBatch;
-use crate::shot::{EndingKind, Verdict, quantise};
-use crate::wire::{MAX_OPEN_REQUESTS, Welcome};
-use crate::{ActorId, Confirm, Ending, Environment, Error, History, Level, Reason, Shot, ShotId, Weapon, WeaponId};
-use crate::{Weapons, limits};
-use journal::Journal;
-use peer::{Clock, Dispatch, Peer, Press};
+use crate::base::error::Error;
+use crate::base::id::{ActorId, ShotId, WeaponId};
+use crate::base::limits;
+use crate::base::quantise;
+use crate::geometry::level::Level;
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::ending::{Ending, EndingKind};
+use crate::model::environment::Environment;
+use crate::model::shot::Shot;
+use crate::model::verdict::{Confirm, Reason, Verdict};
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
+use crate::net::messages::downlink::Welcome;
+use crate::net::protocol::MAX_OPEN_REQUESTS;
+use crate::net::sender::news_log::NewsLog;
+use crate::rewind::history::History;
+use crate::server::checks::origin::check_origin;
+use crate::server::checks::request::Request;
+use crate::server::event::{DropReason, Hit};
+use crate::server::link::client_slots::{ClientSlots, set_bit};
+use crate::server::link::connection::{Clock, Connection, Dispatch, PacketBuilder};
+use crate::server::link::settings::{ClientCounts, ServerLinkSettings};
 
 /// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
 ///
@@ -34,8 +36,8 @@ pub struct ServerLink {
     weapons: Weapons,
     environment: Environment,
     settings: ServerLinkSettings,
-    seats: Seats,
-    journal: Journal,
+    seats: ClientSlots,
+    log: NewsLog,
     requests: Vec<Request>,
     answered: bool,
     clock: Option<Clock>,
@@ -46,7 +48,7 @@ pub struct ServerLink {
     audience: Vec<u64>,
     decoded: Vec<Shot>,
     batch: RayBatch,
-    press: Press,
+    builder: PacketBuilder,
 }
 
 impl ServerLink {
@@ -57,8 +59,8 @@ impl ServerLink {
             weapons,
             environment: environment.check()?,
             settings,
-            seats: Seats::new(settings.max_clients),
-            journal: Journal::new(settings.max_news, settings.max_clients),
+            seats: ClientSlots::new(settings.max_clients),
+            log: NewsLog::new(settings.max_news, settings.max_clients),
             requests: Vec::with_capacity(1024),
             answered: true,
             clock: None,
@@ -68,7 +70,7 @@ impl ServerLink {
             audience: vec![0; settings.max_clients.div_ceil(64)],
             decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
             batch: RayBatch::new(),
-            press: Press::new(settings.max_packet_bytes),
+            builder: PacketBuilder::new(settings.max_packet_bytes),
         })
     }
 
@@ -79,9 +81,9 @@ impl ServerLink {
 
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
-        let first_shot = ShotId { shooter: client, number: self.journal.next_number(client) };
+        let first_shot = ShotId { shooter: client, number: self.log.next_number(client) };
         let (welcome, epoch) = (Welcome { first_shot, environment: self.environment }, self.joins.wrapping_add(1));
-        self.seats.take(client, |seat| Peer::new(welcome, epoch, seat, &self.journal, &self.settings))?;
+        self.seats.take(client, |seat| Connection::new(welcome, epoch, seat, &self.log, &self.settings))?;
         self.joins = epoch;
         Ok(())
     }
@@ -128,7 +130,7 @@ impl ServerLink {
         peer.receive(packet, clock, &mut self.decoded, &self.settings)
     }
 
-    /// Checks the requests that have arrived by `now`, and gives each one once, in time order.
+    /// Checks the requests that have arrived by `now`, and gives each one once, in time spec.
     ///
     /// The game may refuse or change those that passed. Their clients are answered by the next call to this link.
     pub fn check(&mut self, now: f64, history: &History, level: &mut dyn Level) -> Result<&mut [Request], Error> {
@@ -148,7 +150,7 @@ impl ServerLink {
                 let mut request = peer.checks.judge(claim, later, weapon, arrival, &self.settings);
                 if request.refusal.is_none()
                     && let Some(eye) =
-                        origin::check(&mut request, self.weapons.known(claim.shot.weapon), now, history, &self.settings)
+                        check_origin(&mut request, self.weapons.known(claim.shot.weapon), now, history, &self.settings)
                 {
                     self.batch.push_between(self.requests.len() as u32, eye, claim.shot.origin.position());
                 }
@@ -161,16 +163,17 @@ impl ServerLink {
                 self.requests[index as usize].refuse_for(Reason::Origin);
             }
         });
-        self.requests.sort_unstable_by_key(|request| (request.held.tick, request.claimed.tick, request.claimed.id));
+        self.requests
+            .sort_unstable_by_key(|request| (request.held.timestamp, request.claimed.timestamp, request.claimed.id));
         self.answered = false;
         Ok(&mut self.requests)
     }
 
-    /// Queues a shot's cue for each client that `shows` accepts, except the one that fired it. Call it once a shot.
+    /// Queues a shot for each client that `shows` accepts, except the one that fired it. Call it once a shot.
     pub fn send_shot(&mut self, shot: &Shot, shows: impl FnMut(ActorId) -> bool) -> Result<(), Error> {
         self.weapons.entry(shot.weapon)?;
         self.choose(shows);
-        self.cue(shot, false, true);
+        self.shot_message(shot, false, true);
         Ok(())
     }
 
@@ -195,14 +198,14 @@ impl ServerLink {
         self.answer();
         let Some(Clock { now, .. }) = self.clock else { return };
         self.sends = self.sends.wrapping_add(1);
-        self.journal.begin_send(now);
-        self.press.sections.begin_send();
-        let (journal, weapons, settings) = (&self.journal, &self.weapons, &self.settings);
-        let (tick, round) = (quantise::tick_of(self.resolved), self.sends);
-        let dispatch = Dispatch { journal, weapons, settings, now, tick, round };
+        self.log.begin_send(now);
+        self.builder.sections.begin_send();
+        let (log, weapons, settings) = (&self.log, &self.weapons, &self.settings);
+        let (timestamp, round) = (quantise::timestamp_of(self.resolved), self.sends);
+        let dispatch = Dispatch { log, weapons, settings, now, timestamp, round };
         for peer in self.seats.peers_mut().filter(|peer| !peer.backlog.overflowed) {
             let id = peer.id;
-            peer.send(&dispatch, &mut self.press, |packet| send(id, packet));
+            peer.send(&dispatch, &mut self.builder, |packet| send(id, packet));
         }
     }
 
@@ -211,33 +214,33 @@ impl ServerLink {
         self.seats.peers().find(|peer| peer.backlog.overflowed).map(|peer| (peer.id, DropReason::Backlog))
     }
 
-    pub(super) fn seats(&self) -> &Seats {
+    pub(crate) fn seats(&self) -> &ClientSlots {
         &self.seats
     }
 
-    pub(super) fn rays_cast(&self) -> u64 {
+    pub(crate) fn rays_cast(&self) -> u64 {
         self.batch.cast
     }
 
-    /// Queues a cue for the seats whose bits are set. `fresh` is false if other seats have had it before.
-    pub(super) fn cue_to(&mut self, shot: &Shot, in_air: bool, fresh: bool, seats: &[u64]) {
+    /// Queues a shot for the seats whose bits are set. `fresh` is false if other seats have had it before.
+    pub(crate) fn shot_to(&mut self, shot: &Shot, in_air: bool, fresh: bool, seats: &[u64]) {
         self.audience.copy_from_slice(seats);
-        self.cue(shot, in_air, fresh);
+        self.shot_message(shot, in_air, fresh);
     }
 
-    pub(super) fn ending_to(&mut self, ending: &Ending, seats: &[u64]) {
+    pub(crate) fn ending_to(&mut self, ending: &Ending, seats: &[u64]) {
         self.audience.copy_from_slice(seats);
         self.ending(ending);
     }
 
-    fn cue(&mut self, shot: &Shot, in_air: bool, fresh: bool) {
+    fn shot_message(&mut self, shot: &Shot, in_air: bool, fresh: bool) {
         let private = self.is_private(Some(shot.id));
-        self.journal.add_cue(shot, in_air, fresh, self.now(), private.then_some(&self.audience));
+        self.log.add_shot(shot, in_air, fresh, self.now(), private.then_some(&self.audience));
     }
 
     fn ending(&mut self, ending: &Ending) {
         let private = self.is_private(matches!(ending.kind, EndingKind::Hit { .. }).then_some(ending.shot));
-        self.journal.add_ending(ending, self.now(), private.then_some(&self.audience));
+        self.log.add_ending(ending, self.now(), private.then_some(&self.audience));
     }
 
     fn now(&self) -> f64 {
@@ -258,7 +261,7 @@ impl ServerLink {
             return false;
         }
         let shooter = unneeded.and_then(|shot| self.seats.peer(shot.shooter).filter(|peer| peer.fired(shot)));
-        let Some(seat) = shooter.map(|peer| peer.feed.seat) else { return true };
+        let Some(seat) = shooter.map(|peer| peer.window.seat) else { return true };
         set_bit(&mut self.audience, seat, true);
         let private = leaves_out(&self.audience);
         set_bit(&mut self.audience, seat, false);
@@ -266,7 +269,7 @@ impl ServerLink {
     }
 
     /// Issues the verdicts on the last check's requests, now that the game has had its say.
-    pub(super) fn answer(&mut self) {
+    pub(crate) fn answer(&mut self) {
         if std::mem::replace(&mut self.answered, true) {
             return;
         }
@@ -285,7 +288,7 @@ impl ServerLink {
         }
     }
 
-    fn peer(&mut self, client: ActorId) -> Result<&mut Peer, Error> {
+    fn peer(&mut self, client: ActorId) -> Result<&mut Connection, Error> {
         self.seats.peer_mut(client).ok_or(Error::UnknownClient(client))
     }
 }

@@ -1,7 +1,10 @@
 //! The server link's bounds and tolerances, and its counts for each client.
 
-use crate::wire::{self, DEFAULT_PACKET_BYTES, MAX_OPEN_REQUESTS, MAX_OPEN_VERDICTS};
-use crate::{Error, Reason, limits};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::model::verdict::Reason;
+use crate::net::messages::news::MAX_NEWS;
+use crate::net::protocol::{DEFAULT_PACKET_BYTES, MAX_OPEN_REQUESTS, MAX_OPEN_VERDICTS, check_packet_size};
 
 /// The bounds of a [`ServerLink`](crate::ServerLink), and how strictly it checks requests.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +20,7 @@ pub struct ServerLinkSettings {
     pub max_packets_in: usize,
     /// The most requests of one client that one step judges. The rest are repeated by the client. Default 128.
     pub max_requests: usize,
-    /// Cues and endings kept for sending and resending, for all clients together. Up to 65,536. Default 8,192.
+    /// Shots and endings kept for sending and resending, for all clients together. Up to 65,536. Default 8,192.
     pub max_news: usize,
     /// Confirmations and refusals that may wait for one client before it is dropped. Default 4,096.
     pub max_backlog: usize,
@@ -59,13 +62,13 @@ impl Default for ServerLinkSettings {
 }
 
 impl ServerLinkSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        wire::check_packet_size(self.max_packet_bytes)?;
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_packet_size(self.max_packet_bytes)?;
         limits::count("max_clients", self.max_clients, 1, 4096)?;
         limits::count("max_packets_out", self.max_packets_out, 1, 64)?;
         limits::capacity("max_packets_in", self.max_packets_in)?;
         limits::count("max_requests", self.max_requests, 1, MAX_OPEN_REQUESTS)?;
-        limits::count("max_news", self.max_news, 1, wire::MAX_NEWS)?;
+        limits::count("max_news", self.max_news, 1, MAX_NEWS)?;
         limits::count("max_backlog", self.max_backlog, 1, MAX_OPEN_VERDICTS)?;
         limits::within("origin_tolerance", self.origin_tolerance, 0.0, limits::MAX_COORDINATE)?;
         limits::within("velocity_tolerance", self.velocity_tolerance, 0.0, limits::MAX_BODY_SPEED)?;
@@ -92,11 +95,11 @@ pub struct ClientCounts {
     pub bad_packets: u64,
     /// Packets beyond `max_packets_in`.
     pub flood_packets: u64,
-    /// Cues and endings that were given up on before it acknowledged them.
+    /// Shots and endings that were given up on before it acknowledged them.
     pub news_lost: u64,
     /// The measured round trip, in seconds. It rises at once and falls slowly.
     pub round_trip: f64,
-    pub(super) refused: [u64; Reason::ALL.len()],
+    pub(crate) refused: [u64; Reason::ALL.len()],
 }
 
 impl ClientCounts {

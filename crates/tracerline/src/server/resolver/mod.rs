@@ -3,30 +3,44 @@
 //! A pellet gets a turn only in the steps in which something can happen to it: when it starts, when it reaches the end
 //! of what has been traced, and when the watch sees it near a target.
 
-mod advance;
-mod alarms;
-mod changes;
-mod findings;
-mod pellet;
-mod scout;
-mod splash;
+pub(crate) mod broadphase;
+pub(crate) mod level_changes;
+pub(crate) mod level_trace;
+pub(crate) mod pellet;
+pub(crate) mod pellet_step;
+pub(crate) mod splash;
+pub(crate) mod step_output;
+pub(crate) mod wake_timers;
 
 use std::ops::Range;
 
 use glam::DVec3;
 
-use super::Event;
-use crate::flight::{CoverBounds, Curve, Dynamics, RayBatch};
-use crate::world::{Viewpoint, Watch, clock};
-use crate::{ActorId, Bounds, Ending, Environment, Error, History, Level, Shot, ShotId, Target, Team, Weapon};
-use crate::{WeaponId, Weapons, limits};
-use advance::Turn;
-use alarms::Alarms;
-use changes::Changes;
-use findings::Findings;
-use pellet::{Extras, Pellet, Pellets, RESERVED};
-use scout::{MAX_SCOUTS, Scout};
-use splash::Splashes;
+use crate::base::error::Error;
+use crate::base::id::{ActorId, ShotId, WeaponId};
+use crate::base::limits;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::stretch::CoverBounds;
+use crate::geometry::level::{Bounds, Level};
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::ending::Ending;
+use crate::model::environment::Environment;
+use crate::model::shot::Shot;
+use crate::model::target::Target;
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
+use crate::rewind::history::History;
+use crate::rewind::sweep::FriendFilter;
+use crate::server::event::Event;
+use crate::server::resolver::broadphase::{Broadphase, clock};
+use crate::server::resolver::level_changes::LevelChanges;
+use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
+use crate::server::resolver::pellet::{Pellet, PelletExtras, Pellets, RESERVED};
+use crate::server::resolver::pellet_step::PelletStep;
+use crate::server::resolver::splash::Splashes;
+use crate::server::resolver::step_output::{EXPECTED, StepOutput};
+use crate::server::resolver::wake_timers::WakeTimers;
+use crate::server::terms::Terms;
 
 /// The size of a [`Resolver`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,32 +57,6 @@ pub struct ResolverSettings {
 impl Default for ResolverSettings {
     fn default() -> Self {
         Self { environment: Environment::default(), max_pellets: 16_384, history: 2.0 }
-    }
-}
-
-/// What the game decides about one shot. None of it goes over the network.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Terms {
-    /// Multiplies its damage, splash included. Default 1.
-    pub damage_scale: f64,
-    /// The game's own value, such as a damage effect. It comes back on the server's events for the shot.
-    pub tag: u64,
-    /// Targets and movers that it passes through.
-    pub ignore: [Option<ActorId>; 4],
-    /// The team that it passes by; by default, that of the shooter's recorded pose.
-    pub team: Option<Team>,
-    /// How far the shooter's own body is ahead of the shot's time. Its splash meets the body there.
-    pub body_lead: f64,
-}
-
-impl Terms {
-    const PLAIN: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
-}
-
-impl Default for Terms {
-    fn default() -> Self {
-        Self::PLAIN
     }
 }
 
@@ -100,16 +88,16 @@ pub struct Resolver {
     resolved: f64,
     pellets: Pellets,
     fresh: Vec<u32>,
-    alarms: Alarms,
-    watch: Watch,
+    timers: WakeTimers,
+    watch: Broadphase,
     due: Vec<u32>,
     /// Each is used again and again. Those in `returned` have traced far enough.
-    scouts: Vec<Scout>,
+    scouts: Vec<LevelTrace>,
     returned: Vec<u32>,
     batch: RayBatch,
-    changes: Changes,
+    changes: LevelChanges,
     splashes: Splashes,
-    findings: Findings,
+    output: StepOutput,
 }
 
 impl Resolver {
@@ -124,15 +112,15 @@ impl Resolver {
             resolved: f64::NEG_INFINITY,
             pellets: Pellets::with_capacity(capacity),
             fresh: Vec::with_capacity(capacity.min(RESERVED)),
-            alarms: Alarms::with_capacity(capacity),
-            watch: Watch::with_capacity(capacity.min(RESERVED)),
+            timers: WakeTimers::with_capacity(capacity),
+            watch: Broadphase::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
-            scouts: Vec::with_capacity(MAX_SCOUTS),
-            returned: Vec::with_capacity(MAX_SCOUTS),
+            scouts: Vec::with_capacity(MAX_TRACES),
+            returned: Vec::with_capacity(MAX_TRACES),
             batch: RayBatch::new(),
-            changes: Changes::new(),
+            changes: LevelChanges::new(),
             splashes: Splashes::new(),
-            findings: Findings::new(),
+            output: StepOutput::new(),
         })
     }
 
@@ -166,14 +154,14 @@ impl Resolver {
             return Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets });
         }
         let environment = &self.settings.environment;
-        let viewpoint = Viewpoint::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
-        let team = terms.team.filter(|_| !environment.friendly_fire).or(viewpoint.team);
+        let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
+        let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
         let terms = Terms { team: None, body_lead: entry.weapon.splash.map_or(0.0, |_| terms.body_lead), ..*terms };
-        let (style, rides) = (shot.style(), viewpoint.rides);
+        let (style, rides) = (shot.style(), friends.rides);
         for index in 0..pellets as u16 {
             let slot = self.pellets.all.insert(Pellet::new(shot, index, team, Dynamics { entry, environment }));
             if terms != Terms::PLAIN || style.is_some() || rides.is_some() {
-                *self.pellets.extras_mut(slot) = Extras { terms, style, rides, ..Extras::PLAIN };
+                *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::PLAIN };
             }
             self.fresh.push(slot);
             self.pellets.all.prefetch_vacant(8);
@@ -183,60 +171,60 @@ impl Resolver {
 
     /// Flies every pellet up to the newest record, and replaces the events and endings with what it finds.
     pub fn step(&mut self, level: &mut dyn Level) {
-        self.findings.begin_step();
+        self.output.begin_step();
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
         let (now, previous) = (clock(newest), std::mem::replace(&mut self.resolved, newest));
         let mut watched_from = usize::MAX;
         if newest > previous {
-            let sure = self.watch.look(&mut self.history, previous, |slot| {
-                self.alarms.unset(slot);
+            let sure = self.watch.look(&self.history, previous, |slot| {
+                self.timers.unset(slot);
                 self.due.push(slot);
             });
             watched_from = if sure { self.due.len() } else { usize::MAX };
-            self.alarms.ring(sure.then_some(now), &mut self.due);
+            self.timers.ring(sure.then_some(now), &mut self.due);
         }
         let waited = self.due.len();
         self.due.append(&mut self.fresh);
         self.take_turns(waited, watched_from..waited, previous, level);
-        self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.findings);
-        self.findings.end_step();
+        self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.output);
+        self.output.end_step();
     }
 
     /// The hits, strikes and blasts of the last step, in time order.
     pub fn events(&self) -> &[Event] {
-        &self.findings.events
+        &self.output.events
     }
 
     /// What viewers must be told about the last step.
     pub fn endings(&self) -> &[Ending] {
-        &self.findings.endings
+        &self.output.endings
     }
 
     /// Says that the level has changed inside a box. Only flights that cross it are traced again.
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
-        self.changes.add(bounds, self.history.newest_time(), &mut self.findings.between_steps);
-        self.due.extend(self.alarms.waiting());
+        self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
+        self.due.extend(self.timers.waiting());
         let now = clock(self.resolved);
         while let Some(slot) = self.due.pop() {
             let ((curve, swept), traced) = (self.progress(slot, self.resolved), self.pellets.all[slot].traced);
             if traced > swept && !self.pellets.extras(slot).wear().resting && curve.crosses(swept, traced, &bounds) {
                 self.pellets.take_contact(slot);
                 self.pellets.all[slot].traced = swept;
-                self.alarms.set(slot, now);
+                self.timers.set(slot, now);
                 let ending = self.turn(slot).narrate(swept);
-                self.findings.between_steps.extend(ending);
+                self.output.between_steps.extend(ending);
             }
         }
-        self.watch.retain(|slot| !self.alarms.is_due(slot, now));
+        self.watch.retain(|slot| !self.timers.is_due(slot, now));
         Ok(())
     }
 
     /// Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
     pub fn shooter_left(&mut self, shooter: ActorId) {
         let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
-        for slot in self.alarms.waiting().chain(self.fresh.iter().copied()) {
+        for slot in self.timers.waiting().chain(self.fresh.iter().copied()) {
             if self.pellets.all[slot].shot.shooter == shooter {
                 let left = &mut self.pellets.extras_mut(slot).shooter_left;
                 *left = left.min(now);
@@ -256,27 +244,27 @@ impl Resolver {
     }
 
     /// The shot of each pellet that ended in the last step.
-    pub(super) fn finished(&self) -> &[ShotId] {
-        &self.findings.finished
+    pub(crate) fn finished(&self) -> &[ShotId] {
+        &self.output.finished
     }
 
     /// The endings that level changes have caused since the last step. Any that are left come out with the next.
-    pub(super) fn endings_between_steps(&mut self) -> &mut Vec<Ending> {
-        &mut self.findings.between_steps
+    pub(crate) fn endings_between_steps(&mut self) -> &mut Vec<Ending> {
+        &mut self.output.between_steps
     }
 
-    pub(super) fn keep_stretches(&mut self) {
-        self.findings.stretches = Some(Vec::with_capacity(findings::EXPECTED));
+    pub(crate) fn keep_stretches(&mut self) {
+        self.output.stretches = Some(Vec::with_capacity(EXPECTED));
     }
 
     /// What was flown in the last step, and the next stretch of each flight that is known to be clear.
-    pub(super) fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
-        let ahead = self.alarms.waiting().map(|slot| {
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
+        let ahead = self.timers.waiting().map(|slot| {
             let (pellet, (curve, swept)) = (&self.pellets.all[slot], self.progress(slot, self.resolved));
             let end = swept + (pellet.traced - swept) / f64::from(curve.chords_in(pellet.traced - swept));
             (pellet.shot, curve.position(swept), curve.position(end))
         });
-        self.findings.stretches.iter().flatten().copied().chain(ahead)
+        self.output.stretches.iter().flatten().copied().chain(ahead)
     }
 
     /// The first so many of those that are due have waited since the record at `previous`, and the rest are fresh.
@@ -288,18 +276,18 @@ impl Resolver {
             let (slot, watched) = (self.due[position], watched.contains(&position));
             let pellet = &self.pellets.all[slot];
             if watched && pellet.fizzles() && pellet.traced <= pellet.horizon(self.resolved) {
-                self.findings.finished.push(pellet.shot);
+                self.output.finished.push(pellet.shot);
                 self.pellets.remove(slot);
                 continue;
             }
             let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
-            let Some(errand) = self.turn(slot).fly(&mut curve, swept, watched) else { continue };
+            let Some(request) = self.turn(slot).fly(&mut curve, swept, watched) else { continue };
             match scouts.get_mut(sent) {
-                Some(scout) => scout.send_again(slot, &curve, &errand),
-                None => scouts.push(Scout::new(slot, &curve, &errand)),
+                Some(scout) => scout.send_again(slot, &curve, &request),
+                None => scouts.push(LevelTrace::new(slot, &curve, &request)),
             }
             self.set_out(sent as u32, &mut scouts[sent], &cover);
-            sent = (sent + 1) % MAX_SCOUTS;
+            sent = (sent + 1) % MAX_TRACES;
             if sent == 0 {
                 self.run_scouts(&mut scouts, level, &cover);
             }
@@ -319,7 +307,7 @@ impl Resolver {
     }
 
     #[inline(always)]
-    fn set_out(&mut self, index: u32, scout: &mut Scout, cover: &CoverBounds) {
+    fn set_out(&mut self, index: u32, scout: &mut LevelTrace, cover: &CoverBounds) {
         match scout.trace(cover) {
             Some(ray) => self.batch.push(index, ray),
             None => self.returned.push(index),
@@ -328,7 +316,7 @@ impl Resolver {
 
     /// Answers the scouts, with one batch of rays in each round, and lets each pellet fly on.
     #[inline(never)]
-    fn run_scouts(&mut self, scouts: &mut [Scout], level: &mut dyn Level, cover: &CoverBounds) {
+    fn run_scouts(&mut self, scouts: &mut [LevelTrace], level: &mut dyn Level, cover: &CoverBounds) {
         while !self.batch.is_empty() || !self.returned.is_empty() {
             self.batch.cast_and_follow(level, |index, hit| {
                 let (scout, environment) = (&mut scouts[index as usize], &self.settings.environment);
@@ -342,8 +330,8 @@ impl Resolver {
                 let scout = &mut scouts[index as usize];
                 let (slot, mut turn) = (scout.slot, self.turn(scout.slot));
                 turn.hear(scout);
-                if let Some(errand) = turn.fly(&mut scout.flight.curve, scout.swept, false) {
-                    scout.send_again(slot, &{ scout.flight.curve }, &errand);
+                if let Some(request) = turn.fly(&mut scout.flight.curve, scout.swept, false) {
+                    scout.send_again(slot, &{ scout.flight.curve }, &request);
                     self.set_out(index, scout, cover);
                 }
             }
@@ -351,19 +339,19 @@ impl Resolver {
     }
 
     #[inline]
-    fn turn(&mut self, slot: u32) -> Turn<'_> {
+    fn turn(&mut self, slot: u32) -> PelletStep<'_> {
         let entry = self.weapons.known(self.pellets.all[slot].weapon);
-        Turn {
+        PelletStep {
             slot,
             newest: self.resolved,
             dynamics: Dynamics { entry, environment: &self.settings.environment },
             history: &self.history,
             pellets: &mut self.pellets,
-            alarms: &mut self.alarms,
+            timers: &mut self.timers,
             watch: &mut self.watch,
             changes: &mut self.changes,
             splashes: &mut self.splashes,
-            findings: &mut self.findings,
+            output: &mut self.output,
         }
     }
 }

@@ -2,26 +2,33 @@
 
 use glam::DVec3;
 
-use super::Terms;
-use crate::flight::{Contact, Curve, Dynamics, Leg, Wear};
-use crate::shot::quantise::{self, Point};
-use crate::store::{Chain, Chains, Slab};
-use crate::world::{Body, SIMULTANEOUS, Viewpoint};
-use crate::{ActorId, ShotId, Source, Style, Team, WeaponId};
+use crate::base::chains::{Chain, Chains};
+use crate::base::id::{ActorId, ShotId, Team, WeaponId};
+use crate::base::name::Style;
+use crate::base::quantise::{self, Point};
+use crate::base::slab::Slab;
+use crate::base::time::SIMULTANEOUS;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::model::contact::Contact;
+use crate::model::leg::{Leg, Wear};
+use crate::model::shot::{Shot, Source};
+use crate::rewind::pose::Body;
+use crate::rewind::sweep::FriendFilter;
+use crate::server::terms::Terms;
 
 const NONE: u32 = u32::MAX;
 /// In place of a contact: the flight runs out where it has been traced to, and nothing comes of that.
 const FIZZLES: u32 = NONE - 1;
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
-pub(super) const RESERVED: usize = 4096;
+pub(crate) const RESERVED: usize = 4096;
 
 /// All that a plain pellet needs on its first arc.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pellet {
+pub(crate) struct Pellet {
     pub shot: ShotId,
     pub weapon: WeaponId,
     pub index: u16,
-    pub tick: i64,
+    pub timestamp: i64,
     /// The age up to which the level has been traced. That is within its arc, and is its contact's if it has one.
     pub traced: f64,
     team: Option<Team>,
@@ -33,7 +40,7 @@ pub(super) struct Pellet {
 
 /// What few pellets have.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Extras {
+pub(crate) struct PelletExtras {
     pub terms: Terms,
     pub style: Option<Style>,
     pub rides: Option<ActorId>,
@@ -42,7 +49,7 @@ pub(super) struct Extras {
     /// The targets that it has hit.
     pub struck: Chain,
     /// Viewers are told of each of its strikes.
-    pub narrated: bool,
+    pub server_traced: bool,
     /// Viewers know its path only if they have all of its earlier endings.
     pub turned: bool,
     /// The start of its arc, if that is not the first.
@@ -51,14 +58,14 @@ pub(super) struct Extras {
     pub leg_path: f64,
 }
 
-impl Extras {
+impl PelletExtras {
     pub const PLAIN: Self = Self {
         terms: Terms::PLAIN,
         style: None,
         rides: None,
         shooter_left: f64::INFINITY,
         struck: Chain::EMPTY,
-        narrated: false,
+        server_traced: false,
         turned: false,
         arc: None,
         leg_path: 0.0,
@@ -72,35 +79,46 @@ impl Extras {
 
 /// Whom a pellet and its splash can reach.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reach {
-    pub viewpoint: Viewpoint,
+pub(crate) struct TargetFilter {
+    pub friends: FriendFilter,
     pub ignore: [Option<ActorId>; 4],
     pub shooter_left: f64,
 }
 
-impl Reach {
+impl TargetFilter {
     #[inline]
     pub fn meets(&self, body: &Body, time: f64) -> bool {
-        let is_shooter = body.id == self.viewpoint.shooter && time <= self.shooter_left;
-        !is_shooter && !self.viewpoint.spares(body) && !self.ignore.contains(&Some(body.id))
+        let is_shooter = body.id == self.friends.shooter && time <= self.shooter_left;
+        !is_shooter && !self.friends.spares(body) && !self.ignore.contains(&Some(body.id))
     }
 }
 
 impl Pellet {
     #[inline]
-    pub fn new(shot: &crate::Shot, index: u16, team: Option<Team>, dynamics: Dynamics<'_>) -> Self {
-        let (weapon, tick, origin) = (shot.weapon, shot.tick, shot.origin);
+    pub fn new(shot: &Shot, index: u16, team: Option<Team>, dynamics: Dynamics<'_>) -> Self {
+        let (weapon, timestamp, origin) = (shot.weapon, shot.timestamp, shot.origin);
         let velocity = Leg::launch(shot, index, dynamics).velocity;
-        Self { shot: shot.id, weapon, index, tick, traced: 0.0, team, origin, velocity, extras: NONE, contact: NONE }
+        Self {
+            shot: shot.id,
+            weapon,
+            index,
+            timestamp,
+            traced: 0.0,
+            team,
+            origin,
+            velocity,
+            extras: NONE,
+            contact: NONE,
+        }
     }
 
     #[inline]
     pub fn launch(&self) -> f64 {
-        quantise::time_of(self.tick)
+        quantise::time_of(self.timestamp)
     }
 
     #[inline(always)]
-    pub fn curve(&self, extras: &Extras, dynamics: Dynamics<'_>) -> Curve {
+    pub fn curve(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> Curve {
         match &extras.arc {
             Some(arc) => Curve::new(arc, dynamics),
             None => Curve::new(&Leg::new(self.origin.position(), self.velocity), dynamics),
@@ -108,13 +126,13 @@ impl Pellet {
     }
 
     #[inline]
-    pub fn reach(&self, extras: &Extras) -> Reach {
-        let viewpoint = Viewpoint { shooter: self.shot.shooter, team: self.team, rides: extras.rides };
-        Reach { viewpoint, ignore: extras.terms.ignore, shooter_left: extras.shooter_left }
+    pub fn reach(&self, extras: &PelletExtras) -> TargetFilter {
+        let friends = FriendFilter { shooter: self.shot.shooter, team: self.team, rides: extras.rides };
+        TargetFilter { friends, ignore: extras.terms.ignore, shooter_left: extras.shooter_left }
     }
 
     #[inline]
-    pub fn source(&self, extras: &Extras) -> Source {
+    pub fn source(&self, extras: &PelletExtras) -> Source {
         Source { shot: self.shot, pellet: self.index, weapon: self.weapon, style: extras.style, tag: extras.terms.tag }
     }
 
@@ -142,10 +160,10 @@ impl Pellet {
 }
 
 #[derive(Debug)]
-pub(super) struct Pellets {
+pub(crate) struct Pellets {
     pub all: Slab<Pellet>,
     pub struck: Chains<ActorId>,
-    extras: Slab<Extras>,
+    extras: Slab<PelletExtras>,
     contacts: Slab<Contact>,
 }
 
@@ -170,14 +188,14 @@ impl Pellets {
     }
 
     #[inline]
-    pub fn extras(&self, slot: u32) -> &Extras {
-        self.extras.slots().get(self.all[slot].extras as usize).unwrap_or(&Extras::PLAIN)
+    pub fn extras(&self, slot: u32) -> &PelletExtras {
+        self.extras.slots().get(self.all[slot].extras as usize).unwrap_or(&PelletExtras::PLAIN)
     }
 
-    pub fn extras_mut(&mut self, slot: u32) -> &mut Extras {
+    pub fn extras_mut(&mut self, slot: u32) -> &mut PelletExtras {
         let pellet = &mut self.all[slot];
         if pellet.extras == NONE {
-            pellet.extras = self.extras.insert(Extras::PLAIN);
+            pellet.extras = self.extras.insert(PelletExtras::PLAIN);
         }
         &mut self.extras[pellet.extras]
     }

@@ -2,12 +2,18 @@
 
 use glam::DVec3;
 
-use super::Findings;
-use super::findings::EXPECTED;
-use super::pellet::{Pellets, Reach};
-use crate::flight::RayBatch;
-use crate::world::{Body, SIMULTANEOUS};
-use crate::{ActorId, Blast, Event, History, Hit, Level, Splash, Terms, Zone};
+use crate::base::id::ActorId;
+use crate::base::name::Zone;
+use crate::base::time::SIMULTANEOUS;
+use crate::geometry::level::Level;
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::weapon::definition::Splash;
+use crate::rewind::history::History;
+use crate::rewind::pose::Body;
+use crate::server::event::{Blast, Event, Hit};
+use crate::server::resolver::pellet::{Pellets, TargetFilter};
+use crate::server::resolver::step_output::{EXPECTED, StepOutput};
+use crate::server::terms::Terms;
 
 /// With more than this many waiting, a blast meets its shooter's newest pose.
 const MAX_WAITING: usize = 4096;
@@ -17,7 +23,7 @@ struct Burst {
     blast: Blast,
     open_air: DVec3,
     splash: Splash,
-    reach: Reach,
+    reach: TargetFilter,
     damage_scale: f64,
     body_lead: f64,
 }
@@ -47,7 +53,7 @@ impl Exposure {
 }
 
 #[derive(Debug)]
-pub(super) struct Splashes {
+pub(crate) struct Splashes {
     bursts: Vec<Burst>,
     exposures: Vec<Exposure>,
     /// Bursts that have not met their shooter's body, because it has not been recorded that far yet.
@@ -83,7 +89,7 @@ impl Splashes {
         self.expose(burst, blast.time, history, |body| {
             reach.meets(body, blast.time) && pellets.struck.iter(extras.struck).all(|&target| target != body.id)
         });
-        if reach.shooter_left == f64::INFINITY && !reach.ignore.contains(&Some(reach.viewpoint.shooter)) {
+        if reach.shooter_left == f64::INFINITY && !reach.ignore.contains(&Some(reach.friends.shooter)) {
             self.waiting.push(burst);
         }
     }
@@ -95,7 +101,7 @@ impl Splashes {
         history: &History,
         batch: &mut RayBatch,
         level: &mut dyn Level,
-        findings: &mut Findings,
+        output: &mut StepOutput,
     ) {
         if self.bursts.is_empty() && self.waiting.is_empty() {
             return;
@@ -103,7 +109,7 @@ impl Splashes {
         for index in (0..self.waiting.len()).rev() {
             if self.waiting[index].body_time() <= newest + SIMULTANEOUS || index >= MAX_WAITING {
                 let burst = self.waiting.swap_remove(index);
-                self.expose(burst, burst.body_time(), history, |body| body.id == burst.reach.viewpoint.shooter);
+                self.expose(burst, burst.body_time(), history, |body| body.id == burst.reach.friends.shooter);
             }
         }
         self.exposures.sort_unstable_by(|a, b| {
@@ -116,7 +122,7 @@ impl Splashes {
         for hitboxes in self.exposures.chunk_by(Exposure::same_target) {
             if let Some(exposure) = hitboxes.iter().find(|exposure| !exposure.covered) {
                 let hit = self.hit(exposure);
-                findings.report(hit.source, hit.time, Event::Hit(hit));
+                output.report(hit.source, hit.time, Event::Hit(hit));
             }
         }
         self.exposures.clear();

@@ -1,0 +1,272 @@
+//! The tracer pool and the link, joined.
+
+use crate::base::error::Error;
+use crate::base::id::{ActorId, WeaponId};
+use crate::client::effect::{Effect, Tracer, TracerHandle};
+use crate::client::link::{ClientLink, ClientLinkSettings};
+use crate::client::pool::TracerPool;
+use crate::client::pool::frame::Frame;
+use crate::client::pool::settings::{PoolCounts, PoolSettings};
+use crate::geometry::level::{Bounds, Level};
+use crate::model::environment::Environment;
+use crate::model::shooter::{Fire, Shooter};
+use crate::model::shot::Shot;
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
+use crate::net::receiver::delivery::Delivery;
+#[cfg(feature = "record")]
+use crate::record::client_hook::ClientHook;
+#[cfg(feature = "record")]
+use crate::record::recorder::Recorder;
+
+/// With this many effects waiting for a frame, deliveries stay in the link, whose queue has a bound.
+const MAX_WAITING_EFFECTS: usize = 2048;
+/// The longest frame that a held trigger makes up for, at the highest rate.
+const MAX_SHOTS_IN_A_CALL: usize = 512;
+
+/// The settings of a [`Client`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ClientSettings {
+    /// The size and the look of the tracer pool.
+    pub pool: PoolSettings,
+    /// The bounds of the link.
+    pub link: ClientLinkSettings,
+}
+
+/// One player's view of all shots: it fires and predicts its own, and draws everyone's. The host has one too.
+///
+/// Each frame: [`receive`](Self::receive) the server's packets, [`fire`](Self::fire) or [`trigger`](Self::trigger),
+/// [`trace`](Self::trace), [`update`](Self::update), draw the [`tracers`](Self::tracers) and the
+/// [`effects`](Self::effects), and [`send`](Self::send). The crate's front page has a whole example.
+#[derive(Debug)]
+pub struct Client {
+    pool: TracerPool,
+    link: ClientLink,
+    shooter: Option<Shooter>,
+    view_time: Option<f64>,
+    fired: Vec<Shot>,
+    #[cfg(feature = "record")]
+    hook: Option<Box<ClientHook>>,
+}
+
+impl Client {
+    /// A client that waits for the server's first packet, which brings its id and the environment.
+    pub fn new(weapons: Weapons, settings: ClientSettings) -> Result<Self, Error> {
+        let link = ClientLink::new(weapons.clone(), settings.link)?;
+        Ok(Self {
+            pool: TracerPool::new(weapons, Environment::default(), settings.pool)?,
+            link,
+            shooter: None,
+            view_time: None,
+            fired: Vec::with_capacity(MAX_SHOTS_IN_A_CALL),
+            #[cfg(feature = "record")]
+            hook: None,
+        })
+    }
+
+    /// Writes this player's shots to a recording from now on, with the poses that it draws near them.
+    ///
+    /// The recording may be the server's, or one of its own that is given to the report beside the server's.
+    #[cfg(feature = "record")]
+    pub fn set_recorder(&mut self, recorder: &Recorder) {
+        self.hook = Some(Box::new(ClientHook::new(recorder)));
+    }
+
+    /// This player's id, once the server has been heard from. Until then it cannot fire.
+    pub fn id(&self) -> Option<ActorId> {
+        self.shooter.as_ref().map(|shooter| shooter.next_shot().shooter)
+    }
+
+    /// The server's environment, once it has been heard from.
+    pub fn environment(&self) -> Option<&Environment> {
+        self.shooter.as_ref().map(|_| self.pool.environment())
+    }
+
+    /// The time of the newest record that the server has resolved, for a [`ViewClock`](crate::ViewClock).
+    pub fn server_time(&self) -> Option<f64> {
+        self.link.server_time()
+    }
+
+    /// The weapon table.
+    pub fn weapons(&self) -> &Weapons {
+        self.pool.weapons()
+    }
+
+    /// Appends a weapon in mid-match.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        self.link.add_weapon(weapon.clone())?;
+        self.pool.add_weapon(weapon)
+    }
+
+    /// Checks that this machine has every weapon that the server has told of so far.
+    pub fn check_weapons(&self) -> Result<(), Error> {
+        self.link.check_weapons()
+    }
+
+    /// Takes one packet from the server. A bad one is dropped whole and counted; a repeated or outdated one is ignored.
+    pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
+        let (pool, shooter) = (&mut self.pool, &mut self.shooter);
+        let has_room = pool.coming().len() < MAX_WAITING_EFFECTS / 2;
+        self.link.receive_with(packet, has_room.then_some(|delivery: Delivery| apply(delivery, pool, shooter)))?;
+        self.deliver();
+        Ok(())
+    }
+
+    /// Pulls the trigger once. The next frame has the flash and the tracer. A pull that comes too early fires nothing.
+    pub fn fire(&mut self, fire: &Fire) -> Result<Option<Shot>, Error> {
+        self.room_for(fire.weapon)?;
+        let shooter = self.shooter.as_mut().ok_or(Error::NotConnected)?;
+        let Some(shot) = shooter.fire(self.pool.weapons(), fire)? else { return Ok(None) };
+        self.link.request(&shot)?;
+        #[cfg(feature = "record")]
+        self.hook.iter_mut().for_each(|hook| hook.fired(&shot, &self.pool));
+        self.pool.predict(&shot, fire.tag).map(|()| Some(shot))
+    }
+
+    /// Automatic fire. Call it every frame with the state of the trigger; it gives the shots that it fired.
+    ///
+    /// The rate is exact at any frame rate. Shots that fell due between two calls start from where the eye then was.
+    pub fn trigger(&mut self, down: bool, fire: &Fire) -> Result<&[Shot], Error> {
+        let room = if down { self.room_for(fire.weapon)?.min(MAX_SHOTS_IN_A_CALL) } else { 0 };
+        self.fired.clear();
+        if let Some(shooter) = &mut self.shooter {
+            shooter.trigger_at_most(room, self.pool.weapons(), down, fire, |shot| self.fired.push(shot))?;
+        }
+        for shot in &self.fired {
+            self.link.request(shot)?;
+            #[cfg(feature = "record")]
+            self.hook.iter_mut().for_each(|hook| hook.fired(shot, &self.pool));
+            self.pool.predict(shot, fire.tag)?;
+        }
+        Ok(&self.fired)
+    }
+
+    /// How many of this player's shots the server has neither accepted nor refused yet.
+    pub fn unanswered(&self) -> usize {
+        self.link.unanswered()
+    }
+
+    /// The earliest view time at which the weapon fires again.
+    pub fn ready_at(&self, weapon: WeaponId) -> f64 {
+        self.shooter.as_ref().map_or(f64::NEG_INFINITY, |shooter| shooter.ready_at(weapon))
+    }
+
+    /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
+    ///
+    /// A tracer is never drawn further than it has been traced.
+    pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
+        self.pool.trace(view_time, level)
+    }
+
+    /// Draws a frame: replaces the tracers and the effects. It needs no level.
+    ///
+    /// The view time may stand still, but goes back only through [`Self::jump_to`].
+    pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
+        self.pool.update(frame)?;
+        #[cfg(feature = "record")]
+        if self.hook.take_if(|hook| !hook.is_running()).is_none()
+            && let (Some(id), Some(hook)) = (self.id(), &mut self.hook)
+        {
+            hook.drew(id, frame, &self.pool);
+        }
+        self.view_time = Some(frame.view_time);
+        self.deliver();
+        Ok(())
+    }
+
+    /// The last frame's tracers, densely packed.
+    pub fn tracers(&self) -> &[Tracer] {
+        self.pool.tracers()
+    }
+
+    /// The last frame's effects, in the order that they must be applied.
+    pub fn effects(&self) -> &[Effect] {
+        self.pool.effects()
+    }
+
+    /// One of the last frame's tracers; `None` if the handle is stale.
+    pub fn tracer(&self, handle: TracerHandle) -> Option<&Tracer> {
+        self.pool.tracer(handle)
+    }
+
+    /// Stops drawing a tracer. Its impacts still come. A stale handle does nothing.
+    pub fn release(&mut self, handle: TracerHandle) {
+        self.pool.release(handle);
+    }
+
+    /// Gives at least one packet, once the server has been heard from. Call it at the game's send rate.
+    pub fn send(&mut self, send: impl FnMut(&[u8])) {
+        if let Some(view_time) = self.view_time.or(self.link.server_time()) {
+            // Both times have been checked.
+            _ = self.link.send(view_time, send);
+        }
+    }
+
+    /// Says that this machine's level has changed inside a box. Best done when the view time reaches the change.
+    pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
+        self.pool.level_changed(bounds)
+    }
+
+    /// Says that the view time has jumped, either way. Tracers ease to their new places, and no shot is lost.
+    ///
+    /// After a jump back, a weapon waits until it is ready on the new timeline, as the server's rate check demands.
+    pub fn jump_to(&mut self, view_time: f64) -> Result<(), Error> {
+        self.pool.jump_to(view_time)?;
+        self.view_time = Some(view_time);
+        self.shooter.iter_mut().for_each(Shooter::forget_held_triggers);
+        Ok(())
+    }
+
+    /// Changes [`PoolSettings::catch_up`] for the tracers that start from now on.
+    pub fn set_catch_up(&mut self, seconds: f64) -> Result<(), Error> {
+        self.pool.set_catch_up(seconds)
+    }
+
+    /// How full the pool is, and has been.
+    pub fn pool_counts(&self) -> PoolCounts {
+        self.pool.counts()
+    }
+
+    /// Packets that were dropped as malformed or of another version.
+    pub fn bad_packets(&self) -> u64 {
+        self.link.bad_packets()
+    }
+
+    fn room_for(&mut self, weapon: WeaponId) -> Result<usize, Error> {
+        self.pool.room_for(weapon, self.link.room_for(weapon)?)
+    }
+
+    fn deliver(&mut self) {
+        while self.pool.coming().len() < MAX_WAITING_EFFECTS
+            && let Some(delivery) = self.link.next_delivery()
+        {
+            apply(delivery, &mut self.pool, &mut self.shooter);
+        }
+    }
+}
+
+#[inline(always)]
+fn apply(delivery: Delivery, pool: &mut TracerPool, shooter: &mut Option<Shooter>) {
+    let effect = match delivery {
+        Delivery::Welcome { first_shot, environment } => {
+            *shooter = Some(Shooter::starting_at(first_shot));
+            return pool.restart(environment);
+        }
+        // The pool counts the shots that it has no room for.
+        Delivery::Shot { shot, in_air: false } => return drop(pool.show(&shot)),
+        Delivery::Shot { shot, in_air: true } => return drop(pool.show_in_air(&shot)),
+        Delivery::Ending(ending) => return pool.end(&ending),
+        Delivery::Accepted(shot) => return pool.accept(shot),
+        Delivery::Amended(shot) => return pool.amend(&shot),
+        Delivery::EndingsUntil(time) => return pool.endings_heard(time),
+        Delivery::VerdictsUntil(time) => return pool.verdicts_heard(time),
+        Delivery::MissingWeapon { shot, fingerprint } => Effect::MissingWeapon { shot, fingerprint },
+        Delivery::Confirmed(hit) => Effect::Confirm { hit, tag: pool.tag(hit.shot) },
+        Delivery::Refused(shot, reason) => {
+            pool.cancel(shot);
+            Effect::Refuse { shot, reason, tag: pool.tag(shot) }
+        }
+    };
+    pool.coming().push(effect);
+}

@@ -1,0 +1,266 @@
+//! The resolver and the link, joined.
+
+use crate::base::error::Error;
+use crate::base::id::{ActorId, WeaponId};
+use crate::base::limits;
+use crate::geometry::level::{Bounds, Level};
+use crate::model::ending::Ending;
+use crate::model::shot::Shot;
+use crate::model::target::Target;
+use crate::model::verdict::Reason;
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
+#[cfg(feature = "record")]
+use crate::record::chunk::Tag;
+#[cfg(feature = "record")]
+use crate::record::recorder::Recorder;
+#[cfg(feature = "record")]
+use crate::record::server_hook::{RecordingLevel, RecordingRules, ServerHook};
+use crate::server::checks::request::Request;
+use crate::server::event::Event;
+use crate::server::link::ServerLink;
+use crate::server::link::settings::ClientCounts;
+use crate::server::relevance::viewers::Viewers;
+use crate::server::resolver::Resolver;
+use crate::server::rules::Rules;
+use crate::server::settings::ServerSettings;
+use crate::server::terms::Terms;
+
+/// The authority on shots: it checks clients' requests, finds all damage, and tells every viewer.
+///
+/// Each tick: [`receive`](Self::receive) the clients' packets, [`record`](Self::record) the poses that the game
+/// replicates, [`step`](Self::step), read the [`events`](Self::events), and [`send`](Self::send).
+/// The crate's front page has a whole example.
+#[derive(Debug)]
+pub struct Server {
+    resolver: Resolver,
+    link: ServerLink,
+    viewers: Viewers,
+    events: Vec<Event>,
+    /// The game's own shots since the last step, with their tags.
+    fired: Vec<(Shot, u64)>,
+    #[cfg(feature = "record")]
+    hook: ServerHook,
+}
+
+impl Server {
+    /// A server with no clients, poses or shots.
+    pub fn new(weapons: Weapons, settings: ServerSettings) -> Result<Self, Error> {
+        let link = ServerLink::new(weapons.clone(), settings.resolver.environment, settings.link)?;
+        let mut resolver = Resolver::new(weapons, settings.resolver)?;
+        if let Some(distance) = settings.relevance {
+            limits::within("relevance", distance, 0.0, f64::MAX)?;
+            resolver.keep_stretches();
+        }
+        Ok(Self {
+            resolver,
+            link,
+            viewers: Viewers::new(settings.resolver.max_pellets, settings.link.max_clients, settings.relevance),
+            events: Vec::with_capacity(2048),
+            fired: Vec::with_capacity(1024),
+            #[cfg(feature = "record")]
+            hook: ServerHook::new(settings),
+        })
+    }
+
+    /// Writes everything that this server is given and finds from now on to a recording, which holds one server.
+    ///
+    /// A recording that starts after the server's first call gives a report, but cannot be replayed.
+    #[cfg(feature = "record")]
+    pub fn set_recorder(&mut self, recorder: &Recorder) -> Result<(), Error> {
+        self.hook.start(recorder, self.resolver.weapons())
+    }
+
+    /// The weapon table.
+    pub fn weapons(&self) -> &Weapons {
+        self.resolver.weapons()
+    }
+
+    /// Appends a weapon in mid-match. Clients must add the same definition to see or fire it.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        self.link.add_weapon(weapon.clone())?;
+        #[cfg(feature = "record")]
+        self.hook.weapon(&weapon);
+        self.resolver.add_weapon(weapon)
+    }
+
+    /// Starts a connection for the actor with this id. It sees what is still in the air, and holds no weapon yet.
+    pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Join, &client);
+        if self.fired.iter().any(|(shot, _)| shot.id.shooter == client) {
+            return Err(Error::IdInUse(client));
+        }
+        self.link.join(client)?;
+        self.resolver.shooter_left(client);
+        self.link.seats().of(client).into_iter().for_each(|seat| self.viewers.seat(seat));
+        Ok(())
+    }
+
+    /// Ends a connection. Its shots in flight keep their credit and team; whoever takes its id inherits nothing.
+    pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Leave, &client);
+        self.unseat(client)
+    }
+
+    fn unseat(&mut self, client: ActorId) -> Result<(), Error> {
+        self.viewers.vacate(self.link.seats().of(client).ok_or(Error::UnknownClient(client))?);
+        self.resolver.shooter_left(client);
+        self.link.leave(client)
+    }
+
+    /// Sets the weapons that a client may fire.
+    pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Give, &(client, weapons));
+        self.link.give(client, weapons)
+    }
+
+    /// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+    pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Died, &(client, time));
+        self.link.died(client, time)
+    }
+
+    /// Says that a dead client's player is alive again from `time`.
+    pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Respawned, &(client, time));
+        self.link.respawned(client, time)
+    }
+
+    /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
+    pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::LimitRewind, &(client, seconds));
+        self.link.limit_rewind(client, seconds)
+    }
+
+    /// What a client has done since it joined.
+    pub fn client_counts(&self, client: ActorId) -> Option<&ClientCounts> {
+        self.link.client_counts(client)
+    }
+
+    /// Takes one packet from a client. A bad one is dropped whole and counted.
+    pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        self.hook.receive(client, packet);
+        self.link.receive(client, packet)
+    }
+
+    /// Adds every target's pose at `time`: just those that the game replicates, at the precision that it sends them.
+    ///
+    /// Shooters must be among them. Flights are resolved up to the newest record.
+    pub fn record(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
+        self.resolver.record(time, targets)?;
+        #[cfg(feature = "record")]
+        self.hook.poses(time, targets);
+        Ok(())
+    }
+
+    /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
+    pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
+        if self.link.seats().of(shot.id.shooter).is_some() {
+            return Err(Error::IdInUse(shot.id.shooter));
+        }
+        self.resolver.fire(shot, terms)?;
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Fire, &(shot, terms));
+        self.fired.push((*shot, terms.tag));
+        Ok(())
+    }
+
+    /// Says that the level has changed inside a box. Only flights that cross it are traced again.
+    pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
+        self.resolver.level_changed(bounds)?;
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::LevelChanged, &bounds);
+        let waits = |ending: &Ending| self.fired.iter().any(|(shot, _)| shot.id == ending.shot);
+        self.resolver.endings_between_steps().retain(|ending| {
+            waits(ending) || {
+                self.viewers.audiences.end(ending, &mut self.link);
+                false
+            }
+        });
+        Ok(())
+    }
+
+    /// Judges the requests that have arrived by `now`, and flies every shot up to the newest record.
+    pub fn step(&mut self, now: f64, level: &mut dyn Level) -> Result<(), Error> {
+        self.step_with(now, level, &mut |_: &mut Request| {})
+    }
+
+    /// As [`Self::step`], with the game's own rules.
+    pub fn step_with(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        #[cfg(feature = "record")]
+        if let Some(recorder) = self.hook.for_step() {
+            let mut level = RecordingLevel::begin_step(&recorder, now, level);
+            self.advance(now, &mut level, &mut RecordingRules(rules, &recorder))?;
+            level.end_step(now, &self.events);
+            return Ok(());
+        }
+        self.advance(now, level, rules)
+    }
+
+    fn advance(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        self.judge(now, level, rules)?;
+        self.resolver.step(level);
+        self.viewers.tell(now, &self.events, &self.resolver, &mut self.link, |shot, viewer| rules.shows(shot, viewer));
+        self.events.extend_from_slice(self.resolver.events());
+        while let Some((client, reason)) = self.link.failed_client() {
+            self.unseat(client)?;
+            self.events.push(Event::Dropped { client, reason });
+        }
+        Ok(())
+    }
+
+    /// What the last step found.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Gives at least one packet for each client. Call it at the game's send rate, after a step.
+    pub fn send(&mut self, send: impl FnMut(ActorId, &[u8])) {
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Send, &[0_u8; 0]);
+        self.link.send(send);
+    }
+
+    /// How many pellets are in flight.
+    pub fn in_flight(&self) -> usize {
+        self.resolver.in_flight()
+    }
+
+    /// How many rays the level has been asked for so far.
+    pub fn rays_cast(&self) -> u64 {
+        self.resolver.rays_cast() + self.link.rays_cast()
+    }
+
+    fn judge(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
+        let requests = self.link.check(now, self.resolver.history(), level)?;
+        self.events.clear();
+        self.events.extend(self.fired.drain(..).map(|(shot, tag)| Event::Shot { shot, clamped: false, tag }));
+        for request in requests {
+            if request.refusal().is_none() {
+                rules.judge(request);
+            }
+            if request.refusal().is_none()
+                && let Err(error) = self.resolver.fire(&request.shot(), &request.terms)
+            {
+                request.refuse_for(if matches!(error, Error::Full { .. }) { Reason::Overload } else { Reason::Game });
+            }
+            self.events.push(match request.refusal() {
+                Some(reason) => Event::Refused { shot: *request.claimed(), reason },
+                None => Event::Shot { shot: request.shot(), clamped: request.is_clamped(), tag: request.terms.tag },
+            });
+        }
+        self.link.answer();
+        self.events.sort_unstable_by_key(|event| match event {
+            Event::Shot { shot, .. } | Event::Refused { shot, .. } => Some((shot.timestamp, shot.id)),
+            _ => None,
+        });
+        Ok(())
+    }
+}

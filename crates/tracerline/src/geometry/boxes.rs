@@ -1,0 +1,98 @@
+//! Finds, in vector lanes, the targets that a segment may touch.
+//!
+//! The test is loose by more than its rounding, so every vector width leads to the same hits.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level as Instructions, dispatch, f32x16};
+use glam::Vec3A;
+
+use crate::geometry::extent::{Extent, FatSegment};
+
+pub(crate) const LANES: usize = 16;
+/// Blocks whose answers fit one mask.
+const GROUP: usize = 64 / LANES;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct BoxLanes {
+    center: [[f32; LANES]; 3],
+    half: [[f32; LANES]; 3],
+}
+
+/// One box for each target of a record, which holds it until the next.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Boxes {
+    /// The lanes beyond `len` hold boxes that nothing touches.
+    blocks: Vec<BoxLanes>,
+    len: usize,
+}
+
+impl Boxes {
+    /// Makes room for so many boxes, all of which must then be set.
+    pub fn resize(&mut self, count: usize) {
+        let nothing = BoxLanes { center: [[0.0; LANES]; 3], half: [[Extent::NOTHING.half.x; LANES]; 3] };
+        self.len = count;
+        self.blocks.truncate(count / LANES);
+        self.blocks.resize(count.div_ceil(LANES), nothing);
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, extent: Extent) {
+        let block = &mut self.blocks[index / LANES];
+        for axis in 0..3 {
+            block.center[axis][index % LANES] = extent.center[axis];
+            block.half[axis][index % LANES] = extent.half[axis];
+        }
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Extent> {
+        (0..self.len).map(|index| self.get(index))
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> Extent {
+        let BoxLanes { center, half } = &self.blocks[index / LANES];
+        let lane = |rows: &[[f32; LANES]; 3]| {
+            Vec3A::new(rows[0][index % LANES], rows[1][index % LANES], rows[2][index % LANES])
+        };
+        Extent { center: lane(center), half: lane(half) }
+    }
+
+    /// Visits each box that the segment may touch.
+    #[inline]
+    pub fn visit(&self, instructions: Instructions, segment: &FatSegment, mut visit: impl FnMut(usize)) {
+        let (middle, half_span, margin) = (segment.middle.to_array(), segment.half_span.to_array(), segment.margin);
+        for (group, blocks) in self.blocks.chunks(GROUP).enumerate() {
+            let mut near = dispatch!(instructions, simd => overlaps(simd, blocks, middle, half_span, margin));
+            while near != 0 {
+                visit(group * 64 + near.trailing_zeros() as usize);
+                near &= near - 1;
+            }
+        }
+    }
+}
+
+/// The separating-axis test of a segment against boxes. It has no division, so no NaN can arise.
+#[inline(always)]
+fn overlaps<S: Simd>(simd: S, blocks: &[BoxLanes], middle: [f32; 3], half_span: [f32; 3], margin: f32) -> u64 {
+    let [along_x, along_y, along_z] = half_span;
+    let [reach_x, reach_y, reach_z] = [along_x.abs(), along_y.abs(), along_z.abs()];
+    let mut near = 0;
+    for (index, block) in blocks.iter().enumerate() {
+        let x = f32x16::load_array_ref(simd, &block.center[0]) - middle[0];
+        let y = f32x16::load_array_ref(simd, &block.center[1]) - middle[1];
+        let z = f32x16::load_array_ref(simd, &block.center[2]) - middle[2];
+        let half_x = f32x16::load_array_ref(simd, &block.half[0]) + margin;
+        let half_y = f32x16::load_array_ref(simd, &block.half[1]) + margin;
+        let half_z = f32x16::load_array_ref(simd, &block.half[2]) + margin;
+        let touches = x.abs().simd_le(half_x + reach_x)
+            & y.abs().simd_le(half_y + reach_y)
+            & z.abs().simd_le(half_z + reach_z)
+            & (y * along_z - z * along_y).abs().simd_le(half_y * reach_z + half_z * reach_y)
+            & (z * along_x - x * along_z).abs().simd_le(half_z * reach_x + half_x * reach_z)
+            & (x * along_y - y * along_x).abs().simd_le(half_x * reach_y + half_y * reach_x);
+        near |= touches.to_bitmask() << (index * LANES);
+    }
+    near
+}

@@ -1,0 +1,45 @@
+//! A line segment against a point, a sphere and a box. These tests decide hits, so they are plain 64-bit arithmetic.
+
+use glam::DVec3;
+
+pub(crate) fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
+    let span = to - from;
+    if span.length_squared() < 1e-24 {
+        return from;
+    }
+    from + span * ((point - from).dot(span) / span.length_squared()).clamp(0.0, 1.0)
+}
+
+/// The fractions of `span` between which a segment is inside a sphere round the origin.
+#[inline]
+pub(crate) fn pass_sphere(from: DVec3, span: DVec3, radius: f64) -> Option<(f64, f64)> {
+    let squared = span.length_squared();
+    if squared < 1e-24 {
+        return (from.length_squared() <= radius * radius).then_some((0.0, 1.0));
+    }
+    // Measured from the closest approach, which keeps its precision on a long ray.
+    let closest = -from.dot(span) / squared;
+    let spare = radius * radius - (from + span * closest).length_squared();
+    if spare < 0.0 {
+        return None;
+    }
+    let half = (spare / squared).sqrt();
+    (closest + half >= 0.0 && closest - half <= 1.0).then(|| ((closest - half).max(0.0), (closest + half).min(1.0)))
+}
+
+/// The fraction of `span` after which a segment enters a box round the origin.
+pub(crate) fn enter_box(from: DVec3, span: DVec3, half: DVec3) -> Option<f64> {
+    let (mut enter, mut leave): (f64, f64) = (0.0, 1.0);
+    for axis in 0..3 {
+        if span[axis] == 0.0 {
+            if from[axis].abs() > half[axis] {
+                return None;
+            }
+            continue;
+        }
+        let face = half[axis].copysign(span[axis]);
+        enter = enter.max((-face - from[axis]) / span[axis]);
+        leave = leave.min((face - from[axis]) / span[axis]);
+    }
+    (enter <= leave).then_some(enter)
+}

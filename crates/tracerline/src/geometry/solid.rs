@@ -1,0 +1,168 @@
+//! The geometry of one hitbox at one moment. These tests decide hits, so they are plain 64-bit arithmetic.
+
+use glam::{DQuat, DVec3, Quat, Vec3};
+
+use crate::geometry::segment::{enter_box, pass_sphere};
+use crate::geometry::shape::Shape;
+
+/// A hitbox about its own centre. A sphere is a capsule with no length.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "it is hidden")]
+pub enum Solid {
+    Capsule { half_axis: DVec3, radius: f64 },
+    Cuboid { half: DVec3, rotation: DQuat },
+}
+
+impl Solid {
+    /// The shape's centre, and the rest of it.
+    #[inline]
+    pub fn of(shape: &Shape) -> (DVec3, Self) {
+        let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
+        match *shape {
+            Shape::Sphere { center, radius } => {
+                (wide(center), Self::Capsule { half_axis: DVec3::ZERO, radius: radius.into() })
+            }
+            Shape::Capsule { a, b, radius } => {
+                let half_axis = (wide(b) - wide(a)) * 0.5;
+                (wide(a) + half_axis, Self::Capsule { half_axis, radius: radius.into() })
+            }
+            Shape::Cuboid { center, half, rotation } => {
+                (wide(center), Self::Cuboid { half: wide(half), rotation: unit_rotation(rotation) })
+            }
+        }
+    }
+
+    /// No point of it is further than this from its centre.
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        match *self {
+            Self::Capsule { half_axis, radius } => half_axis.length() + radius,
+            Self::Cuboid { half, .. } => half.length(),
+        }
+    }
+
+    /// Its form a fraction of the way to `next`.
+    pub fn blend(&self, next: &Self, fraction: f64) -> Self {
+        match (*self, *next) {
+            (Self::Capsule { half_axis, radius }, Self::Capsule { half_axis: next_axis, radius: next_radius }) => {
+                Self::Capsule {
+                    half_axis: half_axis + (next_axis - half_axis) * fraction,
+                    radius: radius + (next_radius - radius) * fraction,
+                }
+            }
+            (Self::Cuboid { half, rotation }, Self::Cuboid { half: next_half, rotation: next_rotation }) => {
+                Self::Cuboid {
+                    half: half + (next_half - half) * fraction,
+                    rotation: slerp(rotation, next_rotation, fraction),
+                }
+            }
+            _ => *self,
+        }
+    }
+
+    /// The furthest that its surface moves about its centre on the way to `next`.
+    pub fn change(&self, next: &Self) -> f64 {
+        match (*self, *next) {
+            (Self::Capsule { half_axis, radius }, Self::Capsule { half_axis: next_axis, radius: next_radius }) => {
+                half_axis.distance(next_axis) + (radius - next_radius).abs()
+            }
+            (Self::Cuboid { half, rotation }, Self::Cuboid { half: next_half, rotation: next_rotation }) => {
+                half.distance(next_half) + half.max(next_half).length() * angle_bound(rotation, next_rotation)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// The fraction of `span` after which a ball of radius `margin` first touches it; 0 if it starts in touch.
+    pub fn enter(&self, from: DVec3, span: DVec3, margin: f64) -> Option<f64> {
+        match *self {
+            Self::Capsule { half_axis, radius } => enter_capsule(from, span, half_axis, radius + margin),
+            Self::Cuboid { half, rotation } => {
+                enter_rounded_box(rotation.conjugate() * from, rotation.conjugate() * span, half, margin)
+            }
+        }
+    }
+
+    /// The point of it that is nearest to `point`, which is `point` itself if that is inside.
+    pub fn nearest(&self, point: DVec3) -> DVec3 {
+        match *self {
+            Self::Capsule { half_axis, radius } => {
+                let on_axis = nearest_on_axis(point, half_axis);
+                on_axis + (point - on_axis).clamp_length_max(radius)
+            }
+            Self::Cuboid { half, rotation } => rotation * (rotation.conjugate() * point).clamp(-half, half),
+        }
+    }
+
+    /// The outward normal at a point on or near its surface.
+    pub fn normal(&self, point: DVec3) -> DVec3 {
+        match *self {
+            Self::Capsule { half_axis, .. } => (point - nearest_on_axis(point, half_axis)).normalize_or(DVec3::Y),
+            Self::Cuboid { half, rotation } => {
+                let local = rotation.conjugate() * point;
+                let axis = (local.abs() - half).max_position();
+                rotation * DVec3::AXES[axis] * local[axis].signum()
+            }
+        }
+    }
+}
+
+/// A game's quaternion, widened and of unit length.
+#[inline]
+pub fn unit_rotation(rotation: [f32; 4]) -> DQuat {
+    Quat::from_array(rotation).as_dquat().normalize()
+}
+
+/// At least the angle between two rotations, the short way, and at most 11 % more.
+#[inline]
+pub(crate) fn angle_bound(from: DQuat, to: DQuat) -> f64 {
+    2.23 * (from - to).length_squared().min((from + to).length_squared()).sqrt()
+}
+
+/// Turns at an even rate, the short way.
+#[doc(hidden)]
+pub fn slerp(from: DQuat, to: DQuat, fraction: f64) -> DQuat {
+    let cosine = from.dot(to);
+    let to = if cosine < 0.0 { -to } else { to };
+    let (mut keep, mut take) = (1.0 - fraction, fraction);
+    if cosine.abs() < 0.998 {
+        let angle = libm::acos(cosine.abs());
+        (keep, take) = (libm::sin(keep * angle), libm::sin(take * angle));
+    }
+    (from * keep + to * take).normalize()
+}
+
+fn nearest_on_axis(point: DVec3, half_axis: DVec3) -> DVec3 {
+    let squared = half_axis.length_squared();
+    if squared < 1e-24 { DVec3::ZERO } else { half_axis * (point.dot(half_axis) / squared).clamp(-1.0, 1.0) }
+}
+
+fn enter_capsule(from: DVec3, span: DVec3, half_axis: DVec3, radius: f64) -> Option<f64> {
+    let squared = half_axis.length_squared();
+    if squared < 1e-24 {
+        return Some(pass_sphere(from, span, radius)?.0);
+    }
+    let (start, climb) = (from.dot(half_axis) / squared, span.dot(half_axis) / squared);
+    let (enter, _) = pass_sphere(from - half_axis * start, span - half_axis * climb, radius)?;
+    let height = start + climb * enter;
+    if height.abs() <= 1.0 {
+        return Some(enter);
+    }
+    // It met the endless cylinder beyond one end, so only that end's ball can be first.
+    Some(pass_sphere(from - half_axis * height.signum(), span, radius)?.0)
+}
+
+/// A box grown by a ball is three longer boxes and a capsule on each edge.
+fn enter_rounded_box(from: DVec3, span: DVec3, half: DVec3, margin: f64) -> Option<f64> {
+    let loose = enter_box(from, span, half + margin)?;
+    if margin == 0.0 {
+        return Some(loose);
+    }
+    let parts = (0..3).flat_map(|axis| {
+        let [along, across, up] = [axis, (axis + 1) % 3, (axis + 2) % 3].map(|axis| DVec3::AXES[axis] * half);
+        let edges = [across + up, across - up, up - across, -across - up];
+        let faces = enter_box(from, span, half + DVec3::AXES[axis] * margin);
+        edges.map(|middle| enter_capsule(from - middle, span, along, margin)).into_iter().chain([faces])
+    });
+    parts.flatten().reduce(f64::min)
+}

@@ -1,0 +1,31 @@
+//! Spread that heats and cools. The shooter and the server's check both use it.
+
+use crate::model::weapon::definition::Weapon;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Barrel {
+    heat: f64,
+    last_shot: f64,
+}
+
+impl Barrel {
+    pub const COLD: Self = Self { heat: 0.0, last_shot: 0.0 };
+
+    /// The spread of a shot at `time`, in degrees.
+    pub fn spread(&self, weapon: &Weapon, time: f64) -> f64 {
+        weapon.spread + self.heat_at(weapon, time)
+    }
+
+    pub fn fire(&mut self, weapon: &Weapon, time: f64) {
+        if let Some(heat) = weapon.heat {
+            *self = Self { heat: (self.heat_at(weapon, time) + heat.per_shot).min(heat.max), last_shot: time };
+        }
+    }
+
+    fn heat_at(&self, weapon: &Weapon, time: f64) -> f64 {
+        weapon.heat.map_or(0.0, |heat| {
+            let cooled_for = (time - self.last_shot - heat.delay).max(0.0);
+            (self.heat - heat.cooling * cooled_for).max(0.0)
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! What there is: weapons, shots, shooters, targets, and how flights turn and end.
+
+pub(crate) mod contact;
+pub(crate) mod ending;
+pub(crate) mod environment;
+pub(crate) mod heat;
+pub(crate) mod leg;
+pub(crate) mod shooter;
+pub(crate) mod shot;
+pub(crate) mod target;
+pub(crate) mod verdict;
+pub(crate) mod weapon;

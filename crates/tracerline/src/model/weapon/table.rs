@@ -1,0 +1,93 @@
+//! The append-only table of weapons.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::base::error::Error;
+use crate::base::id::WeaponId;
+use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::entry::WeaponEntry;
+
+pub(crate) const MAX_WEAPONS: usize = 4096;
+
+/// An append-only table of up to 4,096 immutable weapons.
+///
+/// To change a weapon in mid-match, add its new definition: shots in flight keep the old one. Machines match their
+/// entries by fingerprint, so their tables need not be in the same order.
+#[derive(Clone, Debug, Default)]
+pub struct Weapons {
+    entries: Vec<Arc<WeaponEntry>>,
+    newest: BTreeMap<String, WeaponId>,
+}
+
+impl Weapons {
+    /// An empty table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Checks and appends a definition. One that is already in the table keeps its id.
+    pub fn add(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
+        let entry = WeaponEntry::new(weapon)?;
+        let name = entry.weapon.name.clone();
+        let id = match self.with_fingerprint(entry.fingerprint) {
+            Some(id) if self.known(id).weapon == entry.weapon => id,
+            Some(id) => {
+                let cause = format!("gives it the fingerprint of `{}`; rename it", self.known(id).weapon.name);
+                return Err(Error::InvalidWeapon { weapon: name, key: vec!["name".into()], cause });
+            }
+            None if self.len() == MAX_WEAPONS => return Err(Error::Full { limit: "weapons", capacity: MAX_WEAPONS }),
+            None => {
+                self.entries.push(Arc::new(entry));
+                WeaponId(self.len() as u16 - 1)
+            }
+        };
+        self.newest.insert(name, id);
+        Ok(id)
+    }
+
+    /// The definition that was last added under this name.
+    pub fn id(&self, name: &str) -> Option<WeaponId> {
+        self.newest.get(name).copied()
+    }
+
+    /// The definition with this id.
+    pub fn get(&self, id: WeaponId) -> Option<&Weapon> {
+        self.entry(id).ok().map(|entry| &entry.weapon)
+    }
+
+    /// A hash of the whole definition, the same on every machine.
+    pub fn fingerprint(&self, id: WeaponId) -> Option<u32> {
+        self.entry(id).ok().map(|entry| entry.fingerprint)
+    }
+
+    /// Every definition, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (WeaponId, &Weapon)> {
+        (0..).map(WeaponId).zip(self.entries.iter().map(|entry| &entry.weapon))
+    }
+
+    /// The number of definitions.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no definitions.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn entry(&self, id: WeaponId) -> Result<&WeaponEntry, Error> {
+        self.entries.get(usize::from(id.0)).map_or_else(|| Err(Error::UnknownWeapon(id)), |entry| Ok(&**entry))
+    }
+
+    /// For an id that has already been checked against this table.
+    #[inline]
+    pub(crate) fn known(&self, id: WeaponId) -> &WeaponEntry {
+        &self.entries[usize::from(id.0)]
+    }
+
+    pub(crate) fn with_fingerprint(&self, fingerprint: u32) -> Option<WeaponId> {
+        self.entries.iter().position(|entry| entry.fingerprint == fingerprint).map(|index| WeaponId(index as u16))
+    }
+}

@@ -1,0 +1,127 @@
+//! The limits on a weapon's definition.
+
+use crate::base::error::Error;
+use crate::model::weapon::definition::{Drag, Resistance, Speed, Weapon};
+
+pub(crate) const MAX_SPEED: f64 = 100_000.0;
+pub(crate) const MAX_PELLETS: u32 = 1024;
+const MIN_SPEED: f64 = 0.001;
+const MAX_DAMAGE: f64 = 1e9;
+const MAX_MULTIPLIER: f64 = 1e6;
+const MAX_RANGE: f64 = 100_000.0;
+const MAX_NAME_BYTES: usize = 256;
+const MAX_ENTRIES: usize = 1024;
+
+/// The path of the key at fault, and what is wrong with it.
+pub(crate) type Fault = (Vec<String>, String);
+
+pub(crate) fn weapon(weapon: &Weapon) -> Result<(), Error> {
+    let checked = firing(weapon).and_then(|()| flight(weapon)).and_then(|()| damage(weapon));
+    checked.map_err(|(key, cause)| Error::InvalidWeapon { weapon: weapon.name.clone(), key, cause })
+}
+
+pub(crate) fn resistance(material: &Resistance) -> Result<(), Fault> {
+    number(&["resistance"], material.resistance, 0.0, MAX_MULTIPLIER)?;
+    material.thickness.map_or(Ok(()), |thickness| number(&["thickness"], thickness, 0.0, 100.0))
+}
+
+fn firing(weapon: &Weapon) -> Result<(), Fault> {
+    if weapon.name.is_empty() || weapon.name.len() > MAX_NAME_BYTES {
+        return fault(&["name"], format!("must be 1 to {MAX_NAME_BYTES} bytes long"));
+    }
+    number(&["rate"], weapon.rate, 0.01, 60_000.0)?;
+    number(&["pellets"], weapon.pellets.into(), 1.0, MAX_PELLETS.into())?;
+    number(&["spread"], weapon.spread, 0.0, 180.0)?;
+    number(&["max_rewind"], weapon.max_rewind, 0.0, 10.0)?;
+    number(&["lead"], weapon.lead, 0.0, 1.0)?;
+    if let Some(heat) = weapon.heat {
+        number(&["heat", "per_shot"], heat.per_shot, 0.0, 180.0)?;
+        number(&["heat", "max"], heat.max, 0.0, 180.0)?;
+        number(&["heat", "cooling"], heat.cooling, 0.0, MAX_MULTIPLIER)?;
+        number(&["heat", "delay"], heat.delay, 0.0, 600.0)?;
+    }
+    entries("impacts", weapon.impacts.len())?;
+    entries("styles", weapon.styles.values().map(|cues| cues.len().max(1)).sum())
+}
+
+fn flight(weapon: &Weapon) -> Result<(), Fault> {
+    number(&["range"], weapon.range, 0.001, MAX_RANGE)?;
+    number(&["lifetime"], weapon.lifetime, 0.001, 600.0)?;
+    number(&["gravity_scale"], weapon.gravity_scale, -100.0, 100.0)?;
+    number(&["inherit_velocity"], weapon.inherit_velocity, 0.0, 1.0)?;
+    match weapon.speed {
+        Speed::Finite(speed) => {
+            number(&["speed"], speed, MIN_SPEED, MAX_SPEED)?;
+            number(&["min_speed"], weapon.min_speed.unwrap_or(speed), MIN_SPEED, speed)?;
+        }
+        Speed::Instant => {
+            let needs_time = [
+                ("gravity_scale", weapon.gravity_scale != 0.0),
+                ("drag", weapon.drag.is_some()),
+                ("min_speed", weapon.min_speed.is_some()),
+                ("inherit_velocity", weapon.inherit_velocity != 0.0),
+            ];
+            if let Some((key, _)) = needs_time.iter().find(|(_, given)| *given) {
+                return fault(&[key], "has no effect on an instant weapon; remove it or give a speed".into());
+            }
+        }
+    }
+    match weapon.drag {
+        Some(Drag::G1 { bc } | Drag::G7 { bc }) => number(&["drag", "bc"], bc, 0.001, 100.0)?,
+        Some(Drag::Linear { per_second }) => number(&["drag", "per_second"], per_second, 0.0, 20.0)?,
+        None => {}
+    }
+    if let Some(ricochet) = weapon.ricochet {
+        number(&["ricochet", "angle"], ricochet.angle, 0.0, 90.0)?;
+        number(&["ricochet", "count"], ricochet.count.into(), 0.0, 200.0)?;
+        number(&["ricochet", "restitution"], ricochet.restitution, 0.0, 1.0)?;
+    }
+    number(&["penetration"], weapon.penetration, 0.0, 1000.0)?;
+    for (name, material) in &weapon.materials {
+        resistance(material).or_else(|(key, cause)| fault(&["materials", name, &key.join(".")], cause))?;
+    }
+    entries("materials", weapon.materials.len())
+}
+
+fn damage(weapon: &Weapon) -> Result<(), Fault> {
+    number(&["damage"], weapon.damage, 0.0, MAX_DAMAGE)?;
+    number(&["radius"], weapon.radius, 0.0, 100.0)?;
+    number(&["pierce"], weapon.pierce.into(), 0.0, 200.0)?;
+    entries("zones", weapon.zones.len())?;
+    for (zone, &multiplier) in &weapon.zones {
+        number(&["zones", zone], multiplier, 0.0, MAX_MULTIPLIER)?;
+    }
+    entries("falloff", weapon.falloff.len())?;
+    for &[path, multiplier] in &weapon.falloff {
+        number(&["falloff"], path, 0.0, MAX_RANGE)?;
+        number(&["falloff"], multiplier, 0.0, MAX_MULTIPLIER)?;
+    }
+    if let Some(pair) = weapon.falloff.windows(2).find(|pair| pair[1][0] <= pair[0][0]) {
+        return fault(&["falloff"], format!("must have rising lengths, but {} follows {}", pair[1][0], pair[0][0]));
+    }
+    if let Some(splash) = weapon.splash {
+        number(&["splash", "radius"], splash.radius, 0.001, 1000.0)?;
+        number(&["splash", "damage"], splash.damage, 0.0, MAX_DAMAGE)?;
+    }
+    Ok(())
+}
+
+fn number(key: &[&str], value: f64, min: f64, max: f64) -> Result<(), Fault> {
+    if value >= min && value <= max {
+        Ok(())
+    } else {
+        fault(key, format!("is {value}, but must be from {min} to {max}"))
+    }
+}
+
+fn entries(key: &str, count: usize) -> Result<(), Fault> {
+    if count <= MAX_ENTRIES {
+        Ok(())
+    } else {
+        fault(&[key], format!("has {count} entries; the limit is {MAX_ENTRIES}"))
+    }
+}
+
+fn fault(key: &[&str], cause: String) -> Result<(), Fault> {
+    Err((key.iter().map(ToString::to_string).collect(), cause))
+}

@@ -1,0 +1,157 @@
+//! The bits of endings and verdicts.
+
+use glam::DVec3;
+
+use crate::base::error::Error;
+use crate::base::id::{ActorId, ShotId};
+use crate::base::limits;
+use crate::base::name::{Material, Zone};
+use crate::base::quantise::{Aim, Point};
+use crate::model::contact::Outcome;
+use crate::model::ending::{CoverEnding, Ending, EndingKind};
+use crate::model::leg::{Leg, Wear};
+use crate::model::verdict::{Confirm, Reason, Verdict};
+use crate::model::weapon::entry::INSTANT_SPEED;
+use crate::model::weapon::validate::MAX_PELLETS;
+use crate::net::bits::{BitReader, BitWriter};
+use crate::net::protocol::require;
+
+impl BitWriter {
+    /// Everything but its shot's id.
+    #[inline]
+    pub fn ending(&mut self, ending: &Ending) {
+        self.small(ending.pellet.into(), 0);
+        self.small(ending.progress, 12);
+        match ending.kind {
+            EndingKind::Hit { target, stops, at } => {
+                self.flag(true);
+                self.actor(target);
+                self.flag(stops);
+                self.option(at, |writer, at| writer.vector(at.0));
+            }
+            EndingKind::Cover(cover) => {
+                self.bits(0b000, 3);
+                self.cover(&cover);
+            }
+            EndingKind::Blast { at } => {
+                self.bits(0b010, 3);
+                self.vector(at.0);
+            }
+            EndingKind::ServerTraced => self.bits(0b100, 3),
+        }
+    }
+
+    pub fn verdict(&mut self, verdict: &Verdict, packet_timestamp: i64) {
+        match verdict {
+            Verdict::Refused(id, reason) => {
+                self.bits(0, 2);
+                self.sized(id.number.into());
+                self.bits(*reason as u64, 3);
+            }
+            Verdict::Amended(shot) => {
+                self.bits(1, 2);
+                self.sized(shot.id.number.into());
+                self.shot(shot, None, packet_timestamp);
+            }
+            Verdict::Confirmed(confirm, progress, stops) => {
+                self.bits(2 + u64::from(confirm.splash), 2);
+                self.sized(confirm.shot.number.into());
+                self.small(confirm.pellet.into(), 0);
+                self.actor(confirm.target);
+                self.word(confirm.zone.0);
+                self.word(confirm.damage.to_bits());
+                if !confirm.splash {
+                    self.small(*progress, 12);
+                    self.flag(*stops);
+                }
+            }
+        }
+    }
+
+    fn cover(&mut self, cover: &CoverEnding) {
+        self.vector(cover.at.0);
+        self.vector(cover.normal.0);
+        self.word(cover.material.0);
+        self.option(cover.mover, Self::actor);
+        self.option(Some(cover.surface).filter(|&surface| surface != 0), Self::long);
+        self.bits(cover.outcome as u64, 2);
+        self.option(cover.next, |writer, leg| {
+            let vectors = leg.position.to_array().into_iter().chain(leg.velocity.to_array());
+            vectors.chain([leg.age, leg.path, leg.wear.energy]).for_each(|number| writer.float(number));
+            writer.bits(leg.wear.bounces.into(), 8);
+            writer.bits(leg.wear.penetrations.into(), 8);
+            writer.flag(leg.wear.emerged);
+            writer.flag(leg.wear.resting);
+        });
+    }
+}
+
+impl BitReader<'_> {
+    #[inline]
+    pub fn ending(&mut self, shot: ShotId) -> Result<Ending, Error> {
+        let (pellet, progress) = (self.pellet()?, self.small(12)?);
+        let kind = if self.flag() {
+            EndingKind::Hit { target: self.actor()?, stops: self.flag(), at: self.option(Self::point)? }
+        } else {
+            match self.bits(2) {
+                0 => EndingKind::Cover(self.cover()?),
+                1 => EndingKind::Blast { at: self.point()? },
+                2 => EndingKind::ServerTraced,
+                _ => return Err(Error::Malformed("an ending is of no known kind")),
+            }
+        };
+        Ok(Ending { shot, pellet, progress, kind })
+    }
+
+    pub fn verdict(&mut self, shooter: ActorId, packet_timestamp: i64) -> Result<Verdict, Error> {
+        let kind = self.bits(2);
+        let shot = ShotId { shooter, number: self.sized()? };
+        Ok(match kind {
+            0 => Verdict::Refused(shot, Reason::ALL[self.bits(3) as usize]),
+            1 => Verdict::Amended(self.shot(shot, None, packet_timestamp)?),
+            _ => {
+                let (pellet, target, zone) = (self.pellet()?, self.actor()?, Zone(self.word()));
+                let confirm =
+                    Confirm { shot, pellet, target, zone, damage: f32::from_bits(self.word()), splash: kind == 3 };
+                require((0.0..=f32::MAX).contains(&confirm.damage), "a damage is out of range")?;
+                let (progress, stops) = if confirm.splash { (0, false) } else { (self.small(12)?, self.flag()) };
+                Verdict::Confirmed(confirm, progress, stops)
+            }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn pellet(&mut self) -> Result<u16, Error> {
+        let pellet: u16 = self.small(0)?;
+        require(u32::from(pellet) < MAX_PELLETS, "a pellet's index is out of range").map(|()| pellet)
+    }
+
+    fn point(&mut self) -> Result<Point, Error> {
+        self.vector([0; 3], Point::MAX).map(Point)
+    }
+
+    fn cover(&mut self) -> Result<CoverEnding, Error> {
+        const OUTCOMES: [Outcome; 3] = [Outcome::Stopped, Outcome::Pierced, Outcome::Bounced];
+        Ok(CoverEnding {
+            at: self.point()?,
+            normal: Aim(self.vector([0; 2], Aim::MAX)?),
+            material: Material(self.word()),
+            mover: self.option(Self::actor)?,
+            surface: if self.flag() { self.long() } else { 0 },
+            outcome: *OUTCOMES.get(self.bits(2) as usize).ok_or(Error::Malformed("an outcome is not known"))?,
+            next: self.option(Self::leg)?,
+        })
+    }
+
+    fn leg(&mut self) -> Result<Leg, Error> {
+        let (position, velocity) = (DVec3::from(self.floats()), DVec3::from(self.floats()));
+        let [age, path, energy] = self.floats();
+        let (bounces, penetrations) = (self.bits(8) as u8, self.bits(8) as u8);
+        let wear = Wear { energy, bounces, penetrations, emerged: self.flag(), resting: self.flag() };
+        let sane = position.length() <= 4.0 * limits::MAX_COORDINATE
+            && velocity.length() <= 2.0 * INSTANT_SPEED
+            && [age, path].iter().all(|number| (0.0..=1e6).contains(number))
+            && (1e-9..=1.0).contains(&energy);
+        require(sane, "a turned flight is out of range").map(|()| Leg { age, position, velocity, path, wear })
+    }
+}

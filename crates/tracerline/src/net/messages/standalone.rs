@@ -1,0 +1,51 @@
+//! Shots and endings as self-contained bytes, for games that replicate them their own way.
+
+use crate::base::error::Error;
+use crate::base::id::WeaponId;
+use crate::model::ending::Ending;
+use crate::model::shot::Shot;
+use crate::model::weapon::table::Weapons;
+use crate::net::bits::{BitWriter, open_packet};
+
+const LONGEST_BYTES: usize = 192;
+
+impl Shot {
+    /// Appends the shot to `bytes`, with its weapon's fingerprint: about 28 bytes.
+    pub fn to_bytes(&self, weapons: &Weapons, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        let fingerprint = weapons.entry(self.weapon)?.fingerprint;
+        BitWriter::append(bytes, LONGEST_BYTES, |writer| {
+            writer.word(fingerprint);
+            writer.shot_id(self.id);
+            writer.timestamp(self.timestamp);
+            writer.shot(&Self { weapon: WeaponId(0), ..*self }, None, self.timestamp);
+        });
+        Ok(())
+    }
+
+    /// Reads what [`Shot::to_bytes`] wrote, on any machine that has the same weapon.
+    pub fn from_bytes(weapons: &Weapons, bytes: &[u8]) -> Result<Self, Error> {
+        let mut reader = open_packet(bytes)?;
+        let (fingerprint, id, timestamp) = (reader.word(), reader.shot_id()?, reader.timestamp()?);
+        let shot = reader.shot(id, None, timestamp)?;
+        reader.finish()?;
+        Ok(Self { weapon: weapons.with_fingerprint(fingerprint).ok_or(Error::MissingWeapon(fingerprint))?, ..shot })
+    }
+}
+
+impl Ending {
+    /// Appends the ending to `bytes`: about 8 bytes for a hit.
+    pub fn to_bytes(&self, bytes: &mut Vec<u8>) {
+        BitWriter::append(bytes, LONGEST_BYTES, |writer| {
+            writer.shot_id(self.shot);
+            writer.ending(self);
+        });
+    }
+
+    /// Reads what [`Ending::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut reader = open_packet(bytes)?;
+        let shot = reader.shot_id()?;
+        let ending = reader.ending(shot)?;
+        reader.finish().map(|()| ending)
+    }
+}

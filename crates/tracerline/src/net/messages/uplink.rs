@@ -1,0 +1,60 @@
+//! A client's packet: its acknowledgements, then a run of requests with consecutive numbers.
+
+use crate::base::error::Error;
+use crate::model::shot::Shot;
+use crate::net::bits::{BitReader, BitWriter};
+
+/// The newest packet that was received, and a bit for each of the 64 before it.
+pub(crate) const MAX_PACKETS_ACKED: u32 = 65;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct UpHeader {
+    pub epoch: u8,
+    pub newest_received: u32,
+    pub earlier_received: u64,
+    /// The client's view time as it sends.
+    pub timestamp: i64,
+    /// The oldest request that the server has not acknowledged.
+    pub oldest_request: u32,
+    /// How many requests after that one this packet starts.
+    pub offset: u16,
+}
+
+impl UpHeader {
+    pub fn write(&self, writer: &mut BitWriter) {
+        writer.start();
+        writer.bits(self.epoch.into(), 8);
+        writer.word(self.newest_received);
+        writer.option(Some(self.earlier_received).filter(|&bits| bits != u64::MAX), BitWriter::long);
+        writer.timestamp(self.timestamp);
+        writer.sized(self.oldest_request.into());
+        writer.small(self.offset.into(), 0);
+    }
+
+    pub fn read(reader: &mut BitReader<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            epoch: reader.bits(8) as u8,
+            newest_received: reader.word(),
+            earlier_received: if reader.flag() { reader.long() } else { u64::MAX },
+            timestamp: reader.timestamp()?,
+            oldest_request: reader.sized()?,
+            offset: reader.small(0)?,
+        })
+    }
+
+    pub fn acknowledges(&self, sequence: u32) -> bool {
+        match self.newest_received.wrapping_sub(sequence) {
+            0 => true,
+            back @ 1..MAX_PACKETS_ACKED => self.earlier_received >> (back - 1) & 1 == 1,
+            _ => false,
+        }
+    }
+}
+
+impl BitWriter {
+    /// A set bit, then the shot against the request before it. A clear bit ends the packet.
+    pub fn request(&mut self, shot: &Shot, previous: Option<&Shot>, packet_timestamp: i64) {
+        self.flag(true);
+        self.shot(shot, previous, packet_timestamp);
+    }
+}

@@ -1,0 +1,237 @@
+//! The recent shots and endings, kept and numbered once for all clients.
+
+use std::ops::Range;
+
+use crate::base::hash::{ByActor, reserved_map};
+use crate::base::id::{ActorId, ShotId};
+use crate::model::ending::Ending;
+use crate::model::shot::Shot;
+use crate::net::messages::news::EarlyHit;
+use crate::net::protocol::precedes;
+
+/// News that is older than this is not sent, in seconds.
+const FRESH_FOR: f64 = 1.0;
+/// Longer than any flight, in seconds.
+const SHOOTER_MEMORY: f64 = 660.0;
+/// How many of a shooter's shots are searched for an ending's.
+const SEARCH_DEPTH: usize = 48;
+/// So many still leave a shot short enough for the smallest packet.
+const MAX_EARLY_HITS: usize = 8;
+
+/// A bit for each seat that is to get an item, or `None` for all.
+pub(crate) type Audience<'a> = Option<&'a [u64]>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum News {
+    Shot {
+        shot: Shot,
+        in_air: bool,
+        hits: [EarlyHit; MAX_EARLY_HITS],
+        hit_count: u8,
+    },
+    /// It goes without its shot. If it is lost the tracer flies on, so it is repeated unasked.
+    Ending(Ending),
+}
+
+impl News {
+    /// How many shots and endings it is.
+    #[inline]
+    pub fn messages(&self) -> usize {
+        if let Self::Shot { hit_count, .. } = self { 1 + usize::from(*hit_count) } else { 1 }
+    }
+}
+
+/// Kept apart from the news, so that searches read little.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    time: f64,
+    shot: ShotId,
+    /// How many items back its shot lies; for a shot, its shooter's previous one. 0 for none.
+    to_shot: u32,
+    public: bool,
+    is_ending: bool,
+    /// How many private items came before it. The count wraps.
+    private_before: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Latest {
+    index: u64,
+    /// The highest so far.
+    number: u32,
+    time: f64,
+}
+
+/// A ring of items. Only those from [`Self::oldest`] on may be asked about.
+#[derive(Debug)]
+pub(crate) struct NewsLog {
+    news: Vec<News>,
+    labels: Vec<Label>,
+    /// Only the private items' are filled in.
+    audiences: Vec<u64>,
+    words: usize,
+    mask: u64,
+    head: u64,
+    private: u32,
+    fresh: u64,
+    /// No item from this one on has been sent yet.
+    unsent: u64,
+    latest: ByActor<Latest>,
+    purge_at: usize,
+}
+
+impl NewsLog {
+    pub fn new(capacity: usize, max_clients: usize) -> Self {
+        let (capacity, words) = (capacity.next_power_of_two(), max_clients.div_ceil(64));
+        Self {
+            news: Vec::with_capacity(capacity),
+            labels: Vec::with_capacity(capacity),
+            audiences: vec![0; capacity * words],
+            words,
+            mask: capacity as u64 - 1,
+            head: 0,
+            private: 0,
+            fresh: 0,
+            unsent: 0,
+            latest: reserved_map(2 * max_clients),
+            purge_at: 2 * max_clients,
+        }
+    }
+
+    /// The index of the next item.
+    pub fn head(&self) -> u64 {
+        self.head
+    }
+
+    pub fn oldest(&self) -> u64 {
+        self.head - self.labels.len() as u64
+    }
+
+    /// The oldest item that this send may hold.
+    pub fn fresh(&self) -> u64 {
+        self.fresh
+    }
+
+    pub fn begin_send(&mut self, now: f64) {
+        (self.fresh, self.unsent) = (self.fresh.max(self.oldest()), self.head);
+        while self.fresh < self.head && self.label(self.fresh).time < now - FRESH_FOR {
+            self.fresh += 1;
+        }
+    }
+
+    #[inline]
+    pub fn news(&self, index: u64) -> &News {
+        &self.news[self.position(index)]
+    }
+
+    #[inline]
+    pub fn is_ending(&self, index: u64) -> bool {
+        self.label(index).is_ending
+    }
+
+    /// With no seat: whether it is for all.
+    #[inline]
+    pub fn is_for(&self, index: u64, seat: Option<usize>) -> bool {
+        self.label(index).public || seat.is_some_and(|seat| self.seats(index)[seat / 64] >> (seat % 64) & 1 == 1)
+    }
+
+    #[inline]
+    pub fn is_public(&self, items: &Range<u64>) -> bool {
+        let before = |index: u64| if index == self.head { self.private } else { self.label(index).private_before };
+        before(items.start) == before(items.end)
+    }
+
+    /// How many shots and endings a seat has among these items. Each item that is gone counts as one.
+    pub fn count_for(&self, items: Range<u64>, seat: usize) -> u64 {
+        let kept = items.start.max(self.oldest()).min(items.end);
+        let count = |index: u64| self.news(index).messages() as u64;
+        kept - items.start + (kept..items.end).filter(|&index| self.is_for(index, Some(seat))).map(count).sum::<u64>()
+    }
+
+    /// An ending's own shot, or a shot's predecessor from the same shooter, if that is still kept.
+    #[inline]
+    pub fn shot_before(&self, index: u64) -> Option<u64> {
+        let cue = index - u64::from(self.label(index).to_shot);
+        (self.oldest()..index).contains(&cue).then_some(cue)
+    }
+
+    /// The first number that a new holder of this id may use, so that it shares none with a shot still in the air.
+    pub fn next_number(&self, shooter: ActorId) -> u32 {
+        self.latest.get(&shooter).map_or(0, |latest| latest.number.wrapping_add(1))
+    }
+
+    /// `fresh` is false for a shot that has been in the log before.
+    pub fn add_shot(&mut self, shot: &Shot, in_air: bool, fresh: bool, now: f64, audience: Audience<'_>) {
+        let mut cue = None;
+        if fresh {
+            if self.latest.len() >= self.purge_at {
+                self.latest.retain(|_, latest| latest.time > now - SHOOTER_MEMORY);
+                self.purge_at = self.purge_at.max(2 * self.latest.len());
+            }
+            let previous = self.latest.get(&shot.id.shooter).copied();
+            // One step's shots come in the spec of their times, which need not be that of their numbers.
+            let later = previous.map(|previous| previous.number).filter(|&number| precedes(shot.id.number, number));
+            let number = later.unwrap_or(shot.id.number);
+            self.latest.insert(shot.id.shooter, Latest { index: self.head, number, time: now });
+            cue = previous.map(|previous| previous.index);
+        }
+        let news = News::Shot { shot: *shot, in_air, hits: [EarlyHit::UNUSED; MAX_EARLY_HITS], hit_count: 0 };
+        self.add(news, shot.id, cue, now, audience);
+    }
+
+    pub fn add_ending(&mut self, ending: &Ending, now: f64, audience: Audience<'_>) {
+        let cue = self.find_shot(ending.shot);
+        let waiting = cue.filter(|&cue| cue >= self.unsent && self.audience(cue) == audience);
+        if let Some((position, hit)) = waiting.map(|cue| self.position(cue)).zip(EarlyHit::of(ending))
+            && let News::Shot { hits, hit_count, .. } = &mut self.news[position]
+            && let Some(place) = hits.get_mut(usize::from(*hit_count))
+        {
+            (*place, *hit_count) = (hit, *hit_count + 1);
+            return;
+        }
+        self.add(News::Ending(*ending), ending.shot, cue, now, audience);
+    }
+
+    fn find_shot(&self, id: ShotId) -> Option<u64> {
+        let newest = self.latest.get(&id.shooter).map(|latest| latest.index).filter(|&index| index >= self.oldest());
+        let shots = std::iter::successors(newest, |&index| self.shot_before(index));
+        shots.take(SEARCH_DEPTH).find(|&index| self.label(index).shot == id)
+    }
+
+    #[inline]
+    fn add(&mut self, news: News, shot: ShotId, cue: Option<u64>, time: f64, audience: Audience<'_>) {
+        let (position, is_ending) = (self.position(self.head), matches!(news, News::Ending(_)));
+        let to_shot = cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
+        let label = Label { time, shot, to_shot, public: audience.is_none(), is_ending, private_before: self.private };
+        if position == self.labels.len() {
+            self.news.push(news);
+            self.labels.push(label);
+        } else {
+            (self.news[position], self.labels[position]) = (news, label);
+        }
+        if let Some(seats) = audience {
+            self.audiences[position * self.words..][..self.words].copy_from_slice(seats);
+            self.private = self.private.wrapping_add(1);
+        }
+        self.head += 1;
+    }
+
+    fn audience(&self, index: u64) -> Audience<'_> {
+        (!self.label(index).public).then(|| self.seats(index))
+    }
+
+    #[inline]
+    fn seats(&self, index: u64) -> &[u64] {
+        &self.audiences[self.position(index) * self.words..][..self.words]
+    }
+
+    #[inline]
+    fn label(&self, index: u64) -> &Label {
+        &self.labels[self.position(index)]
+    }
+
+    #[inline]
+    fn position(&self, index: u64) -> usize {
+        (index & self.mask) as usize
+    }
+}

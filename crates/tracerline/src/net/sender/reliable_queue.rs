@@ -1,0 +1,85 @@
+//! One client's verdicts, repeated until it acknowledges them.
+
+use std::collections::VecDeque;
+
+use crate::model::verdict::Verdict;
+
+/// On a lossy link, this many of the newest go into every packet until they are acknowledged.
+const EAGER: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+struct Open {
+    verdict: Verdict,
+    acknowledged: bool,
+    sends_due: u8,
+}
+
+#[derive(Debug)]
+pub(crate) struct ReliableQueue {
+    open: VecDeque<Open>,
+    /// The number of the first in `open`.
+    first: u32,
+    capacity: usize,
+    pub overflowed: bool,
+}
+
+impl ReliableQueue {
+    pub fn new(capacity: usize) -> Self {
+        Self { open: VecDeque::with_capacity(capacity), first: 0, capacity, overflowed: false }
+    }
+
+    pub fn next_number(&self) -> u32 {
+        self.first.wrapping_add(self.open.len() as u32)
+    }
+
+    pub fn push(&mut self, verdict: Verdict) {
+        self.overflowed |= self.open.len() == self.capacity;
+        if !self.overflowed {
+            self.open.push_back(Open { verdict, acknowledged: false, sends_due: 2 });
+        }
+    }
+
+    pub fn acknowledge(&mut self, number: u32) {
+        if let Some(open) = self.get(number) {
+            open.acknowledged = true;
+        }
+        while self.open.pop_front_if(|open| open.acknowledged).is_some() {
+            self.first = self.first.wrapping_add(1);
+        }
+        if self.open.is_empty() {
+            // Starts the ring at its beginning again, which keeps the memory in use small.
+            self.open.clear();
+        }
+    }
+
+    pub fn lose(&mut self, number: u32) {
+        if let Some(open) = self.get(number) {
+            open.sends_due = open.sends_due.max(1);
+        }
+    }
+
+    /// Offers each verdict that is due, from `*position` on, until `write` has no room. Returns whether all fitted.
+    pub fn write_due(
+        &mut self,
+        position: &mut usize,
+        lossy: bool,
+        mut write: impl FnMut(u32, u32, &Verdict) -> bool,
+    ) -> bool {
+        let count = self.open.len();
+        while let Some(open) = self.open.get_mut(*position) {
+            let back = count - 1 - *position;
+            if !open.acknowledged && (open.sends_due > 0 || (lossy && back < EAGER)) {
+                if !write(self.first.wrapping_add(*position as u32), back as u32, &open.verdict) {
+                    return false;
+                }
+                open.sends_due = open.sends_due.saturating_sub(1);
+            }
+            *position += 1;
+        }
+        true
+    }
+
+    fn get(&mut self, number: u32) -> Option<&mut Open> {
+        self.open.get_mut(number.wrapping_sub(self.first) as usize)
+    }
+}

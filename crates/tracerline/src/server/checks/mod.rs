@@ -1,0 +1,5 @@
+//! The checks on a client's request to fire.
+
+pub(crate) mod origin;
+pub(crate) mod request;
+pub(crate) mod shooter_state;

@@ -1,0 +1,4 @@
+//! Which viewers are told of each shot, and when.
+
+pub(crate) mod audiences;
+pub(crate) mod viewers;

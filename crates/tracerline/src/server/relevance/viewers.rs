@@ -1,0 +1,118 @@
+//! Decides who is told of each shot and when: everyone at once, or each viewer as the flight comes near.
+
+use glam::DVec3;
+
+use crate::base::id::ActorId;
+use crate::geometry::segment::nearest_on_segment;
+use crate::model::shot::Shot;
+use crate::server::event::Event;
+use crate::server::link::ServerLink;
+use crate::server::link::client_slots::set_bit;
+use crate::server::relevance::audiences::Audiences;
+use crate::server::resolver::Resolver;
+
+#[derive(Debug)]
+pub(crate) struct Viewers {
+    pub audiences: Audiences,
+    relevance: Option<f64>,
+    /// This step's shots, by their slots in `audiences`.
+    fresh: Vec<u32>,
+    /// A bit for each seat that has been taken since the last step.
+    newcomers: Vec<u64>,
+    /// By seat, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
+    eyes: Vec<Option<DVec3>>,
+}
+
+impl Viewers {
+    pub fn new(shots: usize, max_clients: usize, relevance: Option<f64>) -> Self {
+        Self {
+            audiences: Audiences::new(shots, max_clients),
+            relevance,
+            fresh: Vec::with_capacity(1024),
+            newcomers: vec![0; max_clients.div_ceil(64)],
+            eyes: vec![None; max_clients],
+        }
+    }
+
+    pub fn seat(&mut self, seat: usize) {
+        set_bit(&mut self.newcomers, seat, true);
+    }
+
+    pub fn vacate(&mut self, seat: usize) {
+        set_bit(&mut self.newcomers, seat, false);
+        self.audiences.vacate(seat);
+    }
+
+    /// Passes on the shots among `judged`, and what the resolver has just found. `shows` is the game's say.
+    pub fn tell(
+        &mut self,
+        now: f64,
+        judged: &[Event],
+        resolver: &Resolver,
+        link: &mut ServerLink,
+        mut shows: impl FnMut(&Shot, ActorId) -> bool,
+    ) {
+        let audiences = &mut self.audiences;
+        audiences.forget_before(now);
+        if self.relevance.is_none() && self.newcomers.iter().any(|&word| word != 0) {
+            for slot in 0..audiences.slots() {
+                audiences.offer(slot, now, Some(&self.newcomers), link, |shot, _, viewer| shows(shot, viewer));
+            }
+        }
+        self.newcomers.fill(0);
+        self.fresh.clear();
+        for event in judged {
+            if let Event::Shot { shot, .. } = event {
+                self.fresh.push(audiences.add(shot, resolver.weapons().known(shot.weapon).weapon.pellets, now));
+            }
+        }
+        // A fresh shot's endings are held until its shot goes out, and then follow it in the fewest bits.
+        resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
+        match self.relevance {
+            Some(distance) => self.offer_what_is_near(distance, now, resolver, link, shows),
+            None => self.offer_fresh(now, link, |shot, _, viewer| shows(shot, viewer)),
+        }
+        resolver.finished().iter().for_each(|&id| self.audiences.finish(id, now));
+        for event in resolver.events() {
+            if let Event::Hit(hit) = event {
+                link.send_hit(hit);
+            }
+        }
+    }
+
+    /// A shooter always counts as told, so that it gets the endings.
+    #[inline]
+    fn offer_fresh(
+        &mut self,
+        now: f64,
+        link: &mut ServerLink,
+        mut shows: impl FnMut(&Shot, Option<DVec3>, ActorId) -> bool,
+    ) {
+        for &slot in &self.fresh {
+            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
+                viewer == shot.id.shooter || shows(shot, self.eyes.get(seat).copied().flatten(), viewer)
+            });
+        }
+    }
+
+    fn offer_what_is_near(
+        &mut self,
+        distance: f64,
+        now: f64,
+        resolver: &Resolver,
+        link: &mut ServerLink,
+        mut shows: impl FnMut(&Shot, ActorId) -> bool,
+    ) {
+        for (eye, id) in self.eyes.iter_mut().zip(link.seats().ids()) {
+            *eye = id.and_then(|id| Some(resolver.history().body_near(id, now)?.eye));
+        }
+        self.offer_fresh(now, link, |shot, eye, viewer| eye.is_none() && shows(shot, viewer));
+        for (id, from, to) in resolver.stretches() {
+            let Some(slot) = self.audiences.slot(id) else { continue };
+            let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
+            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
+                self.eyes[seat].is_none_or(near) && shows(shot, viewer)
+            });
+        }
+    }
+}

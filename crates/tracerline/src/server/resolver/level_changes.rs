@@ -1,0 +1,74 @@
+//! Recent changes to the level. Viewers learn of a change at other times than the server, so near one they cannot be
+//! left to find impacts themselves.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+
+use crate::base::id::ShotId;
+use crate::flight::chord::Chord;
+use crate::flight::curve::Curve;
+use crate::geometry::level::Bounds;
+use crate::model::contact::Contact;
+use crate::model::ending::Ending;
+
+/// How long a viewer's level may differ from the server's, in seconds.
+const DOUBT: f64 = 2.0;
+/// Further boxes are merged into the newest.
+const MAX_BOXES: usize = 64;
+const MAX_STRIKES: usize = 1024;
+
+#[derive(Debug)]
+pub(crate) struct LevelChanges {
+    boxes: VecDeque<(f64, Bounds)>,
+    /// Strikes that viewers were left to find. Glass breaks after its strike, and a viewer may get the break first.
+    untold_strikes: VecDeque<UntoldStrike>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct UntoldStrike {
+    time: f64,
+    shot: ShotId,
+    pellet: u16,
+    progress: u64,
+    contact: Contact,
+}
+
+impl LevelChanges {
+    pub fn new() -> Self {
+        Self { boxes: VecDeque::with_capacity(MAX_BOXES), untold_strikes: VecDeque::with_capacity(MAX_STRIKES) }
+    }
+
+    pub fn add(&mut self, mut bounds: Bounds, now: Option<f64>, endings: &mut Vec<Ending>) {
+        self.untold_strikes.retain(|&UntoldStrike { shot, pellet, progress, ref contact, .. }| {
+            let inside = Chord { start: 0.0, end: 0.0, from: contact.at, to: contact.at }.crosses(&bounds);
+            endings.extend(inside.then(|| Ending { shot, pellet, progress, kind: contact.into() }));
+            !inside
+        });
+        if self.boxes.len() == MAX_BOXES
+            && let Some((_, newest)) = self.boxes.pop_back()
+        {
+            bounds.min = DVec3::from(bounds.min).min(newest.min.into()).into();
+            bounds.max = DVec3::from(bounds.max).max(newest.max.into()).into();
+        }
+        self.boxes.extend(now.map(|now| (now, bounds)));
+    }
+
+    pub fn forget_before(&mut self, now: f64) {
+        while self.boxes.pop_front_if(|(time, _)| *time < now - DOUBT).is_some() {}
+        while self.untold_strikes.pop_front_if(|strike| strike.time < now - 0.5 * DOUBT).is_some() {}
+    }
+
+    #[inline]
+    pub fn crosses(&self, curve: &Curve, start: f64, end: f64) -> bool {
+        self.boxes.iter().any(|(_, bounds)| curve.crosses(start, end, bounds))
+    }
+
+    #[inline]
+    pub fn remember_strike(&mut self, time: f64, &Ending { shot, pellet, progress, .. }: &Ending, contact: &Contact) {
+        if self.untold_strikes.len() == MAX_STRIKES {
+            self.untold_strikes.pop_front();
+        }
+        self.untold_strikes.push_back(UntoldStrike { time, shot, pellet, progress, contact: *contact });
+    }
+}

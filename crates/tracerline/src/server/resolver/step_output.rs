@@ -1,0 +1,71 @@
+//! What one step finds, and its fixed order.
+
+use glam::DVec3;
+
+use crate::base::id::ShotId;
+use crate::model::ending::Ending;
+use crate::model::shot::Source;
+use crate::server::event::Event;
+
+/// Room reserved for one step. A busier step grows the lists once; `max_pellets` bounds them.
+pub(crate) const EXPECTED: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct EventOrder {
+    time: f64,
+    shot: ShotId,
+    pellet: u16,
+    /// One pellet's events are found in the order that they happen.
+    found: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct StepOutput {
+    pub events: Vec<Event>,
+    pub endings: Vec<Ending>,
+    pub between_steps: Vec<Ending>,
+    pub finished: Vec<ShotId>,
+    /// Kept only for relevance.
+    pub stretches: Option<Vec<(ShotId, DVec3, DVec3)>>,
+    unsorted: Vec<Event>,
+    order: Vec<EventOrder>,
+}
+
+impl StepOutput {
+    pub fn new() -> Self {
+        Self {
+            events: Vec::with_capacity(EXPECTED),
+            endings: Vec::with_capacity(EXPECTED),
+            between_steps: Vec::with_capacity(EXPECTED),
+            finished: Vec::with_capacity(EXPECTED),
+            stretches: None,
+            unsorted: Vec::with_capacity(EXPECTED),
+            order: Vec::with_capacity(EXPECTED),
+        }
+    }
+
+    pub fn begin_step(&mut self) {
+        self.events.clear();
+        self.endings.clear();
+        self.endings.append(&mut self.between_steps);
+        self.finished.clear();
+        self.stretches.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn report(&mut self, source: Source, time: f64, event: Event) {
+        self.order.push(EventOrder {
+            time,
+            shot: source.shot,
+            pellet: source.pellet,
+            found: self.unsorted.len() as u32,
+        });
+        self.unsorted.push(event);
+    }
+
+    pub fn end_step(&mut self) {
+        self.order.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        self.events.extend(self.order.drain(..).map(|order| self.unsorted[order.found as usize]));
+        self.unsorted.clear();
+        self.endings.sort_unstable_by_key(|ending| (ending.shot, ending.pellet, ending.progress, ending.key()));
+    }
+}

@@ -1,0 +1,29 @@
+//! The game's own decisions about one shot.
+
+use crate::base::id::{ActorId, Team};
+
+/// What the game decides about one shot. None of it goes over the network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Terms {
+    /// Multiplies its damage, splash included. Default 1.
+    pub damage_scale: f64,
+    /// The game's own value, such as a damage effect. It comes back on the server's events for the shot.
+    pub tag: u64,
+    /// Targets and movers that it passes through.
+    pub ignore: [Option<ActorId>; 4],
+    /// The team that it passes by; by default, that of the shooter's recorded pose.
+    pub team: Option<Team>,
+    /// How far the shooter's own body is ahead of the shot's time. Its splash meets the body there.
+    pub body_lead: f64,
+}
+
+impl Terms {
+    pub(crate) const PLAIN: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
