@@ -103,6 +103,7 @@ pub use base::toml_reader;
 pub mod playback {
     pub use crate::base::by_id::find_by_id;
     pub use crate::base::time::SIMULTANEOUS;
+    pub use crate::geometry::segment::nearest_fraction;
     pub use crate::geometry::solid::{Solid, slerp, unit_rotation};
     pub use crate::record::digest::Digest;
     pub use crate::record::entry::{Entry, Pose, Ruling, same_event, with_weapon};

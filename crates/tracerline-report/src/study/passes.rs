@@ -1,7 +1,7 @@
 //! Finds where a flight comes nearest to moving hitboxes.
 
 use glam::DVec3;
-use tracerline::playback::Knot;
+use tracerline::playback::{Knot, nearest_fraction};
 use tracerline::{ActorId, Hit, Zone};
 
 use super::timeline::{Motion, Span};
@@ -73,7 +73,7 @@ impl Piece {
     /// How near it comes to a point that moves in a line meanwhile, and the part of it within `reach` of that moment.
     fn approach(&self, point: impl Fn(f64) -> DVec3, reach: f64) -> (f64, [f64; 2]) {
         let [from, to] = [0, 1].map(|end| self.ends[end] - point(self.shares[end]));
-        let along = nearest_share(from, to);
+        let along = nearest_fraction(-from, to - from);
         let width = reach / from.distance(to).max(1e-9);
         (from.lerp(to, along).length(), [(along - width).max(0.0), (along + width).min(1.0)])
     }
@@ -158,12 +158,6 @@ impl Search {
         }
         best
     }
-}
-
-/// The share of the way from one point to another at which the line between them is nearest to zero.
-fn nearest_share(from: DVec3, to: DVec3) -> f64 {
-    let span = to - from;
-    (-from.dot(span) / span.length_squared().max(1e-24)).clamp(0.0, 1.0)
 }
 
 /// A golden-section search. The distance from a line to a convex shape has one least value.

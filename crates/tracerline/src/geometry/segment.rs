@@ -2,12 +2,18 @@
 
 use glam::DVec3;
 
+/// The fraction of `span` at which a segment is nearest to a point that lies at `offset` from its start.
+#[inline]
+pub fn nearest_fraction(offset: DVec3, span: DVec3) -> f64 {
+    let squared = span.length_squared();
+    if squared < 1e-24 { 0.0 } else { (offset.dot(span) / squared).clamp(0.0, 1.0) }
+}
+
+/// The point of a segment that is nearest to `point`.
+#[inline]
 pub(crate) fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
     let span = to - from;
-    if span.length_squared() < 1e-24 {
-        return from;
-    }
-    from + span * ((point - from).dot(span) / span.length_squared()).clamp(0.0, 1.0)
+    from + span * nearest_fraction(point - from, span)
 }
 
 /// The fractions of `span` between which a segment is inside a sphere round the origin.

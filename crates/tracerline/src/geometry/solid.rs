@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use crate::geometry::segment::{enter_box, pass_sphere};
+use crate::geometry::segment::{enter_box, nearest_fraction, pass_sphere};
 use crate::geometry::shape::Shape;
 
 /// A hitbox about its own centre. A sphere is a capsule with no length.
@@ -132,9 +132,10 @@ pub fn slerp(from: DQuat, to: DQuat, fraction: f64) -> DQuat {
     (from * keep + to * take).normalize()
 }
 
+/// A capsule's axis runs both ways from its centre, and only the half on the point's side can be nearest.
 fn nearest_on_axis(point: DVec3, half_axis: DVec3) -> DVec3 {
-    let squared = half_axis.length_squared();
-    if squared < 1e-24 { DVec3::ZERO } else { half_axis * (point.dot(half_axis) / squared).clamp(-1.0, 1.0) }
+    let near_half = if point.dot(half_axis) < 0.0 { -half_axis } else { half_axis };
+    near_half * nearest_fraction(point, near_half)
 }
 
 fn enter_capsule(from: DVec3, span: DVec3, half_axis: DVec3, radius: f64) -> Option<f64> {
