@@ -115,7 +115,7 @@ pub(super) struct RecordedRules {
 
 impl RecordedRules {
     pub fn add(&mut self, ruling: Ruling) {
-        self.rulings.insert(ruling.claimed.id(), ruling);
+        self.rulings.insert(ruling.requested.id(), ruling);
     }
 
     pub fn terms(&self, shot: ShotId) -> Option<&Terms> {

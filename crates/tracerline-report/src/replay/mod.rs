@@ -3,6 +3,7 @@
 mod answers;
 mod compare;
 mod engine;
+mod flights_only;
 
 use std::path::Path;
 

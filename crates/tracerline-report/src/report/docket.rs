@@ -51,7 +51,7 @@ impl Docket {
     }
 
     pub fn ruling(&mut self, ruling: &Ruling, now: f64) {
-        self.ruled(ruling.claimed, ruling.terms, now);
+        self.ruled(ruling.requested, ruling.terms, now);
     }
 
     pub fn event(&mut self, event: Event, now: f64) {

@@ -1,5 +1,9 @@
 //! Files that are cut off, damaged, or no recordings at all.
 
+use std::path::Path;
+
+use tracerline_sim::Scenario;
+
 use crate::format::FIXTURE;
 use crate::support::*;
 
@@ -36,12 +40,12 @@ fn a_changed_bit_or_a_tail_of_zeros_ends_the_reading_there() {
 
 #[test]
 fn other_files_are_refused_by_name() {
-    let later = [&FIXTURE[..12], &[2, 0, 0, 0], &FIXTURE[HEADER..]].concat();
+    let later = [&FIXTURE[..12], &[99, 0, 0, 0], &FIXTURE[HEADER..]].concat();
     let nonsense = edited(FIXTURE, |chunks| chunks.insert(1, vec![12, 90]));
     let cases: [(&[u8], &str); 5] = [
         (b"", "not a Tracerline recording"),
         (b"duration = 2 # a scenario", "not a Tracerline recording"),
-        (&later, "format 2"),
+        (&later, "format 99"),
         (&FIXTURE[..40], "cut off"),
         (&nonsense, "cannot be read"),
     ];
@@ -52,11 +56,17 @@ fn other_files_are_refused_by_name() {
 
 #[test]
 fn nonsense_with_a_right_checksum_never_panics() {
+    let scenario = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/format-1.toml");
+    mutate(FIXTURE);
+    mutate(&run(Scenario::read(&scenario).unwrap()));
+}
+
+fn mutate(recording: &[u8]) {
     let seeds = std::env::var("TRACERLINE_MUTATIONS").map_or(150, |count| count.parse().unwrap());
     let mut opened = 0;
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);
-        let bytes = edited(FIXTURE, |chunks| {
+        let bytes = edited(recording, |chunks| {
             for _ in 0..random.usize(1..6) {
                 let chunk = random.choice(chunks.iter_mut()).unwrap();
                 let byte = random.choice(chunk.iter_mut()).unwrap();

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use tracerline::playback::Digest;
-use tracerline::{ActorId, Event, PROTOCOL_VERSION, Reason};
+use tracerline::*;
 use tracerline_report::ShotOutcome;
 use tracerline_sim::{Scenario, Smoothing};
 
@@ -71,16 +71,45 @@ fn rays_that_were_not_recorded_still_meet_the_level() {
 
 #[test]
 fn the_flights_of_a_release_with_another_protocol_are_still_done_again() {
-    for bytes in [own_game().1, recorded(|recorder| _ = play(Some(recorder), |_| {}))] {
-        let release = [env!("CARGO_PKG_VERSION").as_bytes(), &[PROTOCOL_VERSION]].concat();
-        let older = edited(&bytes, |chunks| {
-            let place = chunks[0].windows(release.len()).position(|bytes| bytes == release).unwrap();
-            chunks[0][place + release.len() - 1] -= 1;
-        });
-        let (older, same) = (replay(&older).unwrap(), replay(&bytes).unwrap());
-        assert_eq!((older.digest, older.differences, older.unrecorded_rays), (same.digest, vec![], 0));
-        assert!(older.warnings[0].contains("only the flights"));
+    let mut settings = ServerSettings::default();
+    settings.relevance = Some(5.0);
+    let mut game = Game::new();
+    game.server = Server::new(game.server.weapons().clone(), settings).unwrap();
+    let with_relevance = recorded(|recorder| {
+        game.server.set_recorder(recorder).unwrap();
+        game.play(0..130);
+    });
+    for bytes in [own_game().1, with_relevance, recorded(|recorder| _ = play(Some(recorder), |_| {}))] {
+        assert_flights_replay(&bytes, "a match");
     }
+}
+
+#[test]
+fn a_join_or_a_leave_that_was_refused_changes_no_flight_under_another_protocol() {
+    let (ann, turret) = (ActorId(1), ActorId(9));
+    let weapons =
+        Weapons::from_toml("weapon.rocket = { speed = 20, damage = 9, splash = { radius = 5, damage = 50 } }");
+    let mut server = Server::new(weapons.unwrap(), ServerSettings::default()).unwrap();
+    let body = [Hitbox::sphere(Zone::named("body"), [0.0; 3], 0.5)];
+    let poses =
+        |time: f64| [Target::new(turret, [-2.0 * time, 0.0, 0.0], &body), Target::new(ann, [3.0, 0.0, 0.0], &body)];
+    let fire = Fire::new(WeaponId(0), 0.0, [0.0; 3], [1.0, 0.0, 0.0]);
+    let shot = Shooter::new(turret).fire(server.weapons(), &fire).unwrap().unwrap();
+    // A shooter's own splash meets it later than it meets a stranger, which is what a leave would make it.
+    let mut terms = Terms::default();
+    terms.body_lead = 0.2;
+    let bytes = recorded(|recorder| {
+        server.set_recorder(recorder).unwrap();
+        server.record(0.0, &poses(0.0)).unwrap();
+        server.fire(&shot, &terms).unwrap();
+        server.join(turret).unwrap_err();
+        server.step(0.0, &mut NoLevel).unwrap();
+        server.leave(turret).unwrap_err();
+        server.record(0.5, &poses(0.5)).unwrap();
+        server.step(0.5, &mut NoLevel).unwrap();
+    });
+    assert!(server.events().iter().any(|event| matches!(event, Event::Hit(hit) if hit.target == turret)));
+    assert_flights_replay(&bytes, "a turret");
 }
 
 #[test]
@@ -142,5 +171,6 @@ fn every_scenario_replays() {
         let (replay, report) = (replay(&bytes).unwrap(), report(&bytes).unwrap());
         assert_eq!((replay.differences, replay.warnings, &report.warnings), (vec![], vec![], &vec![]), "{path:?}");
         assert!(!report.shots.is_empty() && !verdicts(&report).concat().contains("with no hit"), "{path:?}");
+        assert_flights_replay(&bytes, &path.to_string_lossy());
     }
 }

@@ -111,3 +111,17 @@ pub fn with_number_changed(bytes: &[u8], from: f64, to: f64) -> Vec<u8> {
         chunks[0][place..place + from.len()].copy_from_slice(&to);
     })
 }
+
+/// Replays a recording as a release with another protocol would, and expects the stored events.
+pub fn assert_flights_replay(bytes: &[u8], what: &str) {
+    let Replay { recorded_by: release, unrecorded_rays, .. } = replay(bytes).unwrap();
+    let foreign = edited(bytes, |chunks| {
+        // The protocol follows the release's name, and none has the number 0.
+        let place = chunks[0].windows(release.len()).position(|bytes| bytes == release.as_bytes()).unwrap();
+        chunks[0][place + release.len()] = 0;
+    });
+    let replay = replay(&foreign).unwrap();
+    assert!(replay.events > 0 && replay.warnings[0].contains("only the flights"), "{what}");
+    assert_eq!((replay.differences, replay.unrecorded_rays), (vec![], unrecorded_rays), "{what}");
+    assert_eq!(replay.digest, replay.recorded_digest, "{what}");
+}

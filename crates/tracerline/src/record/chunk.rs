@@ -2,13 +2,17 @@
 
 use std::io::{self, Write};
 
-use crate::record::field::{Put, choice};
+use crate::record::field::{Format, Put, put_section};
+use crate::record::layout::choice;
 
 pub(crate) const MAGIC: [u8; 12] = *b"\x89Tracerline\n";
-/// Rises only for a change that an older reader would misread. New tags and new last fields do not count.
-pub(crate) const VERSION: u32 = 1;
+/// The magic, and the format's number.
+pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 4;
+/// A chunk's length, and its checksum.
+pub(crate) const CHUNK_HEADER_BYTES: usize = 8;
 /// Room for the largest record of poses.
 pub(crate) const MAX_CHUNK_BYTES: usize = 1 << 31;
+/// A chunk is written as soon as it holds this much.
 const FULL_BYTES: usize = 64 * 1024;
 
 choice! {
@@ -22,28 +26,26 @@ choice! {
     }
 }
 
+/// Gathers entries, and writes them a chunk at a time.
 pub(crate) struct ChunkWriter {
     writer: Box<dyn Write + Send>,
-    started: bool,
+    /// The header waits for the first chunk, so that a recording with nothing in it writes nothing.
+    wrote_header: bool,
+    /// Whole entries, and under `FULL_BYTES` of them between calls.
     chunk: Vec<u8>,
-    entry: Vec<u8>,
 }
 
 impl ChunkWriter {
     pub fn new(writer: Box<dyn Write + Send>) -> Self {
-        let [chunk, entry] = [4 * FULL_BYTES, 2 * FULL_BYTES].map(Vec::with_capacity);
-        Self { writer, started: false, chunk, entry }
+        // The entry that fills a chunk runs past its end.
+        Self { writer, wrote_header: false, chunk: Vec::with_capacity(4 * FULL_BYTES) }
     }
 
-    pub fn is_blank(&self) -> bool {
-        !self.started && self.chunk.is_empty()
-    }
-
+    /// Adds an entry, whose fields `fill` appends.
     pub fn entry(&mut self, tag: Tag, fill: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
-        self.entry.clear();
-        fill(&mut self.entry);
-        (tag, self.entry.len()).put(&mut self.chunk);
-        self.chunk.extend_from_slice(&self.entry);
+        debug_assert!(self.chunk.len() < FULL_BYTES);
+        tag.put(&mut self.chunk);
+        put_section(&mut self.chunk, fill);
         if self.chunk.len() >= FULL_BYTES { self.flush() } else { Ok(()) }
     }
 
@@ -54,14 +56,23 @@ impl ChunkWriter {
         if self.chunk.len() > MAX_CHUNK_BYTES {
             return Err(io::Error::other("one entry of the recording is over 2 GiB"));
         }
-        if !std::mem::replace(&mut self.started, true) {
+        if !self.wrote_header {
             self.writer.write_all(&MAGIC)?;
-            self.writer.write_all(&VERSION.to_le_bytes())?;
+            self.writer.write_all(&(Format::LATEST as u32).to_le_bytes())?;
+            self.wrote_header = true;
         }
-        let head = [self.chunk.len() as u32, crc32fast::hash(&self.chunk)].map(u32::to_le_bytes);
-        self.writer.write_all(head.as_flattened())?;
+        let chunk_header = [self.chunk.len() as u32, crc32fast::hash(&self.chunk)].map(u32::to_le_bytes);
+        self.writer.write_all(chunk_header.as_flattened())?;
         self.writer.write_all(&self.chunk)?;
         self.chunk.clear();
         self.writer.flush()
+    }
+
+    /// Marks the end, by which a reader knows that the file was not cut off.
+    pub fn finish(&mut self) -> io::Result<()> {
+        if self.wrote_header || !self.chunk.is_empty() {
+            self.entry(Tag::End, |_| {})?;
+        }
+        self.flush()
     }
 }

@@ -13,7 +13,7 @@ use crate::geometry::shape::{Hitbox, Shape};
 use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::record::chunk::Tag;
-use crate::record::poses::Grain;
+use crate::record::poses::Precision;
 use crate::record::recorder::Recorder;
 
 /// A target is recorded while one of this player's pellets is this near to its hitboxes, in metres.
@@ -75,19 +75,19 @@ impl ClientHook {
             self.near.extend(passed.map(|target| target.id));
         }
 
-        let (last, drawn) = (&mut self.last, (Tag::Drawn, Grain::Drawn));
+        let last = &mut self.last;
         let before = (last.targets.iter())
             .filter(|(target, _)| self.near.contains(&target.id) && !last.written.contains(&target.id))
             .map(|(target, hitboxes)| Target { hitboxes: &last.hitboxes[hitboxes.clone()], ..*target });
         if before.clone().next().is_some() {
-            self.recorder.write_poses(drawn, &(viewer, self.frames, last.time), before);
+            self.recorder.write_poses(Tag::Drawn, Precision::Drawn, &(viewer, self.frames, last.time), before);
         }
         self.frames += 1;
         let wanted = |target: &Target<'_>| self.near.contains(&target.id) || self.was_near.contains(&target.id);
         let now = frame.targets.iter().copied().filter(wanted);
         last.keep(frame, now.clone());
         if !last.written.is_empty() {
-            self.recorder.write_poses(drawn, &(viewer, self.frames, frame.view_time), now);
+            self.recorder.write_poses(Tag::Drawn, Precision::Drawn, &(viewer, self.frames, frame.view_time), now);
         }
         self.recorder.flush_if_due(frame.view_time);
     }

@@ -9,8 +9,9 @@ use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::weapon::definition::Weapon;
 use crate::record::chunk::Tag;
-use crate::record::field::Get;
-use crate::record::poses::{Grain, PoseCoder};
+use crate::record::field::Input;
+use crate::record::layout::{IfKnown, record};
+use crate::record::poses::{PoseCoder, Precision};
 use crate::server::event::{Event, Hit};
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
@@ -18,12 +19,17 @@ use crate::server::terms::Terms;
 /// One entry. Those from `Server` to `Send` are the server's calls, and `Step` to `Events` are one step.
 #[derive(Clone, Debug)]
 pub enum Entry {
+    /// The name of a zone or a material.
     Name(String),
     ActorName(ActorId, String),
+    /// Triangles to draw, which replace those of the same part.
     LevelPart(u32, Vec<[[f64; 3]; 3]>),
+    /// Comes before all else that the server writes.
     Server {
         release: String,
+        /// The version of the packets in `Receive`. Nothing else in a recording depends on it.
         protocol: u8,
+        /// The server had calls before the recording began.
         mid_match: bool,
         settings: Box<ServerSettings>,
     },
@@ -39,10 +45,14 @@ pub enum Entry {
     Fire(Shot, Terms),
     LevelChanged(Bounds),
     Send,
+    /// Begins a step, with its time and the level's bounds.
     Step(f64, Option<Bounds>),
+    /// One batch, with the level's answers.
     Rays(Vec<(Ray, Option<RayHit>)>),
     Ruling(Ruling),
+    /// The game's rules kept a shot from a viewer.
     Hidden(ShotId, ActorId),
+    /// Ends a step. A step that was refused has none.
     Events(Vec<Event>),
     /// A client's shot, with its weapon's fingerprint.
     Fired(Shot, u32),
@@ -53,6 +63,7 @@ pub enum Entry {
         time: f64,
         poses: Vec<Pose>,
     },
+    /// A hit that a client showed before the server's word.
     PredictedHit {
         shot: ShotId,
         pellet: u16,
@@ -77,12 +88,15 @@ impl Pose {
 /// The game's word on a request.
 #[derive(Clone, Copy, Debug)]
 pub struct Ruling {
-    pub claimed: Shot,
+    /// The shot as the client fired it.
+    pub requested: Shot,
     pub terms: Terms,
     pub style: Option<Style>,
     pub least_spread_scale: f64,
     pub refused: bool,
 }
+
+record!(Ruling { requested, terms, style, least_spread_scale, refused });
 
 /// Whether two events are the same in all that a recording keeps.
 pub fn same_event(first: &Event, second: &Event) -> bool {
@@ -98,50 +112,53 @@ pub fn with_weapon(shot: Shot, weapon: WeaponId) -> Shot {
 }
 
 impl Entry {
-    /// Bytes that are left over are the fields of a later release.
-    pub(crate) fn read(tag: Tag, input: &mut &[u8], coder: &mut PoseCoder) -> Option<Self> {
-        fn get<T: Get>(input: &mut &[u8]) -> Option<T> {
-            T::get(input)
-        }
-        let mut poses = |grain: Grain, input: &mut &[u8]| -> Option<Vec<Pose>> {
-            let count = usize::get(input).filter(|&count| count <= MAX_TARGETS)?;
-            (0..count).map(|_| coder.get(grain, input).map(|(bare, hitboxes)| Pose { bare, hitboxes })).collect()
-        };
+    /// Bytes that are left over are the fields of a later release. A new last field is read with `Input::get_or`.
+    pub(crate) fn read(tag: Tag, input: &mut Input<'_>, coder: &mut PoseCoder) -> Option<Self> {
         Some(match tag {
             Tag::End => return None,
-            Tag::Name => Self::Name(get(input)?),
-            Tag::ActorName => Self::ActorName(get(input)?, get(input)?),
-            Tag::LevelPart => Self::LevelPart(get(input)?, get(input)?),
+            Tag::Name => Self::Name(input.get()?),
+            Tag::ActorName => Self::ActorName(input.get()?, input.get()?),
+            Tag::LevelPart => Self::LevelPart(input.get()?, input.get()?),
             Tag::Server => {
-                let (release, protocol, mid_match, settings) = get(input)?;
+                let (release, protocol, mid_match, settings) = input.get()?;
                 Self::Server { release, protocol, mid_match, settings: Box::new(settings) }
             }
-            Tag::Weapon => Self::Weapon(Box::new(get(input)?)),
-            Tag::Join => Self::Join(get(input)?),
-            Tag::Leave => Self::Leave(get(input)?),
-            Tag::Give => Self::Give(get(input)?, get(input)?),
-            Tag::Died => Self::Died(get(input)?, get(input)?),
-            Tag::Respawned => Self::Respawned(get(input)?, get(input)?),
-            Tag::LimitRewind => Self::LimitRewind(get(input)?, get(input)?),
-            Tag::Receive => Self::Receive(get(input)?, get(input)?),
-            Tag::Poses => Self::Poses(get(input)?, poses(Grain::Exact, input)?),
-            Tag::Fire => Self::Fire(get(input)?, get(input)?),
-            Tag::LevelChanged => Self::LevelChanged(get(input)?),
+            Tag::Weapon => Self::Weapon(Box::new(input.get()?)),
+            Tag::Join => Self::Join(input.get()?),
+            Tag::Leave => Self::Leave(input.get()?),
+            Tag::Give => Self::Give(input.get()?, input.get()?),
+            Tag::Died => Self::Died(input.get()?, input.get()?),
+            Tag::Respawned => Self::Respawned(input.get()?, input.get()?),
+            Tag::LimitRewind => Self::LimitRewind(input.get()?, input.get()?),
+            Tag::Receive => Self::Receive(input.get()?, input.get()?),
+            Tag::Poses => Self::Poses(input.get()?, get_poses(input, coder, Precision::Exact)?),
+            Tag::Fire => Self::Fire(input.get()?, input.get()?),
+            Tag::LevelChanged => Self::LevelChanged(input.get()?),
             Tag::Send => Self::Send,
-            Tag::Step => Self::Step(get(input)?, get(input)?),
-            Tag::Rays => Self::Rays(get(input)?),
-            Tag::Ruling => {
-                let (claimed, terms, style, least_spread_scale, refused) = get(input)?;
-                Self::Ruling(Ruling { claimed, terms, style, least_spread_scale, refused })
+            Tag::Step => Self::Step(input.get()?, input.get()?),
+            Tag::Rays => Self::Rays(input.get()?),
+            Tag::Ruling => Self::Ruling(input.get()?),
+            Tag::Hidden => Self::Hidden(input.get()?, input.get()?),
+            Tag::Events => {
+                let events: Vec<IfKnown<Event>> = input.get()?;
+                Self::Events(events.into_iter().filter_map(|IfKnown(event)| event).collect())
             }
-            Tag::Hidden => Self::Hidden(get(input)?, get(input)?),
-            Tag::Events => Self::Events(get(input)?),
-            Tag::Fired => Self::Fired(get(input)?, get(input)?),
+            Tag::Fired => Self::Fired(input.get()?, input.get()?),
             Tag::Drawn => {
-                let (viewer, frame, time) = get(input)?;
-                Self::Drawn { viewer, frame, time, poses: poses(Grain::Drawn, input)? }
+                let (viewer, frame, time) = input.get()?;
+                Self::Drawn { viewer, frame, time, poses: get_poses(input, coder, Precision::Drawn)? }
             }
-            Tag::PredictedHit => Self::PredictedHit { shot: get(input)?, pellet: get(input)?, target: get(input)? },
+            Tag::PredictedHit => Self::PredictedHit { shot: input.get()?, pellet: input.get()?, target: input.get()? },
         })
     }
+}
+
+fn get_poses(input: &mut Input<'_>, coder: &mut PoseCoder, precision: Precision) -> Option<Vec<Pose>> {
+    let count = input.get::<usize>().filter(|&count| count <= MAX_TARGETS)?;
+    let mut poses = Vec::new();
+    for _ in 0..count {
+        let (bare, hitboxes) = coder.get(precision, input)?;
+        poses.push(Pose { bare, hitboxes });
+    }
+    Some(poses)
 }

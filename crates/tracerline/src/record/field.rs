@@ -4,63 +4,110 @@ use std::collections::BTreeMap;
 
 use crate::base::zigzag::{unzigzag, zigzag};
 
+/// The layouts that recordings have had. Only the last is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// A record is just its fields, so none could be added.
+    One = 1,
+    /// A record starts with its length.
+    Two = 2,
+}
+
+impl Format {
+    pub const LATEST: Self = Self::Two;
+
+    pub fn numbered(number: u32) -> Option<Self> {
+        [Self::One, Self::Two].into_iter().find(|&format| format as u32 == number)
+    }
+}
+
+/// A value that can be written to a recording.
 pub(crate) trait Put {
     fn put(&self, out: &mut Vec<u8>);
 }
 
+/// A value that can be read from a recording.
 pub(crate) trait Get: Sized {
     /// Takes a value off the front of `input`. `None` if the bytes are not one.
-    fn get(input: &mut &[u8]) -> Option<Self>;
+    fn get(input: &mut Input<'_>) -> Option<Self>;
 }
 
-/// Lays out a struct as the listed fields, in order. Any others come from the expression after `..`.
-macro_rules! fields {
-    ($name:ident { $($field:tt),* } $(.. $rest:expr)?) => {
-        impl $crate::record::field::Put for $name {
-            fn put(&self, out: &mut Vec<u8>) {
-                $($crate::record::field::Put::put(&self.$field, out);)*
-            }
-        }
-
-        impl $crate::record::field::Get for $name {
-            #[allow(clippy::init_numbered_fields, reason = "one form serves all structs")]
-            fn get(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::record::field::Get::get(input)?,)* $(..$rest)? })
-            }
-        }
-    };
+/// Appends what `fill` writes, after its length in bytes.
+pub(crate) fn put_section(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
+    let start = out.len();
+    // Nearly every length takes one byte, so that much is kept for it.
+    out.push(0);
+    fill(out);
+    let end = out.len();
+    let length = end - start - 1;
+    if length < MORE_BYTES.into() {
+        out[start] = length as u8;
+        return;
+    }
+    // A longer one is written at the end, and then moved to the front.
+    length.put(out);
+    out[start] = out.remove(end);
+    let further_bytes = out.len() - end;
+    out[start + 1..].rotate_right(further_bytes);
 }
-pub(crate) use fields;
 
-/// Lays out an enum with no data as the listed numbers, and declares it too if it is given as a declaration.
-macro_rules! choice {
-    ($(#[$doc:meta])* $visibility:vis enum $name:ident { $($variant:ident = $code:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $visibility enum $name { $($variant,)* }
-        choice!($name { $($variant = $code),* });
-    };
-    ($name:ident { $($variant:ident = $code:literal),* }) => {
-        impl $crate::record::field::Put for $name {
-            fn put(&self, out: &mut Vec<u8>) {
-                out.push(match self { $(Self::$variant => $code,)* });
-            }
-        }
-
-        impl $crate::record::field::Get for $name {
-            fn get(input: &mut &[u8]) -> Option<Self> {
-                match input.split_off_first()? { $($code => Some(Self::$variant),)* _ => None }
-            }
-        }
-    };
+/// The unread bytes of a chunk, an entry or a record.
+#[derive(Debug)]
+pub(crate) struct Input<'a> {
+    bytes: &'a [u8],
+    format: Format,
 }
-pub(crate) use choice;
+
+impl<'a> Input<'a> {
+    pub fn new(bytes: &'a [u8], format: Format) -> Self {
+        Self { bytes, format }
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn get<T: Get>(&mut self) -> Option<T> {
+        T::get(self)
+    }
+
+    /// Takes a field that was added after format 1. A recording from before then gives `default`.
+    #[allow(dead_code, reason = "only a record that has gained a field calls it")]
+    pub fn get_or<T: Get>(&mut self, default: T) -> Option<T> {
+        if self.format == Format::One || self.bytes.is_empty() { Some(default) } else { self.get() }
+    }
+
+    /// Takes what [`put_section`] wrote.
+    pub fn section(&mut self) -> Option<Self> {
+        let length: usize = self.get()?;
+        Some(Self::new(self.bytes.split_off(..length)?, self.format))
+    }
+
+    /// Gives a record's fields to `read`. Any that it leaves are those of a later release, and are passed over.
+    pub fn record<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        match self.format {
+            Format::One => read(self),
+            Format::Two => read(&mut self.section()?),
+        }
+    }
+
+    /// Passes over a record of an unknown kind. Format 1 has none, and would not say where it ends.
+    pub fn skip_record(&mut self) -> Option<()> {
+        match self.format {
+            Format::One => None,
+            Format::Two => self.section().map(drop),
+        }
+    }
+}
+
+/// Whole numbers are in LEB128: seven bits in each byte, lowest first, with this bit set in all bytes but the last.
+const MORE_BYTES: u8 = 0x80;
 
 impl Put for u64 {
     fn put(&self, out: &mut Vec<u8>) {
         let mut rest = *self;
-        while rest >= 0x80 {
-            out.push(rest as u8 | 0x80);
+        while rest >= MORE_BYTES.into() {
+            out.push(rest as u8 | MORE_BYTES);
             rest >>= 7;
         }
         out.push(rest as u8);
@@ -68,12 +115,12 @@ impl Put for u64 {
 }
 
 impl Get for u64 {
-    fn get(input: &mut &[u8]) -> Option<Self> {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
         let mut value = 0;
         for shift in (0..64).step_by(7) {
-            let byte = *input.split_off_first()?;
-            value |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
+            let byte: u8 = input.get()?;
+            value |= u64::from(byte & !MORE_BYTES) << shift;
+            if byte < MORE_BYTES {
                 return Some(value);
             }
         }
@@ -92,9 +139,9 @@ macro_rules! through {
         }
 
         impl Get for $name {
-            fn get(input: &mut &[u8]) -> Option<Self> {
+            fn get(input: &mut Input<'_>) -> Option<Self> {
                 let from: fn($stored) -> Option<Self> = $from;
-                from(Get::get(input)?)
+                from(input.get()?)
             }
         }
     )*};
@@ -118,8 +165,8 @@ impl Put for u8 {
 }
 
 impl Get for u8 {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        input.split_off_first().copied()
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        input.bytes.split_off_first().copied()
     }
 }
 
@@ -137,7 +184,7 @@ impl<T: Put> Put for Option<T> {
 }
 
 impl<T: Get> Get for Option<T> {
-    fn get(input: &mut &[u8]) -> Option<Self> {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
         Some(if bool::get(input)? { Some(T::get(input)?) } else { None })
     }
 }
@@ -149,9 +196,11 @@ impl<T: Put, const N: usize> Put for [T; N] {
 }
 
 impl<T: Get + Copy + Default, const N: usize> Get for [T; N] {
-    fn get(input: &mut &[u8]) -> Option<Self> {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
         let mut values = [T::default(); N];
-        values.iter_mut().try_for_each(|value| T::get(input).map(|read| *value = read))?;
+        for value in &mut values {
+            *value = input.get()?;
+        }
         Some(values)
     }
 }
@@ -170,8 +219,10 @@ impl<T: Put> Put for Vec<T> {
 }
 
 impl<T: Get> Get for Vec<T> {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        (0..usize::get(input)?).map(|_| T::get(input)).collect()
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        // Nothing is reserved, so a false count costs no memory.
+        let count: usize = input.get()?;
+        (0..count).map(|_| input.get()).collect()
     }
 }
 
@@ -188,8 +239,8 @@ impl Put for String {
 }
 
 impl Get for String {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        Self::from_utf8(Get::get(input)?).ok()
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        Self::from_utf8(input.get()?).ok()
     }
 }
 
@@ -201,11 +252,12 @@ impl<T: Put> Put for BTreeMap<String, T> {
 }
 
 impl<T: Get> Get for BTreeMap<String, T> {
-    fn get(input: &mut &[u8]) -> Option<Self> {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
         Vec::get(input).map(Self::from_iter)
     }
 }
 
+/// Lays out tuples as their parts, in order.
 macro_rules! tuples {
     ($(($($part:ident $index:tt),*))*) => {$(
         impl<$($part: Put),*> Put for ($($part,)*) {
@@ -215,11 +267,11 @@ macro_rules! tuples {
         }
 
         impl<$($part: Get),*> Get for ($($part,)*) {
-            fn get(input: &mut &[u8]) -> Option<Self> {
+            fn get(input: &mut Input<'_>) -> Option<Self> {
                 Some(($($part::get(input)?,)*))
             }
         }
     )*};
 }
 
-tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4));
+tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));

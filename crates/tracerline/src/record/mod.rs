@@ -9,6 +9,7 @@ pub(crate) mod digest;
 #[cfg(feature = "server")]
 pub(crate) mod entry;
 pub(crate) mod field;
+pub(crate) mod layout;
 #[cfg(feature = "server")]
 pub(crate) mod open_flight;
 pub(crate) mod poses;
@@ -17,4 +18,6 @@ pub(crate) mod reader;
 pub(crate) mod recorder;
 #[cfg(feature = "server")]
 pub(crate) mod server_hook;
+#[cfg(feature = "server")]
+pub(crate) mod server_values;
 pub(crate) mod values;

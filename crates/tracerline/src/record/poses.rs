@@ -1,4 +1,7 @@
 //! Poses, which are most of a recording. Each is a row of words, stored as its changes from the actor's last row.
+//!
+//! A pose is its actor's id, its number of hitboxes, its changes, and a zero. A change is how many words further on it
+//! lies than the change before, and then the difference.
 
 use glam::Vec4;
 
@@ -8,138 +11,185 @@ use crate::base::limits::MAX_HITBOXES;
 use crate::base::name::{Material, Zone};
 use crate::geometry::shape::{Hitbox, Shape};
 use crate::model::target::Target;
-use crate::record::field::{Get, Put};
+use crate::record::field::{Get, Input, Put};
 
+/// A row starts with this many words for the target, in the order of [`to_row`].
 const TARGET_WORDS: usize = 15;
+/// Each hitbox follows with this many: its kind of shape, its zone, two vectors, and a radius or a rotation.
 const HITBOX_WORDS: usize = 12;
+const SPHERE: i64 = 0;
+const CAPSULE: i64 = 1;
+const CUBOID: i64 = 2;
 /// Writer and reader both forget every row when they hold this many, so that ids which come and go use no memory.
 const MAX_ROWS: usize = 16_384;
-const STEPS_PER_UNIT: f64 = 8192.0;
-/// The bits of a 64-bit number that are zero if it came from a 32-bit one.
+const DRAWN_STEPS_PER_UNIT: f64 = 8192.0;
+/// The low bits of a 64-bit number that are zero if it came from a 32-bit one. They are rotated to the top, where they
+/// add nothing to a difference.
 const SPARE_BITS: u32 = 29;
 
 /// How finely numbers are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Grain {
+pub(crate) enum Precision {
     /// To the bit, for a replay.
     Exact,
     /// To 1/8192, for a picture.
     Drawn,
 }
 
-impl Grain {
-    fn wide(self, number: f64) -> i64 {
+impl Precision {
+    fn encode_f64(self, number: f64) -> i64 {
         match self {
             Self::Exact => number.to_bits().rotate_right(SPARE_BITS) as i64,
-            Self::Drawn => (number * STEPS_PER_UNIT + 0.5_f64.copysign(number)) as i64,
+            Self::Drawn => (number * DRAWN_STEPS_PER_UNIT + 0.5_f64.copysign(number)) as i64,
         }
     }
 
-    fn narrow(self, number: f32) -> i64 {
-        if self == Self::Exact { number.to_bits().into() } else { self.wide(number.into()) }
-    }
-
-    fn rotation(self, rotation: [f32; 4]) -> [i64; 4] {
-        let rotation = if self == Self::Exact { rotation } else { Vec4::from(rotation).normalize().into() };
-        rotation.map(|number| self.narrow(number))
-    }
-
-    fn wide_of(self, word: i64) -> f64 {
+    fn decode_f64(self, word: i64) -> f64 {
         match self {
             Self::Exact => f64::from_bits((word as u64).rotate_left(SPARE_BITS)),
-            Self::Drawn => word as f64 / STEPS_PER_UNIT,
+            Self::Drawn => word as f64 / DRAWN_STEPS_PER_UNIT,
         }
     }
 
-    fn narrow_of<const N: usize>(self, words: &[i64]) -> [f32; N] {
-        let number =
-            |word: i64| if self == Self::Exact { f32::from_bits(word as u32) } else { self.wide_of(word) as f32 };
-        std::array::from_fn(|index| number(words[index]))
+    fn encode_f32(self, number: f32) -> i64 {
+        match self {
+            Self::Exact => number.to_bits().into(),
+            Self::Drawn => self.encode_f64(number.into()),
+        }
+    }
+
+    fn decode_f32(self, word: i64) -> f32 {
+        match self {
+            Self::Exact => f32::from_bits(word as u32),
+            Self::Drawn => self.decode_f64(word) as f32,
+        }
+    }
+
+    fn encode_rotation(self, rotation: [f32; 4]) -> [i64; 4] {
+        let rotation = match self {
+            Self::Exact => rotation,
+            // A game's rotation may have any length, and a short one would round to nothing.
+            Self::Drawn => Vec4::from(rotation).normalize().into(),
+        };
+        rotation.map(|number| self.encode_f32(number))
     }
 }
 
+/// The writer's or the reader's memory of the poses so far. Both see the same poses in order, so both hold the same.
 #[derive(Debug, Default)]
 pub(crate) struct PoseCoder {
-    rows: Map<(Grain, ActorId), Vec<i64>>,
+    last_rows: LastRows,
+    /// The row that is being written, kept for its memory.
     row: Vec<i64>,
 }
 
 impl PoseCoder {
     /// The target has been checked.
-    pub fn put(&mut self, target: &Target<'_>, grain: Grain, out: &mut Vec<u8>) {
+    pub fn put(&mut self, target: &Target<'_>, precision: Precision, out: &mut Vec<u8>) {
         (target.id, target.hitboxes.len()).put(out);
-        spell(target, grain, &mut self.row);
-        let last = last_row(&mut self.rows, (grain, target.id), self.row.len());
-        let mut next = 0;
-        for (index, (last, &word)) in last.iter_mut().zip(&self.row).enumerate().filter(|(_, (a, b))| **a != **b) {
-            (index + 1 - next, word.wrapping_sub(std::mem::replace(last, word))).put(out);
-            next = index + 1;
+        to_row(target, precision, &mut self.row);
+        let last_row = self.last_rows.of(target.id, precision, target.hitboxes.len());
+        debug_assert_eq!(self.row.len(), last_row.len());
+        // Places count from 1, which keeps a stride of 0 for the end.
+        let mut last_place = 0_usize;
+        for ((last, &word), place) in last_row.iter_mut().zip(&self.row).zip(1..) {
+            if word != *last {
+                (place - last_place, word.wrapping_sub(*last)).put(out);
+                *last = word;
+                last_place = place;
+            }
         }
         out.push(0);
     }
 
     /// Gives a target with no hitboxes, and then those.
-    pub fn get(&mut self, grain: Grain, input: &mut &[u8]) -> Option<(Target<'static>, Vec<Hitbox>)> {
-        let (id, count) = <(ActorId, usize)>::get(input).filter(|&(_, count)| count <= MAX_HITBOXES)?;
-        let row = last_row(&mut self.rows, (grain, id), TARGET_WORDS + HITBOX_WORDS * count);
-        let mut next = 0_usize;
+    pub fn get(&mut self, precision: Precision, input: &mut Input<'_>) -> Option<(Target<'static>, Vec<Hitbox>)> {
+        let id: ActorId = input.get()?;
+        let hitboxes = usize::get(input).filter(|&count| count <= MAX_HITBOXES)?;
+        let row = self.last_rows.of(id, precision, hitboxes);
+        let mut place = 0_usize;
         while let stride @ 1.. = usize::get(input)? {
-            next = next.checked_add(stride)?;
-            let word = row.get_mut(next - 1)?;
-            *word = word.wrapping_add(i64::get(input)?);
+            place = place.checked_add(stride)?;
+            let word = row.get_mut(place - 1)?;
+            *word = word.wrapping_add(input.get()?);
         }
-        let point = |first: usize| std::array::from_fn(|axis| grain.wide_of(row[first + axis]));
-        let optional = |index: usize| (row[index] != 0).then(|| row[index].wrapping_sub(1) as u32);
-        let target = Target {
-            eye: point(3),
-            rotation: grain.narrow_of(&row[6..]),
-            life: row[10] as u32,
-            teleported: row[11] != 0,
-            team: optional(12).map(|team| Team(team as u16)),
-            material: optional(13).map(Material),
-            rides: optional(14).map(ActorId),
-            ..Target::new(id, point(0), &[])
-        };
-        let mut hitboxes = Vec::with_capacity(count);
-        for words in row[TARGET_WORDS..].chunks(HITBOX_WORDS) {
-            let (zone, first, second) =
-                (Zone(words[1] as u32), grain.narrow_of(&words[2..]), grain.narrow_of(&words[5..]));
-            let last: [f32; 4] = grain.narrow_of(&words[8..]);
-            hitboxes.push(match words[0] {
-                0 => Hitbox::sphere(zone, first, last[0]),
-                1 => Hitbox::capsule(zone, first, second, last[0]),
-                2 => Hitbox::cuboid(zone, first, second, last),
-                _ => return None,
-            });
-        }
-        Some((target, hitboxes))
+        let (target, hitboxes) = row.split_first_chunk()?;
+        let hitboxes = hitboxes.as_chunks().0.iter().map(|words| hitbox_from(words, precision));
+        Some((target_from(id, target, precision), hitboxes.collect::<Option<_>>()?))
     }
 }
 
-fn last_row(rows: &mut Map<(Grain, ActorId), Vec<i64>>, key: (Grain, ActorId), words: usize) -> &mut [i64] {
-    if rows.len() >= MAX_ROWS {
-        rows.clear();
+/// At most `MAX_ROWS`.
+#[derive(Debug, Default)]
+struct LastRows(Map<(Precision, ActorId), Vec<i64>>);
+
+impl LastRows {
+    /// An actor's last row, cut or filled with zeros to fit so many hitboxes.
+    fn of(&mut self, actor: ActorId, precision: Precision, hitboxes: usize) -> &mut [i64] {
+        if self.0.len() >= MAX_ROWS {
+            self.0.clear();
+        }
+        let row = self.0.entry((precision, actor)).or_default();
+        row.resize(TARGET_WORDS + HITBOX_WORDS * hitboxes, 0);
+        row
     }
-    let row = rows.entry(key).or_default();
-    row.resize(words, 0);
-    row
 }
 
-fn spell(target: &Target<'_>, grain: Grain, row: &mut Vec<i64>) {
-    let optional = |value: Option<u32>| value.map_or(0, |value| i64::from(value) + 1);
+fn to_row(target: &Target<'_>, precision: Precision, row: &mut Vec<i64>) {
     row.clear();
-    row.extend([target.position, target.eye].as_flattened().iter().map(|&number| grain.wide(number)));
-    row.extend(grain.rotation(target.rotation));
-    row.extend([i64::from(target.life), target.teleported.into(), optional(target.team.map(|team| team.0.into()))]);
-    row.extend([target.material.map(|material| material.0), target.rides.map(|mount| mount.0)].map(optional));
+    row.extend(target.position.map(|number| precision.encode_f64(number)));
+    row.extend(target.eye.map(|number| precision.encode_f64(number)));
+    row.extend(precision.encode_rotation(target.rotation));
+    row.extend([
+        i64::from(target.life),
+        i64::from(target.teleported),
+        encode_optional(target.team.map(|team| team.0.into())),
+        encode_optional(target.material.map(|material| material.0)),
+        encode_optional(target.rides.map(|mount| mount.0)),
+    ]);
     for hitbox in target.hitboxes {
         let (kind, first, second, last) = match hitbox.shape {
-            Shape::Sphere { center, radius } => (0, center, [0.0; 3], [grain.narrow(radius), 0, 0, 0]),
-            Shape::Capsule { a, b, radius } => (1, a, b, [grain.narrow(radius), 0, 0, 0]),
-            Shape::Cuboid { center, half, rotation } => (2, center, half, grain.rotation(rotation)),
+            Shape::Sphere { center, radius } => (SPHERE, center, [0.0; 3], [precision.encode_f32(radius), 0, 0, 0]),
+            Shape::Capsule { a, b, radius } => (CAPSULE, a, b, [precision.encode_f32(radius), 0, 0, 0]),
+            Shape::Cuboid { center, half, rotation } => (CUBOID, center, half, precision.encode_rotation(rotation)),
         };
         row.extend([kind, hitbox.zone.0.into()]);
-        row.extend([first, second].as_flattened().iter().map(|&number| grain.narrow(number)));
+        row.extend(first.map(|number| precision.encode_f32(number)));
+        row.extend(second.map(|number| precision.encode_f32(number)));
         row.extend(last);
     }
+}
+
+fn target_from(id: ActorId, words: &[i64; TARGET_WORDS], precision: Precision) -> Target<'static> {
+    let [x, y, z, eye_x, eye_y, eye_z, rotation @ .., life, teleported, team, material, rides] = *words;
+    Target {
+        eye: [eye_x, eye_y, eye_z].map(|word| precision.decode_f64(word)),
+        rotation: rotation.map(|word| precision.decode_f32(word)),
+        life: life as u32,
+        teleported: teleported != 0,
+        team: decode_optional(team).map(|team| Team(team as u16)),
+        material: decode_optional(material).map(Material),
+        rides: decode_optional(rides).map(ActorId),
+        ..Target::new(id, [x, y, z].map(|word| precision.decode_f64(word)), &[])
+    }
+}
+
+fn hitbox_from(words: &[i64; HITBOX_WORDS], precision: Precision) -> Option<Hitbox> {
+    let [kind, zone, numbers @ ..] = *words;
+    let zone = Zone(zone as u32);
+    let [ax, ay, az, bx, by, bz, last @ ..] = numbers.map(|word| precision.decode_f32(word));
+    match kind {
+        SPHERE => Some(Hitbox::sphere(zone, [ax, ay, az], last[0])),
+        CAPSULE => Some(Hitbox::capsule(zone, [ax, ay, az], [bx, by, bz], last[0])),
+        CUBOID => Some(Hitbox::cuboid(zone, [ax, ay, az], [bx, by, bz], last)),
+        _ => None,
+    }
+}
+
+fn encode_optional(id: Option<u32>) -> i64 {
+    id.map_or(0, |id| i64::from(id) + 1)
+}
+
+fn decode_optional(word: i64) -> Option<u32> {
+    (word != 0).then(|| word.wrapping_sub(1) as u32)
 }

@@ -1,10 +1,12 @@
 //! Takes a recording apart, chunk by chunk.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
-use crate::record::chunk::{MAGIC, MAX_CHUNK_BYTES, Tag, VERSION};
+use crate::record::chunk::{CHUNK_HEADER_BYTES, HEADER_BYTES, MAGIC, MAX_CHUNK_BYTES, Tag};
 use crate::record::entry::Entry;
-use crate::record::field::Get;
+use crate::record::field::{Format, Input};
+use crate::record::layout::Choice;
 use crate::record::poses::PoseCoder;
 
 /// Why a recording cannot be read.
@@ -14,7 +16,10 @@ pub enum ReadError {
     Io(#[from] io::Error),
     #[error("it is not a Tracerline recording")]
     NotARecording,
-    #[error("it is a recording of format {0}, and this release reads format {VERSION}; use a later release")]
+    #[error(
+        "it is a recording of format {0}, and this release reads formats 1 to {latest}; use a later release",
+        latest = Format::LATEST as u32
+    )]
     Version(u32),
     #[error("the chunk at byte {0} has an entry that cannot be read")]
     Malformed(u64),
@@ -32,51 +37,67 @@ pub enum Shortfall {
 /// Gives a recording's entries in order, and holds only one chunk at a time.
 pub struct Reader<R> {
     source: R,
+    format: Format,
+    state: Progress,
+    /// While reading, the entries of a chunk whose checksum was right.
     chunk: Vec<u8>,
-    taken: usize,
-    /// The bytes of the file that the chunk covers.
-    span: [u64; 2],
+    /// Where the next entry starts in `chunk`.
+    next: usize,
+    /// The bytes of the file that the last sound chunk covers.
+    span: Range<u64>,
     poses: PoseCoder,
-    over: bool,
-    shortfall: Option<Shortfall>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Reading,
+    Ended,
+    EndedEarly(Shortfall),
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(mut source: R) -> Result<Self, ReadError> {
         let mut header = Vec::new();
-        source.by_ref().take(MAGIC.len() as u64 + 4).read_to_end(&mut header)?;
-        let version = header.strip_prefix(&MAGIC).and_then(|rest| rest.try_into().ok()).map(u32::from_le_bytes);
-        match version.ok_or(ReadError::NotARecording)? {
-            VERSION => {}
-            other => return Err(ReadError::Version(other)),
-        }
-        let (span, poses) = ([header.len() as u64; 2], PoseCoder::default());
-        Ok(Self { source, chunk: Vec::new(), taken: 0, span, poses, over: false, shortfall: None })
+        source.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+        let number = header.strip_prefix(&MAGIC).and_then(|rest| rest.try_into().ok()).map(u32::from_le_bytes);
+        let number = number.ok_or(ReadError::NotARecording)?;
+        Ok(Self {
+            source,
+            format: Format::numbered(number).ok_or(ReadError::Version(number))?,
+            state: Progress::Reading,
+            chunk: Vec::new(),
+            next: 0,
+            span: HEADER_BYTES as u64..HEADER_BYTES as u64,
+            poses: PoseCoder::default(),
+        })
     }
 
     /// Known once the last entry has been given.
     pub fn shortfall(&self) -> Option<Shortfall> {
-        self.shortfall
+        match self.state {
+            Progress::Reading | Progress::Ended => None,
+            Progress::EndedEarly(shortfall) => Some(shortfall),
+        }
     }
 
     pub fn bytes_read(&self) -> u64 {
-        self.span[1]
+        self.span.end
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>, ReadError> {
-        while !self.over {
-            if self.taken == self.chunk.len() {
-                self.shortfall = self.next_chunk()?;
-                self.over = self.shortfall.is_some();
+        while self.state == Progress::Reading {
+            if self.next == self.chunk.len() {
+                self.state = self.next_chunk()?;
                 continue;
             }
-            let (mut rest, malformed) = (&self.chunk[self.taken..], || ReadError::Malformed(self.span[0]));
-            let (code, length) = <(u8, usize)>::get(&mut rest).ok_or_else(malformed)?;
-            let mut body = rest.split_off(..length).ok_or_else(malformed)?;
-            self.taken = self.chunk.len() - rest.len();
-            match Tag::get(&mut &[code][..]) {
-                Some(Tag::End) => self.over = true,
-                Some(tag) => return Entry::read(tag, &mut body, &mut self.poses).map(Some).ok_or_else(malformed),
+            let malformed = || ReadError::Malformed(self.span.start);
+            let mut rest = Input::new(&self.chunk[self.next..], self.format);
+            let code: u8 = rest.get().ok_or_else(malformed)?;
+            let mut fields = rest.section().ok_or_else(malformed)?;
+            self.next = self.chunk.len() - rest.bytes_left();
+            match Tag::from_code(code) {
+                Some(Tag::End) => self.state = Progress::Ended,
+                Some(tag) => return Entry::read(tag, &mut fields, &mut self.poses).map(Some).ok_or_else(malformed),
                 // A later release wrote it.
                 None => {}
             }
@@ -84,29 +105,34 @@ impl<R: Read> Reader<R> {
         Ok(None)
     }
 
-    fn next_chunk(&mut self) -> io::Result<Option<Shortfall>> {
-        let start = self.span[1];
-        if !self.fill(8)? {
-            return Ok(Some(Shortfall::CutOff(start)));
+    fn next_chunk(&mut self) -> io::Result<Progress> {
+        let start = self.span.end;
+        let cut_off = Progress::EndedEarly(Shortfall::CutOff(start));
+        let damaged = Progress::EndedEarly(Shortfall::Damaged(start));
+        if !self.fill(CHUNK_HEADER_BYTES)? {
+            return Ok(cut_off);
         }
-        let [length, sum] = [0, 1].map(|word| u32::from_le_bytes(self.chunk.as_chunks().0[word]));
+        let (words, _) = self.chunk.as_chunks();
+        let length = u32::from_le_bytes(words[0]) as usize;
+        let checksum = u32::from_le_bytes(words[1]);
         // After a crash a file may end in zeros, which would pass as empty chunks.
-        if !(1..=MAX_CHUNK_BYTES).contains(&(length as usize)) {
-            return Ok(Some(Shortfall::Damaged(start)));
+        if !(1..=MAX_CHUNK_BYTES).contains(&length) {
+            return Ok(damaged);
         }
-        if !self.fill(length.into())? {
-            return Ok(Some(Shortfall::CutOff(start)));
+        if !self.fill(length)? {
+            return Ok(cut_off);
         }
-        if crc32fast::hash(&self.chunk) != sum {
-            return Ok(Some(Shortfall::Damaged(start)));
+        if crc32fast::hash(&self.chunk) != checksum {
+            return Ok(damaged);
         }
-        (self.taken, self.span) = (0, [start, start + 8 + u64::from(length)]);
-        Ok(None)
+        self.next = 0;
+        self.span = start..start + (CHUNK_HEADER_BYTES + length) as u64;
+        Ok(Progress::Reading)
     }
 
-    /// Memory grows with the bytes that are there, not with the length that is claimed.
-    fn fill(&mut self, length: u64) -> io::Result<bool> {
+    /// False if the file ends first. Memory grows with the bytes that are there, not with the length that is stated.
+    fn fill(&mut self, length: usize) -> io::Result<bool> {
         self.chunk.clear();
-        Ok(self.source.by_ref().take(length).read_to_end(&mut self.chunk)? as u64 == length)
+        Ok(self.source.by_ref().take(length as u64).read_to_end(&mut self.chunk)? == length)
     }
 }

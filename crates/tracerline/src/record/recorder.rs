@@ -7,7 +7,7 @@ use crate::base::id::ActorId;
 use crate::model::target::Target;
 use crate::record::chunk::{ChunkWriter, Tag};
 use crate::record::field::Put;
-use crate::record::poses::{Grain, PoseCoder};
+use crate::record::poses::{PoseCoder, Precision};
 
 /// A crash loses at most this many seconds of the match.
 const FLUSH_SECONDS: f64 = 1.0;
@@ -32,22 +32,31 @@ const FLUSH_SECONDS: f64 = 1.0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Recorder(Arc<Mutex<Tape>>);
+pub struct Recorder(Arc<Mutex<Recording>>);
 
-struct Tape {
-    /// `None` once the recording is over.
-    chunks: Option<ChunkWriter>,
-    failure: Option<io::Error>,
+/// What a recorder's clones share.
+struct Recording {
+    state: State,
     poses: PoseCoder,
+    /// The match's time at the last flush that was due to time.
     flushed_at: f64,
     has_server: bool,
+}
+
+/// A recording never runs again once it has stopped.
+enum State {
+    Running(ChunkWriter),
+    /// It was finished, or its writer panicked.
+    Stopped,
+    Failed(io::Error),
 }
 
 impl Recorder {
     /// A recording with nothing in it yet. The writer needs no buffer.
     pub fn new(writer: impl Write + Send + 'static) -> Self {
-        let (chunks, poses) = (Some(ChunkWriter::new(Box::new(writer))), PoseCoder::default());
-        Self(Arc::new(Mutex::new(Tape { chunks, failure: None, poses, flushed_at: f64::MIN, has_server: false })))
+        let state = State::Running(ChunkWriter::new(Box::new(writer)));
+        let recording = Recording { state, poses: PoseCoder::default(), flushed_at: f64::MIN, has_server: false };
+        Self(Arc::new(Mutex::new(recording)))
     }
 
     /// Says what the report calls an actor from now on.
@@ -69,22 +78,26 @@ impl Recorder {
 
     /// The failure of the writer that stopped the recording, if there was one.
     pub fn check(&self) -> io::Result<()> {
-        self.tape().failure.as_ref().map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error.to_string())))
+        match &self.lock().state {
+            State::Running(_) | State::Stopped => Ok(()),
+            // An `io::Error` cannot be cloned.
+            State::Failed(error) => Err(io::Error::new(error.kind(), error.to_string())),
+        }
     }
 
     /// Ends the recording, drops the writer, and [checks](Self::check). Dropping the last clone ends it too.
     pub fn finish(&self) -> io::Result<()> {
-        self.tape().finish();
+        self.lock().finish();
         self.check()
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        self.tape().chunks.is_some()
+        matches!(self.lock().state, State::Running(_))
     }
 
     /// False if it has a server already.
-    pub(crate) fn claim_for_server(&self) -> bool {
-        !std::mem::replace(&mut self.tape().has_server, true)
+    pub(crate) fn attach_server(&self) -> bool {
+        !std::mem::replace(&mut self.lock().has_server, true)
     }
 
     pub(crate) fn write(&self, tag: Tag, value: &dyn Put) {
@@ -92,55 +105,63 @@ impl Recorder {
     }
 
     pub(crate) fn write_with(&self, tag: Tag, fill: impl FnOnce(&mut Vec<u8>)) {
-        self.tape().attempt(|chunks, _| chunks.entry(tag, fill));
+        self.lock().attempt(|chunks, _| chunks.entry(tag, fill));
     }
 
+    /// Writes an entry of `head` and then the poses.
     pub(crate) fn write_poses<'a>(
         &self,
-        (tag, grain): (Tag, Grain),
+        tag: Tag,
+        precision: Precision,
         head: &dyn Put,
         targets: impl Iterator<Item = Target<'a>> + Clone,
     ) {
-        self.tape().attempt(|chunks, poses| {
+        self.lock().attempt(|chunks, poses| {
             chunks.entry(tag, |out| {
                 (head, targets.clone().count()).put(out);
-                targets.for_each(|target| poses.put(&target, grain, out));
+                for target in targets {
+                    poses.put(&target, precision, out);
+                }
             })
         });
     }
 
     /// Says that the match has reached `time`.
     pub(crate) fn flush_if_due(&self, time: f64) {
-        let mut tape = self.tape();
-        if time >= tape.flushed_at + FLUSH_SECONDS {
-            tape.flushed_at = time;
-            tape.attempt(|chunks, _| chunks.flush());
+        let mut recording = self.lock();
+        if time >= recording.flushed_at + FLUSH_SECONDS {
+            recording.flushed_at = time;
+            recording.attempt(|chunks, _| chunks.flush());
         }
     }
 
-    fn tape(&self) -> MutexGuard<'_, Tape> {
+    fn lock(&self) -> MutexGuard<'_, Recording> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Tape {
+impl Recording {
+    /// Does `work` if the recording is running, and stops it if that fails.
     fn attempt(&mut self, work: impl FnOnce(&mut ChunkWriter, &mut PoseCoder) -> io::Result<()>) {
-        // Taken out, so that a writer that panics is not used again.
-        let Some(mut chunks) = self.chunks.take() else { return };
-        match work(&mut chunks, &mut self.poses) {
-            Ok(()) => self.chunks = Some(chunks),
-            Err(error) => self.failure = Some(error),
-        }
+        // Stopped meanwhile, so that a writer that panics is not used again.
+        self.state = match std::mem::replace(&mut self.state, State::Stopped) {
+            State::Running(mut chunks) => match work(&mut chunks, &mut self.poses) {
+                Ok(()) => State::Running(chunks),
+                Err(error) => State::Failed(error),
+            },
+            over => over,
+        };
     }
 
     fn finish(&mut self) {
-        self.chunks.take_if(|chunks| chunks.is_blank());
-        self.attempt(|chunks, _| chunks.entry(Tag::End, |_| {}).and_then(|()| chunks.flush()));
-        self.chunks = None;
+        self.attempt(|chunks, _| chunks.finish());
+        if let State::Running(_) = self.state {
+            self.state = State::Stopped;
+        }
     }
 }
 
-impl Drop for Tape {
+impl Drop for Recording {
     fn drop(&mut self) {
         self.finish();
     }

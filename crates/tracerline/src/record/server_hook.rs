@@ -9,53 +9,59 @@ use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::protocol::PROTOCOL_VERSION;
 use crate::record::chunk::Tag;
-use crate::record::field::{Get, Put, choice, fields};
-use crate::record::poses::Grain;
+use crate::record::entry::Ruling;
+use crate::record::field::Put;
+use crate::record::poses::Precision;
 use crate::record::recorder::Recorder;
 use crate::server::checks::request::Request;
-use crate::server::event::{Blast, DropReason, Event, Hit, Strike};
-use crate::server::link::settings::ServerLinkSettings;
-use crate::server::resolver::ResolverSettings;
+use crate::server::event::Event;
 use crate::server::rules::Rules;
 use crate::server::settings::ServerSettings;
-use crate::server::terms::Terms;
 
 /// Longer than any packet, so that what is cut to this is still refused.
 const LONGEST_PACKET: usize = 16_384;
 
+/// A server's side of a recording.
 #[derive(Debug)]
 pub(crate) struct ServerHook {
+    /// As the server was made with, for a recording that starts later.
     settings: ServerSettings,
     /// The server has had a call that a recording which starts now would lack.
-    used: bool,
+    mid_match: bool,
+    /// `None` before a recording starts, and from the first step after it has stopped.
     recorder: Option<Recorder>,
 }
 
 impl ServerHook {
     pub fn new(settings: ServerSettings) -> Self {
-        Self { settings, used: false, recorder: None }
+        Self { settings, mid_match: false, recorder: None }
     }
 
     pub fn start(&mut self, recorder: &Recorder, weapons: &Weapons) -> Result<(), Error> {
-        if !recorder.claim_for_server() {
+        if !recorder.attach_server() {
             return Err(Error::Full { limit: "servers in a recording", capacity: 1 });
         }
-        recorder.write(Tag::Server, &(env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, self.used, self.settings));
-        weapons.iter().for_each(|(_, weapon)| recorder.write(Tag::Weapon, weapon));
+        recorder.write(Tag::Server, &(env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, self.mid_match, self.settings));
+        for (_, weapon) in weapons.iter() {
+            recorder.write(Tag::Weapon, weapon);
+        }
         self.recorder = Some(recorder.clone());
         Ok(())
     }
 
+    /// Writes down a call. [`Entry`](crate::record::entry::Entry) says which arguments each tag takes.
     #[inline]
     pub fn call(&mut self, tag: Tag, arguments: &dyn Put) {
-        if let Some(recorder) = self.recorder() {
+        if let Some(recorder) = self.note_call() {
             recorder.write(tag, arguments);
         }
     }
 
-    /// A recording that starts later has the whole table, so this does not count as use.
+    /// A recording that starts later has the whole table, so this does not begin the match.
     pub fn weapon(&self, weapon: &Weapon) {
-        self.recorder.iter().for_each(|recorder| recorder.write(Tag::Weapon, weapon));
+        if let Some(recorder) = &self.recorder {
+            recorder.write(Tag::Weapon, weapon);
+        }
     }
 
     #[inline]
@@ -65,8 +71,8 @@ impl ServerHook {
 
     #[inline]
     pub fn poses(&mut self, time: f64, targets: &[Target<'_>]) {
-        if let Some(recorder) = self.recorder() {
-            recorder.write_poses((Tag::Poses, Grain::Exact), &time, targets.iter().copied());
+        if let Some(recorder) = self.note_call() {
+            recorder.write_poses(Tag::Poses, Precision::Exact, &time, targets.iter().copied());
         }
     }
 
@@ -74,12 +80,13 @@ impl ServerHook {
     #[inline]
     pub fn for_step(&mut self) -> Option<Recorder> {
         self.recorder.take_if(|recorder| !recorder.is_running());
-        self.recorder().cloned()
+        self.note_call().cloned()
     }
 
+    /// Notes that the match has begun, and gives the recorder, if there is one.
     #[inline]
-    fn recorder(&mut self) -> Option<&Recorder> {
-        self.used = true;
+    fn note_call(&mut self) -> Option<&Recorder> {
+        self.mid_match = true;
         self.recorder.as_ref()
     }
 }
@@ -87,6 +94,7 @@ impl ServerHook {
 /// The game's level, with its answers written down.
 pub(crate) struct RecordingLevel<'a> {
     level: &'a mut dyn Level,
+    /// Asked for once, so that the whole step sees what was written down.
     bounds: Option<Bounds>,
     recorder: &'a Recorder,
 }
@@ -109,7 +117,9 @@ impl Level for RecordingLevel<'_> {
         self.level.cast(rays, hits);
         self.recorder.write_with(Tag::Rays, |out| {
             rays.len().put(out);
-            rays.iter().zip(hits).for_each(|(ray, hit)| (ray, *hit).put(out));
+            for (ray, hit) in rays.iter().zip(hits) {
+                (ray, *hit).put(out);
+            }
         });
     }
 
@@ -123,63 +133,20 @@ pub(crate) struct RecordingRules<'a, R>(pub &'a mut R, pub &'a Recorder);
 
 impl<R: Rules> Rules for RecordingRules<'_, R> {
     fn judge(&mut self, request: &mut Request) {
-        self.0.judge(request);
+        let Self(rules, recorder) = self;
+        rules.judge(request);
         let Request { terms, style, least_spread_scale, .. } = *request;
-        self.1.write(Tag::Ruling, &(request.claimed(), terms, style, least_spread_scale, request.refusal().is_some()));
+        let refused = request.refusal().is_some();
+        recorder
+            .write(Tag::Ruling, &Ruling { requested: *request.claimed(), terms, style, least_spread_scale, refused });
     }
 
     fn shows(&mut self, shot: &Shot, viewer: ActorId) -> bool {
-        let shows = self.0.shows(shot, viewer);
+        let Self(rules, recorder) = self;
+        let shows = rules.shows(shot, viewer);
         if !shows {
-            self.1.write(Tag::Hidden, &(shot.id(), viewer));
+            recorder.write(Tag::Hidden, &(shot.id(), viewer));
         }
         shows
-    }
-}
-
-fields!(ServerSettings { resolver, link, relevance });
-fields!(ResolverSettings { environment, max_pellets, history });
-fields! {
-    ServerLinkSettings {
-        max_clients, max_packet_bytes, max_packets_out, max_packets_in, max_requests, max_news, max_backlog,
-        origin_tolerance, velocity_tolerance, future_tolerance, max_interpolation, stale_after, trade_window,
-        least_spread_scale
-    }
-}
-fields!(Terms { damage_scale, tag, ignore, team, body_lead });
-fields!(Strike { source, time, at, normal, material, surface, mover, outcome, damage });
-fields!(Blast { source, time, at });
-choice!(DropReason { Backlog = 0 });
-
-impl Put for Event {
-    fn put(&self, out: &mut Vec<u8>) {
-        match *self {
-            Self::Shot { shot, clamped, tag } => (0_u8, shot, clamped, tag).put(out),
-            Self::Refused { shot, reason } => (1_u8, shot, reason).put(out),
-            Self::Hit(Hit { source, time, target, life, zone, damage, at, direction, splash, .. }) => {
-                (2_u8, (source, time, target, life, zone), (damage, at, direction, splash)).put(out);
-            }
-            Self::Strike(strike) => (3_u8, strike).put(out),
-            Self::Blast(blast) => (4_u8, blast).put(out),
-            Self::Dropped { client, reason } => (5_u8, client, reason).put(out),
-        }
-    }
-}
-
-impl Get for Event {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        match u8::get(input)? {
-            0 => Get::get(input).map(|(shot, clamped, tag)| Self::Shot { shot, clamped, tag }),
-            1 => Get::get(input).map(|(shot, reason)| Self::Refused { shot, reason }),
-            2 => {
-                let ((source, time, target, life, zone), (damage, at, direction, splash)) = Get::get(input)?;
-                let ending = Default::default();
-                Some(Self::Hit(Hit { source, time, target, life, zone, damage, at, direction, splash, ending }))
-            }
-            3 => Get::get(input).map(Self::Strike),
-            4 => Get::get(input).map(Self::Blast),
-            5 => Get::get(input).map(|(client, reason)| Self::Dropped { client, reason }),
-            _ => None,
-        }
     }
 }

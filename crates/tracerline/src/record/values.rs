@@ -1,4 +1,4 @@
-//! The layout of the types that both halves share.
+//! The layout of the types that both halves share. The order of fields and the numbers of cases are the format.
 
 use crate::base::id::{ActorId, ShotId, Team, WeaponId};
 use crate::base::name::{Material, Style, Zone};
@@ -9,81 +9,97 @@ use crate::model::environment::Environment;
 use crate::model::shot::{Shot, ShotOptions, Source};
 use crate::model::verdict::Reason;
 use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
-use crate::record::field::{Get, Put, choice, fields};
+use crate::record::field::{Get, Input, Put};
+use crate::record::layout::{choice, fixed, record};
 
-fields!(ActorId { 0 });
-fields!(Team { 0 });
-fields!(WeaponId { 0 });
-fields!(Material { 0 });
-fields!(Zone { 0 });
-fields!(Style { 0 });
-fields!(ShotId { shooter, number });
-fields!(ShotOptions { style, spread, speed, velocity });
-fields!(Source { shot, pellet, weapon, style, tag });
-fields!(Bounds { min, max });
-fields!(Ray { origin, direction, length });
-fields!(RayHit { distance, normal, material, surface });
-fields!(Environment { gravity, wind, air_density, speed_of_sound, seed, friendly_fire });
-fields!(Heat { per_shot, max, cooling, delay });
-fields!(Resistance { resistance, thickness });
-fields!(Ricochet { angle, count, restitution });
-fields!(Splash { radius, damage });
-fields! {
+fixed!(ActorId { 0 });
+fixed!(Team { 0 });
+fixed!(WeaponId { 0 });
+fixed!(Material { 0 });
+fixed!(Zone { 0 });
+fixed!(Style { 0 });
+fixed!(Point { 0 });
+fixed!(Aim { 0 });
+fixed!(ShotId { shooter, number });
+fixed!(Bounds { min, max });
+fixed!(Ray { origin, direction, length });
+
+record!(ShotOptions { style, spread, speed, velocity });
+record!(Source { shot, pellet, weapon, style, tag });
+record!(RayHit { distance, normal, material, surface });
+record!(Environment { gravity, wind, air_density, speed_of_sound, seed, friendly_fire });
+record!(Heat { per_shot, max, cooling, delay });
+record!(Resistance { resistance, thickness });
+record!(Ricochet { angle, count, restitution });
+record!(Splash { radius, damage });
+record! {
     Weapon {
         name, speed, damage, rate, range, lifetime, gravity_scale, radius, pellets, spread, max_rewind, lead, zones,
         impacts, styles, falloff, drag, heat, penetration, materials, pierce, ricochet, splash, min_speed,
         inherit_velocity
     }
 }
+
 choice!(Outcome { Stopped = 0, Pierced = 1, Bounced = 2 });
 choice!(Reason { Rate = 0, Origin = 1, Future = 2, Stale = 3, Dead = 4, Game = 5, Weapon = 6, Overload = 7 });
 
+/// A shot is stored as its quantised numbers, never as its bytes on the wire. It grows through its options.
 impl Put for Shot {
     fn put(&self, out: &mut Vec<u8>) {
-        ((self.id, self.weapon), self.timestamp, self.origin.0, self.aim.0, self.options).put(out);
+        let Self { id, weapon, timestamp, origin, aim, options } = self;
+        (id, weapon, timestamp).put(out);
+        (origin, aim, options).put(out);
     }
 }
 
 impl Get for Shot {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        let ((id, weapon), timestamp, origin, aim, options) = Get::get(input)?;
-        let shot = Self { id, weapon, timestamp, origin: Point(origin), aim: Aim(aim), options };
-        let within = |steps: &[i32], most: i32| steps.iter().all(|step| (-most..=most).contains(step));
-        let sound = (-MAX_TIMESTAMP..=MAX_TIMESTAMP).contains(&timestamp)
-            && within(&origin, Point::MAX)
-            && within(&aim, Aim::MAX)
-            && within(&options.velocity, MAX_VELOCITY_STEPS)
-            && options.spread.is_none_or(|steps| steps <= MAX_SPREAD_STEPS);
-        sound.then_some(shot)
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        let (id, weapon, timestamp) = input.get()?;
+        let (origin, aim, options) = input.get()?;
+        Some(Self { id, weapon, timestamp, origin, aim, options }).filter(is_in_range)
     }
+}
+
+/// The rest of the core trusts a shot's numbers, so those from a file are checked here.
+fn is_in_range(shot: &Shot) -> bool {
+    let within = |steps: &[i32], most: i32| steps.iter().all(|step| (-most..=most).contains(step));
+    (-MAX_TIMESTAMP..=MAX_TIMESTAMP).contains(&shot.timestamp)
+        && within(&shot.origin.0, Point::MAX)
+        && within(&shot.aim.0, Aim::MAX)
+        && within(&shot.options.velocity, MAX_VELOCITY_STEPS)
+        && shot.options.spread.is_none_or(|steps| steps <= MAX_SPREAD_STEPS)
 }
 
 impl Put for Speed {
     fn put(&self, out: &mut Vec<u8>) {
-        (if let Self::Finite(speed) = self { Some(speed) } else { None }).put(out);
+        let finite = match *self {
+            Self::Instant => None,
+            Self::Finite(speed) => Some(speed),
+        };
+        finite.put(out);
     }
 }
 
 impl Get for Speed {
-    fn get(input: &mut &[u8]) -> Option<Self> {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
         Option::get(input).map(|speed| speed.map_or(Self::Instant, Self::Finite))
     }
 }
 
 impl Put for Drag {
     fn put(&self, out: &mut Vec<u8>) {
-        match *self {
-            Self::G1 { bc } => (0_u8, bc),
+        let (kind, number): (u8, f64) = match *self {
+            Self::G1 { bc } => (0, bc),
             Self::G7 { bc } => (1, bc),
             Self::Linear { per_second } => (2, per_second),
-        }
-        .put(out);
+        };
+        (kind, number).put(out);
     }
 }
 
 impl Get for Drag {
-    fn get(input: &mut &[u8]) -> Option<Self> {
-        match Get::get(input)? {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        match input.get()? {
             (0_u8, bc) => Some(Self::G1 { bc }),
             (1, bc) => Some(Self::G7 { bc }),
             (2, per_second) => Some(Self::Linear { per_second }),

@@ -1,0 +1,38 @@
+//! The layout of the server's types. The order of fields and the numbers of cases are the format.
+
+use crate::record::layout::{choice, record, variants};
+use crate::server::event::{Blast, DropReason, Event, Hit, Strike};
+use crate::server::link::settings::ServerLinkSettings;
+use crate::server::resolver::ResolverSettings;
+use crate::server::settings::ServerSettings;
+use crate::server::terms::Terms;
+
+record!(ServerSettings { resolver, link, relevance });
+record!(ResolverSettings { environment, max_pellets, history });
+record! {
+    ServerLinkSettings {
+        max_clients, max_packet_bytes, max_packets_out, max_packets_in, max_requests, max_news, max_backlog,
+        origin_tolerance, velocity_tolerance, future_tolerance, max_interpolation, stale_after, trade_window,
+        least_spread_scale
+    }
+}
+record!(Terms { damage_scale, tag, ignore, team, body_lead });
+
+// A hit's `ending` is only for the wire, and counts in the wire's steps.
+record!(Hit { source, time, target, life, zone, damage, at, direction, splash } unstored { ending });
+record!(Strike { source, time, at, normal, material, surface, mover, outcome, damage });
+record!(Blast { source, time, at });
+variants! {
+    Event {
+        0 => Shot { shot, clamped, tag },
+        1 => Refused { shot, reason },
+        5 => Dropped { client, reason },
+    }
+    holding a record {
+        2 => Hit,
+        3 => Strike,
+        4 => Blast,
+    }
+}
+
+choice!(DropReason { Backlog = 0 });
