@@ -73,6 +73,9 @@ pub struct MatchArguments {
     /// Each player's round trip, in seconds
     #[arg(long, default_value_t = 0.1)]
     pub ping: f64,
+    /// Spread the pings evenly from --ping to this much more
+    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
+    pub ping_spread: f64,
     /// How far each packet's delay varies either way, in seconds
     #[arg(long, default_value_t = 0.01)]
     pub jitter: f64,
@@ -93,6 +96,15 @@ pub struct MatchArguments {
     /// How bots draw each other
     #[arg(long, value_enum, default_value_t = Smoothing::Interpolated)]
     pub smoothing: Smoothing,
+    /// Who moves the bots' limbs
+    #[arg(long, value_enum, default_value_t = Animation::Shared)]
+    pub animation: Animation,
+    /// Screens draw this long before the view time that they report
+    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
+    pub view_error: f64,
+    /// Send a viewer only the shots that come this near [default: all shots]
+    #[arg(long, value_name = "METRES")]
+    pub relevance: Option<f64>,
     /// Write a recording, for `report` and `replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -102,8 +114,22 @@ pub struct MatchArguments {
 pub enum Smoothing {
     /// Between two snapshots, 0.1 s in the past
     Interpolated,
-    /// Eased towards the newest snapshot, as Unreal does
+    /// Eased towards the newest snapshot
     Exponential,
+    /// The newest snapshot as it is, as Godot's synchronizer draws
+    Newest,
+    /// Carried forward by its velocity, with corrections eased away, as Unreal draws
+    Extrapolated,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Animation {
+    /// The server does, and screens draw what it sends
+    Shared,
+    /// The server does, but each screen animates at its own phase
+    Local,
+    /// Only the screens do; the server records place, facing and crouch
+    Still,
 }
 
 #[derive(Debug, Args)]

@@ -3,7 +3,7 @@
 use tracerline_level::{Mesh, arena};
 use tracerline_sim::{Figures, Match, SimError, Timing, absent_materials, read_weapons};
 
-use crate::arguments::{Content, MatchArguments, Smoothing};
+use crate::arguments::{Animation, Content, MatchArguments, Smoothing};
 use crate::output::{Failure, Output, ratio, row, tell, with_progress};
 use crate::recording::Recording;
 
@@ -15,7 +15,16 @@ pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failu
     game.smoothing = match arguments.smoothing {
         Smoothing::Interpolated => tracerline_sim::Smoothing::Interpolated,
         Smoothing::Exponential => tracerline_sim::Smoothing::Exponential,
+        Smoothing::Newest => tracerline_sim::Smoothing::Newest,
+        Smoothing::Extrapolated => tracerline_sim::Smoothing::Extrapolated,
     };
+    game.animation = match arguments.animation {
+        Animation::Shared => tracerline_sim::Animation::Shared,
+        Animation::Local => tracerline_sim::Animation::Local,
+        Animation::Still => tracerline_sim::Animation::Still,
+    };
+    (game.ping_spread, game.view_error) = (arguments.ping_spread, arguments.view_error);
+    game.relevance = arguments.relevance;
     let recording = Recording::open(arguments.record.as_deref(), arguments.content.files())?;
     game.recorder = recording.recorder();
     let figures = with_progress("playing", |progress| game.play(progress))?;
@@ -39,12 +48,22 @@ pub fn timing(timing: Timing) -> String {
     format!("{:.0} µs median, {:.0} µs p99, {:.0} µs max", timing.p50, timing.p99, timing.max)
 }
 
+fn delay(p50: Option<f64>, p99: Option<f64>) -> String {
+    p50.zip(p99).map_or("n/a".into(), |(p50, p99)| format!("{p50:.0} ms median, {p99:.0} ms p99"))
+}
+
 fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
     let Figures { shots_fired, shots_accepted, shots_rejected, shots_clamped, pellets, hits, pool, .. } = figures;
     let (ping, jitter, loss) = (1000.0 * game.link.ping, 1000.0 * game.link.jitter, 100.0 * game.link.loss);
+    let pings = match 1000.0 * game.ping_spread {
+        0.0 => format!("{ping:.0}"),
+        spread => format!("{ping:.0} to {:.0}", ping + spread),
+    };
+    let (counts, all, instant) = (figures.hit_counts, figures.hit_delay_ms, figures.hit_delay_ms.instant);
+    let share = |share: Option<f64>, part: u64, whole: u64| format!("{}: {part} of {whole}", ratio(share, 4));
     vec![
         row("match", format!("{} players for {} s", game.players, game.seconds)),
-        row("network", format!("{ping:.0} ms ping, {jitter:.0} ms jitter, {loss:.1} % loss")),
+        row("network", format!("{pings} ms ping, {jitter:.0} ms jitter, {loss:.1} % loss")),
         row(
             "shots",
             format!(
@@ -53,6 +72,10 @@ fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
         ),
         row("hits", format!("{hits} from {pellets} pellets")),
         row("agreement", format!("{} of hits are the same on screen and on the server", ratio(figures.agreement, 4))),
+        row("kept", share(figures.kept, counts.kept, counts.seen) + " hits on screen got the same target and zone"),
+        row("heads kept", share(figures.heads_kept, counts.heads_kept, counts.heads_seen) + " headshots on screen"),
+        row("unseen", share(figures.unseen, counts.unseen, counts.found) + " hits on the server missed on screen"),
+        row("hit delay", format!("{}; instant weapons {}", delay(all.p50, all.p99), delay(instant.p50, instant.p99))),
         row("shown", format!("{} of shots reach each viewer", ratio(figures.shown, 4))),
         row(
             "effects",

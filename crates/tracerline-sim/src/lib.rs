@@ -17,10 +17,10 @@ mod scenario;
 #[doc(hidden)]
 pub mod udp;
 
-pub use bots::Smoothing;
+pub use bots::{Animation, Smoothing};
 pub use error::SimError;
 pub use files::BUILT_IN_WEAPONS;
-pub use matches::{Figures, Match, PoolFigures, Timing};
+pub use matches::{Figures, HitCounts, HitDelay, Match, Percentiles, PoolFigures, Timing};
 pub use network::{LinkQuality, Pipe};
 pub use scenario::{LogEvent, Scenario, Verdict};
 

@@ -62,8 +62,14 @@ impl<T: Clone> Pipe<T> {
 
     /// Takes out the next packet that has arrived by `now`.
     pub fn receive(&mut self, now: f64) -> Option<T> {
+        self.receive_timed(now).map(|(_, packet)| packet)
+    }
+
+    /// As [`Self::receive`], with the time at which the packet arrived.
+    pub(crate) fn receive_timed(&mut self, now: f64) -> Option<(f64, T)> {
         let first = self.on_the_way.first_entry()?;
-        (first.key().0 <= nanoseconds(now + SAME_MOMENT)).then(|| first.remove())
+        let arrival = first.key().0;
+        (arrival <= nanoseconds(now + SAME_MOMENT)).then(|| (arrival as f64 / 1e9, first.remove()))
     }
 
     fn carry(&mut self, now: f64, packet: T) {

@@ -1,5 +1,7 @@
 //! `match`, `run`, `check` and `range`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
@@ -22,13 +24,34 @@ fn a_match_prints_every_figure_and_the_same_arguments_give_the_same_digest() {
     let figures = folder.json("match --players 6 --seconds 1");
     let keys = "/shots_fired /shots_accepted /shots_rejected /pellets /hits /agreement /shown /duplicate_effects
         /false_impacts /bytes_per_shot /server_tick_us/p50 /server_tick_us/p99 /client_frame_us/max /pool/capacity
-        /pool/peak /pool/evicted /pool/live_at_end";
+        /pool/peak /pool/evicted /pool/live_at_end /kept /unseen /hit_counts/heads_seen /hit_delay_ms/p50
+        /hit_delay_ms/p99 /hit_delay_ms/instant/hits";
     for key in keys.split_whitespace() {
         assert!(figures.pointer(key).is_some_and(Value::is_number), "{key}");
     }
     let (status, table, error) = folder.run("--players 6 --seconds 1");
     assert_eq!((status, error.as_str()), (0, ""));
     assert!(table.contains(figures["digest"].as_str().unwrap()), "{table}");
+}
+
+#[test]
+fn each_way_of_drawing_plays_a_match_of_its_own() {
+    let folder = Folder::with(&[]);
+    let options = ["--smoothing=newest", "--smoothing=extrapolated", "--animation=local", "--animation=still"];
+    let options = options.into_iter().chain(["--view-error=0.08", "--ping-spread=0.1", "--relevance=1", "--seed=1"]);
+    let outcomes: BTreeSet<String> = options
+        .map(|option| folder.json(&format!("match --players 8 --seconds 2 {option}")))
+        .map(|figures| format!("{} {}", figures["digest"], figures["shown"]))
+        .collect();
+    assert_eq!(outcomes.len(), 8, "{outcomes:?}");
+
+    let arguments = "match --players 8 --seconds 2 --smoothing newest --ping-spread 0.1";
+    let (figures, table) = (folder.json(arguments), folder.run(arguments).1);
+    let (kept, counts) = (figures["kept"].as_f64().unwrap(), &figures["hit_counts"]);
+    let kept = format!("{kept:.4}: {} of {} hits", counts["kept"], counts["seen"]);
+    for words in [&kept, "100 to 200 ms ping", "heads kept", "unseen", "hit delay"] {
+        assert!(table.contains(words), "{words} in {table}");
+    }
 }
 
 #[test]
@@ -81,6 +104,9 @@ fn bad_input_exits_with_2_and_one_line_that_names_the_cause() {
     folder.refuses("match --level bad.obj", &["bad.obj", "line 2"]);
     folder.refuses("match --loss 2", &["loss", "2"]);
     folder.refuses("match --ping NaN", &["ping", "NaN"]);
+    folder.refuses("match --view-error -0.1", &["view-error is -0.1", "from 0 to 1"]);
+    folder.refuses("match --ping-spread inf", &["ping-spread is inf"]);
+    folder.refuses("match --relevance NaN", &["relevance is NaN"]);
     folder.refuses("run absent.toml", &["absent.toml"]);
     folder.refuses("check guns.txt", &["guns.txt", ".toml"]);
     folder.refuses("range guns.toml rifel", &["guns.toml", "`rifle`"]);

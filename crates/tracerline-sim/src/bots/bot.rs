@@ -9,14 +9,16 @@ use tracerline::{ResolverSettings, Terms, WeaponId, Weapons};
 
 use super::gunner::{Gunner, Sight};
 use super::screen::Screen;
-use super::{Grounds, Smoothing, Snapshot, TICK_RATE, Walker};
+use super::{Grounds, Snapshot, TICK_RATE, Walker};
 use crate::matches::{Setup, Stopwatch};
 use crate::network::seed_for;
 
 /// The times of one frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment {
-    /// Under exponential smoothing the screen estimates its own.
+    /// On the bot's own clock.
+    pub local_time: f64,
+    /// That of a screen that interpolates. The others estimate their own.
     pub view_time: f64,
     pub body_time: f64,
     /// The view times between which it may fire.
@@ -29,7 +31,6 @@ pub(crate) struct Bot {
     pub shots_fired: u64,
     grounds: Rc<Grounds>,
     environment: Environment,
-    smoothing: Smoothing,
     screen: Screen,
     gunner: Gunner,
     body: Walker,
@@ -61,8 +62,7 @@ impl Bot {
             shots_fired: 0,
             grounds: Rc::clone(&setup.grounds),
             environment: setup.environment,
-            smoothing: setup.smoothing,
-            screen: Screen::default(),
+            screen: Screen::new(setup.drawing, seed_for(setup.environment.seed, id.0, 5))?,
             gunner: Gunner::new(id, weapon, pellets, seed_for(setup.environment.seed, id.0, 3)),
             eye_before: body.pose().eye().into(),
             body,
@@ -72,8 +72,9 @@ impl Bot {
         })
     }
 
-    pub fn see(&mut self, snapshot: Rc<Snapshot>) {
-        self.screen.receive(snapshot);
+    /// Takes a snapshot that came at `arrived`, in the frame at `local_time`.
+    pub fn see(&mut self, snapshot: Rc<Snapshot>, arrived: f64, local_time: f64) -> Result<(), Error> {
+        self.screen.receive(snapshot, arrived, local_time)
     }
 
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
@@ -101,11 +102,11 @@ impl Bot {
 
     /// Aims, fires and draws. False if it has nothing to draw yet.
     pub fn frame(&mut self, moment: Moment) -> Result<bool, Error> {
-        let drawn = match self.smoothing {
-            Smoothing::Interpolated => self.screen.interpolate(moment.view_time),
-            Smoothing::Exponential => self.screen.ease(1.0 / TICK_RATE),
-        };
-        let Some(view_time) = drawn else { return Ok(false) };
+        let Some(view) = self.screen.draw(moment.local_time, moment.view_time)? else { return Ok(false) };
+        let view_time = view.time;
+        if view.jumped {
+            self.client.jump_to(view_time)?;
+        }
         let eye = self.predict_eye(moment.body_time);
         let shots = self.shoot(view_time, eye, (moment.firing[0]..moment.firing[1]).contains(&view_time))?;
 

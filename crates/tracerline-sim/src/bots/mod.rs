@@ -1,17 +1,23 @@
 //! Bots: their bodies, what they see, and how they shoot.
 
 mod bot;
+mod drawing;
 mod figure;
 mod grounds;
 mod gunner;
 mod screen;
+mod smoother;
+mod snapshot;
+mod view_timer;
 mod walker;
 
 pub(crate) use bot::{Bot, Moment, weapon_of};
+pub(crate) use drawing::Drawing;
+pub use drawing::{Animation, Smoothing};
+pub(crate) use figure::HEAD;
 pub use figure::{Figure, Pose};
 pub use grounds::Grounds;
-pub use screen::Smoothing;
-pub(crate) use screen::Snapshot;
+pub(crate) use snapshot::Snapshot;
 pub use walker::Walker;
 
 use glam::DVec3;

@@ -1,5 +1,7 @@
 //! What a match comes to.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Timing;
@@ -22,6 +24,18 @@ pub struct Figures {
     pub hits: u64,
     /// Of the pellets that hit on their shooter's screen or on the server, the share with the same first target on both.
     pub agreement: Option<f64>,
+    /// Of the pellets with a direct hit on their shooter's screen, the share with the same first target and zone on the server.
+    pub kept: Option<f64>,
+    /// The same, for those that the screen showed on a head.
+    pub heads_kept: Option<f64>,
+    /// Of the pellets with a direct hit on the server, the share that hit nobody on their shooter's screen.
+    pub unseen: Option<f64>,
+    /// The counts behind those three shares.
+    pub hit_counts: HitCounts,
+    /// The server's time at a hit's report, less the hit's own time.
+    pub hit_delay_ms: HitDelay,
+    /// By weapon, the mean damage that a bot with it did to others.
+    pub damage_per_bot: BTreeMap<String, f64>,
     /// Of all pairs of accepted shot and viewer, the share that got a muzzle effect.
     pub shown: Option<f64>,
     /// Effects that were shown more than once.
@@ -40,6 +54,50 @@ pub struct Figures {
     pub pool: PoolFigures,
     /// A hash of all the server's events.
     pub digest: String,
+}
+
+/// Counts of pellets, by their first direct hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct HitCounts {
+    /// Those that hit on their shooter's screen.
+    pub seen: u64,
+    /// Of those, the ones that the server gave the same target and zone.
+    pub kept: u64,
+    /// Those that hit a head on their shooter's screen.
+    pub heads_seen: u64,
+    /// Of those, the ones that the server gave the same head.
+    pub heads_kept: u64,
+    /// Those that hit on the server.
+    pub found: u64,
+    /// Of those, the ones that hit nobody on their shooter's screen.
+    pub unseen: u64,
+}
+
+/// How long after their own times the server reported hits, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct HitDelay {
+    /// The median; `None` if there was no hit.
+    pub p50: Option<f64>,
+    /// The 99th percentile.
+    pub p99: Option<f64>,
+    /// How many there were, direct and splash.
+    pub hits: u64,
+    /// The same for instant weapons alone.
+    pub instant: Percentiles,
+}
+
+/// The delays of some of the hits, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Percentiles {
+    /// The median; `None` if there was no hit.
+    pub p50: Option<f64>,
+    /// The 99th percentile.
+    pub p99: Option<f64>,
+    /// How many there were.
+    pub hits: u64,
 }
 
 /// How a pool of tracers was used.

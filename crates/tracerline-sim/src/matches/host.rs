@@ -9,7 +9,7 @@ use tracerline::{ActorId, Error, Event, Recorder, Server, ServerSettings};
 
 use super::{Setup, Stopwatch};
 use crate::bots::{Snapshot, TICK_RATE, TICKS_PER_SEND, weapon_of};
-use crate::{Grounds, Walker};
+use crate::{Animation, Grounds, Pose, Walker};
 
 #[derive(Debug, Default)]
 pub(crate) struct Counts {
@@ -28,6 +28,7 @@ pub(crate) struct Host {
     pub stopwatch: Stopwatch,
     recorder: Option<Recorder>,
     grounds: Rc<Grounds>,
+    animation: Animation,
     bodies: BTreeMap<ActorId, Walker>,
     /// The last tick's packets, back to back, so that carrying them is not timed as the library's work.
     bytes: Vec<u8>,
@@ -38,6 +39,7 @@ impl Host {
     pub fn new(setup: &Setup) -> Result<Self, Error> {
         let mut settings = ServerSettings::default();
         (settings.resolver.environment, settings.resolver.max_pellets) = (setup.environment, setup.max_pellets);
+        settings.relevance = setup.relevance;
         settings.link.max_clients = setup.players;
         settings.link.max_news = settings.link.max_news.max(setup.max_pellets / 2).min(1 << 16);
         let mut server = Server::new(setup.weapons.clone(), settings)?;
@@ -51,6 +53,7 @@ impl Host {
             counts: Counts::default(),
             stopwatch: Stopwatch::default(),
             grounds: Rc::clone(&setup.grounds),
+            animation: setup.drawing.animation,
             bodies: BTreeMap::new(),
             bytes: Vec::new(),
             packets: Vec::new(),
@@ -81,8 +84,7 @@ impl Host {
     pub fn tick(&mut self, tick: i64) -> Result<Option<Rc<Snapshot>>, Error> {
         let now = tick as f64 / TICK_RATE;
         self.bodies.values_mut().for_each(|body| body.step(&self.grounds));
-        let poses = || self.bodies.iter().map(|(&id, body)| (id, body.pose())).collect();
-        let snapshot = (tick % TICKS_PER_SEND == 0).then(|| Rc::new(Snapshot::new(now, poses())));
+        let snapshot = (tick % TICKS_PER_SEND == 0).then(|| Rc::new(self.snapshot(now)));
         let targets = snapshot.as_deref().map(Snapshot::targets);
         self.bytes.clear();
         self.packets.clear();
@@ -107,6 +109,15 @@ impl Host {
         self.packets.iter().map(|(to, range)| (*to, &self.bytes[range.clone()]))
     }
 
+    fn snapshot(&self, now: f64) -> Snapshot {
+        let pose = |body: &Walker| match self.animation {
+            Animation::Shared | Animation::Local => body.pose(),
+            Animation::Still => Pose { stride: 0.0, ..body.pose() },
+        };
+        let poses = self.bodies.iter().map(|(&id, body)| (id, pose(body))).collect();
+        Snapshot::new(now, poses, self.bodies.values().map(|body| body.velocity().into()).collect())
+    }
+
     fn count(&mut self) {
         let counts = &mut self.counts;
         counts.bytes += self.bytes.len() as u64;
@@ -124,5 +135,22 @@ impl Host {
                 _ => {}
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Match;
+
+    #[test]
+    fn only_a_still_server_records_no_stride() {
+        let strides = [Animation::Shared, Animation::Local, Animation::Still].map(|animation| {
+            let mut host = Host::new(&Match { players: 1, animation, ..Match::default() }.prepare().unwrap()).unwrap();
+            host.join(ActorId(0)).unwrap();
+            let snapshots = (0..60).filter_map(|tick| host.tick(tick).unwrap());
+            snapshots.map(|snapshot| snapshot.poses[0].1.stride.abs()).fold(0.0, f32::max)
+        });
+        assert!(strides[0] > 0.1 && strides[1] == strides[0] && strides[2] == 0.0, "{strides:?}");
     }
 }

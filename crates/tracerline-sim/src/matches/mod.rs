@@ -5,7 +5,9 @@ mod figures;
 mod host;
 mod ledger;
 mod play;
+mod score;
 mod stopwatch;
+mod tally;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -14,13 +16,14 @@ use tracerline::{Environment, Recorder, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
-pub use figures::{Figures, PoolFigures};
+pub use figures::{Figures, HitCounts, HitDelay, Percentiles, PoolFigures};
 pub(crate) use host::Host;
 pub use stopwatch::Timing;
 pub(crate) use stopwatch::{Stopwatch, Timings};
 
+use crate::bots::Drawing;
 use crate::error::check_setting;
-use crate::{BUILT_IN_WEAPONS, Grounds, LinkQuality, SimError, Smoothing};
+use crate::{Animation, BUILT_IN_WEAPONS, Grounds, LinkQuality, SimError, Smoothing};
 
 /// The settings of a match between bots.
 ///
@@ -40,6 +43,8 @@ pub struct Match {
     pub seconds: f64,
     /// Every player's connection. Default 0.1 s of ping, 0.01 s of jitter and 1 % loss.
     pub link: LinkQuality,
+    /// Pings are spread evenly from the link's to this much more. Default 0.
+    pub ping_spread: f64,
     /// The same seed and settings give the same match. Default 1.
     pub seed: u64,
     /// By default the built-in arena.
@@ -52,6 +57,12 @@ pub struct Match {
     pub pool: usize,
     /// How the bots draw each other.
     pub smoothing: Smoothing,
+    /// Who moves their limbs.
+    pub animation: Animation,
+    /// Screens draw this long before the view time that they report. From 0, the default, to 1.
+    pub view_error: f64,
+    /// The server's relevance radius. By default every viewer gets every shot.
+    pub relevance: Option<f64>,
     /// Takes the server's side of the match, and the screens of the bots in this process. By default there is none.
     pub recorder: Option<Recorder>,
 }
@@ -62,12 +73,16 @@ impl Default for Match {
             players: 64,
             seconds: 10.0,
             link: LinkQuality { ping: 0.1, jitter: 0.01, loss: 0.01, ..LinkQuality::default() },
+            ping_spread: 0.0,
             seed: 1,
             level: None,
             weapons: None,
             max_rewind: None,
             pool: 4096,
             smoothing: Smoothing::default(),
+            animation: Animation::default(),
+            view_error: 0.0,
+            relevance: None,
             recorder: None,
         }
     }
@@ -83,11 +98,14 @@ impl Match {
         check_setting("players", self.players as f64, 1.0, 1024.0)?;
         check_setting("seconds", self.seconds, 0.0, 86_400.0)?;
         check_setting("ping", self.link.ping, 0.0, 10.0)?;
+        check_setting("ping-spread", self.ping_spread, 0.0, 10.0)?;
         check_setting("jitter", self.link.jitter, 0.0, 10.0)?;
         check_setting("loss", self.link.loss, 0.0, 1.0)?;
         check_setting("duplicate", self.link.duplicate, 0.0, 1.0)?;
         check_setting("max-rewind", self.max_rewind.unwrap_or(0.0), 0.0, 10.0)?;
         check_setting("pool", self.pool as f64, 1.0, 1_048_576.0)?;
+        check_setting("view-error", self.view_error, 0.0, 1.0)?;
+        check_setting("relevance", self.relevance.unwrap_or(0.0), 0.0, 1e6)?;
         let weapons = self.armoury()?;
         let mut environment = Environment::default();
         environment.seed = self.seed;
@@ -105,7 +123,8 @@ impl Match {
             environment,
             players: self.players,
             pool: self.pool,
-            smoothing: self.smoothing,
+            drawing: Drawing { smoothing: self.smoothing, animation: self.animation, view_error: self.view_error },
+            relevance: self.relevance,
         })
     }
 
@@ -135,7 +154,8 @@ pub(crate) struct Setup {
     pub pool: usize,
     pub max_pellets: usize,
     pub longest_flight: f64,
-    pub smoothing: Smoothing,
+    pub drawing: Drawing,
+    pub relevance: Option<f64>,
 }
 
 /// How many of one held trigger's pellets a machine may follow at once, with those that it only remembers.

@@ -15,7 +15,7 @@ const MAX_REACH: f64 = 10_000.0;
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "name", "at", "path", "radius", "hitboxes", "host", "ping", "jitter", "loss", "duplicate", "outage", "frame_rate",
-    "muzzle", "team", "style", "ammo", "joins", "leaves", "dies",
+    "muzzle", "team", "style", "ammo", "joins", "leaves", "dies", "sees_late", "sees_off",
 ];
 
 pub(super) fn players(nodes: &[Node<'_>], names: &mut Names) -> Result<Vec<Player>, FileError> {
@@ -42,6 +42,8 @@ pub(super) fn players(nodes: &[Node<'_>], names: &mut Names) -> Result<Vec<Playe
             host,
             link,
             frame_rate: number(node, "frame_rate", 1.0, 10_000.0)?.unwrap_or(60.0),
+            sees_late: number(node, "sees_late", 0.0, 60.0)?.unwrap_or(0.0),
+            sees_off: node.optional("sees_off", |offset| vector(offset, MAX_REACH))?.unwrap_or(DVec3::ZERO),
             muzzle: node.optional("muzzle", |muzzle| vector(muzzle, 5.0))?.unwrap_or(DVec3::ZERO),
             team,
             style: node.optional("style", Node::text)?.map(Style::named),

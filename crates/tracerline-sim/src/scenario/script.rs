@@ -38,6 +38,9 @@ pub(super) struct Player {
     pub host: bool,
     pub link: LinkQuality,
     pub frame_rate: f64,
+    /// Its screen draws the others this long before its view time, and this far from where they were recorded.
+    pub sees_late: f64,
+    pub sees_off: DVec3,
     pub muzzle: DVec3,
     pub team: Option<Team>,
     pub style: Option<Style>,
@@ -122,5 +125,19 @@ impl Scenario {
             target
         });
         players.chain(movers).collect()
+    }
+
+    /// The poses as `viewer` draws them at the view time `time`. Only its own is sure to be the server's.
+    pub(super) fn drawn_by(&self, viewer: &Player, previous: f64, time: f64) -> Vec<Target<'_>> {
+        let mut targets = self.poses(previous - viewer.sees_late, time - viewer.sees_late);
+        targets.retain(|target| target.id != viewer.id);
+        for target in &mut targets {
+            target.position = (DVec3::from(target.position) + viewer.sees_off).into();
+            target.eye = (DVec3::from(target.eye) + viewer.sees_off).into();
+        }
+        if let Some(own) = self.poses(previous, time).into_iter().find(|target| target.id == viewer.id) {
+            targets.insert(targets.partition_point(|target| target.id < own.id), own);
+        }
+        targets
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Viewer<'a> {
         self.fire_until(view_time)?;
         self.client.trace(clock, &mut &*self.cover.level)?;
 
-        let targets = scenario.poses(self.view_time.max(view_time - 1.0), view_time);
+        let targets = scenario.drawn_by(self.player, self.view_time.max(view_time - 1.0), view_time);
         let muzzles: Vec<(ActorId, [f64; 3])> = (targets.iter())
             .filter_map(|target| {
                 Some((target.id, (scenario.players.get(target.id.0 as usize)?.muzzle + DVec3::from(target.eye)).into()))

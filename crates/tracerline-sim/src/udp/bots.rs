@@ -77,7 +77,7 @@ pub fn run_bots(game: &Match, connect: &Connect, stop: &AtomicBool) -> Result<Bo
     players.iter_mut().for_each(|player| player.transport.disconnect());
     played?;
 
-    let mut figures = BotsFigures { agreement: squad.agreement.share(), ..squad.figures };
+    let mut figures = BotsFigures { agreement: squad.agreement.share(|_| true), ..squad.figures };
     for (player, bot) in players.iter().filter_map(|player| Some((player, player.bot.as_ref()?))) {
         figures.players_joined += 1;
         figures.players_dropped += u64::from(player.ended.is_some() && !player.is_done());
@@ -171,7 +171,7 @@ impl Player {
             let snapshot =
                 messages::read_snapshot(&bytes).filter(|snapshot| plausible(snapshot.time)).ok_or_else(garbled)?;
             self.clock.observe(local_time, snapshot.time)?;
-            bot.see(Rc::new(snapshot));
+            bot.see(Rc::new(snapshot), local_time, local_time)?;
         }
         while let Some(packet) = self.renet.receive_message(PACKETS) {
             bot.receive(&packet)?;
@@ -194,13 +194,14 @@ impl Player {
         self.view_time = view.time;
         // The transport's round trip counts a tick of waiting on each side.
         let ping = (self.renet.rtt() - 1.0 / TICK_RATE).clamp(0.0, 1.0);
-        if bot.frame(Moment { view_time: view.time, body_time: view.time + INTERPOLATION + ping, firing: *firing })? {
+        let body_time = view.time + INTERPOLATION + ping;
+        if bot.frame(Moment { local_time, view_time: view.time, body_time, firing: *firing })? {
             bot.seen_hits().for_each(|hit| squad.agreement.screen_saw(hit));
             for effect in bot.client.effects() {
                 if let Effect::Confirm { hit, .. } = effect {
                     squad.figures.hits += 1;
                     if !hit.splash {
-                        squad.agreement.server_found(hit.shot, hit.pellet, hit.target);
+                        squad.agreement.server_found(hit.shot, hit.pellet, hit.target, hit.zone);
                     }
                 }
                 squad.figures.shots_rejected += u64::from(matches!(effect, Effect::Refuse { .. }));

@@ -69,5 +69,5 @@ pub(super) fn read_snapshot(bytes: &[u8]) -> Option<Snapshot> {
         let [x, y, z, yaw, crouch, stride] = numbers.map(f32::from_le_bytes);
         (ActorId(u32::from_le_bytes(*id)), Pose { feet: [x, y, z], yaw, crouch, stride })
     };
-    Some(Snapshot::new(f64::from_le_bytes(*time), poses.iter().map(read_pose).collect()))
+    Some(Snapshot::new(f64::from_le_bytes(*time), poses.iter().map(read_pose).collect(), Vec::new()))
 }

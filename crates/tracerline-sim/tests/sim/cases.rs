@@ -50,6 +50,11 @@ fn network() {
 }
 
 #[test]
+fn screens() {
+    all_hold("screens");
+}
+
+#[test]
 fn weapons() {
     all_hold("weapons");
 }
@@ -79,7 +84,7 @@ fn wrong_expectations_fail() {
     assert_eq!((verdicts[2].line, verdicts[2].nearest.as_ref().unwrap().number("damage")), (8, Some(25.0)));
 }
 
-/// A fingerprint covers every key, and recordings and cues name weapons by it.
+/// A fingerprint covers every key, and recordings and shot messages name weapons by it.
 #[test]
 fn the_files_of_release_0_1_are_read_whole() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.1");

@@ -15,6 +15,8 @@ fn a_mistake_names_the_file_the_line_the_key_and_the_cause() {
     for (rest, message) in [
         ("pign = 0.1", "line 5: `player[0].pign` is not a known key; did you mean `ping`?"),
         ("loss = 2", "line 5: `player[0].loss` is 2, but must be from 0 to 1"),
+        ("sees_late = -0.1", "line 5: `player[0].sees_late` is -0.1, but must be from 0 to 60"),
+        ("sees_off = [0, 20000, 0]", "line 5: `player[0].sees_off[1]` is 20000, but must be from -10000 to 10000"),
         ("ping = nan", "line 5: `player[0].ping` must be a finite number, but is nan"),
         ("joins = 2\nleaves = 1", "line 6: `player[0].leaves` comes before `joins`"),
         ("path = []", "line 2: `player[0]` needs either `at` or `path`, and not both"),

@@ -4,6 +4,7 @@ mod audit;
 mod cases;
 mod chaos;
 mod docs;
+mod drawing;
 mod files;
 mod matches;
 mod same_points;

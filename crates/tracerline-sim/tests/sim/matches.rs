@@ -71,6 +71,7 @@ fn a_dead_link_ends_the_match_with_nothing() {
     game.players = 2;
     let figures = game.play(|_| {}).unwrap();
     assert_eq!((figures.shots_fired, figures.agreement, figures.shown), (0, None, None));
+    assert_eq!([figures.kept, figures.heads_kept, figures.unseen, figures.hit_delay_ms.p50], [None; 4]);
 }
 
 #[test]
