@@ -93,7 +93,9 @@ impl Server {
         }
         self.link.join(client)?;
         self.resolver.shooter_left(client);
-        self.link.seats().of(client).into_iter().for_each(|seat| self.viewers.seat(seat));
+        if let Some(client_slot) = self.link.clients().slot_of(client) {
+            self.viewers.join(client_slot);
+        }
         Ok(())
     }
 
@@ -101,11 +103,11 @@ impl Server {
     pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
         #[cfg(feature = "record")]
         self.hook.call(Tag::Leave, &client);
-        self.unseat(client)
+        self.disconnect(client)
     }
 
-    fn unseat(&mut self, client: ActorId) -> Result<(), Error> {
-        self.viewers.vacate(self.link.seats().of(client).ok_or(Error::UnknownClient(client))?);
+    fn disconnect(&mut self, client: ActorId) -> Result<(), Error> {
+        self.viewers.leave(self.link.clients().slot_of(client).ok_or(Error::UnknownClient(client))?);
         self.resolver.shooter_left(client);
         self.link.leave(client)
     }
@@ -162,7 +164,7 @@ impl Server {
 
     /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
     pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
-        if self.link.seats().of(shot.id.shooter).is_some() {
+        if self.link.clients().slot_of(shot.id.shooter).is_some() {
             return Err(Error::IdInUse(shot.id.shooter));
         }
         self.resolver.fire(shot, terms)?;
@@ -177,13 +179,11 @@ impl Server {
         self.resolver.level_changed(bounds)?;
         #[cfg(feature = "record")]
         self.hook.call(Tag::LevelChanged, &bounds);
-        let waits = |ending: &Ending| self.fired.iter().any(|(shot, _)| shot.id == ending.shot);
-        self.resolver.endings_between_steps().retain(|ending| {
-            waits(ending) || {
-                self.viewers.audiences.end(ending, &mut self.link);
-                false
-            }
-        });
+        // They go out at once, but for those of a shot that viewers will only hear of in the next step.
+        let is_announced = |ending: &mut Ending| self.fired.iter().all(|(shot, _)| shot.id != ending.shot);
+        for ending in self.resolver.endings_between_steps().extract_if(.., is_announced) {
+            self.viewers.audiences.end(&ending, &mut self.link);
+        }
         Ok(())
     }
 
@@ -210,7 +210,7 @@ impl Server {
         self.viewers.tell(now, &self.events, &self.resolver, &mut self.link, |shot, viewer| rules.shows(shot, viewer));
         self.events.extend_from_slice(self.resolver.events());
         while let Some((client, reason)) = self.link.failed_client() {
-            self.unseat(client)?;
+            self.disconnect(client)?;
             self.events.push(Event::Dropped { client, reason });
         }
         Ok(())

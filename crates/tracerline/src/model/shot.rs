@@ -1,4 +1,4 @@
-//! A shot, how it is made, and how its flights end.
+//! A shot, and the pellet of it that an event is about.
 
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::name::Style;
@@ -6,7 +6,7 @@ use crate::base::quantise::{self, Aim, Point};
 
 /// One pull of a trigger: a small value from which every machine works out the same flight.
 ///
-/// A [`Shooter`] makes it, already quantised. [`Shot::to_bytes`] turns it into bytes for the game's own messages.
+/// A [`Shooter`](crate::Shooter) makes it, already quantised. [`Shot::to_bytes`] turns it into bytes for the game's own messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shot {
     pub(crate) id: ShotId,

@@ -19,11 +19,11 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub(crate) const PLAIN: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
+    pub(crate) const DEFAULT: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
 }
 
 impl Default for Terms {
     fn default() -> Self {
-        Self::PLAIN
+        Self::DEFAULT
     }
 }

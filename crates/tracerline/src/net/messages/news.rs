@@ -17,7 +17,7 @@ pub(crate) const MAX_NEWS: usize = 1 << 16;
 pub(crate) const BASELINE_REACH: u64 = 1024;
 /// How many items back a client remembers shots. More than the reach, so that an overtaken packet can still be read.
 pub(crate) const SHOT_MEMORY: usize = 2048;
-/// A shot this many time_units from where a held trigger would put it is coded as that difference.
+/// A shot this many time units from where a held trigger would put it is coded as that difference.
 const NEAR_INTERVAL: i64 = 7;
 
 /// A hit that was known before its shot was first sent, and goes as a part of that.
@@ -50,7 +50,7 @@ pub(crate) struct Baseline<'a> {
     /// How many items before this one it lies: 1 or more.
     pub back: u64,
     pub shot: &'a Shot,
-    /// Its weapon's time_units between two shots.
+    /// Its weapon's time units between two shots.
     pub fire_interval: u32,
 }
 
@@ -128,12 +128,12 @@ impl BitWriter {
         self.flag(false);
     }
 
-    /// `shot message` is how many items back the client has its shot.
+    /// `shot_back` is how many items back the client has its shot.
     #[inline]
-    pub fn later_ending(&mut self, ending: &Ending, cue: Option<u64>) {
+    pub fn later_ending(&mut self, ending: &Ending, shot_back: Option<u64>) {
         self.bits(0b10, 2);
-        self.option(cue, |writer, back| writer.small(back - 1, 7));
-        if cue.is_none() {
+        self.option(shot_back, |writer, back| writer.small(back - 1, 7));
+        if shot_back.is_none() {
             self.shot_id(ending.shot);
         }
         self.ending(ending);
@@ -180,7 +180,7 @@ impl BitReader<'_> {
         let shots = self.small::<u32>(2)?.wrapping_add(1);
         let timestamp = if self.flag() {
             let off_interval = unzigzag(self.small(0)?);
-            require(off_interval.abs() <= NEAR_INTERVAL, "a shot is too far from its fire_interval")?;
+            require(off_interval.abs() <= NEAR_INTERVAL, "a shot is too far from its fire interval")?;
             check_timestamp(held_trigger_time(baseline, shots, fire_interval(baseline.weapon)) + off_interval)?
         } else {
             self.shot_time(packet_timestamp)?

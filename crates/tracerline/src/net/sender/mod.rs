@@ -1,5 +1,6 @@
 //! The server's side of delivery: what each client has been sent, and what must go again.
 
+pub(crate) mod client_set;
 pub(crate) mod news_log;
 pub(crate) mod reliable_queue;
 pub(crate) mod sections;

@@ -8,6 +8,7 @@ use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::net::messages::news::EarlyHit;
 use crate::net::protocol::precedes;
+use crate::net::sender::client_set::{ClientSet, ClientSetTable};
 
 /// News that is older than this is not sent, in seconds.
 const FRESH_FOR: f64 = 1.0;
@@ -18,17 +19,18 @@ const SEARCH_DEPTH: usize = 48;
 /// So many still leave a shot short enough for the smallest packet.
 const MAX_EARLY_HITS: usize = 8;
 
-/// A bit for each seat that is to get an item, or `None` for all.
-pub(crate) type Audience<'a> = Option<&'a [u64]>;
+/// Who is to get an item.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Audience<'a> {
+    Everyone,
+    Only(&'a ClientSet),
+}
 
+/// One item of the log.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum News {
-    Shot {
-        shot: Shot,
-        in_air: bool,
-        hits: [EarlyHit; MAX_EARLY_HITS],
-        hit_count: u8,
-    },
+    /// With the hits that were found before it was first sent.
+    Shot { shot: Shot, in_air: bool, hits: [EarlyHit; MAX_EARLY_HITS], hit_count: u8 },
     /// It goes without its shot. If it is lost the tracer flies on, so it is repeated unasked.
     Ending(Ending),
 }
@@ -54,6 +56,7 @@ struct Label {
     private_before: u32,
 }
 
+/// A shooter's newest shot in the log.
 #[derive(Clone, Copy, Debug)]
 struct Latest {
     index: u64,
@@ -68,26 +71,28 @@ pub(crate) struct NewsLog {
     news: Vec<News>,
     labels: Vec<Label>,
     /// Only the private items' are filled in.
-    audiences: Vec<u64>,
-    words: usize,
+    audiences: ClientSetTable,
+    /// The capacity is a power of two, and this is one less.
     mask: u64,
     head: u64,
+    /// How many private items there have been. The count wraps.
     private: u32,
+    /// The oldest item that is still worth sending.
     fresh: u64,
     /// No item from this one on has been sent yet.
     unsent: u64,
     latest: ByActor<Latest>,
+    /// With so many shooters in `latest`, those that have long been silent are forgotten.
     purge_at: usize,
 }
 
 impl NewsLog {
     pub fn new(capacity: usize, max_clients: usize) -> Self {
-        let (capacity, words) = (capacity.next_power_of_two(), max_clients.div_ceil(64));
+        let capacity = capacity.next_power_of_two();
         Self {
             news: Vec::with_capacity(capacity),
             labels: Vec::with_capacity(capacity),
-            audiences: vec![0; capacity * words],
-            words,
+            audiences: ClientSetTable::new(capacity, max_clients),
             mask: capacity as u64 - 1,
             head: 0,
             private: 0,
@@ -113,7 +118,8 @@ impl NewsLog {
     }
 
     pub fn begin_send(&mut self, now: f64) {
-        (self.fresh, self.unsent) = (self.fresh.max(self.oldest()), self.head);
+        self.fresh = self.fresh.max(self.oldest());
+        self.unsent = self.head;
         while self.fresh < self.head && self.label(self.fresh).time < now - FRESH_FOR {
             self.fresh += 1;
         }
@@ -129,10 +135,11 @@ impl NewsLog {
         self.label(index).is_ending
     }
 
-    /// With no seat: whether it is for all.
+    /// With no client: whether it is for all.
     #[inline]
-    pub fn is_for(&self, index: u64, seat: Option<usize>) -> bool {
-        self.label(index).public || seat.is_some_and(|seat| self.seats(index)[seat / 64] >> (seat % 64) & 1 == 1)
+    pub fn is_for(&self, index: u64, client_slot: Option<usize>) -> bool {
+        self.label(index).public
+            || client_slot.is_some_and(|client_slot| self.audiences.contains(self.position(index), client_slot))
     }
 
     #[inline]
@@ -141,18 +148,19 @@ impl NewsLog {
         before(items.start) == before(items.end)
     }
 
-    /// How many shots and endings a seat has among these items. Each item that is gone counts as one.
-    pub fn count_for(&self, items: Range<u64>, seat: usize) -> u64 {
+    /// How many shots and endings a client has among these items. Each item that is gone counts as one.
+    pub fn count_for(&self, items: Range<u64>, client_slot: usize) -> u64 {
         let kept = items.start.max(self.oldest()).min(items.end);
         let count = |index: u64| self.news(index).messages() as u64;
-        kept - items.start + (kept..items.end).filter(|&index| self.is_for(index, Some(seat))).map(count).sum::<u64>()
+        kept - items.start
+            + (kept..items.end).filter(|&index| self.is_for(index, Some(client_slot))).map(count).sum::<u64>()
     }
 
     /// An ending's own shot, or a shot's predecessor from the same shooter, if that is still kept.
     #[inline]
     pub fn shot_before(&self, index: u64) -> Option<u64> {
-        let cue = index - u64::from(self.label(index).to_shot);
-        (self.oldest()..index).contains(&cue).then_some(cue)
+        let shot = index - u64::from(self.label(index).to_shot);
+        (self.oldest()..index).contains(&shot).then_some(shot)
     }
 
     /// The first number that a new holder of this id may use, so that it shares none with a shot still in the air.
@@ -160,36 +168,43 @@ impl NewsLog {
         self.latest.get(&shooter).map_or(0, |latest| latest.number.wrapping_add(1))
     }
 
-    /// `fresh` is false for a shot that has been in the log before.
-    pub fn add_shot(&mut self, shot: &Shot, in_air: bool, fresh: bool, now: f64, audience: Audience<'_>) {
-        let mut cue = None;
-        if fresh {
-            if self.latest.len() >= self.purge_at {
-                self.latest.retain(|_, latest| latest.time > now - SHOOTER_MEMORY);
-                self.purge_at = self.purge_at.max(2 * self.latest.len());
-            }
-            let previous = self.latest.get(&shot.id.shooter).copied();
-            // One step's shots come in the spec of their times, which need not be that of their numbers.
-            let later = previous.map(|previous| previous.number).filter(|&number| precedes(shot.id.number, number));
-            let number = later.unwrap_or(shot.id.number);
-            self.latest.insert(shot.id.shooter, Latest { index: self.head, number, time: now });
-            cue = previous.map(|previous| previous.index);
-        }
+    /// `first_time` is false for a shot that has been in the log before, for other clients.
+    pub fn add_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool, now: f64, audience: Audience<'_>) {
+        let predecessor = if first_time { self.replace_latest(shot.id, now) } else { None };
         let news = News::Shot { shot: *shot, in_air, hits: [EarlyHit::UNUSED; MAX_EARLY_HITS], hit_count: 0 };
-        self.add(news, shot.id, cue, now, audience);
+        self.add(news, shot.id, predecessor, now, audience);
     }
 
+    /// A hit goes as a part of its shot, if that has not been sent yet.
     pub fn add_ending(&mut self, ending: &Ending, now: f64, audience: Audience<'_>) {
-        let cue = self.find_shot(ending.shot);
-        let waiting = cue.filter(|&cue| cue >= self.unsent && self.audience(cue) == audience);
-        if let Some((position, hit)) = waiting.map(|cue| self.position(cue)).zip(EarlyHit::of(ending))
+        let shot = self.find_shot(ending.shot);
+        let unsent_shot = shot.filter(|&shot| shot >= self.unsent && self.has_audience(shot, audience));
+        if let Some(position) = unsent_shot.map(|shot| self.position(shot))
+            && let Some(hit) = EarlyHit::of(ending)
             && let News::Shot { hits, hit_count, .. } = &mut self.news[position]
             && let Some(place) = hits.get_mut(usize::from(*hit_count))
         {
-            (*place, *hit_count) = (hit, *hit_count + 1);
+            *place = hit;
+            *hit_count += 1;
             return;
         }
-        self.add(News::Ending(*ending), ending.shot, cue, now, audience);
+        self.add(News::Ending(*ending), ending.shot, shot, now, audience);
+    }
+
+    /// Makes the next item its shooter's latest shot, and gives the index of the one before.
+    fn replace_latest(&mut self, shot: ShotId, now: f64) -> Option<u64> {
+        if self.latest.len() >= self.purge_at {
+            self.latest.retain(|_, latest| latest.time > now - SHOOTER_MEMORY);
+            self.purge_at = self.purge_at.max(2 * self.latest.len());
+        }
+        let previous = self.latest.get(&shot.shooter).copied();
+        // One step's shots come in the order of their times, which need not be that of their numbers.
+        let number = match previous {
+            Some(previous) if precedes(shot.number, previous.number) => previous.number,
+            _ => shot.number,
+        };
+        self.latest.insert(shot.shooter, Latest { index: self.head, number, time: now });
+        previous.map(|previous| previous.index)
     }
 
     fn find_shot(&self, id: ShotId) -> Option<u64> {
@@ -199,34 +214,40 @@ impl NewsLog {
     }
 
     #[inline]
-    fn add(&mut self, news: News, shot: ShotId, cue: Option<u64>, time: f64, audience: Audience<'_>) {
-        let (position, is_ending) = (self.position(self.head), matches!(news, News::Ending(_)));
-        let to_shot = cue.and_then(|cue| (self.head - cue).try_into().ok()).unwrap_or(0);
-        let label = Label { time, shot, to_shot, public: audience.is_none(), is_ending, private_before: self.private };
+    fn add(&mut self, news: News, shot: ShotId, earlier_shot: Option<u64>, time: f64, audience: Audience<'_>) {
+        let label = Label {
+            time,
+            shot,
+            to_shot: earlier_shot.and_then(|index| (self.head - index).try_into().ok()).unwrap_or(0),
+            public: matches!(audience, Audience::Everyone),
+            is_ending: matches!(news, News::Ending(_)),
+            private_before: self.private,
+        };
+        let position = self.position(self.head);
         if position == self.labels.len() {
             self.news.push(news);
             self.labels.push(label);
         } else {
-            (self.news[position], self.labels[position]) = (news, label);
+            self.news[position] = news;
+            self.labels[position] = label;
         }
-        if let Some(seats) = audience {
-            self.audiences[position * self.words..][..self.words].copy_from_slice(seats);
+        if let Audience::Only(clients) = audience {
+            self.audiences.store(position, clients);
             self.private = self.private.wrapping_add(1);
         }
         self.head += 1;
     }
 
-    fn audience(&self, index: u64) -> Audience<'_> {
-        (!self.label(index).public).then(|| self.seats(index))
-    }
-
-    #[inline]
-    fn seats(&self, index: u64) -> &[u64] {
-        &self.audiences[self.position(index) * self.words..][..self.words]
+    fn has_audience(&self, index: u64, audience: Audience<'_>) -> bool {
+        match audience {
+            Audience::Everyone => self.label(index).public,
+            Audience::Only(clients) => !self.label(index).public && self.audiences.holds(self.position(index), clients),
+        }
     }
 
     #[inline]
     fn label(&self, index: u64) -> &Label {
+        debug_assert!((self.oldest()..self.head).contains(&index), "the item is not in the ring");
         &self.labels[self.position(index)]
     }
 

@@ -8,18 +8,21 @@ use crate::model::verdict::Verdict;
 const EAGER: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
-struct Open {
+struct OpenVerdict {
     verdict: Verdict,
     acknowledged: bool,
+    /// In how many more sends it goes, even on a link that loses nothing.
     sends_due: u8,
 }
 
 #[derive(Debug)]
 pub(crate) struct ReliableQueue {
-    open: VecDeque<Open>,
+    /// The first is never acknowledged.
+    open: VecDeque<OpenVerdict>,
     /// The number of the first in `open`.
     first: u32,
     capacity: usize,
+    /// A verdict did not fit, so the client can never be told everything.
     pub overflowed: bool,
 }
 
@@ -35,7 +38,7 @@ impl ReliableQueue {
     pub fn push(&mut self, verdict: Verdict) {
         self.overflowed |= self.open.len() == self.capacity;
         if !self.overflowed {
-            self.open.push_back(Open { verdict, acknowledged: false, sends_due: 2 });
+            self.open.push_back(OpenVerdict { verdict, acknowledged: false, sends_due: 2 });
         }
     }
 
@@ -59,6 +62,8 @@ impl ReliableQueue {
     }
 
     /// Offers each verdict that is due, from `*position` on, until `write` has no room. Returns whether all fitted.
+    ///
+    /// `write` is given its number, and how far that lies before the newest.
     pub fn write_due(
         &mut self,
         position: &mut usize,
@@ -79,7 +84,7 @@ impl ReliableQueue {
         true
     }
 
-    fn get(&mut self, number: u32) -> Option<&mut Open> {
+    fn get(&mut self, number: u32) -> Option<&mut OpenVerdict> {
         self.open.get_mut(number.wrapping_sub(self.first) as usize)
     }
 }

@@ -10,8 +10,8 @@ use crate::net::sender::news_log::{News, NewsLog};
 /// How many of a shooter's shots are searched for one that the client has.
 const BASELINE_DEPTH: usize = 24;
 /// The most sections, and bytes of them, that one send keeps for other clients.
-const MAX_KEPT: usize = 256;
-const MAX_KEPT_BYTES: usize = 1 << 17;
+const MAX_CACHED: usize = 256;
+const MAX_CACHED_BYTES: usize = 1 << 17;
 
 /// What a section is to hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,11 +23,11 @@ pub(crate) struct SectionSpec {
 }
 
 /// The packet that is being written.
-pub(crate) struct Page<'a> {
+pub(crate) struct OpenPacket<'a> {
     pub log: &'a NewsLog,
     pub weapons: &'a Weapons,
     pub writer: &'a mut BitWriter,
-    pub seat: usize,
+    pub client_slot: usize,
     pub sequence: u32,
     pub timestamp: i64,
     /// How many weapons the client knows once it has this packet.
@@ -36,7 +36,7 @@ pub(crate) struct Page<'a> {
     pub messages: usize,
 }
 
-/// How much of an spec a section holds.
+/// How much of its spec a section holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Written {
     /// The first item that did not fit.
@@ -47,105 +47,140 @@ pub(crate) struct Written {
 }
 
 #[derive(Debug)]
-struct Kept {
+struct CachedSection {
     spec: SectionSpec,
     written: Written,
     bytes: Range<usize>,
 }
 
+/// The sections that have been coded in this send.
 #[derive(Debug)]
 pub(crate) struct Sections {
-    kept: Vec<Kept>,
+    cached: Vec<CachedSection>,
     bytes: Vec<u8>,
 }
 
 impl Sections {
     pub fn new() -> Self {
-        Self { kept: Vec::with_capacity(MAX_KEPT), bytes: Vec::with_capacity(MAX_KEPT_BYTES) }
+        Self { cached: Vec::with_capacity(MAX_CACHED), bytes: Vec::with_capacity(MAX_CACHED_BYTES) }
     }
 
     pub fn begin_send(&mut self) {
-        self.kept.clear();
+        self.cached.clear();
         self.bytes.clear();
     }
 
     /// Writes as much as fits.
     #[inline]
-    pub fn write(&mut self, spec: &SectionSpec, page: &mut Page<'_>) -> Written {
-        let usable = |kept: &&Kept| {
-            kept.spec == *spec && kept.bytes.len() <= page.writer.room() && kept.written.messages <= page.messages
+    pub fn write(&mut self, spec: &SectionSpec, packet: &mut OpenPacket<'_>) -> Written {
+        let usable = |cached: &&CachedSection| {
+            cached.spec == *spec
+                && cached.bytes.len() <= packet.writer.room()
+                && cached.written.messages <= packet.messages
         };
-        let written = if page.known_weapons < page.weapons.len() || !page.log.is_public(&spec.items) {
-            code(spec, Some(page.seat), page.writer.room(), page)
-        } else if let Some(kept) = self.kept.iter().find(usable) {
-            page.writer.bytes(&self.bytes[kept.bytes.clone()]);
-            kept.written
+        let written = if packet.known_weapons < packet.weapons.len() || !packet.log.is_public(&spec.items) {
+            code(spec, Some(packet.client_slot), packet.writer.room(), packet)
+        } else if let Some(cached) = self.cached.iter().find(usable) {
+            packet.writer.bytes(&self.bytes[cached.bytes.clone()]);
+            cached.written
         } else {
-            self.write_and_keep(spec, page)
+            self.write_and_cache(spec, packet)
         };
-        page.messages -= written.messages;
+        packet.messages -= written.messages;
         written
     }
 
-    fn write_and_keep(&mut self, spec: &SectionSpec, page: &mut Page<'_>) -> Written {
+    fn write_and_cache(&mut self, spec: &SectionSpec, packet: &mut OpenPacket<'_>) -> Written {
         // An eighth is left over, so that it also fits behind other clients' verdicts.
-        let (start, room) = (page.writer.len(), page.writer.room().min(page.writer.limit() / 8 * 7));
-        let written = code(spec, None, room, page);
-        let (bytes, at) = (&page.writer.finish()[start..], self.bytes.len());
-        if written.reached > spec.items.start && self.kept.len() < MAX_KEPT && at + bytes.len() <= MAX_KEPT_BYTES {
+        let room = packet.writer.room().min(packet.writer.limit() / 8 * 7);
+        let start = packet.writer.len();
+        let written = code(spec, None, room, packet);
+        let bytes = &packet.writer.finish()[start..];
+        let at = self.bytes.len();
+        if written.reached > spec.items.start && self.cached.len() < MAX_CACHED && at + bytes.len() <= MAX_CACHED_BYTES
+        {
             self.bytes.extend_from_slice(bytes);
-            self.kept.push(Kept { spec: spec.clone(), written, bytes: at..self.bytes.len() });
+            self.cached.push(CachedSection { spec: spec.clone(), written, bytes: at..self.bytes.len() });
         }
         written
     }
 }
 
-/// Writes a section of at most `room` bytes, for one seat or for any. An empty one is left out.
+/// Writes a section of at most `room` bytes, for one client or for any. An empty one is left out.
 #[inline(never)]
-fn code(spec: &SectionSpec, seat: Option<usize>, room: usize, page: &mut Page<'_>) -> Written {
-    let (log, weapons, timestamp, end) = (page.log, page.weapons, page.timestamp, page.writer.len() + room);
-    let wanted = |&index: &u64| log.is_for(index, seat) && (!spec.only_endings || log.is_ending(index));
-    let has = |cue: &u64| {
-        (spec.known.contains(cue) || (*cue >= spec.items.start && !spec.only_endings)) && log.is_for(*cue, seat)
-    };
-    let (mut next, mut written) = (None, Written { reached: spec.items.end, endings: 0, messages: 0 });
-    for index in spec.items.clone().filter(wanted) {
+fn code(spec: &SectionSpec, client_slot: Option<usize>, room: usize, packet: &mut OpenPacket<'_>) -> Written {
+    let log = packet.log;
+    let coder = ItemCoder { log, weapons: packet.weapons, spec, client_slot, timestamp: packet.timestamp };
+    let end = packet.writer.len() + room;
+    let mut written = Written { reached: spec.items.end, endings: 0, messages: 0 };
+    let mut previous: Option<u64> = None;
+    for index in spec.items.clone().filter(|&index| coder.wants(index)) {
         let news = log.news(index);
-        let unarmed = matches!(news, News::Shot { shot, .. } if usize::from(shot.weapon.0) >= page.known_weapons);
-        let write = |writer: &mut BitWriter| {
-            match next {
-                Some(next) => writer.skip(index - next),
-                None => writer.begin_section(log.head() - index),
-            }
-            match news {
-                News::Shot { shot, in_air, hits, hit_count } => {
-                    let earlier = std::iter::successors(log.shot_before(index), |&cue| log.shot_before(cue));
-                    let found = earlier.take(if *in_air { 0 } else { BASELINE_DEPTH }).find(has);
-                    let baseline = found.and_then(|cue| match log.news(cue) {
-                        News::Shot { shot, .. } => Some(Baseline {
-                            back: index - cue,
-                            shot,
-                            fire_interval: weapons.known(shot.weapon).fire_interval,
-                        }),
-                        News::Ending(_) => None,
-                    });
-                    writer.shot_message(shot, *in_air, baseline, &hits[..usize::from(*hit_count)], timestamp);
-                }
-                News::Ending(ending) => {
-                    writer.later_ending(ending, log.shot_before(index).filter(has).map(|cue| index - cue));
-                }
-            }
-        };
-        if unarmed || written.messages + news.messages() > page.messages || !page.writer.fit_before(end, write) {
+        let lacks_weapon =
+            matches!(news, News::Shot { shot, .. } if usize::from(shot.weapon.0) >= packet.known_weapons);
+        let too_many = written.messages + news.messages() > packet.messages;
+        if lacks_weapon || too_many || !packet.writer.fit_before(end, |writer| coder.write(index, previous, writer)) {
             written.reached = index;
             break;
         }
-        next = Some(index + 1);
+        previous = Some(index);
         written.messages += news.messages();
         written.endings += u32::from(log.is_ending(index));
     }
-    if next.is_some() {
-        page.writer.end_section();
+    if previous.is_some() {
+        packet.writer.end_section();
     }
     written
+}
+
+/// Codes the items of one section against the shots that its reader has.
+struct ItemCoder<'a> {
+    log: &'a NewsLog,
+    weapons: &'a Weapons,
+    spec: &'a SectionSpec,
+    client_slot: Option<usize>,
+    timestamp: i64,
+}
+
+impl ItemCoder<'_> {
+    #[inline]
+    fn wants(&self, index: u64) -> bool {
+        self.log.is_for(index, self.client_slot) && (!self.spec.only_endings || self.log.is_ending(index))
+    }
+
+    /// Whether the reader has a shot: acknowledged, or earlier in this section.
+    #[inline]
+    fn reader_has(&self, shot: u64) -> bool {
+        let in_section = shot >= self.spec.items.start && !self.spec.only_endings;
+        (self.spec.known.contains(&shot) || in_section) && self.log.is_for(shot, self.client_slot)
+    }
+
+    /// `previous` is the last item that the section holds so far.
+    #[inline]
+    fn write(&self, index: u64, previous: Option<u64>, writer: &mut BitWriter) {
+        match previous {
+            Some(previous) => writer.skip(index - previous - 1),
+            None => writer.begin_section(self.log.head() - index),
+        }
+        match self.log.news(index) {
+            News::Shot { shot, in_air, hits, hit_count } => {
+                // The short form has no flag for a shot that is in the air.
+                let baseline = if *in_air { None } else { self.baseline(index) };
+                writer.shot_message(shot, *in_air, baseline, &hits[..usize::from(*hit_count)], self.timestamp);
+            }
+            News::Ending(ending) => {
+                let shot = self.log.shot_before(index).filter(|&shot| self.reader_has(shot));
+                writer.later_ending(ending, shot.map(|shot| index - shot));
+            }
+        }
+    }
+
+    /// The newest earlier shot of the same shooter that the reader has.
+    #[inline]
+    fn baseline(&self, index: u64) -> Option<Baseline<'_>> {
+        let earlier = std::iter::successors(self.log.shot_before(index), |&shot| self.log.shot_before(shot));
+        let found = earlier.take(BASELINE_DEPTH).find(|&shot| self.reader_has(shot))?;
+        let News::Shot { shot, .. } = self.log.news(found) else { return None };
+        Some(Baseline { back: index - found, shot, fire_interval: self.weapons.known(shot.weapon).fire_interval })
+    }
 }

@@ -5,51 +5,75 @@ use std::ops::Range;
 use crate::base::inline_vec::InlineVec;
 use crate::net::messages::news::BASELINE_REACH;
 use crate::net::sender::news_log::NewsLog;
-use crate::net::sender::sections::{Page, SectionSpec, Sections};
+use crate::net::sender::sections::{OpenPacket, SectionSpec, Sections};
 
 /// So few unacknowledged endings cost little, and go into every packet.
 const FEW_ENDINGS: u32 = 3;
 /// Beyond this many runs, the oldest is given up.
 pub(crate) const MAX_RUNS: usize = 512;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// Consecutive items of the log. It is never empty.
+#[derive(Clone, Copy, Debug)]
 struct Run {
     start: u64,
     end: u64,
-    /// The packet that it is in; `None` while it waits to be sent, or sent again.
-    packet: Option<u32>,
-    /// How many endings it has in that packet, and whether they have gone a second time.
-    endings: u32,
-    repeated: bool,
+    state: RunState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum RunState {
+    /// It is yet to be sent, or was lost.
+    Queued,
+    /// With its packet's sequence, how many endings it has there, and whether they have gone a second time.
+    InFlight { sequence: u32, endings: u32, repeated: bool },
+}
+
+impl Run {
+    fn queued(items: Range<u64>) -> Self {
+        Self { start: items.start, end: items.end, state: RunState::Queued }
+    }
+
+    fn is_in(&self, packet: u32) -> bool {
+        matches!(self.state, RunState::InFlight { sequence, .. } if sequence == packet)
+    }
+
+    fn endings_in_flight(&self) -> u32 {
+        match self.state {
+            RunState::Queued => 0,
+            RunState::InFlight { endings, .. } => endings,
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct SendWindow {
-    pub seat: usize,
-    /// In the log's spec.
+    pub client_slot: usize,
+    /// In the log's order, and with no overlap.
     runs: InlineVec<Run, 8>,
     /// The client may lack any item before this one.
     first: u64,
-    /// Each item before these has been put in a run, and has been sent.
+    /// Each item before this one has been put in a run.
     queued: u64,
+    /// No item from this one on has been sent.
     sent: u64,
+    /// How many shots and endings it will never get.
     pub given_up: u64,
 }
 
 impl SendWindow {
-    pub fn new(seat: usize, log: &NewsLog) -> Self {
-        let (runs, head) = (InlineVec::with_capacity(MAX_RUNS, Run::default()), log.head());
-        Self { seat, runs, first: head, queued: head, sent: head, given_up: 0 }
+    pub fn new(client_slot: usize, log: &NewsLog) -> Self {
+        let runs = InlineVec::with_capacity(MAX_RUNS, Run::queued(0..0));
+        Self { client_slot, runs, first: log.head(), queued: log.head(), sent: log.head(), given_up: 0 }
     }
 
     #[inline]
-    pub fn arrived(&mut self, packet: u32) {
-        self.runs.retain(|run| run.packet != Some(packet));
+    pub fn acknowledge(&mut self, packet: u32) {
+        self.runs.retain(|run| !run.is_in(packet));
     }
 
     pub fn lose(&mut self, packet: u32) {
-        for run in self.runs.iter_mut().filter(|run| run.packet == Some(packet)) {
-            (run.packet, run.endings) = (None, 0);
+        for run in self.runs.iter_mut().filter(|run| run.is_in(packet)) {
+            run.state = RunState::Queued;
         }
     }
 
@@ -57,56 +81,43 @@ impl SendWindow {
     /// those are all the endings that may have been lost.
     #[inline]
     pub fn begin_send(&mut self, log: &NewsLog, lossy: bool, repeats: &mut Vec<Range<u64>>) -> bool {
-        let (start, end) = (std::mem::replace(&mut self.queued, log.head()), log.head());
-        if let Some(waiting) = self.runs.last_mut().filter(|run| run.packet.is_none() && run.end == start) {
-            waiting.end = end;
-        } else if start < end {
-            self.make_room(log);
-            self.runs.push(Run { start, end, ..Run::default() });
-        }
+        self.queue_new_items(log);
         if self.runs.first().is_some_and(|run| run.start < log.fresh()) {
-            self.give_up(log, |run| if run.packet.is_none() { log.fresh() } else { 0 });
+            // What is in flight may still arrive.
+            self.give_up(log, |run| if run.state == RunState::Queued { log.fresh() } else { 0 });
         }
-
-        let open = self.runs.iter_mut().filter(|run| run.end > log.fresh());
-        let (all, mut covers) = (lossy || open.map(|run| run.endings).sum::<u32>() <= FEW_ENDINGS, true);
-        repeats.clear();
-        for run in self.runs.iter_mut().rev().filter(|run| run.endings > 0 && run.end > log.fresh()) {
-            let start = run.start.max(log.fresh());
-            if std::mem::replace(&mut run.repeated, true) && !all {
-                covers = false;
-            } else if let Some(later) = repeats.last_mut().filter(|later| later.start == run.end) {
-                later.start = start;
-            } else {
-                repeats.push(start..run.end);
-            }
-        }
-        covers
+        debug_assert!(self.runs.iter().all(|run| run.start < run.end));
+        debug_assert!(self.runs.is_sorted_by(|earlier, later| earlier.end <= later.start));
+        self.choose_repeats(log.fresh(), lossy, repeats)
     }
 
-    /// Writes the repeats, then the runs that wait. Returns whether all of it fitted.
+    /// Writes the repeats, then the runs that are queued. Returns whether all of it fitted.
     #[inline]
-    pub fn write(&mut self, repeats: &mut Vec<Range<u64>>, sections: &mut Sections, page: &mut Page<'_>) -> bool {
+    pub fn write(
+        &mut self,
+        repeats: &mut Vec<Range<u64>>,
+        sections: &mut Sections,
+        packet: &mut OpenPacket<'_>,
+    ) -> bool {
         while let Some(items) = repeats.last_mut() {
-            items.start = sections.write(&self.spec(items.clone(), true), page).reached;
+            items.start = sections.write(&self.spec(items.clone(), true), packet).reached;
             if !items.is_empty() {
                 return false;
             }
             repeats.pop();
         }
-        self.make_room(page.log);
+        self.make_room(packet.log);
         for position in 0..self.runs.len() {
-            let Run { start, end, packet: None, .. } = self.runs[position] else { continue };
-            let written = sections.write(&self.spec(start..end, false), page);
-            let (reached, packet) = (written.reached, Some(page.sequence));
-            if reached > start {
-                self.runs[position] = Run { start, end: reached, packet, endings: written.endings, repeated: false };
-                self.sent = self.sent.max(reached);
-                if reached < end {
-                    self.runs.insert(position + 1, Run { start: reached, end, ..Run::default() });
-                }
+            let Run { start, end, state: RunState::Queued } = self.runs[position] else { continue };
+            let written = sections.write(&self.spec(start..end, false), packet);
+            if written.reached == start {
+                return false;
             }
-            if reached < end {
+            let state = RunState::InFlight { sequence: packet.sequence, endings: written.endings, repeated: false };
+            self.runs[position] = Run { start, end: written.reached, state };
+            self.sent = self.sent.max(written.reached);
+            if written.reached < end {
+                self.runs.insert(position + 1, Run::queued(written.reached..end));
                 return false;
             }
         }
@@ -114,9 +125,47 @@ impl SendWindow {
     }
 
     #[inline]
+    fn queue_new_items(&mut self, log: &NewsLog) {
+        let new = self.queued..log.head();
+        self.queued = new.end;
+        match self.runs.last_mut() {
+            Some(last) if last.state == RunState::Queued && last.end == new.start => last.end = new.end,
+            _ if new.is_empty() => {}
+            _ => {
+                self.make_room(log);
+                self.runs.push(Run::queued(new));
+            }
+        }
+    }
+
+    /// Endings go a second time in the next send. On a lossy link, or while they are few, they go in every send.
+    #[inline]
+    fn choose_repeats(&mut self, fresh: u64, lossy: bool, repeats: &mut Vec<Range<u64>>) -> bool {
+        let open_endings: u32 = self.runs.iter().filter(|run| run.end > fresh).map(Run::endings_in_flight).sum();
+        let repeats_all = lossy || open_endings <= FEW_ENDINGS;
+        let mut covers = true;
+        repeats.clear();
+        for run in self.runs.iter_mut().rev().filter(|run| run.end > fresh) {
+            let RunState::InFlight { endings: 1.., repeated, .. } = &mut run.state else { continue };
+            if *repeated && !repeats_all {
+                covers = false;
+                continue;
+            }
+            *repeated = true;
+            let start = run.start.max(fresh);
+            match repeats.last_mut() {
+                Some(later) if later.start == run.end => later.start = start,
+                _ => repeats.push(start..run.end),
+            }
+        }
+        covers
+    }
+
+    #[inline]
     fn spec(&self, items: Range<u64>, only_endings: bool) -> SectionSpec {
-        let sure_until = self.runs.first().map_or(self.queued, |run| run.start);
-        SectionSpec { items, only_endings, known: self.first.max(self.sent.saturating_sub(BASELINE_REACH))..sure_until }
+        let acknowledged_until = self.runs.first().map_or(self.queued, |run| run.start);
+        let remembered_from = self.first.max(self.sent.saturating_sub(BASELINE_REACH));
+        SectionSpec { items, only_endings, known: remembered_from..acknowledged_until }
     }
 
     #[inline]
@@ -130,13 +179,14 @@ impl SendWindow {
     /// Drops from each run the items before the one that `before` names.
     #[cold]
     fn give_up(&mut self, log: &NewsLog, before: impl Fn(&Run) -> u64) {
-        self.runs.retain(|run| {
+        for run in self.runs.iter_mut() {
             let end = run.end.min(before(run));
             if run.start < end {
-                self.given_up += log.count_for(run.start..end, self.seat);
-                (self.first, run.start) = (self.first.max(end), end);
+                self.given_up += log.count_for(run.start..end, self.client_slot);
+                self.first = self.first.max(end);
+                run.start = end;
             }
-            run.start < run.end
-        });
+        }
+        self.runs.retain(|run| run.start < run.end);
     }
 }

@@ -5,41 +5,40 @@ use std::collections::VecDeque;
 use crate::base::inline_vec::InlineVec;
 use crate::net::messages::uplink::UpHeader;
 use crate::net::protocol::precedes;
+use crate::net::sender::reliable_queue::ReliableQueue;
+use crate::net::sender::send_window::SendWindow;
 
 const MAX_PACKETS: usize = 160;
 const MAX_VERDICTS: usize = 4096;
 /// The most verdicts in one packet.
 const MAX_PER_PACKET: u16 = 256;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Content {
-    /// The sections of the packet with this sequence.
-    News(u32),
-    Verdict(u32),
-}
-
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Packet {
+pub(crate) struct SentPacket {
     pub time: f64,
     /// The send that it was part of.
-    pub round: u32,
+    send: u32,
     /// How many fingerprints the client has once it has this packet.
     pub weapons: u16,
     verdicts: u16,
     acknowledged: bool,
 }
 
+/// What an acknowledgement has shown.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Fate {
-    Arrived,
-    Lost,
+pub(crate) struct Acknowledged {
+    /// The newest packet that it names, unless that was known to have arrived.
+    pub newest: Option<SentPacket>,
+    pub any_lost: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct SentPackets {
-    packets: InlineVec<Packet, 8>,
+    /// With consecutive sequences, up to the one before `next_sequence`.
+    packets: InlineVec<SentPacket, 8>,
+    /// The numbers of their verdicts in the same order, and then those of the packet that is being written.
     verdicts: VecDeque<u32>,
-    /// Verdicts of the packet that is being written.
+    /// How many verdicts the packet that is being written has.
     open: u16,
     pub next_sequence: u32,
 }
@@ -47,18 +46,18 @@ pub(crate) struct SentPackets {
 impl SentPackets {
     pub fn new(first_sequence: u32) -> Self {
         Self {
-            packets: InlineVec::with_capacity(MAX_PACKETS, Packet::default()),
+            packets: InlineVec::with_capacity(MAX_PACKETS, SentPacket::default()),
             verdicts: VecDeque::with_capacity(MAX_VERDICTS),
             open: 0,
             next_sequence: first_sequence,
         }
     }
 
-    /// Gives up on the oldest packets until there is room to remember a send of so many.
+    /// Takes the oldest packets as lost until there is room to remember a send of so many.
     #[inline]
-    pub fn make_room(&mut self, packets: usize, mut settle: impl FnMut(Content, Fate)) {
+    pub fn make_room(&mut self, packets: usize, news: &mut SendWindow, verdicts: &mut ReliableQueue) {
         while self.packets.len() + packets > MAX_PACKETS || self.verdicts.len() > MAX_VERDICTS / 2 {
-            self.retire(1, &mut settle);
+            self.retire(1, news, verdicts);
         }
     }
 
@@ -70,14 +69,16 @@ impl SentPackets {
 
     #[inline]
     pub fn add_verdict(&mut self, number: u32) {
+        debug_assert!(self.has_room());
         self.verdicts.push_back(number);
         self.open += 1;
     }
 
+    /// Remembers the packet that has just been written.
     #[inline]
-    pub fn close(&mut self, time: f64, round: u32, weapons: usize) {
+    pub fn close(&mut self, time: f64, send: u32, weapons: usize) {
         let verdicts = std::mem::take(&mut self.open);
-        self.packets.push(Packet { time, round, weapons: weapons as u16, verdicts, acknowledged: false });
+        self.packets.push(SentPacket { time, send, weapons: weapons as u16, verdicts, acknowledged: false });
         self.next_sequence = self.next_sequence.wrapping_add(1);
     }
 
@@ -85,47 +86,59 @@ impl SentPackets {
         precedes(sequence, self.next_sequence)
     }
 
-    /// Settles what the header acknowledges, and what it shows to be lost. Gives the newest packet that it
-    /// acknowledges, unless that was known, and whether anything was lost.
+    /// Tells the news and the verdicts what the header acknowledges, and what it shows to be lost.
     #[inline]
-    pub fn acknowledge(&mut self, header: &UpHeader, mut settle: impl FnMut(Content, Fate)) -> (Option<Packet>, bool) {
-        let (mut sequence, mut start, mut newest) = (self.oldest_sequence(), 0, None);
+    pub fn acknowledge(
+        &mut self,
+        header: &UpHeader,
+        news: &mut SendWindow,
+        verdicts: &mut ReliableQueue,
+    ) -> Acknowledged {
+        let mut sequence = self.oldest_sequence();
+        let mut first_verdict = 0;
+        let mut newest = None;
         for packet in self.packets.iter_mut() {
             if precedes(header.newest_received, sequence) {
                 break;
             }
-            let verdicts = start..start + usize::from(packet.verdicts);
+            let next_verdict = first_verdict + usize::from(packet.verdicts);
             if !packet.acknowledged && header.acknowledges(sequence) {
                 packet.acknowledged = true;
-                settle(Content::News(sequence), Fate::Arrived);
-                verdicts.clone().for_each(|index| settle(Content::Verdict(self.verdicts[index]), Fate::Arrived));
-                newest = Some(*packet).filter(|_| sequence == header.newest_received);
-            }
-            (sequence, start) = (sequence.wrapping_add(1), verdicts.end);
-        }
-        // The packets of one send overtake each other freely, so only a later send shows a loss.
-        let overtaken = |packet: &Packet| newest.is_some_and(|newest| precedes(packet.round, newest.round));
-        let settled = self.packets.iter().take_while(|packet| packet.acknowledged || overtaken(packet)).count();
-        (newest, self.retire(settled, &mut settle))
-    }
-
-    /// Forgets so many of the oldest. Returns whether any of them was lost.
-    #[inline]
-    fn retire(&mut self, count: usize, settle: &mut impl FnMut(Content, Fate)) -> bool {
-        let (mut sequence, mut lost) = (self.oldest_sequence(), false);
-        for packet in &self.packets[..count] {
-            for number in (0..packet.verdicts).filter_map(|_| self.verdicts.pop_front()) {
-                if !packet.acknowledged {
-                    settle(Content::Verdict(number), Fate::Lost);
+                news.acknowledge(sequence);
+                for index in first_verdict..next_verdict {
+                    verdicts.acknowledge(self.verdicts[index]);
+                }
+                if sequence == header.newest_received {
+                    newest = Some(*packet);
                 }
             }
-            if !packet.acknowledged {
-                settle(Content::News(sequence), Fate::Lost);
+            sequence = sequence.wrapping_add(1);
+            first_verdict = next_verdict;
+        }
+        // The packets of one send overtake each other freely, so only a later send shows a loss.
+        let overtaken = |packet: &SentPacket| newest.is_some_and(|newest| precedes(packet.send, newest.send));
+        let settled = self.packets.iter().take_while(|packet| packet.acknowledged || overtaken(packet)).count();
+        Acknowledged { newest, any_lost: self.retire(settled, news, verdicts) }
+    }
+
+    /// Forgets so many of the oldest. Those that were not acknowledged are lost; returns whether there were any.
+    #[inline]
+    fn retire(&mut self, count: usize, news: &mut SendWindow, verdicts: &mut ReliableQueue) -> bool {
+        let mut sequence = self.oldest_sequence();
+        let mut any_lost = false;
+        for packet in &self.packets[..count] {
+            let numbers = (0..packet.verdicts).filter_map(|_| self.verdicts.pop_front());
+            if packet.acknowledged {
+                numbers.for_each(drop);
+            } else {
+                numbers.for_each(|number| verdicts.lose(number));
+                news.lose(sequence);
+                any_lost = true;
             }
-            (sequence, lost) = (sequence.wrapping_add(1), lost || !packet.acknowledged);
+            sequence = sequence.wrapping_add(1);
         }
         self.packets.remove_first(count);
-        lost
+        any_lost
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 pub(crate) mod client_slots;
 pub(crate) mod connection;
 pub(crate) mod settings;
+pub(crate) mod silence;
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
@@ -12,19 +13,20 @@ use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
-use crate::model::shot::Shot;
+use crate::model::shot::{Shot, Source};
 use crate::model::verdict::{Confirm, Reason, Verdict};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::Welcome;
 use crate::net::protocol::MAX_OPEN_REQUESTS;
-use crate::net::sender::news_log::NewsLog;
+use crate::net::sender::client_set::ClientSet;
+use crate::net::sender::news_log::{Audience, NewsLog};
 use crate::rewind::history::History;
 use crate::server::checks::origin::check_origin;
 use crate::server::checks::request::Request;
 use crate::server::event::{DropReason, Hit};
-use crate::server::link::client_slots::{ClientSlots, set_bit};
-use crate::server::link::connection::{Clock, Connection, Dispatch, PacketBuilder};
+use crate::server::link::client_slots::ClientSlots;
+use crate::server::link::connection::{Clock, Connection, PacketBuilder, SendContext};
 use crate::server::link::settings::{ClientCounts, ServerLinkSettings};
 
 /// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
@@ -36,16 +38,22 @@ pub struct ServerLink {
     weapons: Weapons,
     environment: Environment,
     settings: ServerLinkSettings,
-    seats: ClientSlots,
+    clients: ClientSlots,
     log: NewsLog,
+    /// Those of the last check.
     requests: Vec<Request>,
+    /// Their verdicts have been issued.
     answered: bool,
+    /// `None` before the first check.
     clock: Option<Clock>,
+    /// The newest record at the last check.
     resolved: f64,
-    joins: u8,
+    /// The last connection's.
+    epoch: u8,
     sends: u32,
-    /// A bit for each seat that is to get the next item.
-    audience: Vec<u64>,
+    /// Who is to get the next item.
+    audience: ClientSet,
+    /// The requests of the packet that is being read.
     decoded: Vec<Shot>,
     batch: RayBatch,
     builder: PacketBuilder,
@@ -59,15 +67,15 @@ impl ServerLink {
             weapons,
             environment: environment.check()?,
             settings,
-            seats: ClientSlots::new(settings.max_clients),
+            clients: ClientSlots::new(settings.max_clients),
             log: NewsLog::new(settings.max_news, settings.max_clients),
             requests: Vec::with_capacity(1024),
             answered: true,
             clock: None,
             resolved: 0.0,
-            joins: 0,
+            epoch: 0,
             sends: 0,
-            audience: vec![0; settings.max_clients.div_ceil(64)],
+            audience: ClientSet::with_capacity(settings.max_clients),
             decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
             batch: RayBatch::new(),
             builder: PacketBuilder::new(settings.max_packet_bytes),
@@ -82,55 +90,56 @@ impl ServerLink {
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
         let first_shot = ShotId { shooter: client, number: self.log.next_number(client) };
-        let (welcome, epoch) = (Welcome { first_shot, environment: self.environment }, self.joins.wrapping_add(1));
-        self.seats.take(client, |seat| Connection::new(welcome, epoch, seat, &self.log, &self.settings))?;
-        self.joins = epoch;
+        let welcome = Welcome { first_shot, environment: self.environment };
+        let epoch = self.epoch.wrapping_add(1);
+        self.clients.take(client, |slot| Connection::new(welcome, epoch, slot, &self.log, &self.settings))?;
+        self.epoch = epoch;
         Ok(())
     }
 
-    /// Ends a connection. Its id and its seat are free at once.
+    /// Ends a connection. Its id and its slot are free at once.
     pub fn leave(&mut self, client: ActorId) -> Result<(), Error> {
         self.answer();
-        self.seats.vacate(client)
+        self.clients.vacate(client)
     }
 
     /// Sets the weapons that a client may fire.
     pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
         weapons.iter().try_for_each(|&weapon| self.weapons.entry(weapon).map(drop))?;
-        self.peer(client).map(|peer| peer.checks.give(weapons))
+        self.connection(client).map(|connection| connection.checks.give(weapons))
     }
 
     /// Says that a client's player died at `time`. Its later shots are refused until it respawns.
     pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
         limits::time("the time of death", time)?;
-        self.peer(client).map(|peer| peer.checks.die(time))
+        self.connection(client).map(|connection| connection.checks.die(time))
     }
 
     /// Says that a dead client's player is alive again from `time`.
     pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
         limits::time("the time of the respawn", time)?;
-        self.peer(client).map(|peer| peer.checks.respawn(time))
+        self.connection(client).map(|connection| connection.checks.respawn(time))
     }
 
     /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
     pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
         let seconds = limits::within("the rewind's limit", seconds.unwrap_or(60.0), 0.0, 60.0)?;
-        self.peer(client).map(|peer| peer.checks.rewind_limit = seconds)
+        self.connection(client).map(|connection| connection.checks.rewind_limit = seconds)
     }
 
     /// What a client has done since it joined.
     pub fn client_counts(&self, client: ActorId) -> Option<&ClientCounts> {
-        self.seats.peer(client).map(|peer| &peer.counts)
+        self.clients.get(client).map(|connection| &connection.counts)
     }
 
     /// Takes one packet from a client. A bad one is dropped whole and counted.
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
-        let peer = self.seats.peer_mut(client).ok_or(Error::UnknownClient(client))?;
+        let connection = self.clients.get_mut(client).ok_or(Error::UnknownClient(client))?;
         let clock = self.clock.unwrap_or(Clock { now: 0.0, running: false });
-        peer.receive(packet, clock, &mut self.decoded, &self.settings)
+        connection.receive(packet, clock, &mut self.decoded, &self.settings)
     }
 
-    /// Checks the requests that have arrived by `now`, and gives each one once, in time spec.
+    /// Checks the requests that have arrived by `now`, and gives each one once, in time order.
     ///
     /// The game may refuse or change those that passed. Their clients are answered by the next call to this link.
     pub fn check(&mut self, now: f64, history: &History, level: &mut dyn Level) -> Result<&mut [Request], Error> {
@@ -140,23 +149,27 @@ impl ServerLink {
         self.clock = Some(Clock { now, running: now > previous });
         self.resolved = history.newest_time().unwrap_or(now);
         self.requests.clear();
-        for peer in self.seats.peers() {
-            peer.claims.first().into_iter().for_each(|claim| history.prefetch_trail(peer.id, claim.shot.time()));
+        for connection in self.clients.iter() {
+            connection
+                .requests
+                .first()
+                .into_iter()
+                .for_each(|queued| history.prefetch_trail(connection.id, queued.shot.time()));
         }
-        for peer in self.seats.peers_mut() {
-            let arrival = peer.begin_step(now);
-            for (index, claim) in peer.claims.iter().enumerate() {
-                let (weapon, later) = (self.weapons.get(claim.shot.weapon), &peer.claims[index + 1..]);
-                let mut request = peer.checks.judge(claim, later, weapon, arrival, &self.settings);
+        for connection in self.clients.iter_mut() {
+            let arrival = connection.begin_step(now);
+            for (index, queued) in connection.requests.iter().enumerate() {
+                let (weapon, later) = (self.weapons.get(queued.shot.weapon), &connection.requests[index + 1..]);
+                let mut request = connection.checks.judge(queued, later, weapon, arrival, &self.settings);
                 if request.refusal.is_none()
                     && let Some(eye) =
-                        check_origin(&mut request, self.weapons.known(claim.shot.weapon), now, history, &self.settings)
+                        check_origin(&mut request, self.weapons.known(queued.shot.weapon), now, history, &self.settings)
                 {
-                    self.batch.push_between(self.requests.len() as u32, eye, claim.shot.origin.position());
+                    self.batch.push_between(self.requests.len() as u32, eye, queued.shot.origin.position());
                 }
                 self.requests.push(request);
             }
-            peer.claims.truncate(0);
+            connection.requests.truncate(0);
         }
         self.batch.cast(level, |index, hit| {
             if hit.is_some() {
@@ -173,23 +186,24 @@ impl ServerLink {
     pub fn send_shot(&mut self, shot: &Shot, shows: impl FnMut(ActorId) -> bool) -> Result<(), Error> {
         self.weapons.entry(shot.weapon)?;
         self.choose(shows);
-        self.shot_message(shot, false, true);
+        self.log_shot(shot, false, true);
         Ok(())
     }
 
     /// Queues an ending for each client that `shows` accepts. A shooter learns of its hits from [`Self::send_hit`].
     pub fn send_ending(&mut self, ending: &Ending, shows: impl FnMut(ActorId) -> bool) {
         self.choose(shows);
-        self.ending(ending);
+        self.log_ending(ending);
     }
 
     /// Confirms a hit to the client that fired it, if that is still connected.
     pub fn send_hit(&mut self, hit: &Hit) {
         self.answer();
-        let (shot, pellet, damage) = (hit.source.shot, hit.source.pellet, hit.damage.min(f32::MAX.into()) as f32);
-        if let Some(peer) = self.seats.peer_mut(shot.shooter).filter(|peer| peer.fired(shot)) {
+        let Source { shot, pellet, .. } = hit.source;
+        let damage = hit.damage.min(f32::MAX.into()) as f32;
+        if let Some(connection) = self.clients.get_mut(shot.shooter).filter(|connection| connection.fired(shot)) {
             let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
-            peer.backlog.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
+            connection.verdicts.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
         }
     }
 
@@ -200,47 +214,59 @@ impl ServerLink {
         self.sends = self.sends.wrapping_add(1);
         self.log.begin_send(now);
         self.builder.sections.begin_send();
-        let (log, weapons, settings) = (&self.log, &self.weapons, &self.settings);
-        let (timestamp, round) = (quantise::timestamp_of(self.resolved), self.sends);
-        let dispatch = Dispatch { log, weapons, settings, now, timestamp, round };
-        for peer in self.seats.peers_mut().filter(|peer| !peer.backlog.overflowed) {
-            let id = peer.id;
-            peer.send(&dispatch, &mut self.builder, |packet| send(id, packet));
+        let context = SendContext {
+            log: &self.log,
+            weapons: &self.weapons,
+            settings: &self.settings,
+            now,
+            timestamp: quantise::timestamp_of(self.resolved),
+            number: self.sends,
+        };
+        for connection in self.clients.iter_mut().filter(|connection| !connection.verdicts.overflowed) {
+            let id = connection.id;
+            connection.send(&context, &mut self.builder, |packet| send(id, packet));
         }
     }
 
     /// A client that the link has given up on. It gets no more packets; call [`Self::leave`] for it.
     pub fn failed_client(&self) -> Option<(ActorId, DropReason)> {
-        self.seats.peers().find(|peer| peer.backlog.overflowed).map(|peer| (peer.id, DropReason::Backlog))
+        self.clients
+            .iter()
+            .find(|connection| connection.verdicts.overflowed)
+            .map(|connection| (connection.id, DropReason::Backlog))
     }
 
-    pub(crate) fn seats(&self) -> &ClientSlots {
-        &self.seats
+    pub(crate) fn clients(&self) -> &ClientSlots {
+        &self.clients
     }
 
     pub(crate) fn rays_cast(&self) -> u64 {
         self.batch.cast
     }
 
-    /// Queues a shot for the seats whose bits are set. `fresh` is false if other seats have had it before.
-    pub(crate) fn shot_to(&mut self, shot: &Shot, in_air: bool, fresh: bool, seats: &[u64]) {
-        self.audience.copy_from_slice(seats);
-        self.shot_message(shot, in_air, fresh);
+    /// Queues a shot for some clients. `first_time` is false if others have had it before.
+    pub(crate) fn shot_to(&mut self, shot: &Shot, in_air: bool, first_time: bool, clients: &ClientSet) {
+        self.audience.clone_from(clients);
+        self.log_shot(shot, in_air, first_time);
     }
 
-    pub(crate) fn ending_to(&mut self, ending: &Ending, seats: &[u64]) {
-        self.audience.copy_from_slice(seats);
-        self.ending(ending);
+    pub(crate) fn ending_to(&mut self, ending: &Ending, clients: &ClientSet) {
+        self.audience.clone_from(clients);
+        self.log_ending(ending);
     }
 
-    fn shot_message(&mut self, shot: &Shot, in_air: bool, fresh: bool) {
+    fn log_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool) {
         let private = self.is_private(Some(shot.id));
-        self.log.add_shot(shot, in_air, fresh, self.now(), private.then_some(&self.audience));
+        let audience = if private { Audience::Only(&self.audience) } else { Audience::Everyone };
+        self.log.add_shot(shot, in_air, first_time, self.now(), audience);
     }
 
-    fn ending(&mut self, ending: &Ending) {
-        let private = self.is_private(matches!(ending.kind, EndingKind::Hit { .. }).then_some(ending.shot));
-        self.log.add_ending(ending, self.now(), private.then_some(&self.audience));
+    fn log_ending(&mut self, ending: &Ending) {
+        // A shooter learns of its hits from their confirmations.
+        let is_hit = matches!(ending.kind, EndingKind::Hit { .. });
+        let private = self.is_private(is_hit.then_some(ending.shot));
+        let audience = if private { Audience::Only(&self.audience) } else { Audience::Everyone };
+        self.log.add_ending(ending, self.now(), audience);
     }
 
     fn now(&self) -> f64 {
@@ -248,47 +274,46 @@ impl ServerLink {
     }
 
     fn choose(&mut self, mut shows: impl FnMut(ActorId) -> bool) {
-        self.audience.copy_from_slice(self.seats.taken());
-        self.seats.retain(&mut self.audience, |_, client| shows(client));
+        self.clients.choose(self.clients.taken(), &mut self.audience, |_, client| shows(client));
     }
 
     /// Whether anyone is left out of the audience. The client that fired `unneeded` has no use for the item: it gets
     /// and drops a public one, so that its packets can be copies of the others', and is spared a private one.
     #[inline]
     fn is_private(&mut self, unneeded: Option<ShotId>) -> bool {
-        let leaves_out = |audience: &[u64]| audience.iter().zip(self.seats.taken()).any(|(word, all)| word != all);
-        if !leaves_out(&self.audience) {
+        let everyone = self.clients.taken();
+        if everyone.is_subset(&self.audience) {
             return false;
         }
-        let shooter = unneeded.and_then(|shot| self.seats.peer(shot.shooter).filter(|peer| peer.fired(shot)));
-        let Some(seat) = shooter.map(|peer| peer.window.seat) else { return true };
-        set_bit(&mut self.audience, seat, true);
-        let private = leaves_out(&self.audience);
-        set_bit(&mut self.audience, seat, false);
-        private
+        let shooter =
+            unneeded.and_then(|shot| self.clients.get(shot.shooter).filter(|connection| connection.fired(shot)));
+        let Some(shooter) = shooter else { return true };
+        self.audience.remove(shooter.news.client_slot);
+        everyone.difference_count(&self.audience) > 1
     }
 
     /// Issues the verdicts on the last check's requests, now that the game has had its say.
     pub(crate) fn answer(&mut self) {
-        if std::mem::replace(&mut self.answered, true) {
+        if self.answered {
             return;
         }
+        self.answered = true;
         for request in &self.requests {
-            let Some(peer) = self.seats.peer_mut(request.claimed.id.shooter) else { continue };
+            let Some(connection) = self.clients.get_mut(request.claimed.id.shooter) else { continue };
             if let Some(reason) = request.refusal {
-                peer.counts.refused[reason as usize] += 1;
-                peer.backlog.push(Verdict::Refused(request.claimed.id, reason));
+                connection.counts.refused[reason as usize] += 1;
+                connection.verdicts.push(Verdict::Refused(request.claimed.id, reason));
                 continue;
             }
-            peer.counts.accepted += 1;
-            peer.counts.clamped += u64::from(request.is_clamped());
+            connection.counts.accepted += 1;
+            connection.counts.clamped += u64::from(request.is_clamped());
             if request.shot() != request.claimed {
-                peer.backlog.push(Verdict::Amended(request.shot()));
+                connection.verdicts.push(Verdict::Amended(request.shot()));
             }
         }
     }
 
-    fn peer(&mut self, client: ActorId) -> Result<&mut Connection, Error> {
-        self.seats.peer_mut(client).ok_or(Error::UnknownClient(client))
+    fn connection(&mut self, client: ActorId) -> Result<&mut Connection, Error> {
+        self.clients.get_mut(client).ok_or(Error::UnknownClient(client))
     }
 }

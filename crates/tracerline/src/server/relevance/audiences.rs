@@ -8,6 +8,7 @@ use crate::base::slab::Slab;
 use crate::base::slot_index::SlotIndex;
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
+use crate::net::sender::client_set::{ClientSet, ClientSetTable};
 use crate::server::link::ServerLink;
 
 /// A finished shot is kept this long, since a change to the level can still bring it an ending.
@@ -19,9 +20,11 @@ const FLASH_WINDOW: f64 = 0.3;
 struct LiveShot {
     shot: Shot,
     accepted_at: f64,
+    /// Kept while it flies, for those who are yet to be told.
     endings: Chain,
-    /// Pellets.
+    /// How many of its pellets have not ended.
     flying: u32,
+    /// It is in the link's log, if only for nobody.
     announced: bool,
 }
 
@@ -29,23 +32,29 @@ struct LiveShot {
 pub(crate) struct Audiences {
     shots: Slab<LiveShot>,
     slot_of: SlotIndex<ShotId>,
-    /// For each slot, a bit for each seat that has been told.
-    told: Vec<u64>,
+    /// By the shots' slots, the clients that have been told.
+    told: ClientSetTable,
     endings: Chains<Ending>,
+    /// The finished shots' slots, each with the time at which it finished.
     lingering: VecDeque<(f64, u32)>,
-    newly_told: Vec<u64>,
+    /// Room to work in.
+    already_told: ClientSet,
+    untold: ClientSet,
+    newly_told: ClientSet,
 }
 
 impl Audiences {
     pub fn new(shots: usize, max_clients: usize) -> Self {
-        let words = max_clients.div_ceil(64);
+        // As many may linger as may fly.
         Self {
             shots: Slab::with_capacity(2 * shots),
             slot_of: SlotIndex::with_capacity(2 * shots),
-            told: Vec::with_capacity(2 * shots * words),
+            told: ClientSetTable::new(2 * shots, max_clients),
             endings: Chains::with_capacity(shots),
             lingering: VecDeque::with_capacity(shots),
-            newly_told: vec![0; words],
+            already_told: ClientSet::with_capacity(max_clients),
+            untold: ClientSet::with_capacity(max_clients),
+            newly_told: ClientSet::with_capacity(max_clients),
         }
     }
 
@@ -57,9 +66,8 @@ impl Audiences {
             flying: pellets,
             announced: false,
         });
-        self.told.resize(self.shots.slots().len() * self.newly_told.len(), 0);
-        let words = self.words(slot);
-        self.told[words].fill(0);
+        self.already_told.clear();
+        self.told.store(slot as usize, &self.already_told);
         self.slot_of.insert(shot.id, slot);
         slot
     }
@@ -73,33 +81,34 @@ impl Audiences {
     }
 
     /// Tells each viewer that has not been told and that `shows` accepts, with the shot's endings so far. `shows` is
-    /// given a viewer's seat and id. With `newcomers`, only those seats are told, and they get no flash.
+    /// given a viewer's client slot and id. With `newcomers`, only they are told, and they get no flash.
     #[inline]
     pub fn offer(
         &mut self,
         slot: u32,
         now: f64,
-        newcomers: Option<&[u64]>,
+        newcomers: Option<&ClientSet>,
         link: &mut ServerLink,
         mut shows: impl FnMut(&Shot, usize, ActorId) -> bool,
     ) {
-        let (words, known) = (self.words(slot), &mut self.shots[slot]);
-        let told = &mut self.told[words];
-        let viewers = newcomers.unwrap_or(link.seats().taken());
-        for ((new, told), viewers) in self.newly_told.iter_mut().zip(&*told).zip(viewers) {
-            *new = if known.flying > 0 { viewers & !told } else { 0 };
+        let live = &mut self.shots[slot];
+        if live.flying == 0 {
+            return;
         }
-        link.seats().retain(&mut self.newly_told, |seat, viewer| shows(&known.shot, seat, viewer));
-        told.iter_mut().zip(&self.newly_told).for_each(|(told, new)| *told |= new);
-        let fresh = !std::mem::replace(&mut known.announced, true);
-        if fresh || self.newly_told.iter().any(|&word| word != 0) {
-            link.shot_to(
-                &known.shot,
-                newcomers.is_some() || now > known.accepted_at + FLASH_WINDOW,
-                fresh,
-                &self.newly_told,
-            );
-            self.endings.iter(known.endings).for_each(|ending| link.ending_to(ending, &self.newly_told));
+        self.told.load(slot as usize, &mut self.already_told);
+        self.untold.clone_from(newcomers.unwrap_or(link.clients().taken()));
+        self.untold.difference_with(&self.already_told);
+        link.clients().choose(&self.untold, &mut self.newly_told, |client_slot, id| shows(&live.shot, client_slot, id));
+        if live.announced && self.newly_told.is_clear() {
+            return;
+        }
+        self.already_told.union_with(&self.newly_told);
+        self.told.store(slot as usize, &self.already_told);
+        let in_air = newcomers.is_some() || now > live.accepted_at + FLASH_WINDOW;
+        link.shot_to(&live.shot, in_air, !live.announced, &self.newly_told);
+        live.announced = true;
+        for ending in self.endings.iter(live.endings) {
+            link.ending_to(ending, &self.newly_told);
         }
     }
 
@@ -107,7 +116,8 @@ impl Audiences {
     pub fn end(&mut self, ending: &Ending, link: &mut ServerLink) {
         let Some(slot) = self.slot(ending.shot) else { return };
         if self.shots[slot].announced {
-            link.ending_to(ending, &self.told[self.words(slot)]);
+            self.told.load(slot as usize, &mut self.already_told);
+            link.ending_to(ending, &self.already_told);
         }
         if self.shots[slot].flying > 0 {
             self.endings.push_front(&mut self.shots[slot].endings, *ending);
@@ -134,13 +144,9 @@ impl Audiences {
         }
     }
 
-    /// Whoever takes the seat next has been told nothing.
-    pub fn vacate(&mut self, seat: usize) {
-        self.told
-            .iter_mut()
-            .skip(seat / 64)
-            .step_by(self.newly_told.len())
-            .for_each(|word| *word &= !(1 << (seat % 64)));
+    /// Whoever takes the client slot next has been told nothing.
+    pub fn vacate(&mut self, client_slot: usize) {
+        self.told.remove_client(client_slot);
     }
 
     fn forget_oldest(&mut self) {
@@ -148,10 +154,5 @@ impl Audiences {
             self.slot_of.remove(slot);
             self.shots.remove(slot);
         }
-    }
-
-    fn words(&self, slot: u32) -> std::ops::Range<usize> {
-        let first = slot as usize * self.newly_told.len();
-        first..first + self.newly_told.len()
     }
 }

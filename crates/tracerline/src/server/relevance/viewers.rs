@@ -5,9 +5,9 @@ use glam::DVec3;
 use crate::base::id::ActorId;
 use crate::geometry::segment::nearest_on_segment;
 use crate::model::shot::Shot;
+use crate::net::sender::client_set::ClientSet;
 use crate::server::event::Event;
 use crate::server::link::ServerLink;
-use crate::server::link::client_slots::set_bit;
 use crate::server::relevance::audiences::Audiences;
 use crate::server::resolver::Resolver;
 
@@ -17,9 +17,9 @@ pub(crate) struct Viewers {
     relevance: Option<f64>,
     /// This step's shots, by their slots in `audiences`.
     fresh: Vec<u32>,
-    /// A bit for each seat that has been taken since the last step.
-    newcomers: Vec<u64>,
-    /// By seat, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
+    /// The clients that have joined since the last step.
+    newcomers: ClientSet,
+    /// By client slot, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
     eyes: Vec<Option<DVec3>>,
 }
 
@@ -29,18 +29,18 @@ impl Viewers {
             audiences: Audiences::new(shots, max_clients),
             relevance,
             fresh: Vec::with_capacity(1024),
-            newcomers: vec![0; max_clients.div_ceil(64)],
+            newcomers: ClientSet::with_capacity(max_clients),
             eyes: vec![None; max_clients],
         }
     }
 
-    pub fn seat(&mut self, seat: usize) {
-        set_bit(&mut self.newcomers, seat, true);
+    pub fn join(&mut self, client_slot: usize) {
+        self.newcomers.insert(client_slot);
     }
 
-    pub fn vacate(&mut self, seat: usize) {
-        set_bit(&mut self.newcomers, seat, false);
-        self.audiences.vacate(seat);
+    pub fn leave(&mut self, client_slot: usize) {
+        self.newcomers.remove(client_slot);
+        self.audiences.vacate(client_slot);
     }
 
     /// Passes on the shots among `judged`, and what the resolver has just found. `shows` is the game's say.
@@ -54,12 +54,12 @@ impl Viewers {
     ) {
         let audiences = &mut self.audiences;
         audiences.forget_before(now);
-        if self.relevance.is_none() && self.newcomers.iter().any(|&word| word != 0) {
+        if self.relevance.is_none() && !self.newcomers.is_clear() {
             for slot in 0..audiences.slots() {
                 audiences.offer(slot, now, Some(&self.newcomers), link, |shot, _, viewer| shows(shot, viewer));
             }
         }
-        self.newcomers.fill(0);
+        self.newcomers.clear();
         self.fresh.clear();
         for event in judged {
             if let Event::Shot { shot, .. } = event {
@@ -89,8 +89,8 @@ impl Viewers {
         mut shows: impl FnMut(&Shot, Option<DVec3>, ActorId) -> bool,
     ) {
         for &slot in &self.fresh {
-            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
-                viewer == shot.id.shooter || shows(shot, self.eyes.get(seat).copied().flatten(), viewer)
+            self.audiences.offer(slot, now, None, link, |shot, client_slot, viewer| {
+                viewer == shot.id.shooter || shows(shot, self.eyes.get(client_slot).copied().flatten(), viewer)
             });
         }
     }
@@ -103,15 +103,15 @@ impl Viewers {
         link: &mut ServerLink,
         mut shows: impl FnMut(&Shot, ActorId) -> bool,
     ) {
-        for (eye, id) in self.eyes.iter_mut().zip(link.seats().ids()) {
-            *eye = id.and_then(|id| Some(resolver.history().body_near(id, now)?.eye));
+        for (client_slot, id) in link.clients().ids() {
+            self.eyes[client_slot] = resolver.history().body_near(id, now).map(|body| body.eye);
         }
         self.offer_fresh(now, link, |shot, eye, viewer| eye.is_none() && shows(shot, viewer));
         for (id, from, to) in resolver.stretches() {
             let Some(slot) = self.audiences.slot(id) else { continue };
             let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-            self.audiences.offer(slot, now, None, link, |shot, seat, viewer| {
-                self.eyes[seat].is_none_or(near) && shows(shot, viewer)
+            self.audiences.offer(slot, now, None, link, |shot, client_slot, viewer| {
+                self.eyes[client_slot].is_none_or(near) && shows(shot, viewer)
             });
         }
     }

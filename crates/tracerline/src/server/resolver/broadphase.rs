@@ -1,6 +1,8 @@
-//! Watches pellets in open flight, in vector lanes, and picks out the few that come near a target.
+//! Follows sleeping pellets in vector lanes, and picks out the few that come near a target.
 //!
-//! A pellet that will stay outside the zone of all targets is not watched at all.
+//! A pellet that will stay outside the region of all targets is not followed at all.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16};
@@ -15,26 +17,34 @@ use crate::geometry::boxes::LANES;
 use crate::geometry::extent::FatSegment;
 use crate::geometry::grid::{COLUMNS, Grid};
 use crate::rewind::history::{History, Record};
+use crate::server::resolver::wake_timers::timer_reading;
 
 /// With fewer pellets than this, testing each against every box costs less than building a grid.
 const WORTH_A_GRID: usize = 512;
 /// The grid serves pellets up to this speed. Faster ones would need boxes so large that they clear nothing.
 const GRID_SPEED: f32 = 150.0;
-/// Blocks.
+/// So many blocks ahead of the one that is culled are fetched.
 const FETCH_AHEAD: usize = 6;
 const SECONDS_A_TIME_UNIT: f32 = (1.0 / TIME_UNITS_PER_SECOND) as f32;
 
-/// The low bits of a timestamp that is not before `time`.
-pub(crate) fn clock(time: f64) -> i32 {
-    (quantise::timestamp_of(time) + 1) as i32
+/// How many of the sleeping pellets a cull has ruled out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Culled {
+    /// All but those that it gave.
+    Some,
+    /// It could not tell, and follows no pellet any more.
+    None,
 }
 
 /// Sixteen parabolas, each in the seconds since its own timestamp.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 struct PelletLanes {
+    /// By power of the time, and then by axis.
     terms: [[[f32; LANES]; 3]; 3],
+    /// The pellet's radius, and how far it may be from the parabola.
     margin: [f32; LANES],
+    /// The low bits of the timestamps between which it is followed.
     since: [i32; LANES],
     until: [i32; LANES],
     pellet: [u32; LANES],
@@ -48,12 +58,25 @@ struct RecordSpan {
     half: f32,
 }
 
+impl RecordSpan {
+    fn between(previous: f64, newest: f64) -> Self {
+        let timestamp = quantise::timestamp_of(newest);
+        let half = 0.5 * (newest - previous);
+        Self {
+            timestamp: timestamp as i32,
+            middle: (newest - half - quantise::time_of(timestamp)) as f32,
+            half: (half + 4.0 * SIMULTANEOUS) as f32,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Broadphase {
     blocks: Vec<PelletLanes>,
+    /// The lanes in use, which have no gaps between them.
     len: usize,
     /// A box that holds every target with room to spare, if there are any.
-    zone: Option<(Vec3A, Vec3A)>,
+    region: Option<(Vec3A, Vec3A)>,
     /// The greatest speed along each axis, and the widest margin, of the pellets that the grid is to serve.
     speed: Vec3A,
     margin: f32,
@@ -66,30 +89,33 @@ impl Broadphase {
         Self {
             blocks: Vec::with_capacity(pellets.div_ceil(LANES)),
             len: 0,
-            zone: None,
+            region: None,
             speed: Vec3A::ZERO,
             margin: 0.0,
             grid: Grid::default(),
         }
     }
 
-    /// Watches a pellet along its arc between two ages. `launch` is its shot's timestamp.
+    /// Follows a pellet along its arc between two ages, at most until its timer is due. `launch` is its shot's timestamp.
     #[inline]
-    pub fn add(&mut self, pellet: u32, launch: i64, curve: &Curve, (start, end): (f64, f64), until: i32, radius: f64) {
-        let Some((min, max)) = self.zone else { return };
-        let time_units = (start * TIME_UNITS_PER_SECOND) as i64;
+    pub fn add(&mut self, pellet: u32, launch: i64, curve: &Curve, ages: Range<f64>, until: i32, radius: f64) {
+        let Some((min, max)) = self.region else { return };
+        let time_units = (ages.start * TIME_UNITS_PER_SECOND) as i64;
         let age = quantise::time_of(time_units);
         let terms = [curve.position(age), curve.velocity(age), curve.acceleration(age) * 0.5];
-        let ([position, velocity, fall], seconds) = (terms.map(DVec3::as_vec3a), (end - age) as f32);
+        let [position, velocity, fall] = terms.map(DVec3::as_vec3a);
+        let seconds = (ages.end - age) as f32;
         let travel = position.abs() + (velocity.abs() + fall.abs() * seconds) * seconds;
-        let margin = (radius + curve.stray(end - age)) as f32 + 0.012 + 4e-6 * travel.max_element();
+        // The last two terms cover the error of the sweep's chords, and rounding to 32 bits.
+        let margin = (radius + curve.stray(ages.end - age)) as f32 + 0.012 + 4e-6 * travel.max_element();
         let Some(leaves) = last_inside([position, velocity, fall], seconds, min - margin, max + margin) else { return };
         let since = (launch + time_units) as i32;
         let left = until.wrapping_sub(since).min((leaves * TIME_UNITS_PER_SECOND as f32) as i32 + 3);
 
         let speed = velocity.abs().max((velocity + fall * (2.0 * leaves)).abs());
         if (speed.cmpgt(self.speed).any() || margin > self.margin) && speed.max_element() <= GRID_SPEED {
-            (self.speed, self.margin) = (self.speed.max(speed), self.margin.max(margin.min(1.0)));
+            self.speed = self.speed.max(speed);
+            self.margin = self.margin.max(margin.min(1.0));
         }
         if self.len == self.blocks.len() * LANES {
             if self.blocks.len() == self.blocks.capacity() {
@@ -101,12 +127,14 @@ impl Broadphase {
         for (rows, term) in block.terms.iter_mut().zip([position, velocity, fall]) {
             (rows[0][lane], rows[1][lane], rows[2][lane]) = (term.x, term.y, term.z);
         }
-        (block.margin[lane], block.pellet[lane]) = (margin, pellet);
-        (block.since[lane], block.until[lane]) = (since, since.wrapping_add(left));
+        block.margin[lane] = margin;
+        block.pellet[lane] = pellet;
+        block.since[lane] = since;
+        block.until[lane] = since.wrapping_add(left);
         self.len += 1;
     }
 
-    /// Stops watching the pellets that `keep` turns down.
+    /// Stops following the pellets that `keep` turns down.
     pub fn retain(&mut self, keep: impl Fn(u32) -> bool) {
         for index in (0..self.len).rev() {
             if !keep(self.blocks[index / LANES].pellet[index % LANES]) {
@@ -115,57 +143,64 @@ impl Broadphase {
         }
     }
 
-    /// Gives each pellet that may have touched a target since the record at `previous`, and stops watching it, and
-    /// those whose time is up. Returns false, and watches nothing any more, if it cannot tell.
+    /// Gives each pellet that may have touched a target since the record at `previous`. It stops following those, and
+    /// those whose time is up.
     #[inline(never)]
-    pub fn look(&mut self, history: &History, previous: f64, mut near: impl FnMut(u32)) -> bool {
+    pub fn cull(&mut self, history: &History, previous: f64, mut near: impl FnMut(u32)) -> Culled {
         let index = history.records.len().saturating_sub(2);
-        let (Some(record), Some(newest)) = (history.records.get(index), history.newest_time()) else { return false };
-        if !self.zone_holds(record) || record.time != previous || newest - previous > 60.0 {
-            (self.len, self.speed, self.margin) = (0, Vec3A::ZERO, 0.0);
-            return false;
+        let (Some(record), Some(newest)) = (history.records.get(index), history.newest_time()) else {
+            return Culled::None;
+        };
+        // It works on one pair of records, and its 32 bits of time are good for about a minute.
+        if !self.region_holds(record) || record.time != previous || newest - previous > 60.0 {
+            self.clear();
+            return Culled::None;
         }
-        let Some((min, max)) = self.zone.filter(|_| self.len > 0) else {
-            (self.speed, self.margin) = (Vec3A::ZERO, 0.0);
-            return true;
+        let Some((min, max)) = self.region.filter(|_| self.len > 0) else {
+            self.clear();
+            return Culled::Some;
         };
-        let (timestamp, half) = (quantise::timestamp_of(newest), 0.5 * (newest - previous));
-        let window = RecordSpan {
-            timestamp: timestamp as i32,
-            middle: (newest - half - quantise::time_of(timestamp)) as f32,
-            half: (half + 4.0 * SIMULTANEOUS) as f32,
-        };
-        let reach = 1.02 * self.speed * window.half + self.margin + 0.01;
-        let gridded = self.len >= WORTH_A_GRID && self.grid.build(record.time, &record.boxes, min, max, reach);
-        let now = clock(newest);
-        // From the end, so that what fills a gap has been looked at.
+        let span = RecordSpan::between(previous, newest);
+        let reach = 1.02 * self.speed * span.half + self.margin + 0.01;
+        let has_grid = self.len >= WORTH_A_GRID && self.grid.build(record.time, &record.boxes, min, max, reach);
+        let now = timer_reading(newest);
+        // From the end, so that the lane that fills a gap has been culled already.
         for index in (0..self.len.div_ceil(LANES)).rev() {
             prefetch(self.blocks.get(index.wrapping_sub(FETCH_AHEAD)).map_or(&[], std::slice::from_ref));
-            let (block, grid) = (&self.blocks[index], gridded.then_some(&self.grid));
-            let (mut suspects, mut finished) =
-                dispatch!(history.instructions, simd => sift(simd, block, window, now, grid));
+            let block = &self.blocks[index];
+            let grid = has_grid.then_some(&self.grid);
+            let (mut candidates, mut finished) =
+                dispatch!(history.instructions, simd => sift(simd, block, span, now, grid));
             let used = u32::MAX >> (32 - (self.len - index * LANES).min(LANES));
-            suspects &= used;
-            while suspects != 0 {
-                let (lane, mut touches) = (suspects.trailing_zeros() as usize, false);
-                history.near(record, Some(&self.grid), &block.segment(lane, window), |_| touches = true);
+            candidates &= used;
+            while candidates != 0 {
+                let lane = candidates.trailing_zeros() as usize;
+                let mut touches = false;
+                history.near(record, Some(&self.grid), &block.segment(lane, span), |_| touches = true);
                 if touches {
                     near(block.pellet[lane]);
                     finished |= 1 << lane;
                 }
-                suspects &= suspects - 1;
+                candidates &= candidates - 1;
             }
             finished &= used;
             while finished != 0 {
-                self.remove(index * LANES + finished.ilog2() as usize);
-                finished ^= 1 << finished.ilog2();
+                let last_lane = finished.ilog2();
+                self.remove(index * LANES + last_lane as usize);
+                finished ^= 1 << last_lane;
             }
         }
-        true
+        Culled::Some
     }
 
-    /// Returns false if it had to choose a new zone: the targets have left the old one, or use little of it.
-    fn zone_holds(&mut self, record: &Record) -> bool {
+    fn clear(&mut self) {
+        self.len = 0;
+        self.speed = Vec3A::ZERO;
+        self.margin = 0.0;
+    }
+
+    /// Returns false if it had to choose a new region: the targets have left the old one, or use little of it.
+    fn region_holds(&mut self, record: &Record) -> bool {
         let extents = record.boxes.iter();
         let (min, max) = extents.fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), extent| {
             (min.min(extent.center - extent.half), max.max(extent.center + extent.half))
@@ -175,16 +210,19 @@ impl Broadphase {
         }
         let spare = (max - min) * 0.05 + 2.0;
         let snug = |&(low, high): &(Vec3A, Vec3A)| (high - low).cmple((max - min) * 4.0 + 40.0).all();
-        let (low, high) = self.zone.filter(snug).unwrap_or((Vec3A::INFINITY, Vec3A::NEG_INFINITY));
+        let (low, high) = self.region.filter(snug).unwrap_or((Vec3A::INFINITY, Vec3A::NEG_INFINITY));
         let (below, above) = (min.cmplt(low), max.cmpgt(high));
-        self.zone = Some((Vec3A::select(below, min - spare, low), Vec3A::select(above, max + spare, high)));
+        self.region = Some((Vec3A::select(below, min - spare, low), Vec3A::select(above, max + spare, high)));
         !(below | above).any()
     }
 
+    /// Moves the last lane into the gap.
     #[inline]
     fn remove(&mut self, index: usize) {
+        debug_assert!(index < self.len);
         self.len -= 1;
-        let (to, from, last) = (index % LANES, self.len % LANES, &self.blocks[self.len / LANES]);
+        let (to, from) = (index % LANES, self.len % LANES);
+        let last = &self.blocks[self.len / LANES];
         let terms: [f32; 9] = std::array::from_fn(|row| last.terms.as_flattened()[row][from]);
         let rest = (last.margin[from], last.since[from], last.until[from], last.pellet[from]);
         let block = &mut self.blocks[index / LANES];
@@ -195,27 +233,27 @@ impl Broadphase {
 
 impl PelletLanes {
     #[inline]
-    fn segment(&self, lane: usize, window: RecordSpan) -> FatSegment {
+    fn segment(&self, lane: usize, span: RecordSpan) -> FatSegment {
         let term = |power: usize| Vec3A::from([0, 1, 2].map(|axis| self.terms[power][axis][lane]));
         let (position, velocity, fall) = (term(0), term(1), term(2));
-        let time = window.timestamp.wrapping_sub(self.since[lane]) as f32 * SECONDS_A_TIME_UNIT + window.middle;
+        let time = span.timestamp.wrapping_sub(self.since[lane]) as f32 * SECONDS_A_TIME_UNIT + span.middle;
         FatSegment {
             middle: position + (velocity + fall * time) * time,
-            half_span: (velocity + fall * (2.0 * time)) * window.half,
-            margin: self.margin[lane] + fall.abs().max_element() * window.half * window.half,
+            half_span: (velocity + fall * (2.0 * time)) * span.half,
+            margin: self.margin[lane] + fall.abs().max_element() * span.half * span.half,
         }
     }
 }
 
 /// A bit for each lane that the grid cannot clear, and one for each whose time is up.
 #[inline(always)]
-fn sift<S: Simd>(simd: S, block: &PelletLanes, window: RecordSpan, now: i32, grid: Option<&Grid>) -> (u32, u32) {
+fn sift<S: Simd>(simd: S, block: &PelletLanes, span: RecordSpan, now: i32, grid: Option<&Grid>) -> (u32, u32) {
     let finished = (i32x16::load_array_ref(simd, &block.until) - now).simd_le(0).to_bitmask() as u32;
     let Some((grid, layers)) = grid.and_then(|grid| Some((grid, grid.layers.first_chunk::<COLUMNS>()?))) else {
         return (u32::MAX, finished);
     };
-    let time_units = i32x16::splat(simd, window.timestamp) - i32x16::load_array_ref(simd, &block.since);
-    let time = time_units.to_float::<f32x16<S>>() * SECONDS_A_TIME_UNIT + window.middle;
+    let time_units = i32x16::splat(simd, span.timestamp) - i32x16::load_array_ref(simd, &block.since);
+    let time = time_units.to_float::<f32x16<S>>() * SECONDS_A_TIME_UNIT + span.middle;
     let (mut cell, mut excess, mapping) = (i32x16::splat(simd, 0), f32x16::splat(simd, f32::MIN), &grid.mapping);
     for axis in 0..3 {
         let position = f32x16::load_array_ref(simd, &block.terms[0][axis]);
@@ -224,8 +262,8 @@ fn sift<S: Simd>(simd: S, block: &PelletLanes, window: RecordSpan, now: i32, gri
         let mean_velocity = velocity + fall * time;
         let place = (position + mean_velocity * time - mapping.origin[axis]) * mapping.cells_a_metre[axis];
         cell += place.max(0.0).min(mapping.last_cell[axis]).to_int::<i32x16<S>>() * mapping.strides[axis];
-        let speed = (mean_velocity + fall * time).abs() + fall.abs() * window.half;
-        excess = excess.max(speed * window.half - grid.reach[axis]);
+        let speed = (mean_velocity + fall * time).abs() + fall.abs() * span.half;
+        excess = excess.max(speed * span.half - grid.reach[axis]);
     }
     let too_long = (excess + f32x16::load_array_ref(simd, &block.margin)).simd_gt(0.0);
     let columns = (cell >> 5).to_array();

@@ -11,15 +11,18 @@ use crate::flight::curve::Curve;
 use crate::geometry::level::Bounds;
 use crate::model::contact::Contact;
 use crate::model::ending::Ending;
+use crate::model::shot::Source;
+use crate::server::event::Strike;
 
 /// How long a viewer's level may differ from the server's, in seconds.
-const DOUBT: f64 = 2.0;
+const MAY_DIFFER_FOR: f64 = 2.0;
 /// Further boxes are merged into the newest.
 const MAX_BOXES: usize = 64;
 const MAX_STRIKES: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct LevelChanges {
+    /// Each with the time of the change, oldest first.
     boxes: VecDeque<(f64, Bounds)>,
     /// Strikes that viewers were left to find. Glass breaks after its strike, and a viewer may get the break first.
     untold_strikes: VecDeque<UntoldStrike>,
@@ -39,10 +42,13 @@ impl LevelChanges {
         Self { boxes: VecDeque::with_capacity(MAX_BOXES), untold_strikes: VecDeque::with_capacity(MAX_STRIKES) }
     }
 
+    /// Notes a change, and gives endings for the recent strikes inside it. `now` is `None` before the first record.
     pub fn add(&mut self, mut bounds: Bounds, now: Option<f64>, endings: &mut Vec<Ending>) {
         self.untold_strikes.retain(|&UntoldStrike { shot, pellet, progress, ref contact, .. }| {
             let inside = Chord { start: 0.0, end: 0.0, from: contact.at, to: contact.at }.crosses(&bounds);
-            endings.extend(inside.then(|| Ending { shot, pellet, progress, kind: contact.into() }));
+            if inside {
+                endings.push(Ending { shot, pellet, progress, kind: contact.into() });
+            }
             !inside
         });
         if self.boxes.len() == MAX_BOXES
@@ -51,12 +57,14 @@ impl LevelChanges {
             bounds.min = DVec3::from(bounds.min).min(newest.min.into()).into();
             bounds.max = DVec3::from(bounds.max).max(newest.max.into()).into();
         }
-        self.boxes.extend(now.map(|now| (now, bounds)));
+        if let Some(now) = now {
+            self.boxes.push_back((now, bounds));
+        }
     }
 
     pub fn forget_before(&mut self, now: f64) {
-        while self.boxes.pop_front_if(|(time, _)| *time < now - DOUBT).is_some() {}
-        while self.untold_strikes.pop_front_if(|strike| strike.time < now - 0.5 * DOUBT).is_some() {}
+        while self.boxes.pop_front_if(|(time, _)| *time < now - MAY_DIFFER_FOR).is_some() {}
+        while self.untold_strikes.pop_front_if(|strike| strike.time < now - 0.5 * MAY_DIFFER_FOR).is_some() {}
     }
 
     #[inline]
@@ -65,10 +73,11 @@ impl LevelChanges {
     }
 
     #[inline]
-    pub fn remember_strike(&mut self, time: f64, &Ending { shot, pellet, progress, .. }: &Ending, contact: &Contact) {
+    pub fn remember_strike(&mut self, strike: &Strike, progress: u64, contact: &Contact) {
         if self.untold_strikes.len() == MAX_STRIKES {
             self.untold_strikes.pop_front();
         }
-        self.untold_strikes.push_back(UntoldStrike { time, shot, pellet, progress, contact: *contact });
+        let Source { shot, pellet, .. } = strike.source;
+        self.untold_strikes.push_back(UntoldStrike { time: strike.time, shot, pellet, progress, contact: *contact });
     }
 }

@@ -1,7 +1,7 @@
 //! Finds what shots hit, with rays and sweeps. It knows nothing of clients or packets.
 //!
-//! A pellet gets a turn only in the steps in which something can happen to it: when it starts, when it reaches the end
-//! of what has been traced, and when the watch sees it near a target.
+//! A pellet sleeps through the steps in which nothing can happen to it. It is stepped when it is fired, when it reaches
+//! the end of what has been traced, and when the broadphase finds it near a target.
 
 pub(crate) mod broadphase;
 pub(crate) mod level_changes;
@@ -11,8 +11,6 @@ pub(crate) mod pellet_step;
 pub(crate) mod splash;
 pub(crate) mod step_output;
 pub(crate) mod wake_timers;
-
-use std::ops::Range;
 
 use glam::DVec3;
 
@@ -32,14 +30,14 @@ use crate::model::weapon::table::Weapons;
 use crate::rewind::history::History;
 use crate::rewind::sweep::FriendFilter;
 use crate::server::event::Event;
-use crate::server::resolver::broadphase::{Broadphase, clock};
+use crate::server::resolver::broadphase::{Broadphase, Culled};
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
-use crate::server::resolver::pellet::{Pellet, PelletExtras, Pellets, RESERVED};
-use crate::server::resolver::pellet_step::PelletStep;
+use crate::server::resolver::pellet::{Due, Pellet, PelletExtras, Pellets, RESERVED, TraceEnd, Wake};
+use crate::server::resolver::pellet_step::{PelletStep, Targets};
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::{EXPECTED, StepOutput};
-use crate::server::resolver::wake_timers::WakeTimers;
+use crate::server::resolver::wake_timers::{WakeTimers, timer_reading};
 use crate::server::terms::Terms;
 
 /// The size of a [`Resolver`].
@@ -84,16 +82,20 @@ pub struct Resolver {
     weapons: Weapons,
     settings: ResolverSettings,
     history: History,
-    /// The newest record at the last step. Every pellet that is not fresh has been flown up to it.
+    /// The newest record at the last step. Every sleeping pellet has been flown up to it.
     resolved: f64,
+    /// Between steps each is either in `fired`, or asleep with its timer set.
     pellets: Pellets,
-    fresh: Vec<u32>,
+    fired: Vec<u32>,
     timers: WakeTimers,
-    watch: Broadphase,
-    due: Vec<u32>,
-    /// Each is used again and again. Those in `returned` have traced far enough.
-    scouts: Vec<LevelTrace>,
-    returned: Vec<u32>,
+    /// Holds only sleeping pellets.
+    broadphase: Broadphase,
+    /// The pellets of this step. Empty between steps.
+    due: Vec<Due>,
+    /// Reused from round to round, so the list only grows.
+    traces: Vec<LevelTrace>,
+    /// Those of the traces that need no more rays.
+    finished_traces: Vec<u32>,
     batch: RayBatch,
     changes: LevelChanges,
     splashes: Splashes,
@@ -111,12 +113,12 @@ impl Resolver {
             history: History::new(settings.history)?,
             resolved: f64::NEG_INFINITY,
             pellets: Pellets::with_capacity(capacity),
-            fresh: Vec::with_capacity(capacity.min(RESERVED)),
+            fired: Vec::with_capacity(capacity.min(RESERVED)),
             timers: WakeTimers::with_capacity(capacity),
-            watch: Broadphase::with_capacity(capacity.min(RESERVED)),
+            broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
-            scouts: Vec::with_capacity(MAX_TRACES),
-            returned: Vec::with_capacity(MAX_TRACES),
+            traces: Vec::with_capacity(MAX_TRACES),
+            finished_traces: Vec::with_capacity(MAX_TRACES),
             batch: RayBatch::new(),
             changes: LevelChanges::new(),
             splashes: Splashes::new(),
@@ -156,14 +158,17 @@ impl Resolver {
         let environment = &self.settings.environment;
         let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
         let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
-        let terms = Terms { team: None, body_lead: entry.weapon.splash.map_or(0.0, |_| terms.body_lead), ..*terms };
+        // What has been used up or will not be read is cleared, so that most pellets need no extras.
+        let body_lead = if entry.weapon.splash.is_some() { terms.body_lead } else { 0.0 };
+        let terms = Terms { team: None, body_lead, ..*terms };
         let (style, rides) = (shot.style(), friends.rides);
+        let needs_extras = terms != Terms::DEFAULT || style.is_some() || rides.is_some();
         for index in 0..pellets as u16 {
             let slot = self.pellets.all.insert(Pellet::new(shot, index, team, Dynamics { entry, environment }));
-            if terms != Terms::PLAIN || style.is_some() || rides.is_some() {
-                *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::PLAIN };
+            if needs_extras {
+                *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::NONE };
             }
-            self.fresh.push(slot);
+            self.fired.push(slot);
             self.pellets.all.prefetch_vacant(8);
         }
         Ok(())
@@ -174,19 +179,12 @@ impl Resolver {
         self.output.begin_step();
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
-        let (now, previous) = (clock(newest), std::mem::replace(&mut self.resolved, newest));
-        let mut watched_from = usize::MAX;
+        let previous = std::mem::replace(&mut self.resolved, newest);
         if newest > previous {
-            let sure = self.watch.look(&self.history, previous, |slot| {
-                self.timers.unset(slot);
-                self.due.push(slot);
-            });
-            watched_from = if sure { self.due.len() } else { usize::MAX };
-            self.timers.ring(sure.then_some(now), &mut self.due);
+            self.wake_sleepers(previous);
         }
-        let waited = self.due.len();
-        self.due.append(&mut self.fresh);
-        self.take_turns(waited, watched_from..waited, previous, level);
+        self.due.extend(self.fired.drain(..).map(|slot| Due { slot, wake: Wake::Fired }));
+        self.step_pellets(previous, level);
         self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.output);
         self.output.end_step();
     }
@@ -205,26 +203,27 @@ impl Resolver {
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
         self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
-        self.due.extend(self.timers.waiting());
-        let now = clock(self.resolved);
-        while let Some(slot) = self.due.pop() {
-            let ((curve, swept), traced) = (self.progress(slot, self.resolved), self.pellets.all[slot].traced);
-            if traced > swept && !self.pellets.extras(slot).wear().resting && curve.crosses(swept, traced, &bounds) {
-                self.pellets.take_contact(slot);
-                self.pellets.all[slot].traced = swept;
+        let now = timer_reading(self.resolved);
+        self.due.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
+        while let Some(Due { slot, .. }) = self.due.pop() {
+            let (curve, swept) = self.progress(slot, self.resolved);
+            let traced = self.pellets.all[slot].traced;
+            let resting = self.pellets.extras(slot).wear().resting;
+            if traced > swept && !resting && curve.crosses(swept, traced, &bounds) {
+                self.pellets.forget_trace(slot, swept);
                 self.timers.set(slot, now);
-                let ending = self.turn(slot).narrate(swept);
+                let ending = self.pellet_step(slot).take_over_tracing(swept);
                 self.output.between_steps.extend(ending);
             }
         }
-        self.watch.retain(|slot| !self.timers.is_due(slot, now));
+        self.broadphase.retain(|slot| !self.timers.is_due(slot, now));
         Ok(())
     }
 
     /// Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
     pub fn shooter_left(&mut self, shooter: ActorId) {
         let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
-        for slot in self.timers.waiting().chain(self.fresh.iter().copied()) {
+        for slot in self.timers.sleeping().chain(self.fired.iter().copied()) {
             if self.pellets.all[slot].shot.shooter == shooter {
                 let left = &mut self.pellets.extras_mut(slot).shooter_left;
                 *left = left.min(now);
@@ -259,41 +258,65 @@ impl Resolver {
 
     /// What was flown in the last step, and the next stretch of each flight that is known to be clear.
     pub(crate) fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
-        let ahead = self.timers.waiting().map(|slot| {
-            let (pellet, (curve, swept)) = (&self.pellets.all[slot], self.progress(slot, self.resolved));
+        let ahead = self.timers.sleeping().map(|slot| {
+            let pellet = &self.pellets.all[slot];
+            let (curve, swept) = self.progress(slot, self.resolved);
             let end = swept + (pellet.traced - swept) / f64::from(curve.chords_in(pellet.traced - swept));
             (pellet.shot, curve.position(swept), curve.position(end))
         });
         self.output.stretches.iter().flatten().copied().chain(ahead)
     }
 
-    /// The first so many of those that are due have waited since the record at `previous`, and the rest are fresh.
-    /// No target came near to those that are `watched`.
-    fn take_turns(&mut self, waited: usize, watched: Range<usize>, previous: f64, level: &mut dyn Level) {
-        let (cover, mut scouts, mut sent) = (CoverBounds::of(level), std::mem::take(&mut self.scouts), 0);
+    /// Lists the sleeping pellets to which something may have happened since the record at `previous`.
+    fn wake_sleepers(&mut self, previous: f64) {
+        let culled = self.broadphase.cull(&self.history, previous, |slot| {
+            self.timers.unset(slot);
+            self.due.push(Due { slot, wake: Wake::Unchecked });
+        });
+        match culled {
+            Culled::Some => {
+                let now = timer_reading(self.resolved);
+                self.timers.expire(now, |slot| self.due.push(Due { slot, wake: Wake::InTheClear }));
+            }
+            Culled::None => self.timers.expire_all(|slot| self.due.push(Due { slot, wake: Wake::Unchecked })),
+        }
+    }
+
+    /// Flies the pellets that are due. Those that need rays are gathered, so that the level gets them in batches.
+    fn step_pellets(&mut self, previous: f64, level: &mut dyn Level) {
+        let cover = CoverBounds::of(level);
+        let mut traces = std::mem::take(&mut self.traces);
+        let mut open_traces = 0;
         for position in 0..self.due.len() {
             self.pellets.prefetch(&self.due[position..]);
-            let (slot, watched) = (self.due[position], watched.contains(&position));
+            let Due { slot, wake } = self.due[position];
             let pellet = &self.pellets.all[slot];
-            if watched && pellet.fizzles() && pellet.traced <= pellet.horizon(self.resolved) {
+            let runs_out = pellet.trace_end == TraceEnd::Fizzles && pellet.traced <= pellet.age_at(self.resolved);
+            if wake == Wake::InTheClear && runs_out {
                 self.output.finished.push(pellet.shot);
                 self.pellets.remove(slot);
                 continue;
             }
-            let (mut curve, swept) = self.progress(slot, if position < waited { previous } else { f64::NEG_INFINITY });
-            let Some(request) = self.turn(slot).fly(&mut curve, swept, watched) else { continue };
-            match scouts.get_mut(sent) {
-                Some(scout) => scout.send_again(slot, &curve, &request),
-                None => scouts.push(LevelTrace::new(slot, &curve, &request)),
+            let (flown_to, targets) = match wake {
+                Wake::Fired => (f64::NEG_INFINITY, Targets::Unchecked),
+                Wake::Unchecked => (previous, Targets::Unchecked),
+                Wake::InTheClear => (previous, Targets::RuledOut),
+            };
+            let (mut curve, swept) = self.progress(slot, flown_to);
+            let Some(request) = self.pellet_step(slot).fly(&mut curve, swept, targets) else { continue };
+            match traces.get_mut(open_traces) {
+                Some(trace) => trace.restart(slot, &curve, &request),
+                None => traces.push(LevelTrace::new(slot, &curve, &request)),
             }
-            self.set_out(sent as u32, &mut scouts[sent], &cover);
-            sent = (sent + 1) % MAX_TRACES;
-            if sent == 0 {
-                self.run_scouts(&mut scouts, level, &cover);
+            self.queue_trace(open_traces as u32, &mut traces[open_traces], &cover);
+            open_traces += 1;
+            if open_traces == MAX_TRACES {
+                self.run_traces(&mut traces, level, &cover);
+                open_traces = 0;
             }
         }
-        self.run_scouts(&mut scouts, level, &cover);
-        self.scouts = scouts;
+        self.run_traces(&mut traces, level, &cover);
+        self.traces = traces;
         self.due.clear();
     }
 
@@ -303,43 +326,50 @@ impl Resolver {
         let pellet = &self.pellets.all[slot];
         let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
         let curve = pellet.curve(self.pellets.extras(slot), dynamics);
-        (curve, pellet.horizon(time).max(curve.start))
+        (curve, pellet.age_at(time).max(curve.start))
     }
 
     #[inline(always)]
-    fn set_out(&mut self, index: u32, scout: &mut LevelTrace, cover: &CoverBounds) {
-        match scout.trace(cover) {
+    fn queue_trace(&mut self, index: u32, trace: &mut LevelTrace, cover: &CoverBounds) {
+        match trace.next_ray(cover) {
             Some(ray) => self.batch.push(index, ray),
-            None => self.returned.push(index),
+            None => self.finished_traces.push(index),
         }
     }
 
-    /// Answers the scouts, with one batch of rays in each round, and lets each pellet fly on.
+    /// Casts one batch of rays in each round, and lets each pellet whose trace is finished fly on.
     #[inline(never)]
-    fn run_scouts(&mut self, scouts: &mut [LevelTrace], level: &mut dyn Level, cover: &CoverBounds) {
-        while !self.batch.is_empty() || !self.returned.is_empty() {
+    fn run_traces(&mut self, traces: &mut [LevelTrace], level: &mut dyn Level, cover: &CoverBounds) {
+        while !self.batch.is_empty() || !self.finished_traces.is_empty() {
             self.batch.cast_and_follow(level, |index, hit| {
-                let (scout, environment) = (&mut scouts[index as usize], &self.settings.environment);
-                let entry = || self.weapons.known(self.pellets.all[scout.slot].weapon);
-                scout.flight.answer(hit, || Dynamics { entry: entry(), environment });
-                let ray = scout.trace(cover);
-                self.returned.extend(ray.is_none().then_some(index));
+                let trace = &mut traces[index as usize];
+                // Only a ray that hits needs the weapon, and looking it up costs a cache miss.
+                let dynamics = || Dynamics {
+                    entry: self.weapons.known(self.pellets.all[trace.slot].weapon),
+                    environment: &self.settings.environment,
+                };
+                trace.flight.answer(hit, dynamics);
+                let ray = trace.next_ray(cover);
+                if ray.is_none() {
+                    self.finished_traces.push(index);
+                }
                 ray
             });
-            while let Some(index) = self.returned.pop() {
-                let scout = &mut scouts[index as usize];
-                let (slot, mut turn) = (scout.slot, self.turn(scout.slot));
-                turn.hear(scout);
-                if let Some(request) = turn.fly(&mut scout.flight.curve, scout.swept, false) {
-                    scout.send_again(slot, &{ scout.flight.curve }, &request);
-                    self.set_out(index, scout, cover);
+            while let Some(index) = self.finished_traces.pop() {
+                let trace = &mut traces[index as usize];
+                let mut step = self.pellet_step(trace.slot);
+                step.take_trace(trace);
+                if let Some(request) = step.fly(&mut trace.flight.curve, trace.swept, Targets::Unchecked) {
+                    let curve = trace.flight.curve;
+                    trace.restart(trace.slot, &curve, &request);
+                    self.queue_trace(index, trace, cover);
                 }
             }
         }
     }
 
     #[inline]
-    fn turn(&mut self, slot: u32) -> PelletStep<'_> {
+    fn pellet_step(&mut self, slot: u32) -> PelletStep<'_> {
         let entry = self.weapons.known(self.pellets.all[slot].weapon);
         PelletStep {
             slot,
@@ -348,7 +378,7 @@ impl Resolver {
             history: &self.history,
             pellets: &mut self.pellets,
             timers: &mut self.timers,
-            watch: &mut self.watch,
+            broadphase: &mut self.broadphase,
             changes: &mut self.changes,
             splashes: &mut self.splashes,
             output: &mut self.output,

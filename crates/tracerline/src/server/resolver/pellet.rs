@@ -1,5 +1,7 @@
 //! The pellets in flight, as they are kept between the steps that need them.
 
+use std::num::NonZeroU32;
+
 use glam::DVec3;
 
 use crate::base::chains::{Chain, Chains};
@@ -16,27 +18,58 @@ use crate::rewind::pose::Body;
 use crate::rewind::sweep::FriendFilter;
 use crate::server::terms::Terms;
 
-const NONE: u32 = u32::MAX;
-/// In place of a contact: the flight runs out where it has been traced to, and nothing comes of that.
-const FIZZLES: u32 = NONE - 1;
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
 pub(crate) const RESERVED: usize = 4096;
 
-/// All that a plain pellet needs on its first arc.
+/// A pellet that is stepped in this step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Due {
+    pub slot: u32,
+    pub wake: Wake,
+}
+
+/// Why a pellet is stepped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wake {
+    /// It is new, and flies from its launch.
+    Fired,
+    /// The broadphase found it near a target, or could not tell.
+    Unchecked,
+    /// Its timer expired, and the broadphase has ruled out every target as far as it was traced.
+    InTheClear,
+}
+
+/// What lies at the age up to which the level has been traced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TraceEnd {
+    /// Nothing so far.
+    Open,
+    /// The flight runs out there, and nothing comes of that.
+    Fizzles,
+    /// Cover, with the slot of its contact.
+    Contact(u32),
+}
+
+/// All that most pellets need on their first arc.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pellet {
     pub shot: ShotId,
     pub weapon: WeaponId,
     pub index: u16,
+    /// Its shot's.
     pub timestamp: i64,
     /// The age up to which the level has been traced. That is within its arc, and is its contact's if it has one.
     pub traced: f64,
+    pub trace_end: TraceEnd,
     team: Option<Team>,
     origin: Point,
     velocity: DVec3,
-    extras: u32,
-    contact: u32,
+    /// One more than the slot of its extras, so that the option takes no room.
+    extras: Option<NonZeroU32>,
 }
+
+// A step's speed depends on how many fit in the cache.
+const _: () = assert!(size_of::<Pellet>() <= 80);
 
 /// What few pellets have.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +92,8 @@ pub(crate) struct PelletExtras {
 }
 
 impl PelletExtras {
-    pub const PLAIN: Self = Self {
-        terms: Terms::PLAIN,
+    pub const NONE: Self = Self {
+        terms: Terms::DEFAULT,
         style: None,
         rides: None,
         shooter_left: f64::INFINITY,
@@ -96,19 +129,17 @@ impl TargetFilter {
 impl Pellet {
     #[inline]
     pub fn new(shot: &Shot, index: u16, team: Option<Team>, dynamics: Dynamics<'_>) -> Self {
-        let (weapon, timestamp, origin) = (shot.weapon, shot.timestamp, shot.origin);
-        let velocity = Leg::launch(shot, index, dynamics).velocity;
         Self {
             shot: shot.id,
-            weapon,
+            weapon: shot.weapon,
             index,
-            timestamp,
+            timestamp: shot.timestamp,
             traced: 0.0,
+            trace_end: TraceEnd::Open,
             team,
-            origin,
-            velocity,
-            extras: NONE,
-            contact: NONE,
+            origin: shot.origin,
+            velocity: Leg::launch(shot, index, dynamics).velocity,
+            extras: None,
         }
     }
 
@@ -126,7 +157,7 @@ impl Pellet {
     }
 
     #[inline]
-    pub fn reach(&self, extras: &PelletExtras) -> TargetFilter {
+    pub fn target_filter(&self, extras: &PelletExtras) -> TargetFilter {
         let friends = FriendFilter { shooter: self.shot.shooter, team: self.team, rides: extras.rides };
         TargetFilter { friends, ignore: extras.terms.ignore, shooter_left: extras.shooter_left }
     }
@@ -136,29 +167,14 @@ impl Pellet {
         Source { shot: self.shot, pellet: self.index, weapon: self.weapon, style: extras.style, tag: extras.terms.tag }
     }
 
-    #[inline]
-    pub fn has_contact(&self) -> bool {
-        self.contact < FIZZLES
-    }
-
-    #[inline]
-    pub fn fizzles(&self) -> bool {
-        self.contact == FIZZLES
-    }
-
-    /// Takes the level as clear up to an age.
-    #[inline]
-    pub fn set_traced(&mut self, age: f64, fizzles: bool) {
-        (self.traced, self.contact) = (age, if fizzles { FIZZLES } else { NONE });
-    }
-
     /// Its age when a step ends at the record of `time`.
     #[inline]
-    pub fn horizon(&self, time: f64) -> f64 {
+    pub fn age_at(&self, time: f64) -> f64 {
         time - self.launch() + SIMULTANEOUS
     }
 }
 
+/// The pellets, and the side lists for what only some of them have.
 #[derive(Debug)]
 pub(crate) struct Pellets {
     pub all: Slab<Pellet>,
@@ -180,24 +196,31 @@ impl Pellets {
 
     /// Starts to fetch the pellets that come a little later in a list, and the contacts of those fetched earlier.
     #[inline]
-    pub fn prefetch(&self, coming: &[u32]) {
-        if let Some(&slot) = coming.get(24) {
-            self.all.prefetch_slot(slot);
-            self.contacts.prefetch_slot(self.all[coming[6]].contact);
+    pub fn prefetch(&self, coming: &[Due]) {
+        let Some(far) = coming.get(24) else { return };
+        self.all.prefetch_slot(far.slot);
+        if let TraceEnd::Contact(contact) = self.all[coming[6].slot].trace_end {
+            self.contacts.prefetch_slot(contact);
         }
     }
 
     #[inline]
     pub fn extras(&self, slot: u32) -> &PelletExtras {
-        self.extras.slots().get(self.all[slot].extras as usize).unwrap_or(&PelletExtras::PLAIN)
+        match self.all[slot].extras {
+            Some(extras) => &self.extras[extras.get() - 1],
+            None => &PelletExtras::NONE,
+        }
     }
 
     pub fn extras_mut(&mut self, slot: u32) -> &mut PelletExtras {
-        let pellet = &mut self.all[slot];
-        if pellet.extras == NONE {
-            pellet.extras = self.extras.insert(PelletExtras::PLAIN);
-        }
-        &mut self.extras[pellet.extras]
+        let insert = || NonZeroU32::MIN.saturating_add(self.extras.insert(PelletExtras::NONE));
+        let extras = *self.all[slot].extras.get_or_insert_with(insert);
+        &mut self.extras[extras.get() - 1]
+    }
+
+    #[inline]
+    pub fn has_struck(&self, extras: &PelletExtras, target: ActorId) -> bool {
+        self.struck.iter(extras.struck).any(|&struck| struck == target)
     }
 
     pub fn note_hit(&mut self, slot: u32, target: ActorId) {
@@ -208,24 +231,33 @@ impl Pellets {
 
     #[inline]
     pub fn set_contact(&mut self, slot: u32, contact: &Contact) {
-        (self.all[slot].traced, self.all[slot].contact) = (contact.age, self.contacts.insert(*contact));
+        let pellet = &mut self.all[slot];
+        debug_assert!(!matches!(pellet.trace_end, TraceEnd::Contact(_)), "a pellet is not traced beyond a contact");
+        pellet.traced = contact.age;
+        pellet.trace_end = TraceEnd::Contact(self.contacts.insert(*contact));
     }
 
     #[inline]
     pub fn take_contact(&mut self, slot: u32) -> Option<Contact> {
-        let index = std::mem::replace(&mut self.all[slot].contact, NONE);
-        let contact = *self.contacts.slots().get(index as usize)?;
-        self.contacts.remove(index);
-        Some(contact)
+        let trace_end = std::mem::replace(&mut self.all[slot].trace_end, TraceEnd::Open);
+        let TraceEnd::Contact(contact) = trace_end else { return None };
+        self.contacts.remove(contact);
+        Some(self.contacts[contact])
+    }
+
+    /// Has the level traced again from an age on.
+    #[inline]
+    pub fn forget_trace(&mut self, slot: u32, from: f64) {
+        self.take_contact(slot);
+        self.all[slot].traced = from;
     }
 
     #[inline]
     pub fn remove(&mut self, slot: u32) {
         self.take_contact(slot);
-        let extras = std::mem::replace(&mut self.all[slot].extras, NONE);
-        if extras != NONE {
-            self.struck.clear(&mut self.extras[extras].struck);
-            self.extras.remove(extras);
+        if let Some(extras) = self.all[slot].extras.take() {
+            self.struck.clear(&mut self.extras[extras.get() - 1].struck);
+            self.extras.remove(extras.get() - 1);
         }
         self.all.remove(slot);
     }

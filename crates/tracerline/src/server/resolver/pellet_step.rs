@@ -1,4 +1,4 @@
-//! One pellet's turn in a step: its flight through the level, swept against the recorded targets.
+//! One pellet's step: its flight through the level, swept against the recorded targets.
 
 use glam::DVec3;
 
@@ -16,59 +16,71 @@ use crate::server::event::{Blast, Event, Hit, Strike};
 use crate::server::resolver::broadphase::Broadphase;
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, TraceRequest};
-use crate::server::resolver::pellet::Pellets;
+use crate::server::resolver::pellet::{Pellet, Pellets, TraceEnd};
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::StepOutput;
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
 
-/// Everything that a pellet reads and writes in its turn.
+/// What is known of the targets along the part of a flight that was traced before this step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Targets {
+    Unchecked,
+    /// The broadphase found none near to it.
+    RuledOut,
+}
+
+/// What a pellet does after something has happened to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Then {
+    FliesOn,
+    Ends,
+}
+
+/// Everything that a pellet reads and writes in its step.
 pub(crate) struct PelletStep<'a> {
     pub slot: u32,
+    /// The time of the record that the step ends at.
     pub newest: f64,
     pub dynamics: Dynamics<'a>,
     pub history: &'a History,
     pub pellets: &'a mut Pellets,
     pub timers: &'a mut WakeTimers,
-    pub watch: &'a mut Broadphase,
+    pub broadphase: &'a mut Broadphase,
     pub changes: &'a mut LevelChanges,
     pub splashes: &'a mut Splashes,
     pub output: &'a mut StepOutput,
 }
 
 impl PelletStep<'_> {
-    /// Flies on from the age `swept` until the pellet has caught up or ended, or else gives the request for its scout.
-    /// `watched` says that no target came near to it in this step, as far as it had been traced.
-    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut watched: bool) -> Option<TraceRequest> {
-        let (launch, horizon) = (self.pellets.all[self.slot].launch(), self.horizon());
+    /// Flies on from the age `swept` until the pellet has caught up or ended, or else asks for the level to be traced.
+    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut targets: Targets) -> Option<TraceRequest> {
+        let goal = self.pellets.all[self.slot].age_at(self.newest);
         loop {
-            let (pellet, extras) = (&self.pellets.all[self.slot], self.pellets.extras(self.slot));
-            let traced = pellet.traced;
-            if horizon < swept {
-                self.wait(curve, swept);
+            let Pellet { traced, trace_end, .. } = self.pellets.all[self.slot];
+            if goal < swept {
+                self.sleep(curve, swept);
                 return None;
             }
-            if traced <= horizon && traced < curve.end && !pellet.has_contact() {
-                return Some(TraceRequest { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, horizon });
+            if traced <= goal && traced < curve.end && !matches!(trace_end, TraceEnd::Contact(_)) {
+                let extras = self.pellets.extras(self.slot);
+                return Some(TraceRequest { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, goal });
             }
-            let (start, end) = (swept.min(traced), horizon.min(traced));
-            let sweep = Sweep {
-                launch,
-                curve,
-                start,
-                end,
-                radius: self.dynamics.entry.weapon.radius,
-                grid: Some(&self.watch.grid),
+            let touch = match targets {
+                Targets::Unchecked => self.sweep(curve, swept.min(traced), goal.min(traced)),
+                Targets::RuledOut => None,
             };
-            let goes_on = match if std::mem::take(&mut watched) { None } else { self.sweep(&sweep) } {
+            // Whatever comes next lies beyond what the broadphase looked at.
+            targets = Targets::Unchecked;
+            let then = match touch {
                 Some(touch) => self.touch(&touch, curve, &mut swept),
-                None if horizon < traced => {
-                    self.flown(curve, swept, horizon);
-                    self.wait(curve, horizon);
+                None if goal < traced => {
+                    self.flown(curve, swept, goal);
+                    self.sleep(curve, goal);
                     return None;
                 }
                 None => self.finish_arc(curve, &mut swept),
             };
-            if !goes_on {
+            if then == Then::Ends {
                 self.output.finished.push(self.pellets.all[self.slot].shot);
                 self.pellets.remove(self.slot);
                 return None;
@@ -76,60 +88,64 @@ impl PelletStep<'_> {
         }
     }
 
-    /// Takes what its scout has found.
+    /// Takes what a trace of the level has found.
     #[inline]
-    pub fn hear(&mut self, LevelTrace { flight, swept, .. }: &LevelTrace) {
-        match flight.next() {
-            NextTrace::Contact(contact) => self.pellets.set_contact(self.slot, contact),
-            _ => {
-                let runs_out = flight.curve.last && flight.chord().end >= flight.curve.end;
-                let unnoticed = self.dynamics.entry.weapon.splash.is_none() && self.output.stretches.is_none();
-                self.pellets.all[self.slot].set_traced(flight.chord().end, runs_out && unnoticed);
-            }
+    pub fn take_trace(&mut self, LevelTrace { flight, swept, .. }: &LevelTrace) {
+        let traced = flight.chord().end;
+        if let NextTrace::Contact(contact) = flight.next() {
+            self.pellets.set_contact(self.slot, contact);
+        } else {
+            let runs_out = flight.curve.last && traced >= flight.curve.end;
+            let unnoticed = self.dynamics.entry.weapon.splash.is_none() && self.output.stretches.is_none();
+            let pellet = &mut self.pellets.all[self.slot];
+            pellet.traced = traced;
+            pellet.trace_end = if runs_out && unnoticed { TraceEnd::Fizzles } else { TraceEnd::Open };
         }
-        if self.changes.crosses(&flight.curve, *swept, flight.chord().end) {
-            let ending = self.narrate(*swept);
+        if self.changes.crosses(&flight.curve, *swept, traced) {
+            let ending = self.take_over_tracing(*swept);
             self.output.endings.extend(ending);
         }
     }
 
     /// The ending that tells viewers to trust the server's strikes from `age` on, unless they have had it.
-    pub fn narrate(&mut self, age: f64) -> Option<Ending> {
-        let first = !std::mem::replace(&mut self.pellets.extras_mut(self.slot).server_traced, true);
-        first.then(|| self.ending(age, EndingKind::ServerTraced))
+    pub fn take_over_tracing(&mut self, age: f64) -> Option<Ending> {
+        let extras = self.pellets.extras_mut(self.slot);
+        if extras.server_traced {
+            return None;
+        }
+        extras.server_traced = true;
+        Some(self.ending(age, EndingKind::ServerTraced))
     }
 
+    /// It wakes when it reaches the end of what has been traced, or comes near a target.
     #[inline]
-    fn horizon(&self) -> f64 {
-        self.pellets.all[self.slot].horizon(self.newest)
-    }
-
-    /// Its next turn comes when it reaches the end of what has been traced, or comes near a target.
-    #[inline]
-    fn wait(&mut self, curve: &Curve, swept: f64) {
+    fn sleep(&mut self, curve: &Curve, swept: f64) {
         let pellet = &self.pellets.all[self.slot];
         let due = pellet.timestamp + (pellet.traced * TIME_UNITS_PER_SECOND) as i64;
         let due = self.timers.set(self.slot, due.min(quantise::timestamp_of(self.newest) + FURTHEST) as i32);
         if pellet.traced > swept && !self.pellets.extras(self.slot).wear().resting {
             let radius = self.dynamics.entry.weapon.radius;
-            self.watch.add(self.slot, pellet.timestamp, curve, (swept, pellet.traced), due, radius);
+            self.broadphase.add(self.slot, pellet.timestamp, curve, swept..pellet.traced, due, radius);
         }
     }
 
     #[inline(never)]
-    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Touch> {
-        let (pellet, extras) = (&self.pellets.all[self.slot], self.pellets.extras(self.slot));
+    fn sweep(&self, curve: &Curve, start: f64, end: f64) -> Option<Touch> {
+        let pellet = &self.pellets.all[self.slot];
+        let extras = self.pellets.extras(self.slot);
         if extras.wear().resting {
             return None;
         }
-        self.history.sweep(sweep, |body, time| {
-            pellet.reach(extras).meets(body, time) && self.pellets.struck.iter(extras.struck).all(|&id| id != body.id)
+        let radius = self.dynamics.entry.weapon.radius;
+        let sweep = Sweep { launch: pellet.launch(), curve, start, end, radius, grid: Some(&self.broadphase.grid) };
+        self.history.sweep(&sweep, |body, time| {
+            pellet.target_filter(extras).meets(body, time) && !self.pellets.has_struck(extras, body.id)
         })
     }
 
-    /// Each of these returns whether the flight goes on.
+    /// The pellet has reached the end of what was traced: cover, the end of its flight, or its next arc.
     #[inline]
-    fn finish_arc(&mut self, curve: &mut Curve, swept: &mut f64) -> bool {
+    fn finish_arc(&mut self, curve: &mut Curve, swept: &mut f64) -> Then {
         if let Some(contact) = self.pellets.take_contact(self.slot) {
             return self.strike(&contact, curve, swept);
         }
@@ -141,21 +157,29 @@ impl PelletStep<'_> {
         self.follow(&next, curve, swept)
     }
 
-    fn follow(&mut self, leg: &Leg, curve: &mut Curve, swept: &mut f64) -> bool {
-        self.pellets.take_contact(self.slot);
-        (self.pellets.extras_mut(self.slot).arc, self.pellets.all[self.slot].traced) = (Some(*leg), leg.age);
-        (*curve, *swept) = (Curve::new(leg, self.dynamics), leg.age);
-        true
+    fn follow(&mut self, leg: &Leg, curve: &mut Curve, swept: &mut f64) -> Then {
+        self.pellets.forget_trace(self.slot, leg.age);
+        self.pellets.extras_mut(self.slot).arc = Some(*leg);
+        *curve = Curve::new(leg, self.dynamics);
+        *swept = leg.age;
+        Then::FliesOn
     }
 
     #[inline(never)]
-    fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> bool {
-        if let Some(contact) =
-            touch.cover.and_then(|_| self.approach(curve, touch.age).meet_mover(touch, self.dynamics))
+    fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> Then {
+        if touch.cover.is_some()
+            && let Some(contact) = self.approach(curve, touch.age).meet_mover(touch, self.dynamics)
         {
             return self.strike(&contact, curve, swept);
         }
-        let (entry, extras) = (self.dynamics.entry, self.pellets.extras(self.slot));
+        self.flown(curve, *swept, touch.age);
+        *swept = touch.age;
+        self.hit(touch, curve)
+    }
+
+    fn hit(&mut self, touch: &Touch, curve: &Curve) -> Then {
+        let entry = self.dynamics.entry;
+        let extras = self.pellets.extras(self.slot);
         let stops = self.pellets.struck.iter(extras.struck).count() >= entry.weapon.pierce as usize;
         let at = extras.turned.then(|| Point::nearest(touch.at));
         let ending = self.ending(touch.age, EndingKind::Hit { target: touch.target, stops, at });
@@ -173,26 +197,34 @@ impl PelletStep<'_> {
         };
         self.output.report(hit.source, hit.time, Event::Hit(hit));
         self.output.endings.push(ending);
+        // Neither the rest of its flight nor its splash meets that target again.
         if !stops || entry.weapon.splash.is_some() {
             self.pellets.note_hit(self.slot, touch.target);
         }
-        self.flown(curve, std::mem::replace(swept, touch.age), touch.age);
-        !stops || self.end(touch.age, touch.at, None, curve)
+        if stops { self.end(touch.age, touch.at, None, curve) } else { Then::FliesOn }
     }
 
-    fn strike(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> bool {
+    fn strike(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> Then {
         let &Contact { age, at, normal, material, surface, mover, outcome, next } = contact;
-        let (source, time, damage) = (self.source(), self.time(age), self.damage(curve, age));
-        let strike =
-            Strike { source, time, at: at.into(), normal: normal.into(), material, surface, mover, outcome, damage };
-        self.output.report(source, time, Event::Strike(strike));
+        let strike = Strike {
+            source: self.source(),
+            time: self.time(age),
+            at: at.into(),
+            normal: normal.into(),
+            material,
+            surface,
+            mover,
+            outcome,
+            damage: self.damage(curve, age),
+        };
+        self.output.report(strike.source, strike.time, Event::Strike(strike));
 
-        let notice = self.ending(age, EndingKind::ServerTraced);
+        // Viewers find strikes on an unchanged level themselves.
         if self.pellets.extras(self.slot).server_traced || mover.is_some() {
             self.pellets.extras_mut(self.slot).turned = true;
-            self.output.endings.push(Ending { kind: contact.into(), ..notice });
+            self.output.endings.push(self.ending(age, contact.into()));
         } else {
-            self.changes.remember_strike(time, &notice, contact);
+            self.changes.remember_strike(&strike, self.progress(age), contact);
         }
         self.flown(curve, *swept, age);
         let Some(leg) = next else { return self.end(age, at, Some(contact), curve) };
@@ -200,9 +232,10 @@ impl PelletStep<'_> {
         self.follow(&leg, curve, swept)
     }
 
+    /// Sets off the pellet's blast, if it has one.
     #[inline]
-    fn end(&mut self, age: f64, at: DVec3, cover: Option<&Contact>, curve: &Curve) -> bool {
-        let Some(splash) = self.dynamics.entry.weapon.splash else { return false };
+    fn end(&mut self, age: f64, at: DVec3, cover: Option<&Contact>, curve: &Curve) -> Then {
+        let Some(splash) = self.dynamics.entry.weapon.splash else { return Then::Ends };
         let blast = Blast { source: self.source(), time: self.time(age), at: at.into() };
         self.output.report(blast.source, blast.time, Event::Blast(blast));
         let mut ending = self.ending(age, EndingKind::Blast { at: Point::nearest(at) });
@@ -211,9 +244,10 @@ impl PelletStep<'_> {
         self.output.endings.push(ending);
         let open_air = cover.map_or(at, |contact| self.approach(curve, age).stand_off(contact));
         self.splashes.add(&blast, open_air, splash, self.slot, self.pellets, self.history);
-        false
+        Then::Ends
     }
 
+    /// Notes a stretch of the flight, if relevance needs it.
     #[inline]
     fn flown(&mut self, curve: &Curve, start: f64, end: f64) {
         if let Some(stretches) = &mut self.output.stretches {
@@ -228,7 +262,8 @@ impl PelletStep<'_> {
 
     #[inline]
     fn damage(&self, curve: &Curve, age: f64) -> f64 {
-        let (weapon, extras) = (&self.dynamics.entry.weapon, self.pellets.extras(self.slot));
+        let weapon = &self.dynamics.entry.weapon;
+        let extras = self.pellets.extras(self.slot);
         let unworn = if weapon.falloff.is_empty() { weapon.damage } else { weapon.damage_at(curve.path_at(age)) };
         unworn * extras.wear().damage_left(weapon) * extras.terms.damage_scale
     }
@@ -244,8 +279,13 @@ impl PelletStep<'_> {
     }
 
     #[inline]
+    fn progress(&self, age: f64) -> u64 {
+        (age * self.dynamics.entry.steps_per_second()) as u64
+    }
+
+    #[inline]
     fn ending(&self, age: f64, kind: EndingKind) -> Ending {
-        let (pellet, progress) = (&self.pellets.all[self.slot], (age * self.dynamics.entry.steps_per_second()) as u64);
-        Ending { shot: pellet.shot, pellet: pellet.index, progress, kind }
+        let pellet = &self.pellets.all[self.slot];
+        Ending { shot: pellet.shot, pellet: pellet.index, progress: self.progress(age), kind }
     }
 }

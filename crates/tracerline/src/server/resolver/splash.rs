@@ -18,12 +18,14 @@ use crate::server::terms::Terms;
 /// With more than this many waiting, a blast meets its shooter's newest pose.
 const MAX_WAITING: usize = 4096;
 
+/// A blast, with what its splash depends on.
 #[derive(Clone, Copy, Debug)]
 struct Burst {
     blast: Blast,
+    /// Where its lines of sight start: off the surface that it struck.
     open_air: DVec3,
     splash: Splash,
-    reach: TargetFilter,
+    filter: TargetFilter,
     damage_scale: f64,
     body_lead: f64,
 }
@@ -84,12 +86,13 @@ impl Splashes {
         history: &History,
     ) {
         let extras = pellets.extras(slot);
-        let (reach, Terms { damage_scale, body_lead, .. }) = (pellets.all[slot].reach(extras), extras.terms);
-        let burst = Burst { blast: *blast, open_air, splash, reach, damage_scale, body_lead };
+        let filter = pellets.all[slot].target_filter(extras);
+        let Terms { damage_scale, body_lead, .. } = extras.terms;
+        let burst = Burst { blast: *blast, open_air, splash, filter, damage_scale, body_lead };
         self.expose(burst, blast.time, history, |body| {
-            reach.meets(body, blast.time) && pellets.struck.iter(extras.struck).all(|&target| target != body.id)
+            filter.meets(body, blast.time) && !pellets.has_struck(extras, body.id)
         });
-        if reach.shooter_left == f64::INFINITY && !reach.ignore.contains(&Some(reach.friends.shooter)) {
+        if filter.shooter_left == f64::INFINITY && !filter.ignore.contains(&Some(filter.friends.shooter)) {
             self.waiting.push(burst);
         }
     }
@@ -109,7 +112,7 @@ impl Splashes {
         for index in (0..self.waiting.len()).rev() {
             if self.waiting[index].body_time() <= newest + SIMULTANEOUS || index >= MAX_WAITING {
                 let burst = self.waiting.swap_remove(index);
-                self.expose(burst, burst.body_time(), history, |body| body.id == burst.reach.friends.shooter);
+                self.expose(burst, burst.body_time(), history, |body| body.id == burst.filter.friends.shooter);
             }
         }
         self.exposures.sort_unstable_by(|a, b| {
@@ -129,17 +132,26 @@ impl Splashes {
         self.bursts.clear();
     }
 
+    /// Lists the hitboxes in reach of a burst at `time`.
     fn expose(&mut self, burst: Burst, time: f64, history: &History, reaches: impl Fn(&Body) -> bool) {
         let center = DVec3::from(burst.blast.at);
         history.around(center, burst.splash.radius, time, |body, zone, point| {
             if body.material.is_none() && reaches(body) {
-                let (burst, target, life, distance) = (self.bursts.len(), body.id, body.life, point.distance(center));
-                self.exposures.push(Exposure { burst, target, life, zone, point, distance, covered: false });
+                self.exposures.push(Exposure {
+                    burst: self.bursts.len(),
+                    target: body.id,
+                    life: body.life,
+                    zone,
+                    point,
+                    distance: point.distance(center),
+                    covered: false,
+                });
             }
         });
         self.bursts.push(burst);
     }
 
+    /// Tests the lines of sight to those of each target's hitboxes that `choose` picks.
     fn find_cover(
         &mut self,
         history: &History,
@@ -152,8 +164,8 @@ impl Splashes {
             for index in choose(hitboxes) {
                 let exposure = &mut hitboxes[index];
                 let burst = &self.bursts[exposure.burst];
-                let (from, to, meets) =
-                    (burst.open_air, exposure.point, |body: &Body, time| burst.reach.meets(body, time));
+                let (from, to) = (burst.open_air, exposure.point);
+                let meets = |body: &Body, time: f64| burst.filter.meets(body, time);
                 // Movers stand where the blast found them, also for the shooter's later body.
                 exposure.covered = history.mover_between(from, to, burst.blast.time, meets).is_some();
                 if !exposure.covered {

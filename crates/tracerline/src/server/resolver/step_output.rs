@@ -23,9 +23,11 @@ struct EventOrder {
 pub(crate) struct StepOutput {
     pub events: Vec<Event>,
     pub endings: Vec<Ending>,
+    /// Endings that level changes have caused since the last step.
     pub between_steps: Vec<Ending>,
+    /// The shot of each pellet that ended.
     pub finished: Vec<ShotId>,
-    /// Kept only for relevance.
+    /// The two ends of each stretch that was flown. Kept only for relevance.
     pub stretches: Option<Vec<(ShotId, DVec3, DVec3)>>,
     unsorted: Vec<Event>,
     order: Vec<EventOrder>,
