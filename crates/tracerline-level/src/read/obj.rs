@@ -61,9 +61,11 @@ pub fn read(bytes: &[u8]) -> Result<Mesh, LevelError> {
     reader.finish()
 }
 
-/// Older exporters write comments and names in a code page, so a line that is not UTF-8 is read as Latin-1.
+/// Older exporters write comments and names in a code page. Release 0.1 reads a line that is not UTF-8 as Latin-1, and
+/// stored files must keep opening with the same names, so that is kept. Nothing else is guessed.
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LevelError> {
     text::decode(bytes).or_else(|error| {
+        // Broken UTF-16, or no text at all.
         if bytes.contains(&0) {
             return Err(Cause::malformed(error.to_string()).at_line(error.line));
         }

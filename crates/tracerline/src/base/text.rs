@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 /// Text that is neither UTF-8 nor UTF-16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the text is not UTF-8 or UTF-16; save the file as UTF-8")]
@@ -12,19 +14,19 @@ pub struct EncodingError {
 
 /// Decodes UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        // Every format that we read starts with an ASCII character.
-        [1..=127, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            str::from_utf8(bytes)
-                .map(Cow::Borrowed)
-                .map_err(|error| EncodingError { line: line_at(bytes, error.valid_up_to()) })
-        }
+    // Release 0.1 reads UTF-16 with no mark, and stored files must keep opening. Every format that we read starts
+    // with an ASCII character, so its zero byte tells the order. Nothing else is guessed.
+    let unless_marked = match bytes {
+        [1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (text, _, had_errors) = unless_marked.decode(bytes);
+    if had_errors {
+        let first_error = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        return Err(EncodingError { line: line_at(text.as_bytes(), first_error) });
     }
+    Ok(text)
 }
 
 /// The line, counted from 1, that holds the byte at `offset`.
@@ -32,12 +34,32 @@ pub fn line_at(bytes: &[u8], offset: usize) -> usize {
     1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, EncodingError> {
-    let (pairs, odd_byte) = bytes.as_chunks::<2>();
-    let mut text = String::with_capacity(pairs.len());
-    let error_after = |text: &str| EncodingError { line: line_at(text.as_bytes(), text.len()) };
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| error_after(&text))?);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(unit).collect()
     }
-    if odd_byte.is_empty() { Ok(Cow::Owned(text)) } else { Err(error_after(&text)) }
+
+    #[test]
+    fn every_encoding_gives_the_same_text_with_or_without_its_mark() {
+        let text = "a = 'é狙🎯'\n";
+        for saved in [text.to_owned(), format!("\u{feff}{text}")] {
+            for bytes in [utf16(&saved, u16::to_le_bytes), utf16(&saved, u16::to_be_bytes), saved.into_bytes()] {
+                assert_eq!(decode(&bytes).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_refused_with_its_line() {
+        let two_lines = utf16("a\nb\n", u16::to_le_bytes);
+        let latin_1 = b"a\nb\n\xe9\n".to_vec();
+        let half_a_unit = [&two_lines[..], b"c"].concat();
+        let lone_surrogate = [&two_lines[..], &[0x00, 0xd8, b'\n', 0]].concat();
+        for bytes in [latin_1, half_a_unit, lone_surrogate] {
+            assert_eq!(decode(&bytes), Err(EncodingError { line: 3 }));
+        }
+    }
 }
