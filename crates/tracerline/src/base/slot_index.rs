@@ -1,19 +1,31 @@
 //! Finds a slab's slot by its key.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
-use crate::base::hash::WordHasher;
+use rustc_hash::FxBuildHasher;
+
 use crate::base::prefetch::prefetch;
 
+/// Ends a bucket's list. It lies past every slot, so the bounds check of `links` is also the test for it.
 const END: u32 = u32::MAX;
 
 /// A hash table whose memory is all reserved, but which spreads over only as much of it as its entries need.
 /// A reserved `HashMap` scatters a few entries over megabytes, and each lookup then misses the cache.
+///
+/// What [`hash`](crate::base::hash) says of keys holds here too.
 #[derive(Debug)]
 pub(crate) struct SlotIndex<K> {
+    /// Each bucket's newest slot. Their number is a power of two, and at least twice that of `links`.
     heads: Vec<u32>,
-    /// By slot: its key, and the next slot of its bucket.
-    links: Vec<(K, u32)>,
+    /// One for each slot that has ever been used. That of a removed slot is stale, and in no bucket's list.
+    links: Vec<SlotLink<K>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SlotLink<K> {
+    key: K,
+    /// The next older slot of its bucket.
+    next: u32,
 }
 
 impl<K: Copy + Eq + Hash> SlotIndex<K> {
@@ -33,69 +45,82 @@ impl<K: Copy + Eq + Hash> SlotIndex<K> {
     pub fn get(&self, key: K) -> Option<u32> {
         let mut slot = self.heads[self.bucket(key)];
         loop {
-            let &(found, next) = self.links.get(slot as usize)?;
-            if found == key {
+            let link = self.links.get(slot as usize)?;
+            if link.key == key {
                 return Some(slot);
             }
-            slot = next;
+            slot = link.next;
         }
     }
 
     /// The slot is a removed one, or the lowest that has never been used.
     #[inline]
     pub fn insert(&mut self, key: K, slot: u32) {
+        debug_assert!(slot as usize <= self.links.len());
         if slot as usize == self.links.len() {
-            self.links.push((key, END));
+            self.links.push(SlotLink { key, next: END });
             if 2 * self.links.len() > self.heads.len() {
                 self.double();
             }
         }
         let bucket = self.bucket(key);
-        self.links[slot as usize] = (key, std::mem::replace(&mut self.heads[bucket], slot));
+        self.links[slot as usize] = SlotLink { key, next: self.heads[bucket] };
+        self.heads[bucket] = slot;
     }
 
+    /// The slot is in the table.
     #[inline]
     pub fn remove(&mut self, slot: u32) {
-        let (key, next) = self.links[slot as usize];
-        let (bucket, mut before) = (self.bucket(key), END);
+        let SlotLink { key, next } = self.links[slot as usize];
+        let bucket = self.bucket(key);
+        let mut before = END;
         while *self.after(bucket, before) != slot {
             before = *self.after(bucket, before);
+            debug_assert_ne!(before, END, "the slot is not in the table");
         }
         *self.after(bucket, before) = next;
     }
 
+    /// Splits each bucket in two by the hash's next bit, keeping the order of its slots.
     #[cold]
     fn double(&mut self) {
         let half = self.heads.len();
         self.heads.resize(2 * half, END);
-        for bucket in 0..half {
-            let (mut slot, mut tails) = (std::mem::replace(&mut self.heads[bucket], END), [END; 2]);
-            while let Some(link) = self.links.get_mut(slot as usize) {
-                let (key, next) = (link.0, std::mem::replace(&mut link.1, END));
+        for old_bucket in 0..half {
+            let mut slot = std::mem::replace(&mut self.heads[old_bucket], END);
+            // The last slot so far of the lower bucket, and of the upper one.
+            let mut tails = [END; 2];
+            while let Some(&SlotLink { key, next }) = self.links.get(slot as usize) {
                 let bucket = self.bucket(key);
-                *self.after(bucket, std::mem::replace(&mut tails[bucket / half], slot)) = slot;
+                let tail = &mut tails[bucket / half];
+                *self.after(bucket, *tail) = slot;
+                self.links[slot as usize].next = END;
+                *tail = slot;
                 slot = next;
             }
         }
     }
 
-    /// The link that leaves a slot, or the bucket's head.
+    /// What follows `slot` in a bucket's list. What follows `END` is the bucket's head.
     #[inline]
     fn after(&mut self, bucket: usize, slot: u32) -> &mut u32 {
-        self.links.get_mut(slot as usize).map_or(&mut self.heads[bucket], |link| &mut link.1)
+        match self.links.get_mut(slot as usize) {
+            Some(link) => &mut link.next,
+            None => &mut self.heads[bucket],
+        }
     }
 
     #[inline]
     fn bucket(&self, key: K) -> usize {
-        let mut hasher = WordHasher::default();
-        key.hash(&mut hasher);
-        hasher.finish() as usize & (self.heads.len() - 1)
+        debug_assert!(self.heads.len().is_power_of_two());
+        FxBuildHasher.hash_one(key) as usize & (self.heads.len() - 1)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::id::{ActorId, ShotId};
     use crate::base::slab::Slab;
 
     #[test]
@@ -113,6 +138,19 @@ mod tests {
                 index.remove(slot);
                 slab.remove(slot);
             }
+        }
+    }
+
+    #[test]
+    fn runs_of_shots_spread_over_the_buckets() {
+        for (shooters, id_step) in [(1, 1), (64, 1), (64, 1 << 16), (4096, 1)] {
+            let mut index = SlotIndex::with_capacity(4096);
+            let mut counts = vec![0; 8192];
+            let shot = |slot: u32| ShotId { shooter: ActorId(slot % shooters * id_step), number: slot / shooters };
+            (0..4096).for_each(|slot| index.insert(shot(slot), slot));
+            (0..4096).for_each(|slot| counts[index.bucket(shot(slot))] += 1);
+            let longest = counts.into_iter().max().unwrap();
+            assert!(longest <= 8, "{shooters} shooters, {id_step} apart: {longest}");
         }
     }
 }
