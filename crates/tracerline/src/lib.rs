@@ -92,6 +92,8 @@ pub use {
 
 // What follows is shared with this project's other crates, and is not part of the public API.
 #[doc(hidden)]
+pub use base::prefetch::prefetch_item;
+#[doc(hidden)]
 pub use base::text;
 #[cfg(feature = "toml")]
 #[doc(hidden)]

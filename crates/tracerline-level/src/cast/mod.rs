@@ -9,7 +9,6 @@ mod exact;
 mod face;
 mod lanes;
 mod loose;
-mod prefetch;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -80,7 +79,7 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
         // Other work comes between asking for a leaf or a face and using it.
         let at_leaf = turns.take(Link::LEAF_KIND);
         for slot in at_leaf {
-            walks[slot].prefetch_leaf(simd, scene);
+            walks[slot].prefetch_leaf(scene);
         }
         for slot in turns.take(Link::NODE_KIND) {
             turns.file(slot, walks[slot].visit_node(simd, scene));

@@ -2,14 +2,13 @@
 
 use fearless_simd::Simd;
 use glam::DVec3;
-use tracerline::{Ray, RayHit};
+use tracerline::{Ray, RayHit, prefetch_item};
 
 use super::Scene;
 use super::candidates::Candidates;
 use super::exact::ExactRay;
 use super::face::unit;
 use super::loose::LooseRay;
-use super::prefetch::prefetch;
 use super::stack::Stack;
 use crate::bvh::{Leaf, Link, NO_TRIANGLE};
 
@@ -59,9 +58,10 @@ impl Walk {
         self.advance()
     }
 
+    /// Without asking a turn ahead, waiting for leaves and faces is a third of a ray's time.
     #[inline(always)]
-    pub fn prefetch_leaf<S: Simd>(&self, simd: S, scene: &Scene) {
-        prefetch(simd, &scene.bvh.leaves, self.link.index());
+    pub fn prefetch_leaf(&self, scene: &Scene) {
+        prefetch_item(&scene.bvh.leaves, self.link.index());
     }
 
     /// Whether the leaf has any triangle for [`decide`](Self::decide).
@@ -77,7 +77,7 @@ impl Walk {
         let (lane, has_one) = self.candidates.pop(simd, self.reach);
         // With none, the last one is asked for again, which costs less than a branch.
         self.candidate = std::hint::select_unpredictable(has_one, leaf.triangles[lane], self.candidate);
-        prefetch(simd, &scene.faces, self.candidate as usize);
+        prefetch_item(&scene.faces, self.candidate as usize);
         has_one
     }
 
