@@ -1,9 +1,8 @@
 //! `tracerline range`.
 
 use serde::Serialize;
-use tracerline::toml_reader::hint;
 use tracerline::{Ballistics, Environment, Speed, Weapon};
-use tracerline_sim::{SimError, read_weapons};
+use tracerline_sim::{SimError, find_weapon, read_weapons};
 
 use crate::arguments::RangeArguments;
 use crate::output::{Failure, Output, cannot_write, refuse_to_overwrite, tell};
@@ -28,11 +27,7 @@ pub fn range(arguments: &RangeArguments, output: &mut Output) -> Result<(), Fail
     let RangeArguments { name, step, to, .. } = arguments;
     check_steps(*step, *to)?;
     let weapons = read_weapons(&arguments.weapons)?;
-    let Some((id, weapon)) = weapons.iter().find(|(_, weapon)| weapon.name == *name) else {
-        let cause =
-            format!("has no weapon `{name}`; {}", hint(name, weapons.iter().map(|(_, weapon)| weapon.name.as_str())));
-        return Err(SimError::file(&arguments.weapons, cause).into());
-    };
+    let (id, weapon) = find_weapon(&weapons, name, &arguments.weapons)?;
     let mut environment = Environment::default();
     // Drift is measured downwind, whichever side the wind comes from.
     (environment.gravity, environment.wind) = ([0.0, -GRAVITY, 0.0], [0.0, 0.0, arguments.crosswind.abs()]);

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use tracerline::Weapons;
 use tracerline::toml_reader::{MAX_FILE_BYTES, hint};
+use tracerline::{Weapon, WeaponId, Weapons};
 
 use crate::SimError;
 
@@ -18,6 +18,14 @@ pub const BATTLE_WEAPONS: &str = include_str!("../weapons/battle.toml");
 /// Reads a weapons file.
 pub fn read_weapons(path: &Path) -> Result<Weapons, SimError> {
     Weapons::from_toml(read_bounded(path)?).map_err(|error| SimError::file(path, error))
+}
+
+/// The weapon of this name among those that were read from `path`.
+pub fn find_weapon<'a>(weapons: &'a Weapons, name: &str, path: &Path) -> Result<(WeaponId, &'a Weapon), SimError> {
+    weapons.iter().find(|(_, weapon)| weapon.name == name).ok_or_else(|| {
+        let hint = hint(name, weapons.iter().map(|(_, weapon)| weapon.name.as_str()));
+        SimError::file(path, format!("has no weapon `{name}`; {hint}"))
+    })
 }
 
 /// One warning for each material that a weapon names and that is not among a level's `materials`.

@@ -28,7 +28,7 @@ pub use scenario::{LogEvent, Scenario, Verdict};
 #[doc(hidden)]
 pub use bots::{Figure, Grounds, Pose, Walker};
 #[doc(hidden)]
-pub use files::{BATTLE_WEAPONS, absent_materials, read_weapons};
+pub use files::{BATTLE_WEAPONS, absent_materials, find_weapon, read_weapons};
 
 /// Whether a call went through. A full queue is no fault: the library counts it, and the sender repeats itself.
 fn unless_full(result: Result<(), tracerline::Error>) -> Result<bool, tracerline::Error> {
