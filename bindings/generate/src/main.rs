@@ -10,7 +10,7 @@ use cbindgen::{DocumentationStyle, Language, RenameRule, Style};
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// The order in which the header presents the modules. Those that are not named come last.
-const MODULES: [&str; 20] = [
+const MODULES: [&str; 21] = [
     "status",
     "space",
     "context",
@@ -19,6 +19,7 @@ const MODULES: [&str; 20] = [
     "settings",
     "level",
     "poses",
+    "actor",
     "shot",
     "shooter",
     "rules",

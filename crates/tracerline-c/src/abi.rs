@@ -4,8 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 use std::{ptr, slice};
 
-use crate::TlStatus;
-use crate::status::Fallible;
+use crate::status::{Fallible, TlStatus};
 
 /// Far beyond any struct, so that an unset size is refused before it is trusted.
 const LARGEST_SIZE: usize = 4096;

@@ -3,11 +3,12 @@
 use tracerline::{ArcPoint, Ballistics, Fire, Trajectory};
 
 use crate::abi::{self, plain};
-use crate::context::{Call, list, on_handle};
-use crate::level::GameLevel;
-use crate::space::Space;
-use crate::status::{Fallible, Fault};
-use crate::{TlContext, TlFire, TlHandle, TlLevel, TlOutcome, TlStatus, TlVec3};
+use crate::context::{Call, TlContext, TlHandle, list, on_handle};
+use crate::event::TlOutcome;
+use crate::level::{GameLevel, TlLevel};
+use crate::shooter::TlFire;
+use crate::space::{Space, TlVec3};
+use crate::status::{Fallible, Fault, TlStatus};
 
 /// A point on a predicted flight.
 #[repr(C)]

@@ -1,9 +1,13 @@
 //! The calls that a server and a resolver have in common.
 
 use crate::abi::{self, plain};
-use crate::context::{list, on_handle};
+use crate::context::{TlContext, TlHandle, list, on_handle};
+use crate::event::TlEvent;
 use crate::part::either;
-use crate::{TlContext, TlEvent, TlHandle, TlPoses, TlStatus, TlTerms, shot};
+use crate::poses::TlPoses;
+use crate::rules::TlTerms;
+use crate::shot;
+use crate::status::TlStatus;
 
 /// How much work a server or a resolver has.
 #[repr(C)]

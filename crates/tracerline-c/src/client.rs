@@ -3,9 +3,12 @@
 use tracerline::{ActorId, Client};
 
 use crate::abi::{self, plain};
-use crate::context::{create, list, on_handle};
+use crate::actor::TL_NO_ACTOR;
+use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::part::Part;
-use crate::{TL_NO_ACTOR, TlClientSettings, TlContext, TlHandle, TlPacket, TlStatus};
+use crate::server::TlPacket;
+use crate::settings::TlClientSettings;
+use crate::status::TlStatus;
 
 /// What a client knows of its connection.
 #[repr(C)]

@@ -3,9 +3,9 @@
 use tracerline::ViewClock;
 
 use crate::abi::Out;
-use crate::context::{create, on_handle};
+use crate::context::{TlContext, TlHandle, create, on_handle};
 use crate::part::Part;
-use crate::{TlContext, TlHandle, TlStatus};
+use crate::status::TlStatus;
 
 /// Turns the time stamps of incoming packets into a smooth view time that stays `delay` seconds behind them.
 #[unsafe(no_mangle)]

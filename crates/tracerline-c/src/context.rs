@@ -10,9 +10,8 @@ use tracerline::Weapons;
 
 use crate::abi::{self, ArrayOut, Out, Plain};
 use crate::part::{Buffers, Part};
-use crate::space::Space;
-use crate::status::{Fallible, Fault};
-use crate::{TlSpace, TlStatus};
+use crate::space::{Space, TlSpace};
+use crate::status::{Fallible, Fault, TlStatus};
 
 /// A server, resolver, client, pool, shooter, clock or recorder of one context. It is never 0, and is never given out twice.
 pub type TlHandle = u64;
@@ -238,7 +237,7 @@ mod tests {
     use std::ffi::CStr;
 
     use super::*;
-    use crate::{tl_clock_create, tl_clock_observe};
+    use crate::clock::{tl_clock_create, tl_clock_observe};
 
     #[test]
     fn a_panic_becomes_a_status_and_breaks_only_its_handle() {

@@ -3,8 +3,10 @@
 use tracerline::{Effect, ReleaseCause, Speed, Struck, Tracer, TracerHandle, Weapons};
 
 use crate::abi::plain;
-use crate::space::Space;
-use crate::{TL_NO_ACTOR, TlOutcome, TlReason, TlSource, TlVec3, TlVec3f};
+use crate::actor::TL_NO_ACTOR;
+use crate::event::{TlOutcome, TlReason};
+use crate::shot::TlSource;
+use crate::space::{Space, TlVec3, TlVec3f};
 
 /// One bullet in one frame. Its positions are relative to the frame's `origin`.
 #[repr(C)]

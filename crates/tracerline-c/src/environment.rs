@@ -3,10 +3,9 @@
 use tracerline::Environment;
 
 use crate::abi::{self, plain};
-use crate::context::{on_context, on_handle};
-use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlContext, TlHandle, TlStatus, TlVec3};
+use crate::context::{TlContext, TlHandle, on_context, on_handle};
+use crate::space::{Space, TlVec3};
+use crate::status::{Fallible, TlStatus};
 
 /// What every flight of a match has in common. Start from `tl_environment_defaults`.
 #[repr(C)]

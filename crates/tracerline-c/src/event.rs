@@ -3,8 +3,9 @@
 use tracerline::{Event, Material, Outcome, Reason, Shot};
 
 use crate::abi::plain;
-use crate::space::Space;
-use crate::{TL_NO_ACTOR, TlSource, TlVec3};
+use crate::actor::TL_NO_ACTOR;
+use crate::shot::TlSource;
+use crate::space::{Space, TlVec3};
 
 /// What an event is, and which of its fields are set beside `source` and `time`. Skip a kind that you do not know.
 #[repr(u32)]

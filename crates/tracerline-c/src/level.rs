@@ -5,12 +5,11 @@ use std::ffi::c_void;
 use glam::DVec3;
 use tracerline::{Bounds, Level, Material, Ray, RayHit};
 
-use crate::abi::{self, Array, Stride, plain};
-use crate::context::on_handle;
-use crate::part::Part;
-use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlContext, TlHandle, TlStatus, TlVec3};
+use crate::abi::{self, Stride, plain};
+use crate::context::{TlContext, TlHandle, on_handle};
+use crate::part::{Part, RayBuffers};
+use crate::space::{Space, TlVec3};
+use crate::status::{Fallible, TlStatus};
 
 /// The header's promise, whatever the core's batches are. A game may size its buffers by it.
 const MOST_RAYS: usize = 512;
@@ -85,12 +84,6 @@ pub struct TlLevel {
     pub bounds: TlBounds,
 }
 plain!(TlLevel, bounds: TlBounds);
-
-#[derive(Default)]
-pub(crate) struct RayBuffers {
-    rays: Array,
-    hits: Array,
-}
 
 /// A [`TlLevel`] as the core takes it.
 pub(crate) struct GameLevel<'a> {

@@ -5,6 +5,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states one set of terms for all functions")]
 
 mod abi;
+mod actor;
 mod aids;
 mod authority;
 mod client;
@@ -18,6 +19,7 @@ mod part;
 mod pool;
 mod poses;
 mod recorder;
+mod recording;
 mod resolver;
 mod rules;
 mod server;
@@ -29,6 +31,6 @@ mod status;
 mod viewer;
 mod weapons;
 
+pub use {actor::*, recorder::*, status::*, viewer::*, weapons::*};
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};
-pub use {recorder::*, status::*, viewer::*, weapons::*};

@@ -3,12 +3,10 @@
 use tracerline::{ActorId, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
 use tracerline::{ViewClock, Weapon};
 
-use crate::TlStatus;
 use crate::abi::{Array, Parcels};
-use crate::level::RayBuffers;
 use crate::poses::PoseBuffers;
-use crate::recorder::Recording;
-use crate::status::{Fallible, Fault};
+use crate::recording::Recording;
+use crate::status::{Fallible, Fault, TlStatus};
 
 pub(crate) enum Part {
     Server(Box<Server>, Environment),
@@ -32,6 +30,13 @@ pub(crate) struct Buffers {
     pub shots: (Parcels<Shot>, Array),
     pub endings: (Parcels<ShotId>, Array),
     pub arc: (Vec<tracerline::ArcPoint>, Array),
+}
+
+/// The rays of one call to the game's level, and its answers.
+#[derive(Default)]
+pub(crate) struct RayBuffers {
+    pub rays: Array,
+    pub hits: Array,
 }
 
 /// Runs the same code on whichever of two kinds a part is.

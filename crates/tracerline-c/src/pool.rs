@@ -2,9 +2,13 @@
 
 use tracerline::{ActorId, Ending, ShotId, TracerPool};
 
-use crate::context::{create, on_handle};
+use crate::abi;
+use crate::context::{TlContext, TlHandle, create, on_handle};
+use crate::environment::TlEnvironment;
 use crate::part::Part;
-use crate::{TlClientSettings, TlContext, TlEnvironment, TlHandle, TlStatus, abi, shot};
+use crate::settings::TlClientSettings;
+use crate::shot;
+use crate::status::TlStatus;
 
 /// The part of a client that draws, for a game that carries shots its own way. The environment must be the resolver's.
 /// `environment` and `settings` may be null.

@@ -4,10 +4,9 @@ use glam::{DQuat, DVec3};
 use tracerline::{ActorId, Hitbox, Material, Target, Team, Zone};
 
 use crate::abi::{self, plain};
-use crate::shot::actor_id;
-use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlQuat, TlStatus, TlVec3};
+use crate::actor::actor_id;
+use crate::space::{Space, TlQuat, TlVec3};
+use crate::status::{Fallible, TlStatus};
 
 /// The form of a hitbox.
 #[repr(u32)]

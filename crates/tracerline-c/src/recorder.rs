@@ -1,63 +1,21 @@
 //! Recordings for the hit report. The library does no I/O, so the game takes the bytes and writes them.
 
 use std::ffi::c_char;
-use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use tracerline::Recorder;
 
 use crate::abi::{self, Out};
-use crate::context::{create, on_handle};
+use crate::actor::actor_id;
+use crate::context::{TlContext, TlHandle, create, on_handle};
 use crate::part::Part;
-use crate::shot::actor_id;
-use crate::{TlContext, TlHandle, TlStatus, TlVec3};
-
-const MOST_WAITING_BYTES: usize = 256 << 20;
-
-pub(crate) struct Recording {
-    recorder: Recorder,
-    waiting: Waiting,
-    taken: Vec<u8>,
-}
-
-impl Drop for Recording {
-    fn drop(&mut self) {
-        // Servers and clients still hold it, and nobody is left to take what they write.
-        _ = self.recorder.finish();
-    }
-}
-
-#[derive(Clone, Default)]
-struct Waiting(Arc<Mutex<Vec<u8>>>);
-
-impl Waiting {
-    fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Write for Waiting {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut waiting = self.bytes();
-        if waiting.len() + bytes.len() > MOST_WAITING_BYTES {
-            return Err(io::Error::other("over 256 MiB were waiting for tl_recorder_take"));
-        }
-        waiting.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
+use crate::recording::Recording;
+use crate::space::TlVec3;
+use crate::status::TlStatus;
 
 /// A recording for `tracerline report` and `tracerline replay`. Each tick, append what `tl_recorder_take` gives to a
 /// file. If that fails, destroy the recorder: the match goes on, and the file opens up to its last whole chunk.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_recorder_create(context: *mut TlContext, recorder: *mut TlHandle) -> TlStatus {
-    let waiting = Waiting::default();
-    let recording = Recording { recorder: Recorder::new(waiting.clone()), waiting, taken: Vec::new() };
     // SAFETY: the header's terms.
-    unsafe { create(context, recorder, |_| Ok(Part::Recorder(recording))) }
+    unsafe { create(context, recorder, |_| Ok(Part::Recorder(Recording::new()))) }
 }
 
 /// Makes a server or a client write to a recorder from now on. A recorder holds one server and any number of clients.
@@ -159,12 +117,8 @@ pub unsafe extern "C" fn tl_recorder_take(
         Out::optional(length).set(0);
         on_handle(context, recorder, |call| {
             let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
-            let Recording { recorder, waiting, taken } = call.part.recorder()?;
-            taken.clear();
-            std::mem::swap(taken, &mut waiting.bytes());
-            if let (Err(error), true) = (recorder.check(), taken.is_empty()) {
-                return Err(TlStatus::Full.because(format!("the recording has stopped: {error}")));
-            }
+            let taken = call.part.recorder()?.take();
+            let taken = taken.map_err(|error| TlStatus::Full.because(format!("the recording has stopped: {error}")))?;
             bytes.set(taken.as_ptr());
             length.set(taken.len());
             Ok(())

@@ -3,10 +3,12 @@
 use tracerline::{ActorId, Resolver};
 
 use crate::abi::plain;
-use crate::context::{create, list, on_handle};
-use crate::level::GameLevel;
+use crate::context::{TlContext, TlHandle, create, list, on_handle};
+use crate::environment::TlEnvironment;
+use crate::level::{GameLevel, TlLevel};
 use crate::part::Part;
-use crate::{TlContext, TlEnvironment, TlHandle, TlLevel, TlServerSettings, TlStatus};
+use crate::settings::TlServerSettings;
+use crate::status::TlStatus;
 
 /// Something that ended or turned a flight, which viewers cannot work out themselves. Carry it to `tl_pool_end`.
 #[repr(C)]

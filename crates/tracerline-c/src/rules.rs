@@ -6,10 +6,9 @@ use tracerline::{ActorId, Request, Rules, Shot, Terms, Weapons};
 
 use crate::abi::plain;
 use crate::poses::team_of;
-use crate::shot::{style_in, style_out};
+use crate::shot::{TlShot, style_in, style_out};
 use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlShot, TlStatus};
+use crate::status::{Fallible, TlStatus};
 
 /// What the game decides about one shot. None of it goes over the network.
 #[repr(C)]

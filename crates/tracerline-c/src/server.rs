@@ -3,14 +3,15 @@
 use tracerline::{ActorId, Error, Reason, Server};
 
 use crate::abi::{self, Array, ArrayOut, Parcels, plain};
-use crate::context::{create, list, on_handle};
-use crate::level::GameLevel;
+use crate::actor::actor_id;
+use crate::context::{TlContext, TlHandle, create, list, on_handle};
+use crate::environment::TlEnvironment;
+use crate::level::{GameLevel, TlLevel};
 use crate::part::Part;
-use crate::rules::GameRules;
-use crate::shot::actor_id;
-use crate::status::Fallible;
+use crate::rules::{GameRules, TlRules};
+use crate::settings::TlServerSettings;
+use crate::status::{Fallible, TlStatus};
 use crate::weapons::weapon_id;
-use crate::{TlContext, TlEnvironment, TlHandle, TlLevel, TlRules, TlServerSettings, TlStatus};
 
 /// Bytes for the game's transport, which may lose, repeat and reorder them.
 #[repr(C)]

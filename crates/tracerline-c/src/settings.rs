@@ -3,10 +3,9 @@
 use tracerline::{ClientSettings, Environment, ServerSettings};
 
 use crate::abi::{self, plain};
-use crate::context::on_context;
+use crate::context::{TlContext, on_context};
 use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlContext, TlStatus};
+use crate::status::{Fallible, TlStatus};
 
 /// Start from `tl_server_defaults`. A resolver reads only `max_pellets` and `history`. Times are in seconds.
 #[repr(C)]

@@ -3,13 +3,13 @@
 use tracerline::{Fire, Shooter, Shot, ShotId};
 
 use crate::abi::{self, Out, plain};
-use crate::context::{create, list, on_handle};
+use crate::actor::actor_id;
+use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::part::{Part, either};
-use crate::shot::{actor_id, style_in};
-use crate::space::Space;
-use crate::status::Fallible;
+use crate::shot::{TlShot, style_in};
+use crate::space::{Space, TlVec3};
+use crate::status::{Fallible, TlStatus};
 use crate::weapons::weapon_id;
-use crate::{TlContext, TlHandle, TlShot, TlStatus, TlVec3};
 
 /// A shooter's aim at one moment.
 #[repr(C)]

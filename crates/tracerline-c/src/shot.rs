@@ -1,22 +1,11 @@
 //! Shots, and the pellet that an event is about.
 
-use tracerline::{ActorId, Shot, ShotId, Source, Style};
+use tracerline::{Shot, ShotId, Source, Style};
 
 use crate::abi::{self, plain};
-use crate::context::on_context;
-use crate::space::Space;
-use crate::status::Fallible;
-use crate::{TlContext, TlStatus, TlVec3};
-
-/// Stands where an event or an effect names no actor. No actor may have it as its id.
-pub const TL_NO_ACTOR: u32 = 0xFFFF_FFFF;
-
-pub(crate) fn actor_id(id: u32) -> Fallible<ActorId> {
-    match id {
-        TL_NO_ACTOR => Err(TlStatus::Invalid.because("an actor's id is TL_NO_ACTOR, which stands for none")),
-        _ => Ok(ActorId(id)),
-    }
-}
+use crate::context::{TlContext, on_context};
+use crate::space::{Space, TlVec3};
+use crate::status::{Fallible, TlStatus};
 
 /// The pellet that an event, an effect or a tracer is about.
 #[repr(C)]

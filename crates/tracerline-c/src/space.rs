@@ -1,8 +1,7 @@
 //! The game's units and axes, and the way between them and the core's.
 
-use crate::TlStatus;
 use crate::abi::plain;
-use crate::status::Fallible;
+use crate::status::{Fallible, TlStatus};
 
 /// A position, a direction or a velocity.
 #[repr(C)]

@@ -3,10 +3,13 @@
 use tracerline::{Frame, TracerHandle};
 
 use crate::abi::{self, plain};
-use crate::context::{list, on_handle};
-use crate::level::GameLevel;
+use crate::context::{TlContext, TlHandle, list, on_handle};
+use crate::effect::{TlEffect, TlTracer};
+use crate::level::{GameLevel, TlLevel};
 use crate::part::{Part, either};
-use crate::{TlContext, TlEffect, TlHandle, TlLevel, TlPoses, TlStatus, TlTracer, TlVec3};
+use crate::poses::TlPoses;
+use crate::space::TlVec3;
+use crate::status::TlStatus;
 
 /// The moment that is on screen.
 #[repr(C)]

@@ -5,9 +5,8 @@ use std::ffi::c_char;
 use tracerline::{Error, Material, Speed, WeaponId, Weapons};
 
 use crate::abi::{self, Out, plain};
-use crate::context::on_context;
-use crate::status::Fallible;
-use crate::{TlContext, TlStatus};
+use crate::context::{TlContext, on_context};
+use crate::status::{Fallible, TlStatus};
 
 /// What a game's own code most often needs to know of a weapon.
 #[repr(C)]
