@@ -7,13 +7,21 @@ use crate::base::slab::Slab;
 pub(crate) struct Chain(u32);
 
 impl Chain {
+    /// It lies past every slot, so the bounds check of a lookup is also the test for it.
     pub const EMPTY: Self = Self(u32::MAX);
 }
 
-/// Many short lists in one block of memory.
+/// Singly linked lists that share one slab. Whoever holds a [`Chain`] must clear or take it, or its links stay in use.
 #[derive(Debug)]
 pub(crate) struct Chains<T> {
-    links: Slab<(T, Chain)>,
+    /// Each link in use is in exactly one list.
+    links: Slab<ChainLink<T>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct ChainLink<T> {
+    value: T,
+    rest: Chain,
 }
 
 impl<T: Copy> Chains<T> {
@@ -22,35 +30,31 @@ impl<T: Copy> Chains<T> {
     }
 
     pub fn push_front(&mut self, chain: &mut Chain, value: T) {
-        *chain = Chain(self.links.insert((value, *chain)));
+        *chain = Chain(self.links.insert(ChainLink { value, rest: *chain }));
     }
 
     pub fn iter(&self, mut chain: Chain) -> impl Iterator<Item = &T> {
         std::iter::from_fn(move || {
-            let (value, next) = self.links.slots().get(chain.0 as usize)?;
-            chain = *next;
-            Some(value)
+            let link = self.links.slots().get(chain.0 as usize)?;
+            chain = link.rest;
+            Some(&link.value)
         })
     }
 
     pub fn clear(&mut self, chain: &mut Chain) {
-        while *chain != Chain::EMPTY {
-            self.links.remove(chain.0);
-            *chain = self.links[chain.0].1;
-        }
+        while self.pop_front(chain).is_some() {}
     }
 
     /// Moves the list into `values`, replacing what that held.
     #[inline]
     pub fn take(&mut self, chain: &mut Chain, values: &mut Vec<T>) {
         values.clear();
-        while let Some((value, next)) = self.links.slots().get(chain.0 as usize) {
-            values.push(*value);
-            let taken = std::mem::replace(chain, *next);
-            self.links.remove(taken.0);
+        while let Some(value) = self.pop_front(chain) {
+            values.push(value);
         }
     }
 
+    /// Makes a new list of `values`, in their order.
     #[inline]
     pub fn put(&mut self, values: &[T]) -> Chain {
         let mut chain = Chain::EMPTY;
@@ -58,5 +62,13 @@ impl<T: Copy> Chains<T> {
             self.push_front(&mut chain, value);
         }
         chain
+    }
+
+    #[inline]
+    fn pop_front(&mut self, chain: &mut Chain) -> Option<T> {
+        let ChainLink { value, rest } = *self.links.slots().get(chain.0 as usize)?;
+        self.links.remove(chain.0);
+        *chain = rest;
+        Some(value)
     }
 }

@@ -7,21 +7,24 @@ use std::ops::{Deref, DerefMut};
 #[derive(Debug)]
 pub(crate) struct InlineVec<T, const N: usize> {
     len: usize,
-    near: [T; N],
-    far: Vec<T>,
+    /// Holds the items while `len <= N`, and is stale otherwise.
+    inline: [T; N],
+    /// Holds all the items while `len > N`, and is stale otherwise.
+    spilled: Vec<T>,
 }
 
 impl<T: Copy, const N: usize> InlineVec<T, N> {
+    /// `filler` stands in the unused places, and is never read.
     pub fn with_capacity(capacity: usize, filler: T) -> Self {
-        Self { len: 0, near: [filler; N], far: Vec::with_capacity(capacity) }
+        Self { len: 0, inline: [filler; N], spilled: Vec::with_capacity(capacity) }
     }
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        if let Some(place) = self.near.get_mut(self.len) {
+        if let Some(place) = self.inline.get_mut(self.len) {
             *place = item;
         } else {
-            self.push_far(item);
+            self.push_spilled(item);
         }
         self.len += 1;
     }
@@ -33,7 +36,8 @@ impl<T: Copy, const N: usize> InlineVec<T, N> {
 
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
-        let (items, mut kept) = (&mut **self, 0);
+        let items = &mut **self;
+        let mut kept = 0;
         for index in 0..items.len() {
             if keep(&mut items[index]) {
                 items[kept] = items[index];
@@ -52,24 +56,27 @@ impl<T: Copy, const N: usize> InlineVec<T, N> {
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         if self.len > N {
-            self.truncate_far(len);
+            self.truncate_spilled(len);
         }
         self.len = self.len.min(len);
     }
 
     #[cold]
-    fn push_far(&mut self, item: T) {
+    fn push_spilled(&mut self, item: T) {
         if self.len == N {
-            self.far.clear();
-            self.far.extend_from_slice(&self.near);
+            self.spilled.clear();
+            self.spilled.extend_from_slice(&self.inline);
         }
-        self.far.push(item);
+        debug_assert_eq!(self.spilled.len(), self.len);
+        self.spilled.push(item);
     }
 
     #[cold]
-    fn truncate_far(&mut self, len: usize) {
-        self.near.copy_from_slice(&self.far[..N]);
-        self.far.truncate(len);
+    fn truncate_spilled(&mut self, len: usize) {
+        debug_assert_eq!(self.spilled.len(), self.len);
+        // In case what is left fits inline again.
+        self.inline.copy_from_slice(&self.spilled[..N]);
+        self.spilled.truncate(len);
     }
 }
 
@@ -78,14 +85,14 @@ impl<T, const N: usize> Deref for InlineVec<T, N> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        if self.len <= N { &self.near[..self.len] } else { &self.far }
+        if self.len <= N { &self.inline[..self.len] } else { &self.spilled }
     }
 }
 
 impl<T, const N: usize> DerefMut for InlineVec<T, N> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        if self.len <= N { &mut self.near[..self.len] } else { &mut self.far }
+        if self.len <= N { &mut self.inline[..self.len] } else { &mut self.spilled }
     }
 }
 

@@ -10,12 +10,14 @@ pub(crate) const MAX_COORDINATE: f64 = 1e6;
 pub(crate) const MAX_TIME: f64 = 4e9;
 /// The largest speed of a shooter, a target or the wind, in metres a second.
 pub(crate) const MAX_BODY_SPEED: f64 = 10_000.0;
-/// The most targets in one record, and the most hitboxes of one target.
+/// The most targets in one record.
 pub(crate) const MAX_TARGETS: usize = 65_536;
+/// The most hitboxes of one target.
 pub(crate) const MAX_HITBOXES: usize = 256;
 /// The largest size of any configured queue or pool.
 pub(crate) const MAX_CAPACITY: usize = 1 << 22;
 
+/// Gives the value back if it is from `min` to `max`, which a NaN never is.
 #[inline]
 pub(crate) fn within(what: &'static str, value: f64, min: f64, max: f64) -> Result<f64, Error> {
     if value >= min && value <= max { Ok(value) } else { Err(Error::OutOfRange { what, value, min, max }) }
@@ -38,10 +40,14 @@ pub(crate) fn not_before(what: &'static str, value: f64, previous: f64) -> Resul
     if time(what, value)? < previous { Err(Error::OutOfOrder { what, time: value, previous }) } else { Ok(value) }
 }
 
+/// A vector with no component beyond ±`largest`.
 #[inline]
 pub(crate) fn vector(what: &'static str, value: [f64; 3], largest: f64) -> Result<DVec3, Error> {
+    // One test passes a good vector. Only a bad one is gone through, to name the component.
     if !DVec3::from(value).abs().cmple(DVec3::splat(largest)).all() {
-        value.iter().try_for_each(|&component| within(what, component, -largest, largest).map(drop))?;
+        for component in value {
+            within(what, component, -largest, largest)?;
+        }
     }
     Ok(value.into())
 }

@@ -1,4 +1,4 @@
-//! Ids, errors, limits, quantising, hashes, and containers that reuse their memory.
+//! Ids, errors, limits, quantising, hashes, the reading of text files, and containers that reuse their memory.
 
 pub(crate) mod by_id;
 pub(crate) mod chains;

@@ -45,6 +45,7 @@ impl Cue {
     pub const DEFAULT: Self = Self::named("default");
 }
 
+/// 32-bit FNV-1a. Files, recordings and engines hold these hashes, so it must never change.
 pub(crate) const fn hash_name(name: &str) -> u32 {
     let bytes = name.as_bytes();
     let mut hash: u32 = 0x811c_9dc5;

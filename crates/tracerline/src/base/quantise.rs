@@ -1,4 +1,4 @@
-//! The grids that a shot is rounded to before it is flown.
+//! The grids that a shot is rounded to before it is flown. Recordings store these steps, so no grid may change.
 
 use glam::DVec3;
 
@@ -7,12 +7,17 @@ use crate::base::limits;
 /// Frames at 30, 50, 60, 100 and 120 Hz and whole milliseconds all fall on this grid.
 pub(crate) const TIME_UNITS_PER_SECOND: f64 = 3000.0;
 const STEPS_PER_METRE: f64 = 200.0;
+const SPREAD_STEPS_PER_DEGREE: f64 = 1000.0;
+/// Millimetres a second, for a shot's own speed.
+const SPEED_STEPS_PER_UNIT: f64 = 1000.0;
+/// Centimetres a second, for its shooter's velocity.
+const VELOCITY_STEPS_PER_UNIT: f64 = 100.0;
 
 /// The most that rounding changes the time between two shots.
 pub(crate) const TIME_ROUNDING: f64 = 1.01 / TIME_UNITS_PER_SECOND;
 pub(crate) const MAX_TIMESTAMP: i64 = (limits::MAX_TIME * TIME_UNITS_PER_SECOND) as i64;
-pub(crate) const MAX_SPREAD_STEPS: u32 = 180_000;
-pub(crate) const MAX_VELOCITY_STEPS: i32 = (limits::MAX_BODY_SPEED * 100.0) as i32;
+pub(crate) const MAX_SPREAD_STEPS: u32 = (180.0 * SPREAD_STEPS_PER_DEGREE) as u32;
+pub(crate) const MAX_VELOCITY_STEPS: i32 = (limits::MAX_BODY_SPEED * VELOCITY_STEPS_PER_UNIT) as i32;
 
 pub(crate) fn timestamp_of(time: f64) -> i64 {
     nearest(time * TIME_UNITS_PER_SECOND)
@@ -24,31 +29,31 @@ pub(crate) fn time_of(timestamp: i64) -> f64 {
 
 /// `None` where it rounds to the weapon's own spread.
 pub(crate) fn spread_steps(degrees: f64, weapons_own: f64) -> Option<u32> {
-    let steps = |degrees: f64| ((degrees * 1000.0).round() as u32).min(MAX_SPREAD_STEPS);
+    let steps = |degrees: f64| ((degrees * SPREAD_STEPS_PER_DEGREE).round() as u32).min(MAX_SPREAD_STEPS);
     Some(steps(degrees)).filter(|&spread| spread != steps(weapons_own))
 }
 
 pub(crate) fn degrees_of(steps: u32) -> f64 {
-    f64::from(steps) / 1000.0
+    f64::from(steps) / SPREAD_STEPS_PER_DEGREE
 }
 
 pub(crate) fn speed_steps(speed: f64) -> u32 {
-    (speed * 1000.0).round() as u32
+    (speed * SPEED_STEPS_PER_UNIT).round() as u32
 }
 
 pub(crate) fn speed_of(steps: u32) -> f64 {
-    f64::from(steps) / 1000.0
+    f64::from(steps) / SPEED_STEPS_PER_UNIT
 }
 
 pub(crate) fn velocity_steps(velocity: DVec3) -> [i32; 3] {
-    velocity.to_array().map(|component| (component * 100.0).round() as i32)
+    velocity.to_array().map(|component| (component * VELOCITY_STEPS_PER_UNIT).round() as i32)
 }
 
 pub(crate) fn velocity_of(steps: [i32; 3]) -> DVec3 {
-    DVec3::from(steps.map(f64::from)) / 100.0
+    DVec3::from(steps.map(f64::from)) / VELOCITY_STEPS_PER_UNIT
 }
 
-/// A position on the 5 mm grid.
+/// A position on the 5 mm grid. Each coordinate is within ±`MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Point(pub [i32; 3]);
 
@@ -56,11 +61,8 @@ impl Point {
     pub const MAX: i32 = (limits::MAX_COORDINATE * STEPS_PER_METRE) as i32;
 
     pub fn nearest(position: DVec3) -> Self {
-        Self(
-            position
-                .to_array()
-                .map(|metres| nearest(metres * STEPS_PER_METRE).clamp((-Self::MAX).into(), Self::MAX.into()) as i32),
-        )
+        let most = i64::from(Self::MAX);
+        Self(position.to_array().map(|metres| nearest(metres * STEPS_PER_METRE).clamp(-most, most) as i32))
     }
 
     pub fn position(self) -> DVec3 {
@@ -68,7 +70,8 @@ impl Point {
     }
 }
 
-/// A direction, as a point on an octahedron whose lower half is folded out flat: within 4.1 µrad.
+/// A direction, as a point on an octahedron whose lower half is folded out flat: within 4.1 µrad. Each coordinate
+/// is within ±`MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Aim(pub [i32; 2]);
 
@@ -89,11 +92,12 @@ impl Aim {
     }
 }
 
+/// Mirrors a point between the inner diamond of the square and its corners. It is its own inverse.
 fn fold([x, z]: [f64; 2]) -> [f64; 2] {
     [(1.0 - z.abs()).copysign(x), (1.0 - x.abs()).copysign(z)]
 }
 
-/// `round` is a library call on plain x86-64.
+/// Rounds half away from zero. `round` is a library call on plain x86-64.
 #[inline]
 fn nearest(value: f64) -> i64 {
     (value + 0.5_f64.copysign(value)) as i64

@@ -4,12 +4,16 @@ use std::ops::{Index, IndexMut};
 
 use crate::base::prefetch::prefetch;
 
+/// So many slot numbers fill a cache line.
+const SLOTS_PER_LINE: usize = 16;
+
 /// Values at stable indices. The slot freed last is used next, which keeps the working set small.
 ///
 /// A freed slot keeps its old value until it is reused, so that a lookup needs no occupancy check.
 #[derive(Debug)]
 pub(crate) struct Slab<T> {
     values: Vec<T>,
+    /// Slots of `values`, each at most once. It has room for all of them, so that `remove` never allocates.
     free: Vec<u32>,
 }
 
@@ -18,6 +22,7 @@ impl<T> Slab<T> {
         Self { values: Vec::with_capacity(capacity), free: Vec::with_capacity(capacity) }
     }
 
+    /// The slots in use.
     pub fn len(&self) -> usize {
         self.values.len() - self.free.len()
     }
@@ -30,18 +35,22 @@ impl<T> Slab<T> {
     /// Starts to fetch the list of the slots that are used next.
     #[inline]
     pub fn prefetch_free(&self) {
-        prefetch(&self.free[self.free.len().saturating_sub(16)..]);
+        prefetch(&self.free[self.free.len().saturating_sub(SLOTS_PER_LINE)..]);
     }
 
     /// Starts to fetch the slot that will be used after so many others.
     #[inline]
     pub fn prefetch_vacant(&self, after: usize) {
-        self.free.iter().rev().nth(after).into_iter().for_each(|&slot| self.prefetch_slot(slot));
+        if let Some(&slot) = self.free.iter().rev().nth(after) {
+            self.prefetch_slot(slot);
+        }
     }
 
     #[inline]
     pub fn prefetch_slot(&self, slot: u32) {
-        self.values.get(slot as usize).into_iter().for_each(|value| prefetch(std::slice::from_ref(value)));
+        if let Some(value) = self.values.get(slot as usize) {
+            prefetch(std::slice::from_ref(value));
+        }
     }
 
     pub fn slots_mut(&mut self) -> &mut [T] {
@@ -62,7 +71,10 @@ impl<T> Slab<T> {
         self.values.len() as u32 - 1
     }
 
+    /// The slot is in use.
     pub fn remove(&mut self, slot: u32) {
+        debug_assert!((slot as usize) < self.values.len() && self.len() > 0);
+        debug_assert_ne!(self.free.last(), Some(&slot), "the slot was freed twice");
         self.free.push(slot);
     }
 }

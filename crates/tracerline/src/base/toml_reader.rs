@@ -51,12 +51,15 @@ pub fn read<T>(bytes: &[u8], read: impl FnOnce(&Node<'_>) -> Result<T, FileError
 
 /// The hint for a misspelt `name`: the nearest of `known`, or else all of them.
 pub fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LEAST_LIKENESS: f64 = 0.8;
+    const MOST_LISTED: usize = 40;
     let known: Vec<&str> = known.into_iter().collect();
+    // Cut short, since comparing takes time in the square of the length.
     let typed = name.chars().take(256).collect::<String>().to_lowercase();
     let scored = known.iter().map(|&candidate| (strsim::jaro_winkler(&typed, &candidate.to_lowercase()), candidate));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((score, nearest)) if score > 0.8 => format!("did you mean `{nearest}`?"),
-        Some(_) => format!("expected one of: {}", known[..known.len().min(40)].join(", ")),
+        Some((score, nearest)) if score > LEAST_LIKENESS => format!("did you mean `{nearest}`?"),
+        Some(_) => format!("expected one of: {}", known[..known.len().min(MOST_LISTED)].join(", ")),
         None => "there are none".into(),
     }
 }
@@ -64,8 +67,10 @@ pub fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String 
 /// A value, with where it stands in the file.
 #[derive(Clone, Debug)]
 pub struct Node<'a> {
+    /// The whole file, into which the value's span points.
     text: &'a str,
     value: &'a Spanned<DeValue<'a>>,
+    /// Its dotted path. Empty for the top table.
     key: String,
 }
 

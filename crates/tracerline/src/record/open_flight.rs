@@ -9,6 +9,9 @@ use crate::model::leg::Leg;
 use crate::model::shot::Shot;
 use crate::model::weapon::table::Weapons;
 
+/// Bounds the work that a damaged recording can ask for.
+const MOST_KNOTS: usize = 1 << 14;
+
 /// A pellet's state at one age.
 #[derive(Clone, Copy, Debug)]
 pub struct Knot {
@@ -37,22 +40,17 @@ impl<'a> OpenFlight<'a> {
     /// Appends `from`, and the flight from there for `metres` of path, until the age `until`, or to its end. Lines
     /// between the knots stay within 3 mm of the curve.
     pub fn fly(&self, from: Knot, metres: f64, until: f64, knots: &mut Vec<Knot>) {
-        const MOST_KNOTS: usize = 1 << 14;
         knots.push(from);
-        let weapon = &self.0.entry.weapon;
-        let sound = limits::vector("a place", from.position, 2.0 * limits::MAX_COORDINATE).is_ok()
-            && limits::vector("a velocity", from.velocity, 2.0 * self.0.entry.speed + 1e6).is_ok();
-        if !(sound && (0.0..weapon.lifetime).contains(&from.age) && (0.0..weapon.range).contains(&from.path)) {
+        if !self.can_fly_from(&from) {
             return;
         }
         let leg = Leg { age: from.age, path: from.path, ..Leg::new(from.position.into(), from.velocity.into()) };
-        let (mut curve, goal) = (Curve::new(&leg, self.0), from.path + metres);
+        let mut curve = Curve::new(&leg, self.0);
+        let goal = from.path + metres;
         while curve.start < until && knots.len() < MOST_KNOTS {
             let (start, end) = (curve.start, curve.end.min(until));
-            let pieces = match curve.chords_in(end - start) {
-                _ if curve.bend == 0.0 => 1,
-                chords => 2 * chords.min(MOST_KNOTS as u32),
-            };
+            // A chord stays within 1 cm of the curve, and one of half the length within a quarter of that.
+            let pieces = if curve.bend == 0.0 { 1 } else { 2 * curve.chords_in(end - start).min(MOST_KNOTS as u32) };
             let mut before = start;
             for piece in 1..=pieces {
                 let mut age = start + (end - start) * f64::from(piece) / f64::from(pieces);
@@ -60,7 +58,8 @@ impl<'a> OpenFlight<'a> {
                 if far > goal {
                     age = before + (age - before) * (goal - near) / (far - near);
                 }
-                let (position, velocity) = (curve.position(age).into(), curve.velocity(age).into());
+                let position = curve.position(age).into();
+                let velocity = curve.velocity(age).into();
                 knots.push(Knot { age, position, velocity, path: far.min(goal) });
                 if far >= goal {
                     return;
@@ -72,5 +71,14 @@ impl<'a> OpenFlight<'a> {
             }
             curve.reach(curve.end, self.0);
         }
+    }
+
+    /// A knot comes from a file, so it may be one that no flight of this weapon has.
+    fn can_fly_from(&self, knot: &Knot) -> bool {
+        let entry = self.0.entry;
+        limits::vector("a place", knot.position, 2.0 * limits::MAX_COORDINATE).is_ok()
+            && limits::vector("a velocity", knot.velocity, 2.0 * entry.speed + 1e6).is_ok()
+            && (0.0..entry.weapon.lifetime).contains(&knot.age)
+            && (0.0..entry.weapon.range).contains(&knot.path)
     }
 }
