@@ -66,6 +66,10 @@ pub use net::protocol::PROTOCOL_VERSION;
 #[cfg(feature = "record")]
 pub use record::recorder::Recorder;
 pub use rewind::history::History;
+pub use rewind::query::hitbox::{WorldHitbox, WorldShape};
+pub use rewind::query::near::NearTarget;
+pub use rewind::query::pose::TargetPose;
+pub use rewind::query::ray::TargetHit;
 #[cfg(feature = "client")]
 pub use {
     api::client::{Client, ClientSettings},
@@ -103,12 +107,11 @@ pub use base::toml_reader;
 #[cfg(all(feature = "record", feature = "server"))]
 #[doc(hidden)]
 pub mod playback {
-    pub use crate::base::by_id::find_by_id;
     pub use crate::base::time::SIMULTANEOUS;
     pub use crate::geometry::segment::nearest_fraction;
-    pub use crate::geometry::solid::{Solid, slerp, unit_rotation};
     pub use crate::record::digest::Digest;
     pub use crate::record::entry::{Entry, Pose, Ruling, same_event, with_weapon};
     pub use crate::record::open_flight::{Knot, OpenFlight};
     pub use crate::record::reader::{ReadError, Reader, Shortfall};
+    pub use crate::record::target_path::TargetPath;
 }

@@ -1,25 +1,27 @@
 //! What the page needs to draw one shot.
 
-use glam::DVec3;
 use serde::Serialize;
-use tracerline::Outcome;
-use tracerline::playback::Knot;
+use tracerline::{Outcome, Source};
 
-use super::point;
+use super::numbers::{microseconds, point};
+use super::polyline::polyline;
 use super::rows::Rows;
 use crate::names::Names;
-use crate::study::{Study, Verdict};
+use crate::study::{Case, Origin, Study, Subject, Verdict};
 
 /// The page gets the shooter's frames for this long on either side of the moment that matters, in seconds. They are
 /// most of its bytes, so it gets fewer where they only repeat the server's poses.
 const DRAWN_SECONDS: f64 = 0.12;
 const SAME_DRAWN_SECONDS: f64 = 0.04;
+/// A target that is drawn this near to the server's pose only repeats it, in metres.
+const SAME_POSE: f64 = 0.01;
 
 /// Ages are in microseconds.
 #[derive(Serialize)]
 pub(super) struct Detail {
     time: f64,
     arrived: f64,
+    /// How much later than its shooter said the server flew it.
     clamp: i64,
     shooter: u32,
     radius: f64,
@@ -28,13 +30,19 @@ pub(super) struct Detail {
     /// The focus's flight as it would have gone on.
     beyond: Vec<i64>,
     focus: Focus,
-    /// A pellet, an age, a place, what happened there, and a few words.
-    marks: Vec<(u16, i64, [i64; 3], &'static str, String)>,
+    marks: Vec<Marker>,
+    /// The radius of its splash.
     splash: f64,
-    /// An age, a frame's number, and its poses.
-    drawn: Vec<(i64, u64, Vec<Vec<i64>>)>,
+    drawn: Vec<DrawnFrame>,
+    /// In words, how far from the server's pose the shooter drew the target.
     offset: Option<String>,
 }
+
+/// An event on a flight: a pellet, an age, a place, what happened there, and a few words.
+type Marker = (u16, i64, [i64; 3], &'static str, String);
+
+/// An age, a frame's number, and its poses.
+type DrawnFrame = (i64, u64, Vec<Vec<i64>>);
 
 /// The moment that the verdict is about.
 #[derive(Serialize)]
@@ -48,92 +56,76 @@ struct Focus {
 
 impl Detail {
     pub fn new(study: &Study<'_>, verdict: &Verdict, names: &Names, rows: &mut Rows) -> Self {
-        let (case, pellet, time) = (study.case, study.focus(), study.case.shot().time());
+        let Subject { case, weapon, .. } = study.subject;
+        let pellet = study.focus();
+        let time = case.shot().time();
         let last = pellet.flight.last();
         let (age, at) = pellet.pass.map_or((last.age, last.position.into()), |pass| (pass.age, pass.at));
         let pass = pellet.pass.map(|pass| (pass.target.0, pass.hitbox, point(pass.surface)));
-
-        let targets = [pellet.pass.map(|pass| pass.target), pellet.on_screen.flatten()];
-        let same = !pellet.disagrees() && verdict.drawn_offset.as_ref().is_none_or(|(metres, _)| *metres < 0.01);
-        let seconds = if same { SAME_DRAWN_SECONDS } else { DRAWN_SECONDS };
-        let frames = study.scene.screen.filter(|_| case.seen).into_iter().flat_map(|screen| {
-            let earliest = case.claimed.time() + age - seconds;
-            let first = screen.records.partition_point(|record| record.time < earliest);
-            screen.records.range(first..).take_while(move |record| record.time <= earliest + 2.0 * seconds)
-        });
-        let drawn = frames.filter_map(|record| {
-            let shown = record.bodies.iter().filter(|body| body.material.is_some() || targets.contains(&Some(body.id)));
-            let poses: Vec<Vec<i64>> = shown.map(|body| rows.changes(0, body)).collect();
-            (!poses.is_empty()).then_some((microseconds(record.time - case.claimed.time()), record.frame?, poses))
-        });
         Self {
             time,
             arrived: case.arrived,
-            clamp: microseconds(time - case.claimed.time()),
-            shooter: case.claimed.id().shooter.0,
-            radius: study.weapon.radius,
-            flights: study.pellets.iter().map(|pellet| thin(&pellet.flight.knots, at)).collect(),
-            beyond: if pellet.cut_short { thin(&pellet.flight.beyond, at) } else { Vec::new() },
+            clamp: microseconds(time - case.requested.time()),
+            shooter: case.requested.id().shooter.0,
+            radius: weapon.radius,
+            flights: study.pellets.iter().map(|pellet| polyline(&pellet.flight.knots, at)).collect(),
+            beyond: if pellet.cut_short { polyline(&pellet.flight.beyond, at) } else { Vec::new() },
             focus: Focus { pellet: pellet.number, age: microseconds(age), at: point(at), pass },
-            marks: marks(study, names),
-            splash: study.weapon.splash.map_or(0.0, |splash| splash.radius),
-            drawn: drawn.collect(),
+            marks: markers(case, names),
+            splash: weapon.splash.map_or(0.0, |splash| splash.radius),
+            drawn: drawn_frames(study, verdict, age, rows),
             offset: verdict.drawn_offset.clone().map(|(_, words)| words),
         }
     }
 }
 
-fn marks(study: &Study<'_>, names: &Names) -> Vec<(u16, i64, [i64; 3], &'static str, String)> {
-    let case = study.case;
-    let strikes = case.strikes.iter().map(|strike| {
+/// The shooter's frames round the focus's `age`, with just the movers and the targets that the verdict is about.
+fn drawn_frames(study: &Study<'_>, verdict: &Verdict, age: f64, rows: &mut Rows) -> Vec<DrawnFrame> {
+    let Some(screen) = study.subject.screen() else { return Vec::new() };
+    let pellet = study.focus();
+    let targets = [pellet.pass.map(|pass| pass.target), pellet.on_screen.target()];
+    let same = !pellet.disagrees() && verdict.drawn_offset.as_ref().is_none_or(|(metres, _)| *metres < SAME_POSE);
+    let seconds = if same { SAME_DRAWN_SECONDS } else { DRAWN_SECONDS };
+    let fired = study.subject.case.requested.time();
+    let earliest = fired + age - seconds;
+    let first = screen.snapshots.partition_point(|snapshot| snapshot.time < earliest);
+
+    let mut frames = Vec::new();
+    for snapshot in screen.snapshots.range(first..).take_while(|snapshot| snapshot.time <= earliest + 2.0 * seconds) {
+        let Origin::Frame(number) = snapshot.origin else { continue };
+        let shown =
+            snapshot.poses.iter().filter(|pose| pose.bare.material.is_some() || targets.contains(&Some(pose.bare.id)));
+        // All share one key, since each shot shows other targets.
+        let poses: Vec<Vec<i64>> = shown.map(|pose| rows.changes(0, pose)).collect();
+        if !poses.is_empty() {
+            frames.push((microseconds(snapshot.time - fired), number, poses));
+        }
+    }
+    frames
+}
+
+/// By rising time.
+fn markers(case: &Case, names: &Names) -> Vec<Marker> {
+    let mut markers: Vec<(f64, Marker)> = Vec::new();
+    let mut add = |source: Source, time: f64, at: [f64; 3], kind: &'static str, words: String| {
+        markers.push((time, (source.pellet, microseconds(time - case.shot().time()), point(at), kind, words)));
+    };
+    for strike in &case.strikes {
         let kind = match strike.outcome {
             Outcome::Stopped => "stopped",
             Outcome::Pierced => "pierced",
             Outcome::Bounced => "bounced",
         };
-        (strike.source, strike.time, strike.at, kind, names.material(strike.material))
-    });
-    let hits = case.hits.iter().map(|hit| {
-        let words =
-            format!("{}'s {}, {:.1} damage", names.actor(hit.target, case.arrived), names.zone(hit.zone), hit.damage);
-        (hit.source, hit.time, hit.at, if hit.splash { "splash" } else { "hit" }, words)
-    });
-    let blasts = case.blasts.iter().map(|blast| (blast.source, blast.time, blast.at, "blast", String::new()));
-    let mut events: Vec<_> = strikes.chain(blasts).chain(hits).collect();
-    events.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let age = |time: f64| microseconds(time - case.shot().time());
-    events
-        .into_iter()
-        .map(|(source, time, at, kind, words)| (source.pellet, age(time), point(at), kind, words))
-        .collect()
-}
-
-fn microseconds(seconds: f64) -> i64 {
-    (1e6 * seconds).clamp(-1e16, 1e16).round() as i64
-}
-
-/// Leaves out the knots that no view needs: the further from the focus, the more.
-fn thin(knots: &[Knot], focus: DVec3) -> Vec<i64> {
-    let (mut kept, mut stretches) = (vec![0], vec![(0, knots.len() - 1)]);
-    while let Some((first, last)) = stretches.pop() {
-        let (from, to) = (&knots[first], &knots[last]);
-        let excess = |index: usize| {
-            let (at, share) =
-                (DVec3::from(knots[index].position), (knots[index].age - from.age) / (to.age - from.age).max(1e-300));
-            let near = [index - 1, index, index + 1].map(|index| focus.distance(knots[index].position.into()));
-            let allowed = 0.002 + 0.002 * near.into_iter().fold(f64::MAX, f64::min);
-            at.distance(DVec3::from(from.position).lerp(to.position.into(), share)) / allowed
-        };
-        match (first + 1..last).map(|index| (excess(index), index)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((excess, index)) if excess > 1.0 => stretches.extend([(index, last), (first, index)]),
-            _ => kept.push(last),
-        }
+        add(strike.source, strike.time, strike.at, kind, names.material(strike.material));
     }
-    let mut before = [0; 4];
-    let changes = kept.into_iter().flat_map(|index| {
-        let [x, y, z] = point(knots[index].position);
-        let earlier = std::mem::replace(&mut before, [microseconds(knots[index].age), x, y, z]);
-        [0, 1, 2, 3].map(|part| before[part] - earlier[part])
-    });
-    changes.collect()
+    for blast in &case.blasts {
+        add(blast.source, blast.time, blast.at, "blast", String::new());
+    }
+    for hit in &case.hits {
+        let target = names.actor(hit.target, case.arrived);
+        let words = format!("{target}'s {}, {:.1} damage", names.zone(hit.zone), hit.damage);
+        add(hit.source, hit.time, hit.at, if hit.splash { "splash" } else { "hit" }, words);
+    }
+    markers.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    markers.into_iter().map(|(_, marker)| marker).collect()
 }

@@ -4,40 +4,27 @@
 //! opens quickly, and no text from a recording is ever seen by the HTML parser. `page/data.js` reads what this writes.
 
 mod detail;
+mod html;
+mod numbers;
+mod polyline;
 mod rows;
 mod scenery;
-
-use std::collections::HashMap;
-use std::io::{self, Write};
 
 use base64::Engine;
 use glam::DVec3;
 use serde::Serialize;
-use serde_json::json;
 use tracerline::Environment;
+use tracerline::playback::Pose;
 
 use crate::names::Names;
-use crate::study::{Body, Study, Verdict};
-use crate::{Report, ShotSummary};
+use crate::study::{Study, Verdict};
 use detail::Detail;
+pub(crate) use html::write;
 use rows::Rows;
 use scenery::Scenery;
 
 const SHOTS_IN_A_BLOCK: usize = 256;
 const RECORDS_IN_A_BLOCK: usize = 64;
-
-/// Modules, each after those that it imports.
-const SCRIPTS: [&str; 9] = [
-    include_str!("../../page/vector.js"),
-    include_str!("../../page/dom.js"),
-    include_str!("../../page/data.js"),
-    include_str!("../../page/poses.js"),
-    include_str!("../../page/level.js"),
-    include_str!("../../page/views.js"),
-    include_str!("../../page/shot.js"),
-    include_str!("../../page/list.js"),
-    include_str!("../../page/main.js"),
-];
 
 #[derive(Debug)]
 pub(crate) struct Page {
@@ -48,6 +35,7 @@ pub(crate) struct Page {
     pose_times: Vec<f64>,
     names: Names,
     up: DVec3,
+    /// The time of the first step.
     start: f64,
 }
 
@@ -56,16 +44,21 @@ pub(crate) struct PageBuilder {
     pub scenery: Scenery,
     blocks: Vec<(String, String)>,
     pose_times: Vec<f64>,
+    /// The open block of poses: for each record its time, and the changes of each target's row.
     records: Vec<(f64, Vec<Vec<i64>>)>,
+    /// It starts afresh with each block, so that the page can unpack one alone. So does `drawn_rows`.
     server_rows: Rows,
+    /// How many blocks of shots are closed.
     shot_blocks: usize,
+    /// The open block of shots.
     details: Vec<Detail>,
     drawn_rows: Rows,
 }
 
 impl PageBuilder {
-    pub fn add_poses(&mut self, time: f64, bodies: &[Body]) {
-        self.records.push((time, bodies.iter().map(|body| self.server_rows.changes(body.id.0, body)).collect()));
+    pub fn add_poses(&mut self, time: f64, poses: &[Pose]) {
+        let rows = poses.iter().map(|pose| self.server_rows.changes(pose.bare.id.0, pose)).collect();
+        self.records.push((time, rows));
         if self.records.len() == RECORDS_IN_A_BLOCK {
             self.close_poses();
         }
@@ -95,65 +88,13 @@ impl PageBuilder {
 
     fn close_shots(&mut self) {
         self.blocks.push((format!("shots-{}", self.shot_blocks), pack(&std::mem::take(&mut self.details))));
-        (self.shot_blocks, self.drawn_rows) = (self.shot_blocks + 1, Rows::default());
+        self.shot_blocks += 1;
+        self.drawn_rows = Rows::default();
     }
 }
 
-pub(crate) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
-    write!(out, "{}<style>\n{}</style>\n", include_str!("../../page/head.html"), include_str!("../../page/style.css"))?;
-    out.write_all(include_bytes!("../../page/body.html"))?;
-    // It runs while the blocks after it are still loading. Inline modules cannot import each other, so they become one.
-    writeln!(out, r#"<script type="module" async>"#)?;
-    for line in SCRIPTS.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import ")) {
-        writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
-    }
-    writeln!(out, "</script>")?;
-    for (id, block) in [&("index".into(), index(report))].into_iter().chain(&report.page.blocks) {
-        writeln!(out, r#"<script type="text/plain" id="data-{id}">{block}</script>"#)?;
-    }
-    out.flush()
-}
-
-/// What the page needs before it shows anything: the figures, and the list in columns.
-fn index(Report { figures, shots, warnings, page }: &Report) -> String {
-    fn column<'a, T>(shots: &'a [ShotSummary], cell: impl FnMut(&'a ShotSummary) -> T) -> Vec<T> {
-        shots.iter().map(cell).collect()
-    }
-    let (mut words, mut places): (Vec<&str>, HashMap<&str, usize>) = Default::default();
-    let mut word = |text| *places.entry(text).or_insert_with(|| (words.push(text), words.len() - 1).1);
-    let milliseconds = |seconds: f64| (1000.0 * seconds).round() as i64;
-    // Unix times are counted from the first step.
-    let epoch = if page.start.abs() > 1e6 { page.start } else { 0.0 };
-    let columns = json!({
-        "time": column(shots, |shot| milliseconds(shot.time - epoch)),
-        "shooter": column(shots, |shot| word(shot.shooter.as_str())),
-        "number": column(shots, |shot| shot.number),
-        "weapon": column(shots, |shot| word(shot.weapon.as_str())),
-        "target": column(shots, |shot| shot.target.as_deref().map(&mut word)),
-        "outcome": column(shots, |shot| shot.outcome),
-        "verdict": column(shots, |shot| &shot.verdict),
-        "damage": column(shots, |shot| (100.0 * shot.damage).round() as i64),
-        "rewind": column(shots, |shot| shot.rewind.map(milliseconds)),
-        "clamped": column(shots, |shot| u8::from(shot.clamped)),
-        "disagrees": column(shots, |shot| u8::from(shot.disagrees)),
-    });
-    pack(&json!({
-        "title": page.title, "figures": figures, "warnings": warnings, "words": words, "shots": columns,
-        "actors": page.names.actors, "up": page.up.to_array(), "poseTimes": page.pose_times,
-        "shotsInBlock": SHOTS_IN_A_BLOCK,
-    }))
-}
-
+/// A block of data.
 fn pack(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("every key is text or a number");
     base64::engine::general_purpose::STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 3))
-}
-
-/// The page keeps lengths as whole half-millimetres.
-fn steps(metres: f64) -> i64 {
-    (2000.0 * metres).clamp(-1e12, 1e12).round() as i64
-}
-
-fn point(at: impl Into<DVec3>) -> [i64; 3] {
-    at.into().to_array().map(steps)
 }

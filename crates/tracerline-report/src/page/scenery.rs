@@ -5,13 +5,14 @@ use std::collections::{HashMap, HashSet};
 use glam::DVec3;
 use serde::Serialize;
 
-use super::point;
+use super::numbers::{deltas, point};
 use crate::patch::Patch;
 
 /// With no triangles, one tile of this size is drawn in each cube of this size where a ray met the level, in metres.
 const TILE: f64 = 0.4;
-const MOST_TILES: usize = 200_000;
+const MAX_TILES: usize = 200_000;
 
+/// Triangles that stood from one time until another, or to the end.
 #[derive(Default, Serialize)]
 struct Part {
     from: f64,
@@ -23,8 +24,10 @@ struct Part {
 #[derive(Default)]
 pub(crate) struct Scenery {
     parts: Vec<Part>,
+    /// By the game's number for a part, the index of its newest version.
     standing: HashMap<u32, usize>,
     tiles: Vec<[[f64; 3]; 3]>,
+    /// The cubes that have a tile.
     tiled: HashSet<[i32; 3]>,
 }
 
@@ -43,7 +46,7 @@ impl Scenery {
     }
 
     pub fn add_patch(&mut self, patch: &Patch) {
-        let wanted = self.parts.is_empty() && self.tiled.len() < MOST_TILES;
+        let wanted = self.parts.is_empty() && self.tiled.len() < MAX_TILES;
         if wanted && self.tiled.insert((patch.at / TILE).floor().as_ivec3().into()) {
             let normal = patch.normal();
             let along = normal.cross(if normal.y.abs() < 0.9 { DVec3::Y } else { DVec3::X }).normalize() * (0.5 * TILE);
@@ -63,11 +66,6 @@ impl Scenery {
 }
 
 fn corners(triangles: &[[[f64; 3]; 3]]) -> Vec<i64> {
-    let (mut last, finite) =
-        ([0; 3], triangles.iter().filter(|corners| corners.as_flattened().iter().all(|number| number.is_finite())));
-    let changes = finite.flatten().flat_map(|&corner| {
-        let before = std::mem::replace(&mut last, point(corner));
-        [0, 1, 2].map(|axis| last[axis] - before[axis])
-    });
-    changes.collect()
+    let finite = triangles.iter().filter(|corners| corners.as_flattened().iter().all(|number| number.is_finite()));
+    deltas(finite.flatten().map(|&corner| point(corner)))
 }

@@ -24,8 +24,8 @@ impl Docket {
 
     pub fn close_oldest(&mut self) -> Option<Case> {
         let (_, case) = self.cases.pop_front()?;
-        if self.places.get(&case.claimed.id()) == Some(&self.closed) {
-            self.places.remove(&case.claimed.id());
+        if self.places.get(&case.requested.id()) == Some(&self.closed) {
+            self.places.remove(&case.requested.id());
         }
         self.closed += 1;
         Some(case)
@@ -38,16 +38,16 @@ impl Docket {
     /// A client fired it.
     pub fn fired(&mut self, shot: Shot) {
         match self.find(shot.id()) {
-            Some(case) if same_aim(&case.claimed, &shot) => case.seen = true,
+            Some(case) if same_aim(&case.requested, &shot) => case.seen = true,
             Some(case) if !case.seen => self.strangers += 1,
             _ => self.open(shot, shot.time()).seen = true,
         }
     }
 
     /// The game ruled on it, or fired it itself.
-    pub fn ruled(&mut self, claimed: Shot, terms: Terms, now: f64) {
-        let case = self.unjudged(claimed, now);
-        (case.claimed, case.terms) = (claimed, terms);
+    pub fn ruled(&mut self, requested: Shot, terms: Terms, now: f64) {
+        let case = self.unjudged(requested, now);
+        (case.requested, case.terms) = (requested, terms);
     }
 
     pub fn ruling(&mut self, ruling: &Ruling, now: f64) {
@@ -69,14 +69,14 @@ impl Docket {
 
     fn judged(&mut self, shot: Shot, verdict: Result<Shot, Reason>, now: f64) {
         let case = self.unjudged(shot, now);
-        case.claimed = if verdict.is_ok() { case.claimed } else { shot };
+        case.requested = if verdict.is_ok() { case.requested } else { shot };
         (case.judged, case.arrived) = (Some(verdict), now);
     }
 
     /// A game's own shooter may use a number again.
     fn unjudged(&mut self, shot: Shot, now: f64) -> &mut Case {
         let waiting =
-            self.find(shot.id()).filter(|case| case.judged.is_none()).map(|case| same_aim(&case.claimed, &shot));
+            self.find(shot.id()).filter(|case| case.judged.is_none()).map(|case| same_aim(&case.requested, &shot));
         self.strangers += u64::from(waiting == Some(false));
         match self.places.get(&shot.id()) {
             Some(place) if waiting == Some(true) => &mut self.cases[place - self.closed].1,

@@ -10,7 +10,7 @@ use super::{Figures, Report, ShotSummary};
 use crate::names::Names;
 use crate::page::PageBuilder;
 use crate::patch::Patch;
-use crate::study::{Case, Scene, Study, Timeline, Verdict};
+use crate::study::{Case, Origin, Scene, Study, Timeline, Verdict};
 
 /// The longest that a shot's first mention follows its time, or its last one the end of its flight, in seconds.
 const MARGIN: f64 = 3.0;
@@ -55,8 +55,7 @@ impl Reading {
                 self.weapons.add(*weapon).map_err(|error| error.to_string())?;
             }
             Entry::Poses(time, poses) => {
-                self.server.add(time, None, &poses);
-                self.server.records.back().into_iter().for_each(|record| self.page.add_poses(time, &record.bodies));
+                self.page.add_poses(time, self.server.add(time, Origin::Server, poses));
             }
             Entry::Step(now, _) if now.is_finite() => {
                 self.steps = Some([self.steps.map_or(now, |[first, _]| first), now])
@@ -76,11 +75,11 @@ impl Reading {
                 let known = self.weapons.iter().find(|&(id, _)| self.weapons.fingerprint(id) == Some(fingerprint));
                 self.docket.fired(known.map_or(shot, |(id, _)| with_weapon(shot, id)));
                 let screen = self.screens.entry(shot.id().shooter).or_default();
-                screen.newest_frame = screen.newest_frame.max(shot.time());
+                screen.known_until = screen.known_until.max(shot.time());
                 return Ok(Some(shot.time()));
             }
             Entry::Drawn { viewer, frame, time, poses } => {
-                self.screens.entry(viewer).or_default().add(time, Some(frame), &poses);
+                self.screens.entry(viewer).or_default().add(time, Origin::Frame(frame), poses);
                 return Ok(Some(time));
             }
             Entry::PredictedHit { shot, pellet, target } => {
@@ -124,7 +123,7 @@ impl Reading {
 
     fn close_cases(&mut self, now: f64) {
         // Flights are resolved up to the newest poses, which may lag the steps.
-        let resolved = now.min(self.server.newest_frame);
+        let resolved = now.min(self.server.known_until);
         while self.docket.oldest().is_some_and(|(_, case)| case.arrived + self.longest_wait(case) < resolved) {
             self.docket.close_oldest().iter().for_each(|case| self.study(case));
         }
@@ -134,30 +133,28 @@ impl Reading {
     }
 
     fn longest_wait(&self, case: &Case) -> f64 {
-        let weapon = self.weapons.get(case.claimed.weapon()).filter(|weapon| weapon.speed != Speed::Instant);
+        let weapon = self.weapons.get(case.requested.weapon()).filter(|weapon| weapon.speed != Speed::Instant);
         if case.judged.is_some() { weapon.map_or(0.0, |weapon| weapon.lifetime) + MARGIN } else { PATIENCE }
     }
 
     fn study(&mut self, case: &Case) {
         let Some(environment) = &self.environment else { return };
-        let (id, time) = (case.claimed.id(), case.claimed.time());
+        let (id, time) = (case.requested.id(), case.requested.time());
         let (weapons, server, screen) = (&self.weapons, &self.server, self.screens.get(&id.shooter));
         let scene = Scene { weapons, environment, server, screen, patches: &self.patches };
         let Some(study) = Study::new(case, scene) else { return };
         let (verdict, focus) = (Verdict::new(&study, &self.names), study.focus());
-        for pellet in
-            study.pellets.iter().filter(|pellet| pellet.on_screen.is_some_and(|seen| seen.or(pellet.hit).is_some()))
-        {
+        for pellet in study.pellets.iter().filter(|pellet| pellet.is_compared()) {
             self.compared = [self.compared[0] + 1, self.compared[1] + u64::from(!pellet.disagrees())];
         }
         self.figures.disagreements += u64::from(focus.disagrees());
         self.page.add_shot(&study, &verdict, &self.names);
-        let target = focus.pass.map(|pass| pass.target).or(focus.on_screen.flatten());
+        let target = focus.pass.map(|pass| pass.target).or(focus.on_screen.target());
         self.shots.push(ShotSummary {
             time,
             shooter: self.names.actor(id.shooter, case.arrived),
             number: id.number,
-            weapon: study.weapon.name.clone(),
+            weapon: study.subject.weapon.name.clone(),
             outcome: verdict.outcome,
             verdict: verdict.sentence,
             target: target.map(|target| self.names.actor(target, case.arrived)),

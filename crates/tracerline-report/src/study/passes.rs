@@ -1,21 +1,23 @@
 //! Finds where a flight comes nearest to moving hitboxes.
 
 use glam::DVec3;
-use tracerline::playback::{Knot, nearest_fraction};
-use tracerline::{ActorId, Hit, Zone};
+use tracerline::playback::{Knot, TargetPath, nearest_fraction};
+use tracerline::{ActorId, Hit, TargetPose, Zone};
 
-use super::timeline::{Motion, Span};
-use super::{Body, Timeline};
+use super::search::minimise;
+use super::timeline::{Interval, Timeline};
 
 /// A pellet at its nearest to one target.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pass {
     pub target: ActorId,
+    /// An index among the target's.
     pub hitbox: usize,
     pub zone: Zone,
     /// Between the pellet's surface and the hitbox's; negative where they overlap.
     pub gap: f64,
     pub age: f64,
+    /// The pellet's centre.
     pub at: DVec3,
     /// The hitbox's nearest point.
     pub surface: DVec3,
@@ -23,110 +25,139 @@ pub(crate) struct Pass {
 
 impl Pass {
     pub(super) fn of_hit(hit: &Hit, fired: f64, timeline: &Timeline) -> Self {
-        let (at, motion) = (DVec3::from(hit.at), timeline.motion_at(hit.target, hit.time));
-        let hitbox = motion.and_then(|(motion, share)| motion.nearest(share, at)).map_or(0, |(index, _)| index);
+        let at = DVec3::from(hit.at);
+        // A hit names only its zone, which several hitboxes may share.
+        let path = timeline.path_at(hit.target, hit.time);
+        let hitbox = path.and_then(|(path, fraction)| path.nearest_hitbox(fraction, at)).unwrap_or(0);
         Self { target: hit.target, hitbox, zone: hit.zone, gap: 0.0, age: hit.time - fired, at, surface: at }
+    }
+
+    /// As [`Timeline::path_at`] for its target and age, if the target has its hitbox there.
+    pub(super) fn path_in<'a>(&self, timeline: &'a Timeline, fired: f64) -> Option<(TargetPath<'a>, f64)> {
+        timeline.path_at(self.target, fired + self.age).filter(|(path, _)| self.hitbox < path.zones().len())
     }
 }
 
+/// A moment of a flight.
 #[derive(Clone, Copy)]
-pub(super) struct Search {
-    /// When the shot was fired.
-    pub time: f64,
-    /// The pellet's.
-    pub radius: f64,
-    /// The widest gap that counts.
-    pub reach: f64,
+struct Sample {
+    age: f64,
+    /// How far the targets have come from one snapshot to the next.
+    fraction: f64,
+    at: DVec3,
 }
 
-/// A straight piece of flight against one target.
+/// A straight piece of flight within one interval. A place on it is given by `along`, from 0 to 1.
+#[derive(Clone, Copy)]
+struct Piece {
+    start: Sample,
+    end: Sample,
+}
+
+impl Piece {
+    /// The part of the line between two knots that lies in the interval.
+    fn new(from: &Knot, to: &Knot, interval: &Interval<'_>) -> Self {
+        let sample = |age: f64| {
+            let along = if to.age > from.age { (age - from.age) / (to.age - from.age) } else { 0.0 };
+            let at = DVec3::from(from.position).lerp(to.position.into(), along);
+            Sample { age, fraction: interval.fraction(age), at }
+        };
+        Self { start: sample(from.age.max(interval.start)), end: sample(to.age.min(interval.end)) }
+    }
+
+    fn sample(&self, along: f64) -> Sample {
+        let Self { start, end } = self;
+        Sample {
+            age: start.age + (end.age - start.age) * along,
+            fraction: start.fraction + (end.fraction - start.fraction) * along,
+            at: start.at.lerp(end.at, along),
+        }
+    }
+
+    /// Against a point that meanwhile moves in a line from `first` to `last`.
+    fn closest_approach(&self, first: DVec3, last: DVec3) -> ClosestApproach {
+        let from = self.start.at - first;
+        let to = self.end.at - last;
+        let along = nearest_fraction(-from, to - from);
+        ClosestApproach { along, distance: from.lerp(to, along).length(), relative_length: from.distance(to) }
+    }
+}
+
+struct ClosestApproach {
+    along: f64,
+    distance: f64,
+    /// The piece's length, as the moving point sees it.
+    relative_length: f64,
+}
+
+/// A piece of flight and a target that the broadphase could not rule out.
 struct Candidate<'a> {
+    /// No hitbox's gap is under this.
     least_gap: f64,
-    motion: Motion<'a>,
+    pose: TargetPose<'a>,
     piece: Piece,
 }
 
 #[derive(Clone, Copy)]
-struct Piece {
-    ages: [f64; 2],
-    /// Of the target's motion.
-    shares: [f64; 2],
-    ends: [DVec3; 2],
+pub(super) struct Search<'a> {
+    pub timeline: &'a Timeline,
+    /// When the shot was fired.
+    pub fired: f64,
+    /// The pellet's.
+    pub radius: f64,
+    /// The widest gap that counts.
+    pub max_gap: f64,
 }
 
-impl Piece {
-    fn new(from: &Knot, to: &Knot, span: &Span<'_>) -> Self {
-        let ages = [from.age.max(span.start), to.age.min(span.end)];
-        let place = |age: f64| {
-            let share = if to.age > from.age { (age - from.age) / (to.age - from.age) } else { 0.0 };
-            DVec3::from(from.position).lerp(to.position.into(), share)
-        };
-        Self { ages, shares: ages.map(|age| span.share(age)), ends: ages.map(place) }
-    }
-
-    /// The age, the motion's share and the place, a share of the way along.
-    fn at(&self, along: f64) -> (f64, f64, DVec3) {
-        let mix = |[from, to]: [f64; 2]| from + (to - from) * along;
-        (mix(self.ages), mix(self.shares), self.ends[0].lerp(self.ends[1], along))
-    }
-
-    /// How near it comes to a point that moves in a line meanwhile, and the part of it within `reach` of that moment.
-    fn approach(&self, point: impl Fn(f64) -> DVec3, reach: f64) -> (f64, [f64; 2]) {
-        let [from, to] = [0, 1].map(|end| self.ends[end] - point(self.shares[end]));
-        let along = nearest_fraction(-from, to - from);
-        let width = reach / from.distance(to).max(1e-9);
-        (from.lerp(to, along).length(), [(along - width).max(0.0), (along + width).min(1.0)])
-    }
-}
-
-impl Search {
-    pub fn nearest(&self, knots: &[Knot], timeline: &Timeline, counts: impl Fn(&Body) -> bool) -> Option<Pass> {
-        let mut candidates = self.candidates(knots, timeline, counts);
+impl<'a> Search<'a> {
+    /// The pass with the least gap, among the targets that `filter` accepts. A tie goes to the highest id.
+    pub fn nearest(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Option<Pass> {
+        let mut candidates = self.candidates(knots, filter);
         candidates.sort_unstable_by(|a, b| a.least_gap.total_cmp(&b.least_gap));
         let mut best: Option<Pass> = None;
         for candidate in &candidates {
-            let reach = best.map_or(self.reach, |best| best.gap);
-            if candidate.least_gap > reach {
+            let max_gap = best.map_or(self.max_gap, |best| best.gap);
+            if candidate.least_gap > max_gap {
                 break;
             }
-            best = self.measure(candidate, reach).or(best);
+            if let Some(pass) = self.measure(candidate, max_gap)
+                && best.is_none_or(|best| pass.gap < best.gap || pass.target >= best.target)
+            {
+                best = Some(pass);
+            }
         }
         best
     }
 
-    /// Every pass within reach. A target may have several.
-    pub fn all(&self, knots: &[Knot], timeline: &Timeline, counts: impl Fn(&Body) -> bool) -> Vec<Pass> {
-        let candidates = self.candidates(knots, timeline, counts);
-        candidates.iter().filter_map(|candidate| self.measure(candidate, self.reach)).collect()
+    /// Every pass that is near enough. A target may have several.
+    pub fn all(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Vec<Pass> {
+        let candidates = self.candidates(knots, filter);
+        candidates.iter().filter_map(|candidate| self.measure(candidate, self.max_gap)).collect()
     }
 
-    fn candidates<'a>(
-        &self,
-        knots: &[Knot],
-        timeline: &'a Timeline,
-        counts: impl Fn(&Body) -> bool,
-    ) -> Vec<Candidate<'a>> {
-        let (mut candidates, mut pieces) = (Vec::new(), Vec::new());
-        let (Some(first), Some(last)) = (knots.first(), knots.last()) else { return candidates };
-        for span in timeline.spans(self.time, [first.age, last.age]) {
-            let start = knots.partition_point(|knot| knot.age < span.start).saturating_sub(1);
-            let pairs = knots[start..].windows(2).take_while(|pair| pair[0].age <= span.end);
+    fn candidates(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Vec<Candidate<'a>> {
+        let (Some(first), Some(last)) = (knots.first(), knots.last()) else { return Vec::new() };
+        let mut candidates = Vec::new();
+        let mut pieces = Vec::new();
+        for interval in self.timeline.intervals(self.fired, first.age, last.age) {
+            let first_knot = knots.partition_point(|knot| knot.age < interval.start).saturating_sub(1);
+            let pairs = knots[first_knot..].windows(2).take_while(|pair| pair[0].age <= interval.end);
             pieces.clear();
-            pieces.extend(pairs.map(|pair| Piece::new(&pair[0], &pair[1], &span)));
-            let ends = || pieces.iter().flat_map(|piece: &Piece| piece.ends);
-            let (min, max) = (ends().fold(DVec3::MAX, DVec3::min), ends().fold(DVec3::MIN, DVec3::max));
-            for motion in span.motions() {
-                let Motion { from, to } = motion;
-                let size = from.radius.max(to.radius) + self.radius;
-                let apart = (min - from.center.max(to.center)).max(from.center.min(to.center) - max).max_element();
-                if apart - 2.0 * size > self.reach || from.solids.is_empty() || !counts(from) {
+            pieces.extend(pairs.map(|pair| Piece::new(&pair[0], &pair[1], &interval)));
+            let ends = pieces.iter().flat_map(|piece| [piece.start.at, piece.end.at]);
+            let min = ends.clone().fold(DVec3::MAX, DVec3::min);
+            let max = ends.fold(DVec3::MIN, DVec3::max);
+            for pose in interval.poses() {
+                let Some((center, radius)) = TargetPath::bounding_sphere(&pose) else { continue };
+                let radii = radius + self.radius;
+                let outside_box = (min - center).max(center - max).max_element();
+                if outside_box - radii > self.max_gap || !filter(&pose) {
                     continue;
                 }
-                let size = size + motion.swing(from.center.distance(from.position));
                 for &piece in &pieces {
-                    let least_gap = piece.approach(|share| from.center.lerp(to.center, share), 0.0).0 - size;
-                    if least_gap <= self.reach {
-                        candidates.push(Candidate { least_gap, motion, piece });
+                    let least_gap = piece.closest_approach(center, center).distance - radii;
+                    if least_gap <= self.max_gap {
+                        candidates.push(Candidate { least_gap, pose, piece });
                     }
                 }
             }
@@ -134,47 +165,42 @@ impl Search {
         candidates
     }
 
-    /// The candidate's nearest hitbox, if that is within `reach`.
-    fn measure(&self, &Candidate { motion, piece, .. }: &Candidate<'_>, reach: f64) -> Option<Pass> {
-        let mut best: Option<Pass> = None;
-        for (hitbox, solid) in motion.from.solids.iter().enumerate() {
-            let (reach, last) = (best.map_or(reach, |best| best.gap), motion.solid(hitbox, 1.0)?);
-            let size = solid.form.reach().max(last.form.reach()) + motion.swing(solid.center.length());
-            let center = |share: f64| motion.to_world(solid.center.lerp(last.center, share), share);
-            let (distance, part) = piece.approach(center, size);
-            if distance - size - self.radius > reach {
+    /// The candidate's nearest hitbox, if its gap is at most `max_gap`.
+    fn measure(&self, Candidate { pose, piece, .. }: &Candidate<'_>, mut max_gap: f64) -> Option<Pass> {
+        let path = TargetPath::of(pose);
+        let mut best = None;
+        for (hitbox, zone) in path.zones().enumerate() {
+            let (first_center, first_radius) = path.hitbox_sphere(hitbox, 0.0);
+            let (last_center, last_radius) = path.hitbox_sphere(hitbox, 1.0);
+            let radius = first_radius.max(last_radius) + swing(&path, first_center.length());
+            let [first, last] = [piece.start.fraction, piece.end.fraction]
+                .map(|fraction| path.to_world(first_center.lerp(last_center, fraction), fraction));
+            let approach = piece.closest_approach(first, last);
+            if approach.distance - radius - self.radius > max_gap {
                 continue;
             }
-            let gap_at = |along: f64| {
-                let (_, share, at) = piece.at(along);
-                motion.gap(hitbox, share, at).0
+            // The distance from a line to a convex shape has one dip, which lies abreast of the shape's sphere.
+            let abreast = radius / approach.relative_length.max(1e-9);
+            let distance_at = |along: f64| {
+                let sample = piece.sample(along);
+                path.distance(hitbox, sample.fraction, sample.at)
             };
-            let (age, share, at) = piece.at(least(gap_at, part));
-            let (gap, surface) = motion.gap(hitbox, share, at);
-            if gap - self.radius <= reach {
-                let (target, zone) = (motion.from.id, solid.zone);
-                best = Some(Pass { target, hitbox, zone, gap: gap - self.radius, age, at, surface });
+            let along = minimise(distance_at, (approach.along - abreast).max(0.0), (approach.along + abreast).min(1.0));
+            let gap = distance_at(along) - self.radius;
+            if gap <= max_gap {
+                let Sample { age, fraction, at } = piece.sample(along);
+                let surface = path.nearest(hitbox, fraction, at);
+                best = Some(Pass { target: pose.id(), hitbox, zone, gap, age, at, surface });
+                max_gap = gap;
             }
         }
         best
     }
 }
 
-/// A golden-section search. The distance from a line to a convex shape has one least value.
-fn least(value: impl Fn(f64) -> f64, [mut low, mut high]: [f64; 2]) -> f64 {
-    const RATIO: f64 = 0.618_033_988_749_895;
-    let (mut left, mut right) = (high - RATIO * (high - low), low + RATIO * (high - low));
-    let (mut at_left, mut at_right) = (value(left), value(right));
-    for _ in 0..16 {
-        if at_left <= at_right {
-            (high, right, at_right) = (right, left, at_left);
-            left = high - RATIO * (high - low);
-            at_left = value(left);
-        } else {
-            (low, left, at_left) = (left, right, at_right);
-            right = low + RATIO * (high - low);
-            at_right = value(right);
-        }
-    }
-    0.5 * (low + high)
+/// The most that a target's turn takes a point off its straight line, at this distance from the target's position.
+fn swing(path: &TargetPath<'_>, lever: f64) -> f64 {
+    let cosine = path.half_turn_cosine();
+    // The sag of the arc, with some room for a limb that moves as it turns.
+    lever * (1.0 - cosine) + 0.02 * (1.0 - cosine * cosine).sqrt() + 1e-3
 }

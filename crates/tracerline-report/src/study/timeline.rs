@@ -1,220 +1,229 @@
 //! Recent poses: those that the server recorded, or those that one client drew.
+//!
+//! One [`History`] cannot hold them. A flight may outlast its limits, and a client's frames have gaps and may jump back
+//! in time. So the timeline says which snapshot follows which, and a history of just those two moves the targets.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use glam::{DQuat, DVec3};
-use tracerline::playback::{Pose, SIMULTANEOUS, find_by_id, slerp, unit_rotation};
-use tracerline::{ActorId, Material, Shape, Team};
-
-use super::Solid;
+use tracerline::playback::{Pose, SIMULTANEOUS, TargetPath};
+use tracerline::{ActorId, History, Target, TargetPose};
 
 /// A drawn pose with none after it holds for this long, which covers the rounding of a shot's time.
 const DRAWN_HOLD: f64 = 1e-3;
 
-#[derive(Debug)]
-pub(crate) struct Body {
-    pub id: ActorId,
-    pub life: u32,
-    pub team: Option<Team>,
-    pub material: Option<Material>,
-    pub teleported: bool,
-    pub position: DVec3,
-    pub rotation: DQuat,
-    pub solids: Vec<Solid>,
-    /// Which of them are boxes. As on the server, none moves between two records that differ in this.
-    cuboids: Vec<usize>,
-    /// A sphere that holds it.
-    pub center: DVec3,
-    pub radius: f64,
+/// Who a snapshot is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Server,
+    /// A client's frame, by its number. Those in which it drew nothing near its pellets are missing.
+    Frame(u64),
 }
 
-impl Body {
-    pub fn new(Pose { bare, hitboxes }: &Pose) -> Self {
-        let solids: Vec<Solid> = hitboxes.iter().map(Solid::of).collect();
-        let cuboids = (0..hitboxes.len()).filter(|&index| matches!(hitboxes[index].shape, Shape::Cuboid { .. }));
-        let (position, rotation) = (DVec3::from(bare.position), unit_rotation(bare.rotation));
-        let middle = solids.iter().map(|solid| solid.center).sum::<DVec3>() / solids.len().max(1) as f64;
-        let radius = solids.iter().map(|solid| solid.center.distance(middle) + solid.form.reach()).fold(0.0, f64::max);
-        let (id, life, team, material, teleported) = (bare.id, bare.life, bare.team, bare.material, bare.teleported);
-        Self {
-            id,
-            life,
-            team,
-            material,
-            teleported,
-            position,
-            rotation,
-            solids,
-            cuboids: cuboids.collect(),
-            center: position + rotation * middle,
-            radius,
+impl Origin {
+    fn follows(self, previous: Self) -> bool {
+        match previous {
+            Self::Server => self == Self::Server,
+            Self::Frame(number) => self == Self::Frame(number.wrapping_add(1)),
         }
     }
 }
 
+/// The poses at one moment, as the recording has them.
 #[derive(Debug)]
-pub(crate) struct Record {
+pub(crate) struct Snapshot {
     pub time: f64,
-    /// Counts a client's frames. Those in which it drew nothing near its pellets are missing.
-    pub frame: Option<u64>,
+    pub origin: Origin,
     /// By rising id.
-    pub bodies: Vec<Body>,
+    pub poses: Vec<Pose>,
+    /// These poses at time 0, and those that follow at time 1. It is made when a shot first needs it.
+    history: OnceCell<Option<History>>,
 }
 
-impl Record {
-    /// `guess` is where it stood in another record.
-    fn body(&self, id: ActorId, guess: usize) -> Option<&Body> {
-        find_by_id(&self.bodies, id, guess, |body| body.id)
+impl Snapshot {
+    fn has(&self, id: ActorId) -> bool {
+        self.poses.binary_search_by_key(&id, |pose| pose.bare.id).is_ok()
+    }
+
+    fn targets(&self) -> Vec<Target<'_>> {
+        self.poses.iter().map(Pose::target).collect()
+    }
+
+    /// `None` if it has a pose that a server would refuse, so that no shot is measured against nonsense.
+    fn history_until(&self, next: Option<&Self>) -> Option<History> {
+        let mut history = History::new(0.0).ok()?;
+        history.record(0.0, &self.targets()).ok()?;
+        if let Some(next) = next {
+            history.record(1.0, &next.targets()).ok()?;
+        }
+        Some(history)
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Timeline {
-    pub records: VecDeque<Record>,
+    /// By rising time.
+    pub snapshots: VecDeque<Snapshot>,
     /// How far the recording is known to go.
-    pub newest_frame: f64,
+    pub known_until: f64,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { records: VecDeque::new(), newest_frame: f64::MIN }
+        Self { snapshots: VecDeque::new(), known_until: f64::MIN }
     }
-}
-
-/// The time from one record to the next, in seconds after a given moment.
-pub(super) struct Span<'a> {
-    pub start: f64,
-    pub end: f64,
-    time: f64,
-    record: &'a Record,
-    next: Option<&'a Record>,
-}
-
-/// A target during a [`Span`]. A share of 0 is its start.
-#[derive(Clone, Copy)]
-pub(crate) struct Motion<'a> {
-    pub from: &'a Body,
-    pub to: &'a Body,
 }
 
 impl Timeline {
-    pub fn add(&mut self, time: f64, frame: Option<u64>, poses: &[Pose]) {
+    /// Gives all the poses that it now has for that moment.
+    pub fn add(&mut self, time: f64, origin: Origin, mut poses: Vec<Pose>) -> &[Pose] {
         // A client's view time may jump back, and the later frames then give way.
-        while self.records.pop_back_if(|last| last.time > time).is_some() {}
-        let mut bodies = self
-            .records
-            .pop_back_if(|last| last.frame == frame && last.time == time)
-            .map_or_else(Vec::new, |same| same.bodies);
-        bodies.extend(poses.iter().map(Body::new));
-        bodies.sort_by_key(|body| body.id);
-        self.records.push_back(Record { time, frame, bodies });
-        self.newest_frame = self.newest_frame.max(time);
+        while self.snapshots.pop_back_if(|last| last.time > time).is_some() {}
+        // A client adds to its last frame when a pellet turns out to have passed someone since.
+        if let Some(same) = self.snapshots.pop_back_if(|last| last.origin == origin && last.time == time) {
+            poses.extend(same.poses);
+        }
+        if let Some(previous) = self.snapshots.back_mut() {
+            // What follows it has changed.
+            previous.history.take();
+        }
+        poses.sort_by_key(|pose| pose.bare.id);
+        self.known_until = self.known_until.max(time);
+        self.snapshots.push_back(Snapshot { time, origin, poses, history: OnceCell::new() });
+        &self.snapshots[self.snapshots.len() - 1].poses
     }
 
     pub fn forget_before(&mut self, time: f64) {
-        while self.records.get(1).is_some_and(|next| next.time < time) {
-            self.records.pop_front();
+        while self.snapshots.get(1).is_some_and(|next| next.time < time) {
+            self.snapshots.pop_front();
         }
     }
 
-    pub fn body_at(&self, id: ActorId, time: f64) -> Option<&Body> {
-        self.motion_at(id, time).map(|(motion, _)| motion.from)
+    /// A target as the snapshot in force at `time` has it.
+    pub(super) fn last_pose(&self, id: ActorId, time: f64) -> Option<TargetPose<'_>> {
+        self.intervals(time, 0.0, 0.0).find_map(|interval| interval.pose(id))
     }
 
-    pub fn motion_at(&self, id: ActorId, time: f64) -> Option<(Motion<'_>, f64)> {
-        self.spans(time, [0.0; 2])
-            .find_map(|span| Some((span.motions().find(|motion| motion.from.id == id)?, span.share(0.0))))
+    /// A target's way through the interval that holds `time`, and the fraction of that which has passed.
+    pub(super) fn path_at(&self, id: ActorId, time: f64) -> Option<(TargetPath<'_>, f64)> {
+        let mut intervals = self.intervals(time, 0.0, 0.0);
+        intervals.find_map(|interval| Some((TargetPath::of(&interval.pose(id)?), interval.fraction(0.0))))
     }
 
-    /// Those that overlap the stretch between two ages of a shot that was fired at `time`.
-    pub(super) fn spans(&self, time: f64, [from, to]: [f64; 2]) -> impl Iterator<Item = Span<'_>> {
-        let first = self.records.partition_point(|record| record.time - time <= from + SIMULTANEOUS).saturating_sub(1);
-        let spans = (first..self.records.len()).map(move |index| {
-            let record = &self.records[index];
-            let next = self
-                .records
-                .get(index + 1)
-                .filter(|next| next.frame == record.frame.map(|frame| frame.wrapping_add(1)));
-            let start = record.time - time;
-            let held = if record.frame.is_some() { start + DRAWN_HOLD } else { f64::MAX };
-            let end = next.map_or(held, |next| next.time - time - SIMULTANEOUS);
-            // The server's oldest record stands in for all time before it.
-            let early = if record.frame.is_none() && index == 0 { f64::MIN } else { start - SIMULTANEOUS };
-            Span { start: early, end, time: start, record, next }
-        });
-        spans.take_while(move |span| span.start <= to).filter(move |span| span.end >= from)
-    }
-}
-
-impl<'a> Span<'a> {
-    pub fn share(&self, age: f64) -> f64 {
-        if self.next.is_some() { ((age - self.time) / (self.end - self.time).max(1e-9)).clamp(0.0, 1.0) } else { 0.0 }
+    /// Those that overlap the stretch between two ages of a shot that was fired at `fired`.
+    pub(super) fn intervals(&self, fired: f64, from: f64, to: f64) -> impl Iterator<Item = Interval<'_>> {
+        let begun = self.snapshots.partition_point(|snapshot| snapshot.time - fired <= from + SIMULTANEOUS);
+        let intervals = (begun.saturating_sub(1)..self.snapshots.len()).map(move |index| self.interval(index, fired));
+        intervals.take_while(move |interval| interval.start <= to).filter(move |interval| interval.end >= from)
     }
 
-    pub fn motions(&self) -> impl Iterator<Item = Motion<'a>> + use<'a> {
-        let (next, drawn) = (self.next, self.record.frame.is_some());
-        self.record.bodies.iter().enumerate().filter_map(move |(index, from)| {
-            let later = next.and_then(|next| next.body(from.id, index));
-            let to = later.filter(|to| !to.teleported && to.life == from.life).unwrap_or(from);
-            // A client went on drawing one that its next frame leaves out, but the recording does not say where.
-            (!drawn || next.is_none() || later.is_some()).then_some(Motion { from, to })
-        })
+    fn interval(&self, index: usize, fired: f64) -> Interval<'_> {
+        let snapshot = &self.snapshots[index];
+        let next = self.snapshots.get(index + 1).filter(|next| next.origin.follows(snapshot.origin));
+        let snapshot_age = snapshot.time - fired;
+        // The server's oldest record stands in for all time before it, and its newest for all time after.
+        let start = match snapshot.origin {
+            Origin::Server if index == 0 => f64::MIN,
+            _ => snapshot_age - SIMULTANEOUS,
+        };
+        let end = match (next, snapshot.origin) {
+            (Some(next), _) => next.time - fired - SIMULTANEOUS,
+            (None, Origin::Server) => f64::MAX,
+            (None, Origin::Frame(_)) => snapshot_age + DRAWN_HOLD,
+        };
+        Interval { start, end, snapshot_age, snapshot, next }
     }
 }
 
-impl Motion<'_> {
-    pub fn solid(&self, index: usize, share: f64) -> Option<Solid> {
-        let (from, to) = (self.from, self.to);
-        let morphs = from.solids.len() == to.solids.len() && from.cuboids == to.cuboids;
-        from.solids.get(index).map(|solid| if morphs { solid.blend(&to.solids[index], share) } else { *solid })
+/// The time for which one snapshot is in force, in ages of one shot.
+#[derive(Clone, Copy)]
+pub(super) struct Interval<'a> {
+    pub start: f64,
+    pub end: f64,
+    snapshot_age: f64,
+    snapshot: &'a Snapshot,
+    next: Option<&'a Snapshot>,
+}
+
+impl<'a> Interval<'a> {
+    /// How far the targets have come towards the next snapshot at an age, from 0 to 1.
+    pub fn fraction(&self, age: f64) -> f64 {
+        if self.next.is_none() {
+            return 0.0;
+        }
+        ((age - self.snapshot_age) / (self.end - self.snapshot_age).max(1e-9)).clamp(0.0, 1.0)
     }
 
-    pub fn frame(&self, share: f64) -> (DVec3, DQuat) {
-        (self.from.position.lerp(self.to.position, share), slerp(self.from.rotation, self.to.rotation, share))
+    /// Every target whose way through it is known, as it is at the start.
+    pub fn poses(self) -> impl Iterator<Item = TargetPose<'a>> {
+        let poses = self.history().and_then(|history| history.poses_at(0.0).ok());
+        poses.into_iter().flatten().filter(move |pose| self.knows_way_of(pose.id()))
     }
 
-    pub fn to_world(self, point: DVec3, share: f64) -> DVec3 {
-        let (position, rotation) = self.frame(share);
-        position + rotation * point
+    fn pose(self, id: ActorId) -> Option<TargetPose<'a>> {
+        self.history()?.pose_at(id, 0.0).ok()?.filter(|_| self.knows_way_of(id))
     }
 
-    /// As [`Solid::gap`], in the world.
-    pub fn gap(&self, index: usize, share: f64, point: DVec3) -> (f64, DVec3) {
-        let Some(solid) = self.solid(index, share) else { return (f64::MAX, point) };
-        let (position, rotation) = self.frame(share);
-        let (gap, nearest) = solid.gap(rotation.conjugate() * (point - position));
-        (gap, position + rotation * nearest)
+    fn history(self) -> Option<&'a History> {
+        self.snapshot.history.get_or_init(|| self.snapshot.history_until(self.next)).as_ref()
     }
 
-    /// The hitbox that is nearest to a point, and the gap to it.
-    pub fn nearest(&self, share: f64, point: DVec3) -> Option<(usize, f64)> {
-        let gaps = (0..self.from.solids.len()).map(|index| (index, self.gap(index, share, point).0));
-        gaps.min_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    /// The most that a turn takes a point at this distance off its straight line.
-    pub fn swing(&self, arm: f64) -> f64 {
-        let cosine = self.from.rotation.dot(self.to.rotation).abs().min(1.0);
-        arm * (1.0 - cosine) + 0.02 * (1.0 - cosine * cosine).sqrt() + 1e-3
+    /// A client went on drawing a target that its next frame leaves out, but the recording does not say where.
+    fn knows_way_of(&self, id: ActorId) -> bool {
+        self.snapshot.origin == Origin::Server || self.next.is_none_or(|next| next.has(id))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use tracerline::{Hitbox, Target, Zone};
+    use glam::DVec3;
+    use tracerline::{Hitbox, Zone};
 
     use super::*;
 
+    fn ball(x: f32) -> Hitbox {
+        Hitbox::sphere(Zone(0), [x, 0.0, 0.0], 0.1)
+    }
+
+    fn pose(id: u32, x: f64, hitboxes: &[Hitbox]) -> Vec<Pose> {
+        vec![Pose { bare: Target::new(ActorId(id), [x, 0.0, 0.0], &[]), hitboxes: hitboxes.into() }]
+    }
+
+    fn first_hitbox_x(timeline: &Timeline, id: u32, time: f64) -> Option<f64> {
+        let (path, fraction) = timeline.path_at(ActorId(id), time)?;
+        let center: DVec3 = path.to_world(path.hitbox_sphere(0, fraction).0, fraction);
+        Some((1000.0 * center.x).round() / 1000.0)
+    }
+
     #[test]
     fn a_change_in_the_kind_of_one_hitbox_holds_all_of_them_still() {
-        let ball = |x: f32| Hitbox::sphere(Zone(0), [x, 0.0, 0.0], 0.1);
         let rod = Hitbox::capsule(Zone(0), [0.0; 3], [1.0; 3], 0.1);
         let shield = Hitbox::cuboid(Zone(0), [0.0; 3], [1.0; 3], [0.0, 0.0, 0.0, 1.0]);
-        let body = |hitboxes| Body::new(&Pose { bare: Target::new(ActorId(1), [0.0; 3], &[]), hitboxes });
-        let from = body(vec![ball(0.0), ball(0.0)]);
         for (second, halfway) in [(rod, 1.0), (shield, 0.0)] {
-            let motion = Motion { from: &from, to: &body(vec![ball(2.0), second]) };
-            assert_eq!(motion.solid(0, 0.5).unwrap().center.x, halfway);
+            let mut timeline = Timeline::default();
+            timeline.add(0.0, Origin::Server, pose(1, 0.0, &[ball(0.0), ball(0.0)]));
+            timeline.add(1.0, Origin::Server, pose(1, 0.0, &[ball(2.0), second]));
+            assert_eq!(first_hitbox_x(&timeline, 1, 0.5), Some(halfway));
         }
+    }
+
+    #[test]
+    fn it_reaches_further_back_than_one_history_can() {
+        let mut timeline = Timeline::default();
+        for second in (0..3000).map(f64::from) {
+            timeline.add(second, Origin::Server, pose(1, second, &[ball(0.0)]));
+        }
+        assert_eq!(first_hitbox_x(&timeline, 1, 3.5), Some(3.5));
+    }
+
+    #[test]
+    fn poses_that_come_after_a_question_change_its_answer() {
+        let mut screen = Timeline::default();
+        screen.add(0.0, Origin::Frame(7), pose(1, 0.0, &[ball(0.0)]));
+        assert_eq!([0.0, 0.5].map(|time| first_hitbox_x(&screen, 1, time)), [Some(0.0), None]);
+        screen.add(1.0, Origin::Frame(8), pose(2, 0.0, &[ball(0.0)]));
+        assert_eq!(first_hitbox_x(&screen, 1, 0.5), None);
+        screen.add(1.0, Origin::Frame(8), pose(1, 4.0, &[ball(0.0)]));
+        assert_eq!(first_hitbox_x(&screen, 1, 0.5), Some(2.0));
     }
 }

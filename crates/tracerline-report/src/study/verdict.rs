@@ -1,10 +1,36 @@
 //! Puts a study in one sentence, and in a few facts.
 
 use glam::DVec3;
+use serde::Serialize;
 use tracerline::{ActorId, Hit, Outcome, Reason, Strike};
 
-use super::{DOUBT, End, FAR, Pass, Pellet, ShotOutcome, Study};
+use super::Study;
+use super::flight::End;
+use super::passes::Pass;
+use super::pellet::{FAR, Pellet, TOLERANCE};
+use super::scene::Subject;
+use super::search::first_where;
+use super::units::{amount, duration, length};
 use crate::names::Names;
+
+/// What a shot came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ShotOutcome {
+    /// A pellet hit a target.
+    Hit,
+    /// Only its splash did damage.
+    Splash,
+    /// It was on its way to a target, and met cover first.
+    Blocked,
+    /// It did no damage, for any other reason.
+    Miss,
+    /// The server refused it.
+    Refused,
+    /// The recording has no end to it: the server never judged it, or it was still in flight.
+    Unresolved,
+}
 
 pub(crate) struct Verdict {
     pub outcome: ShotOutcome,
@@ -13,7 +39,9 @@ pub(crate) struct Verdict {
     pub drawn_offset: Option<(f64, String)>,
 }
 
-struct Teller<'a> {
+/// Words the clauses of a verdict.
+struct Clauses<'a> {
+    subject: Subject<'a>,
     study: &'a Study<'a>,
     names: &'a Names,
     focus: &'a Pellet,
@@ -21,28 +49,29 @@ struct Teller<'a> {
 
 impl Verdict {
     pub fn new(study: &Study<'_>, names: &Names) -> Self {
-        let (case, teller) = (study.case, Teller { study, names, focus: study.focus() });
-        let offset = teller.focus.pass.and_then(|pass| study.drawn_offset(&pass));
+        let case = study.subject.case;
+        let clauses = Clauses { subject: study.subject, study, names, focus: study.focus() };
+        let offset = clauses.focus.pass.and_then(|pass| study.drawn_offset(&pass));
         let (outcome, first) = match case.judged {
             None => (ShotOutcome::Unresolved, "was never judged by the server".into()),
-            Some(Err(reason)) => (ShotOutcome::Refused, format!("was refused: {}", teller.refusal(reason))),
-            Some(Ok(_)) => teller.flight(),
+            Some(Err(reason)) => (ShotOutcome::Refused, format!("was refused: {}", clauses.refusal(reason))),
+            Some(Ok(_)) => clauses.flight(),
         };
-        let late = case.shot().time() - case.claimed.time();
+        let late = case.shot().time() - case.requested.time();
         let clamp = (late > 0.0).then(|| format!("the rewind was clamped by {}", duration(late)));
-        let splashed = case.hits.iter().any(|hit| hit.splash && hit.target != case.claimed.id().shooter);
-        let clauses = [Some(first), teller.splash(outcome), clamp, teller.screen(offset)];
+        let splashed = case.hits.iter().any(|hit| hit.splash && hit.target != case.requested.id().shooter);
+        let parts = [Some(first), clauses.splash(outcome), clamp, clauses.screen(offset)];
         Self {
             outcome: if splashed && outcome != ShotOutcome::Hit { ShotOutcome::Splash } else { outcome },
-            sentence: clauses.into_iter().flatten().collect::<Vec<_>>().join("; "),
+            sentence: parts.into_iter().flatten().collect::<Vec<_>>().join("; "),
             drawn_offset: offset.map(|metres| (metres, length(metres))),
         }
     }
 }
 
-impl Teller<'_> {
+impl Clauses<'_> {
     fn actor(&self, id: ActorId) -> String {
-        self.names.actor(id, self.study.case.arrived)
+        self.names.actor(id, self.subject.case.arrived)
     }
 
     fn part(&self, pass: &Pass) -> String {
@@ -59,8 +88,8 @@ impl Teller<'_> {
     }
 
     fn refusal(&self, reason: Reason) -> String {
-        let case = self.study.case;
-        let age = case.arrived - case.claimed.time();
+        let case = self.subject.case;
+        let age = case.arrived - case.requested.time();
         match reason {
             Reason::Rate => "it came sooner than the weapon's rate allows".into(),
             Reason::Origin => "it started too far from its shooter's eye, or beyond cover".into(),
@@ -75,9 +104,9 @@ impl Teller<'_> {
     }
 
     fn flight(&self) -> (ShotOutcome, String) {
-        let (study, count) = (self.study, self.study.pellets.len());
-        let direct: Vec<&Hit> = study.case.hits.iter().filter(|hit| !hit.splash).collect();
-        let hitting = study.pellets.iter().filter(|pellet| pellet.hit.is_some()).count();
+        let count = self.study.pellets.len();
+        let direct: Vec<&Hit> = self.subject.case.hits.iter().filter(|hit| !hit.splash).collect();
+        let hitting = self.study.pellets.iter().filter(|pellet| pellet.hit.is_some()).count();
         match direct[..] {
             [] if count == 1 => self.miss(),
             [] => {
@@ -96,7 +125,7 @@ impl Teller<'_> {
 
     /// What it met before its one hit.
     fn route(&self) -> String {
-        let case = self.study.case;
+        let case = self.subject.case;
         let hit = case.direct_hits(0).next().map_or(f64::MAX, |hit| hit.time);
         let passed_through = self.focus.flight.end != End::Target;
         let before = |strike: &&Strike| strike.outcome != Outcome::Stopped && (strike.time < hit || !passed_through);
@@ -110,7 +139,9 @@ impl Teller<'_> {
     fn victims(&self, hits: &[&Hit]) -> String {
         let mut targets: Vec<ActorId> = Vec::new();
         for hit in hits {
-            targets.extend((!targets.contains(&hit.target)).then_some(hit.target));
+            if !targets.contains(&hit.target) {
+                targets.push(hit.target);
+            }
         }
         let names: Vec<String> = targets.iter().take(3).map(|&target| self.actor(target)).collect();
         let who = match &names[..] {
@@ -129,11 +160,11 @@ impl Teller<'_> {
         let ending = match &flight.obstacle {
             Some(strike) if strike.outcome == Outcome::Bounced => format!("bounced off {}", self.cover(strike)),
             Some(strike) => format!("was stopped by {}", self.cover(strike)),
-            None if flight.last().path >= 0.999 * self.study.weapon.range => "ran out of range".into(),
+            None if flight.last().path >= 0.999 * self.subject.weapon.range => "ran out of range".into(),
             None => "reached the end of its lifetime".into(),
         };
         let Some(pass) = pass else {
-            let words = match on_screen.flatten() {
+            let words = match on_screen.target() {
                 Some(target) => format!("missed {}, who had no hitboxes on the server", self.actor(target)),
                 None => format!("passed nobody within {FAR} m and {ending}"),
             };
@@ -147,7 +178,7 @@ impl Teller<'_> {
                 return (outcome, format!("{ending} {} short of {part}", length(self.way_in(pass, ended_at))));
             }
             (true, gap) => format!("{ending}, and would have missed {part} by {}", length(gap)),
-            (false, gap) => match self.spared(pass).or((gap < -DOUBT).then_some(" with no hit")) {
+            (false, gap) => match self.spared(pass).or((gap < -TOLERANCE).then_some(" with no hit")) {
                 Some(why) => format!("passed through {part}{why}"),
                 None => format!("missed {part} by {}", length(gap)),
             },
@@ -157,48 +188,52 @@ impl Teller<'_> {
 
     /// From where the flight ended to where it would have entered the hitbox.
     fn way_in(&self, pass: &Pass, from: DVec3) -> f64 {
-        let mut ends = [from, pass.at];
-        if let Some((motion, share)) =
-            self.study.scene.server.motion_at(pass.target, self.study.case.shot().time() + pass.age)
-        {
-            for _ in 0..24 {
-                let middle = ends[0].midpoint(ends[1]);
-                ends[usize::from(motion.gap(pass.hitbox, share, middle).0 <= self.study.weapon.radius)] = middle;
-            }
-        }
-        from.distance(ends[1])
+        let Subject { case, scene, weapon } = self.subject;
+        let distance = from.distance(pass.at);
+        let Some((path, fraction)) = pass.path_in(scene.server, case.shot().time()) else { return distance };
+        let touches = |along: f64| path.distance(pass.hitbox, fraction, from.lerp(pass.at, along)) <= weapon.radius;
+        distance * first_where(touches, 1.0)
     }
 
+    /// Why the pellet could not hit the target of a pass, if it could not.
     fn spared(&self, pass: &Pass) -> Option<&'static str> {
-        let study = self.study;
-        if study.case.terms.ignore.contains(&Some(pass.target)) {
+        let Subject { case, scene, .. } = self.subject;
+        if case.terms.ignore.contains(&Some(pass.target)) {
             return Some(", which the game's rules made it ignore");
         }
-        let body = study.scene.server.body_at(pass.target, study.case.shot().time() + pass.age)?;
-        study.is_teammate(body).then_some(", since they are teammates")
+        let pose = scene.server.last_pose(pass.target, case.shot().time() + pass.age)?;
+        self.subject.is_teammate(&pose).then_some(", since they are teammates")
     }
 
     fn splash(&self, outcome: ShotOutcome) -> Option<String> {
-        let (case, radius) = (self.study.case, self.study.weapon.splash?.radius);
+        let case = self.subject.case;
+        let radius = self.subject.weapon.splash?.radius;
         let hits: Vec<&Hit> = case.hits.iter().filter(|hit| hit.splash).collect();
         if !hits.is_empty() {
             return Some(format!("its splash hit {}", self.victims(&hits)));
         }
-        let blast = case.blasts.iter().find(|blast| blast.source.pellet == self.focus.number);
-        let nearest = self.study.nearest_to(blast.filter(|_| outcome != ShotOutcome::Hit)?)?;
+        if outcome == ShotOutcome::Hit {
+            return None;
+        }
+        let blast = case.blasts.iter().find(|blast| blast.source.pellet == self.focus.number)?;
+        let nearest = self.study.nearest_to(blast)?;
         let target = self.actor(nearest.target);
         Some(match nearest.gap - radius {
-            short if short < -DOUBT => format!("cover shielded {target} from its splash"),
+            short if short < -TOLERANCE => format!("cover shielded {target} from its splash"),
             short => format!("its splash fell {} short of {target}", length(short)),
         })
     }
 
+    /// What the shooter saw instead, if that differs. `offset` is how far off it drew the target.
     fn screen(&self, offset: Option<f64>) -> Option<String> {
-        let on_screen = self.focus.on_screen.filter(|_| self.focus.disagrees())?;
+        if !self.focus.disagrees() {
+            return None;
+        }
+        let on_screen = self.focus.on_screen.target();
         let pellet =
             if self.study.pellets.len() > 1 { format!(" for pellet {}", self.focus.number) } else { String::new() };
         let shown = on_screen.map_or("a miss".into(), |target| format!("a hit on {}", self.actor(target)));
-        let drawn = self.focus.pass.zip(offset.filter(|&offset| offset > DOUBT)).map(|(pass, offset)| {
+        let drawn = self.focus.pass.zip(offset.filter(|&offset| offset > TOLERANCE)).map(|(pass, offset)| {
             let whom = if on_screen == Some(pass.target) {
                 String::new()
             } else {
@@ -208,26 +243,4 @@ impl Teller<'_> {
         });
         Some(format!("the shooter's screen showed {shown}{pellet}{}", drawn.unwrap_or_default()))
     }
-}
-
-fn length(metres: f64) -> String {
-    match metres {
-        ..0.0005 => "under 1 mm".into(),
-        ..0.0095 => format!("{:.0} mm", 1000.0 * metres),
-        ..0.995 => format!("{:.0} cm", 100.0 * metres),
-        _ => format!("{} m", amount(metres)),
-    }
-}
-
-fn duration(seconds: f64) -> String {
-    match seconds {
-        ..0.0005 => "under 1 ms".into(),
-        ..0.9995 => format!("{:.0} ms", 1000.0 * seconds),
-        _ => format!("{} s", amount(seconds)),
-    }
-}
-
-/// To one decimal, if it has any.
-fn amount(number: f64) -> String {
-    ((10.0 * number).round() / 10.0).to_string()
 }

@@ -16,6 +16,7 @@ use crate::record::chunk::Tag;
 use crate::record::recorder::Recorder;
 #[cfg(feature = "record")]
 use crate::record::server_hook::{RecordingLevel, RecordingRules, ServerHook};
+use crate::rewind::history::History;
 use crate::server::checks::request::Request;
 use crate::server::event::Event;
 use crate::server::link::ServerLink;
@@ -160,6 +161,11 @@ impl Server {
         #[cfg(feature = "record")]
         self.hook.poses(time, targets);
         Ok(())
+    }
+
+    /// The recorded poses, for the game's own rewound queries: melee, chain lightning, debug drawing.
+    pub fn history(&self) -> &History {
+        self.resolver.history()
     }
 
     /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.

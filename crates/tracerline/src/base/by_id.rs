@@ -17,7 +17,7 @@ pub(crate) fn sort_by_id<T>(items: &mut [T], id_of: impl Fn(&T) -> ActorId) -> R
 
 /// Looks at the index `guess` first, since an actor mostly keeps its place from one list to the next.
 #[inline]
-pub fn find_by_id<T>(items: &[T], id: ActorId, guess: usize, id_of: impl Fn(&T) -> ActorId) -> Option<&T> {
+pub(crate) fn find_by_id<T>(items: &[T], id: ActorId, guess: usize, id_of: impl Fn(&T) -> ActorId) -> Option<&T> {
     if let Some(item) = items.get(guess)
         && id_of(item) == id
     {

@@ -9,9 +9,10 @@ use glam::Vec3A;
 use crate::geometry::extent::{Extent, FatSegment};
 
 pub(crate) const LANES: usize = 16;
-/// Blocks whose answers fit one mask.
-const GROUP: usize = 64 / LANES;
+/// So many blocks give one 64-bit mask of answers.
+const BLOCKS_IN_A_MASK: usize = 64 / LANES;
 
+/// The boxes of [`LANES`] targets, with one row for each axis.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct BoxLanes {
@@ -32,12 +33,14 @@ impl Boxes {
     pub fn resize(&mut self, count: usize) {
         let nothing = BoxLanes { center: [[0.0; LANES]; 3], half: [[Extent::NOTHING.half.x; LANES]; 3] };
         self.len = count;
+        // A partly used block is made afresh, so that no old box stays in its spare lanes.
         self.blocks.truncate(count / LANES);
         self.blocks.resize(count.div_ceil(LANES), nothing);
     }
 
     #[inline]
     pub fn set(&mut self, index: usize, extent: Extent) {
+        debug_assert!(index < self.len);
         let block = &mut self.blocks[index / LANES];
         for axis in 0..3 {
             block.center[axis][index % LANES] = extent.center[axis];
@@ -51,7 +54,7 @@ impl Boxes {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Extent {
+    pub fn get(&self, index: usize) -> Extent {
         let BoxLanes { center, half } = &self.blocks[index / LANES];
         let lane = |rows: &[[f32; LANES]; 3]| {
             Vec3A::new(rows[0][index % LANES], rows[1][index % LANES], rows[2][index % LANES])
@@ -59,11 +62,13 @@ impl Boxes {
         Extent { center: lane(center), half: lane(half) }
     }
 
-    /// Visits each box that the segment may touch.
+    /// Visits each box that the segment may touch, by rising index.
     #[inline]
     pub fn visit(&self, instructions: Instructions, segment: &FatSegment, mut visit: impl FnMut(usize)) {
-        let (middle, half_span, margin) = (segment.middle.to_array(), segment.half_span.to_array(), segment.margin);
-        for (group, blocks) in self.blocks.chunks(GROUP).enumerate() {
+        let middle = segment.middle.to_array();
+        let half_span = segment.half_span.to_array();
+        let margin = segment.margin;
+        for (group, blocks) in self.blocks.chunks(BLOCKS_IN_A_MASK).enumerate() {
             let mut near = dispatch!(instructions, simd => overlaps(simd, blocks, middle, half_span, margin));
             while near != 0 {
                 visit(group * 64 + near.trailing_zeros() as usize);

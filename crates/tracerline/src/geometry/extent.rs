@@ -8,6 +8,7 @@ use crate::geometry::shape::Shape;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
     pub center: Vec3A,
+    /// Half its size; negative only in [`Self::NOTHING`].
     pub half: Vec3A,
 }
 
@@ -20,33 +21,55 @@ impl Extent {
         Self { center: (min + max) * 0.5, half: (max - min) * 0.5 }
     }
 
+    #[inline]
+    pub fn is_nothing(&self) -> bool {
+        self.half.x < 0.0
+    }
+
+    #[inline]
+    pub fn min(&self) -> Vec3A {
+        self.center - self.half
+    }
+
+    #[inline]
+    pub fn max(&self) -> Vec3A {
+        self.center + self.half
+    }
+
     /// A box that holds a hitbox on its way from one shape to the next.
     #[inline]
     pub fn of_hitbox(from: &Shape, to: &Shape) -> Self {
-        let ((a, b, reach), (c, d, next_reach)) = (skeleton(from), skeleton(to));
-        let reach = Vec3A::splat(reach).max(Vec3A::splat(next_reach));
-        Self::between(a.min(b).min(c.min(d)) - reach, a.max(b).max(c.max(d)) + reach)
+        let (a, b, radius) = bounding_capsule(from);
+        let (c, d, next_radius) = bounding_capsule(to);
+        let radius = Vec3A::splat(radius).max(Vec3A::splat(next_radius));
+        Self::between(a.min(b).min(c.min(d)) - radius, a.max(b).max(c.max(d)) + radius)
     }
 
     /// A box round this one, once that has been turned and moved.
     #[inline]
     pub fn placed(&self, position: DVec3, rotation: Vec4) -> Self {
-        let turn = Mat3A::from_quat(Quat::from_vec4(rotation));
-        let half = turn.x_axis.abs() * self.half.x + turn.y_axis.abs() * self.half.y + turn.z_axis.abs() * self.half.z;
-        Self { center: turn * self.center + position.as_vec3a(), half }.padded(0.0)
+        let axes = Mat3A::from_quat(Quat::from_vec4(rotation));
+        let half = axes.x_axis.abs() * self.half.x + axes.y_axis.abs() * self.half.y + axes.z_axis.abs() * self.half.z;
+        Self { center: axes * self.center + position.as_vec3a(), half }.padded(0.0)
     }
 
     /// Grown by more than the rounding of any test against it.
     #[inline]
     pub fn padded(&self, margin: f32) -> Self {
-        let rounding = 1e-3 + 2e-6 * (self.center.abs() + self.half).element_sum();
+        let rounding = rounding_at((self.center.abs() + self.half).element_sum());
         Self { center: self.center, half: self.half + (margin + rounding) }
     }
 }
 
-/// The two ends of a hitbox's middle line, and how far it reaches from that.
+/// More than the error of a few 32-bit operations on coordinates of this size, in metres.
 #[inline(always)]
-pub(crate) fn skeleton(shape: &Shape) -> (Vec3A, Vec3A, f32) {
+fn rounding_at(size: f32) -> f32 {
+    1e-3 + 2e-6 * size
+}
+
+/// The two ends and the radius of a capsule that holds a hitbox.
+#[inline(always)]
+pub(crate) fn bounding_capsule(shape: &Shape) -> (Vec3A, Vec3A, f32) {
     match *shape {
         Shape::Sphere { center, radius } => (center.into(), center.into(), radius),
         Shape::Capsule { a, b, radius } => (a.into(), b.into(), radius),
@@ -54,7 +77,7 @@ pub(crate) fn skeleton(shape: &Shape) -> (Vec3A, Vec3A, f32) {
     }
 }
 
-/// A straight stretch of a bullet's path, with room for its radius and for rounding.
+/// A straight piece of a pellet's path, with room for its radius and for rounding.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FatSegment {
     pub middle: Vec3A,
@@ -65,15 +88,18 @@ pub(crate) struct FatSegment {
 impl FatSegment {
     #[inline]
     pub fn new(from: DVec3, to: DVec3, radius: f64) -> Self {
-        let (middle, half_span) = (((from + to) * 0.5).as_vec3a(), ((to - from) * 0.5).as_vec3a());
-        let rounding = 1e-3 + 2e-6 * (middle.abs() + half_span.abs()).max_element();
+        let middle = ((from + to) * 0.5).as_vec3a();
+        let half_span = ((to - from) * 0.5).as_vec3a();
+        let rounding = rounding_at((middle.abs() + half_span.abs()).max_element());
         Self { middle, half_span, margin: radius as f32 + rounding }
     }
 
     /// The separating-axis test against one box.
     #[inline]
     pub fn touches(&self, extent: &Extent) -> bool {
-        let (offset, half, reach) = (extent.center - self.middle, extent.half + self.margin, self.half_span.abs());
+        let offset = extent.center - self.middle;
+        let half = extent.half + self.margin;
+        let reach = self.half_span.abs();
         let across = offset.cross(self.half_span).abs().cmple(half.yzx() * reach.zxy() + half.zxy() * reach.yzx());
         (offset.abs().cmple(half + reach) & across).all()
     }

@@ -4,7 +4,7 @@ use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::name::Material;
 
-/// A line segment to test against the level.
+/// A line segment to test against the level, or against the targets in a [`History`](crate::History).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
@@ -59,8 +59,10 @@ impl Bounds {
     }
 
     pub(crate) fn check(&self) -> Result<Self, Error> {
-        let (min, max) = (limits::position("a box's corner", self.min)?, limits::position("a box's corner", self.max)?);
-        limits::within("a box's size", (max - min).min_element(), 0.0, f64::MAX).map(|_| *self)
+        let min = limits::position("a box's corner", self.min)?;
+        let max = limits::position("a box's corner", self.max)?;
+        limits::within("a box's size", (max - min).min_element(), 0.0, f64::MAX)?;
+        Ok(*self)
     }
 }
 

@@ -4,10 +4,15 @@ use glam::DVec3;
 
 use crate::geometry::level::{Level, Ray, RayHit};
 
+/// A line of sight under this many metres long is taken as clear.
+const SHORTEST_SIGHT_LINE: f64 = 0.005;
+
 #[derive(Debug)]
 pub(crate) struct RayBatch {
     rays: Vec<Ray>,
+    /// The answers to one call of the level.
     hits: Vec<Option<RayHit>>,
+    /// For each ray, the number by which its caller knows it.
     owners: Vec<u32>,
     /// Rays cast so far.
     pub cast: u64,
@@ -39,15 +44,16 @@ impl RayBatch {
     /// Asks for a line of sight. One too short to have a direction is clear, and is left out.
     pub fn push_between(&mut self, owner: u32, from: DVec3, to: DVec3) {
         let length = from.distance(to);
-        if length > 0.005 {
+        if length > SHORTEST_SIGHT_LINE {
             self.push(owner, Ray { origin: from.into(), direction: ((to - from) / length).into(), length });
         }
     }
 
+    /// Asks for one ray, with no batch.
     pub fn cast_one(level: &mut dyn Level, ray: Ray) -> Option<RayHit> {
         let mut hits = [None];
         level.cast(&[ray], &mut hits);
-        hits[0].and_then(|hit| mend(&ray, hit))
+        hits[0].and_then(|hit| sanitise(&ray, hit))
     }
 
     /// Empties the batch, and gives each ray's owner and answer.
@@ -65,7 +71,10 @@ impl RayBatch {
         level: &mut dyn Level,
         mut answer: impl FnMut(u32, Option<RayHit>) -> Option<Ray>,
     ) {
-        let (count, mut kept) = (self.rays.len(), 0);
+        debug_assert_eq!(self.rays.len(), self.owners.len());
+        let count = self.rays.len();
+        // The next batch overwrites this one from the front, and never overtakes the ray that is being answered.
+        let mut kept = 0;
         for start in (0..count).step_by(Self::CAPACITY) {
             let rays = &self.rays[start..count.min(start + Self::CAPACITY)];
             self.hits.clear();
@@ -73,8 +82,9 @@ impl RayBatch {
             level.cast(rays, &mut self.hits);
             for (index, hit) in (start..).zip(&self.hits) {
                 let owner = self.owners[index];
-                if let Some(next) = answer(owner, hit.and_then(|hit| mend(&self.rays[index], hit))) {
-                    (self.rays[kept], self.owners[kept]) = (next, owner);
+                if let Some(next) = answer(owner, hit.and_then(|hit| sanitise(&self.rays[index], hit))) {
+                    self.rays[kept] = next;
+                    self.owners[kept] = owner;
                     kept += 1;
                 }
             }
@@ -87,7 +97,7 @@ impl RayBatch {
 
 /// Engines round, and give no normal for a ray that starts inside a collider. A distance off the ray is a miss.
 #[inline]
-fn mend(ray: &Ray, hit: RayHit) -> Option<RayHit> {
+fn sanitise(ray: &Ray, hit: RayHit) -> Option<RayHit> {
     let rounding = 1e-3 + 1e-6 * ray.length;
     (-rounding..=ray.length + rounding).contains(&hit.distance).then(|| RayHit {
         distance: hit.distance.clamp(0.0, ray.length),

@@ -2,11 +2,14 @@
 
 use glam::DVec3;
 
+/// A segment whose squared length is under this counts as a point.
+pub(crate) const NO_LENGTH: f64 = 1e-24;
+
 /// The fraction of `span` at which a segment is nearest to a point that lies at `offset` from its start.
 #[inline]
 pub fn nearest_fraction(offset: DVec3, span: DVec3) -> f64 {
     let squared = span.length_squared();
-    if squared < 1e-24 { 0.0 } else { (offset.dot(span) / squared).clamp(0.0, 1.0) }
+    if squared < NO_LENGTH { 0.0 } else { (offset.dot(span) / squared).clamp(0.0, 1.0) }
 }
 
 /// The point of a segment that is nearest to `point`.
@@ -20,22 +23,25 @@ pub(crate) fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 
 #[inline]
 pub(crate) fn pass_sphere(from: DVec3, span: DVec3, radius: f64) -> Option<(f64, f64)> {
     let squared = span.length_squared();
-    if squared < 1e-24 {
+    if squared < NO_LENGTH {
         return (from.length_squared() <= radius * radius).then_some((0.0, 1.0));
     }
     // Measured from the closest approach, which keeps its precision on a long ray.
     let closest = -from.dot(span) / squared;
-    let spare = radius * radius - (from + span * closest).length_squared();
-    if spare < 0.0 {
+    let half_chord_squared = radius * radius - (from + span * closest).length_squared();
+    if half_chord_squared < 0.0 {
         return None;
     }
-    let half = (spare / squared).sqrt();
-    (closest + half >= 0.0 && closest - half <= 1.0).then(|| ((closest - half).max(0.0), (closest + half).min(1.0)))
+    let half_chord = (half_chord_squared / squared).sqrt();
+    let enter = closest - half_chord;
+    let leave = closest + half_chord;
+    (leave >= 0.0 && enter <= 1.0).then(|| (enter.max(0.0), leave.min(1.0)))
 }
 
-/// The fraction of `span` after which a segment enters a box round the origin.
+/// The fraction of `span` after which a segment enters a box round the origin, by the slab test.
 pub(crate) fn enter_box(from: DVec3, span: DVec3, half: DVec3) -> Option<f64> {
-    let (mut enter, mut leave): (f64, f64) = (0.0, 1.0);
+    let mut enter: f64 = 0.0;
+    let mut leave: f64 = 1.0;
     for axis in 0..3 {
         if span[axis] == 0.0 {
             if from[axis].abs() > half[axis] {

@@ -1,14 +1,14 @@
 //! The geometry of one hitbox at one moment. These tests decide hits, so they are plain 64-bit arithmetic.
 
-use glam::{DQuat, DVec3, Quat, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 
-use crate::geometry::segment::{enter_box, nearest_fraction, pass_sphere};
+use crate::geometry::rotation::{angle_bound, slerp, unit_rotation};
+use crate::geometry::segment::{NO_LENGTH, enter_box, nearest_fraction, pass_sphere};
 use crate::geometry::shape::Shape;
 
 /// A hitbox about its own centre. A sphere is a capsule with no length.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs, reason = "it is hidden")]
-pub enum Solid {
+pub(crate) enum Solid {
     Capsule { half_axis: DVec3, radius: f64 },
     Cuboid { half: DVec3, rotation: DQuat },
 }
@@ -41,7 +41,7 @@ impl Solid {
         }
     }
 
-    /// Its form a fraction of the way to `next`.
+    /// Its form a fraction of the way to `next`. It holds still if that is of another kind.
     pub fn blend(&self, next: &Self, fraction: f64) -> Self {
         match (*self, *next) {
             (Self::Capsule { half_axis, radius }, Self::Capsule { half_axis: next_axis, radius: next_radius }) => {
@@ -94,6 +94,17 @@ impl Solid {
         }
     }
 
+    /// From its surface to `point`; negative if that is inside.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        match *self {
+            Self::Capsule { half_axis, radius } => point.distance(nearest_on_axis(point, half_axis)) - radius,
+            Self::Cuboid { half, rotation } => {
+                let beyond_faces = (rotation.conjugate() * point).abs() - half;
+                beyond_faces.max(DVec3::ZERO).length() + beyond_faces.max_element().min(0.0)
+            }
+        }
+    }
+
     /// The outward normal at a point on or near its surface.
     pub fn normal(&self, point: DVec3) -> DVec3 {
         match *self {
@@ -107,31 +118,6 @@ impl Solid {
     }
 }
 
-/// A game's quaternion, widened and of unit length.
-#[inline]
-pub fn unit_rotation(rotation: [f32; 4]) -> DQuat {
-    Quat::from_array(rotation).as_dquat().normalize()
-}
-
-/// At least the angle between two rotations, the short way, and at most 11 % more.
-#[inline]
-pub(crate) fn angle_bound(from: DQuat, to: DQuat) -> f64 {
-    2.23 * (from - to).length_squared().min((from + to).length_squared()).sqrt()
-}
-
-/// Turns at an even rate, the short way.
-#[doc(hidden)]
-pub fn slerp(from: DQuat, to: DQuat, fraction: f64) -> DQuat {
-    let cosine = from.dot(to);
-    let to = if cosine < 0.0 { -to } else { to };
-    let (mut keep, mut take) = (1.0 - fraction, fraction);
-    if cosine.abs() < 0.998 {
-        let angle = libm::acos(cosine.abs());
-        (keep, take) = (libm::sin(keep * angle), libm::sin(take * angle));
-    }
-    (from * keep + to * take).normalize()
-}
-
 /// A capsule's axis runs both ways from its centre, and only the half on the point's side can be nearest.
 fn nearest_on_axis(point: DVec3, half_axis: DVec3) -> DVec3 {
     let near_half = if point.dot(half_axis) < 0.0 { -half_axis } else { half_axis };
@@ -140,10 +126,12 @@ fn nearest_on_axis(point: DVec3, half_axis: DVec3) -> DVec3 {
 
 fn enter_capsule(from: DVec3, span: DVec3, half_axis: DVec3, radius: f64) -> Option<f64> {
     let squared = half_axis.length_squared();
-    if squared < 1e-24 {
+    if squared < NO_LENGTH {
         return Some(pass_sphere(from, span, radius)?.0);
     }
-    let (start, climb) = (from.dot(half_axis) / squared, span.dot(half_axis) / squared);
+    // Heights along the axis, whose ends are at -1 and 1. Without that part, the cylinder is a circle.
+    let start = from.dot(half_axis) / squared;
+    let climb = span.dot(half_axis) / squared;
     let (enter, _) = pass_sphere(from - half_axis * start, span - half_axis * climb, radius)?;
     let height = start + climb * enter;
     if height.abs() <= 1.0 {
@@ -160,10 +148,13 @@ fn enter_rounded_box(from: DVec3, span: DVec3, half: DVec3, margin: f64) -> Opti
         return Some(loose);
     }
     let parts = (0..3).flat_map(|axis| {
-        let [along, across, up] = [axis, (axis + 1) % 3, (axis + 2) % 3].map(|axis| DVec3::AXES[axis] * half);
-        let edges = [across + up, across - up, up - across, -across - up];
+        let along = DVec3::AXES[axis] * half;
+        let across = DVec3::AXES[(axis + 1) % 3] * half;
+        let up = DVec3::AXES[(axis + 2) % 3] * half;
+        let edge_middles = [across + up, across - up, up - across, -across - up];
+        let edges = edge_middles.map(|middle| enter_capsule(from - middle, span, along, margin));
         let faces = enter_box(from, span, half + DVec3::AXES[axis] * margin);
-        edges.map(|middle| enter_capsule(from - middle, span, along, margin)).into_iter().chain([faces])
+        edges.into_iter().chain([faces])
     });
     parts.flatten().reduce(f64::min)
 }

@@ -20,4 +20,6 @@ pub(crate) mod recorder;
 pub(crate) mod server_hook;
 #[cfg(feature = "server")]
 pub(crate) mod server_values;
+#[cfg(feature = "server")]
+pub(crate) mod target_path;
 pub(crate) mod values;

@@ -11,18 +11,24 @@ use crate::base::time::SIMULTANEOUS;
 use crate::geometry::boxes::Boxes;
 use crate::geometry::shape::Hitbox;
 use crate::model::target::Target;
-use crate::rewind::pose::{Body, Motion};
+use crate::rewind::motion::{Keyframe, Motion};
+use crate::rewind::pose::Body;
 
 const MAX_RECORDS: usize = 2048;
+const MAX_SECONDS: f64 = 60.0;
 
-/// Every target at one moment, by rising id.
+/// Every target at one moment.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub time: f64,
+    /// By rising id, and none twice.
     pub bodies: Vec<Body>,
+    /// Each body names its own range of these.
     pub hitboxes: Vec<Hitbox>,
+    /// At each body's index, a box that holds it until the next record.
     pub boxes: Boxes,
     pub has_movers: bool,
+    /// The first body's.
     lowest_id: u32,
 }
 
@@ -44,55 +50,93 @@ impl Record {
         Ok(())
     }
 
+    /// Puts the bodies in order, and works out the fields that follow from them.
     fn finish(&mut self) -> Result<(), Error> {
         sort_by_id(&mut self.bodies, |body| body.id)?;
         self.boxes.resize(self.bodies.len());
-        self.bodies.iter().enumerate().for_each(|(index, body)| self.boxes.set(index, body.extent));
+        for (index, body) in self.bodies.iter().enumerate() {
+            self.boxes.set(index, body.extent);
+        }
         self.lowest_id = self.bodies.first().map_or(0, |body| body.id.0);
         self.has_movers = self.bodies.iter().any(|body| body.material.is_some());
         Ok(())
     }
 
+    /// Joins each body to its pose in the next record. Both are sorted by id, so one walk pairs them.
     fn link(&mut self, next: &Self) {
-        let mut follower = 0;
+        let mut next_index = 0;
         for (index, body) in self.bodies.iter_mut().enumerate() {
-            while next.bodies.get(follower).is_some_and(|follower| follower.id < body.id) {
-                follower += 1;
+            while next.bodies.get(next_index).is_some_and(|other| other.id < body.id) {
+                next_index += 1;
             }
-            let same = next.bodies.get(follower).filter(|follower| follower.id == body.id);
-            if let Some(extent) = same.and_then(|same| body.link(same, follower)) {
+            if let Some(later) = next.bodies.get(next_index)
+                && later.id == body.id
+                && let Some(extent) = body.link(later, next_index)
+            {
                 self.boxes.set(index, extent);
             }
         }
     }
 
     #[inline]
-    fn body(&self, id: ActorId) -> Option<&Body> {
-        find_by_id(&self.bodies, id, self.guess(id), |body| body.id)
+    pub fn body(&self, id: ActorId) -> Option<&Body> {
+        find_by_id(&self.bodies, id, self.likely_index(id), |body| body.id)
     }
 
     /// Most games number their actors without gaps.
     #[inline]
-    fn guess(&self, id: ActorId) -> usize {
+    fn likely_index(&self, id: ActorId) -> usize {
         id.0.wrapping_sub(self.lowest_id) as usize
     }
+}
 
-    /// A body that has no pose in the next record holds still until then.
+/// The time from one record to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Interval<'a> {
+    pub record: &'a Record,
+    /// `None` after the newest record, when everything holds still.
+    pub next: Option<&'a Record>,
+}
+
+impl<'a> Interval<'a> {
+    /// How much of it has passed, from 0 to 1, so many seconds after its start.
     #[inline]
-    pub fn motion<'a>(&'a self, body: &'a Body, next: Option<&'a Self>) -> Motion<'a> {
-        let here = (body, &self.hitboxes[..]);
-        let there = next.zip(body.next).map(|(next, index)| (&next.bodies[index as usize], &next.hitboxes[..]));
-        Motion::new(here, there.unwrap_or(here))
+    pub fn fraction_after(self, seconds: f64) -> f64 {
+        self.next.map_or(0.0, |next| (seconds / (next.time - self.record.time)).clamp(0.0, 1.0))
+    }
+
+    /// `body` is one of the first record's. If it is not linked to the next, it holds still.
+    #[inline]
+    pub fn motion(self, body: &'a Body) -> Motion<'a> {
+        let first = Keyframe { body, all_hitboxes: &self.record.hitboxes };
+        let second = match (self.next, body.next) {
+            (Some(next), Some(index)) => Keyframe { body: &next.bodies[index as usize], all_hitboxes: &next.hitboxes },
+            _ => first,
+        };
+        debug_assert_eq!(second.body.id, body.id);
+        Motion::new(first, second)
     }
 }
 
 /// The targets' recent poses. A server has one inside; a game needs its own only to use the link alone.
+///
+/// A game can ask it about the targets as a shooter saw them: [`pose_at`](Self::pose_at),
+/// [`poses_at`](Self::poses_at), [`cast_ray`](Self::cast_ray) and [`targets_near`](Self::targets_near). These allocate
+/// nothing, know nothing of the level, and see just what a shot sees:
+///
+/// - Between two records, positions and hitboxes move in straight lines, and rotations turn the short way.
+/// - A target that the next record leaves out, teleports or gives a new `life` holds still until that record.
+/// - The oldest record stands for all earlier times, and the newest for all later ones. To refuse such a time, compare
+///   it with [`oldest_time`](Self::oldest_time) and [`newest_time`](Self::newest_time).
 #[derive(Clone, Debug)]
 pub struct History {
+    /// By rising time, and at most [`MAX_RECORDS`]. Each but the newest is linked to the next.
     pub(crate) records: Vec<Record>,
+    /// The vector instructions that this processor has.
     pub(crate) instructions: Instructions,
     /// The next record, while it is checked.
     staged: Record,
+    /// Forgotten records, kept for their memory.
     spare: Vec<Record>,
     seconds: f64,
 }
@@ -100,12 +144,14 @@ pub struct History {
 impl History {
     /// Keeps the last `seconds` of records, and at most 2,048 of them.
     pub fn new(seconds: f64) -> Result<Self, Error> {
+        // With no seconds to keep, it only ever holds the last two records.
+        let capacity = if seconds == 0.0 { 2 } else { 256 };
         Ok(Self {
-            records: Vec::with_capacity(256),
+            records: Vec::with_capacity(capacity),
             instructions: Instructions::new(),
             staged: Record::default(),
-            spare: Vec::with_capacity(256),
-            seconds: limits::within("the history's length", seconds, 0.0, 60.0)?,
+            spare: Vec::with_capacity(capacity),
+            seconds: limits::within("the history's length", seconds, 0.0, MAX_SECONDS)?,
         })
     }
 
@@ -122,6 +168,11 @@ impl History {
         Ok(())
     }
 
+    /// The time of the first record that it still has.
+    pub fn oldest_time(&self) -> Option<f64> {
+        self.records.first().map(|record| record.time)
+    }
+
     /// The time of the last record.
     pub fn newest_time(&self) -> Option<f64> {
         self.records.last().map(|record| record.time)
@@ -135,7 +186,7 @@ impl History {
         prefetch(&self.staged.hitboxes);
     }
 
-    /// Checks some of `all` the targets by making them the staged record.
+    /// Checks `targets` by making them the staged record. They are some of `all`, which only says how much room to make.
     pub(crate) fn stage<'a>(
         &mut self,
         time: f64,
@@ -165,15 +216,18 @@ impl History {
 
     /// Adds a target to the newest record, if it is valid and not there yet.
     pub(crate) fn fill_in(&mut self, target: &Target<'_>) {
-        if let Some(record) = self.records.last_mut().filter(|record| record.body(target.id).is_none()) {
-            _ = record.add(target).and_then(|()| record.finish());
+        let Some(record) = self.records.last_mut() else { return };
+        if record.body(target.id).is_none() && record.add(target).is_ok() {
+            let finished = record.finish();
+            debug_assert!(finished.is_ok(), "only an id that comes twice is refused");
         }
     }
 
-    /// Keeps the record in force at `time`, and the later ones.
+    /// Keeps the record in force at `time`, and the later ones, as far as that leaves room for one more.
     pub(crate) fn forget_before(&mut self, time: f64) {
         let superseded = self.records.iter().skip(1).take_while(|next| next.time <= time + SIMULTANEOUS).count();
-        self.spare.extend(self.records.drain(..superseded.max((self.records.len() + 1).saturating_sub(MAX_RECORDS))));
+        let too_many = (self.records.len() + 1).saturating_sub(MAX_RECORDS);
+        self.spare.extend(self.records.drain(..superseded.max(too_many)));
     }
 
     pub(crate) fn clear(&mut self) {
@@ -186,21 +240,30 @@ impl History {
         self.records.iter().rposition(|record| record.time <= time + SIMULTANEOUS).unwrap_or(0)
     }
 
+    /// The record at `index`, and the one after it.
+    #[inline]
+    pub(crate) fn interval(&self, index: usize) -> Option<Interval<'_>> {
+        Some(Interval { record: self.records.get(index)?, next: self.records.get(index + 1) })
+    }
+
     /// An actor as it was at `time`, or else as it was first recorded after that, or else last before.
     #[inline]
     pub(crate) fn body_near(&self, id: ActorId, time: f64) -> Option<&Body> {
         let index = self.index_at(time);
-        let elsewhere = || {
-            self.records[index..].iter().chain(self.records[..index].iter().rev()).find_map(|record| record.body(id))
-        };
-        self.records.get(index)?.body(id).or_else(elsewhere)
+        if let Some(body) = self.records.get(index)?.body(id) {
+            return Some(body);
+        }
+        let (earlier, later) = self.records.split_at(index);
+        later.iter().chain(earlier.iter().rev()).find_map(|record| record.body(id))
     }
 
     /// Starts to fetch the likely places of what [`Self::trail`] will give, which lie far apart.
     #[inline]
     pub(crate) fn prefetch_trail(&self, id: ActorId, time: f64) {
         for record in &self.records[self.index_at(time)..] {
-            record.bodies.get(record.guess(id)).into_iter().for_each(|body| prefetch(std::slice::from_ref(body)));
+            if let Some(body) = record.bodies.get(record.likely_index(id)) {
+                prefetch(std::slice::from_ref(body));
+            }
         }
     }
 

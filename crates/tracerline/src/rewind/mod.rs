@@ -1,6 +1,9 @@
-//! The targets' recent poses, and the tests of a pellet against them as they were.
+//! The targets' recent poses, and the tests of a pellet or of a game's query against them as they were.
 
 pub(crate) mod history;
+pub(crate) mod motion;
 pub(crate) mod mover;
+pub(crate) mod narrowphase;
 pub(crate) mod pose;
+pub(crate) mod query;
 pub(crate) mod sweep;

@@ -1,9 +1,33 @@
-//! What a pellet does when the recorded target that it touches is cover.
+//! Movers: recorded targets that are cover. They block lines of sight, and turn or stop pellets as the level does.
 
+use glam::DVec3;
+
+use crate::flight::chord::Chord;
 use crate::flight::curve::Dynamics;
 use crate::flight::response::{Approach, CLEARANCE};
 use crate::model::contact::{Contact, Outcome};
-use crate::rewind::sweep::Touch;
+use crate::rewind::history::History;
+use crate::rewind::pose::Body;
+use crate::rewind::sweep::{ChordSweep, Touch};
+
+impl History {
+    /// The fraction of a line of sight at which it first meets a mover that `meets` accepts.
+    pub(crate) fn mover_between(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        time: f64,
+        meets: impl Fn(&Body, f64) -> bool,
+    ) -> Option<f64> {
+        /// The line is swept as a flight of so many seconds, in which nothing moves.
+        const INSTANT: f64 = 1e-9;
+        let interval = self.interval(self.index_at(time)).filter(|interval| interval.record.has_movers)?;
+        let chord = Chord { start: 0.0, end: INSTANT, from, to };
+        let sweep = ChordSweep { launch: time, chord: &chord, bow: DVec3::ZERO, radius: 0.0, grid: None };
+        let touch = self.sweep_chord(interval, sweep, &|body, time| body.material.is_some() && meets(body, time))?;
+        Some(touch.age / INSTANT)
+    }
+}
 
 impl Approach {
     /// What the pellet does to a recorded target that it touches here, if that is a mover.
@@ -19,7 +43,8 @@ impl Approach {
             outcome: Outcome::Stopped,
             next: None,
         };
-        if !self.bounce(&mut contact, cover.velocity, dynamics) && self.reach(cover.material, dynamics).is_some() {
+        let bounced = self.bounce(&mut contact, cover.velocity, dynamics);
+        if !bounced && self.reach(cover.material, dynamics).is_some() {
             self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
         }
         Some(contact)
