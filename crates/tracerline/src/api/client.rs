@@ -43,8 +43,11 @@ pub struct ClientSettings {
 pub struct Client {
     pool: TracerPool,
     link: ClientLink,
+    /// `None` until the first welcome. Its next shot is always the one that the link expects.
     shooter: Option<Shooter>,
+    /// That of the last frame or jump.
     view_time: Option<f64>,
+    /// The shots of the last call of [`Self::trigger`].
     fired: Vec<Shot>,
     #[cfg(feature = "record")]
     hook: Option<Box<ClientHook>>,
@@ -106,9 +109,10 @@ impl Client {
 
     /// Takes one packet from the server. A bad one is dropped whole and counted; a repeated or outdated one is ignored.
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
-        let (pool, shooter) = (&mut self.pool, &mut self.shooter);
-        let has_room = pool.coming().len() < MAX_WAITING_EFFECTS / 2;
-        self.link.receive_with(packet, has_room.then_some(|delivery: Delivery| apply(delivery, pool, shooter)))?;
+        // While few effects wait, deliveries skip the link's queue.
+        let has_room = self.pool.waiting_effects() < MAX_WAITING_EFFECTS / 2;
+        let apply_at_once = |delivery: Delivery| apply(delivery, &mut self.pool, &mut self.shooter);
+        self.link.receive_with(packet, has_room.then_some(apply_at_once))?;
         self.deliver();
         Ok(())
     }
@@ -118,10 +122,8 @@ impl Client {
         self.room_for(fire.weapon)?;
         let shooter = self.shooter.as_mut().ok_or(Error::NotConnected)?;
         let Some(shot) = shooter.fire(self.pool.weapons(), fire)? else { return Ok(None) };
-        self.link.request(&shot)?;
-        #[cfg(feature = "record")]
-        self.hook.iter_mut().for_each(|hook| hook.fired(&shot, &self.pool));
-        self.pool.predict(&shot, fire.tag).map(|()| Some(shot))
+        self.launch(&shot, fire.tag)?;
+        Ok(Some(shot))
     }
 
     /// Automatic fire. Call it every frame with the state of the trigger; it gives the shots that it fired.
@@ -133,11 +135,9 @@ impl Client {
         if let Some(shooter) = &mut self.shooter {
             shooter.trigger_at_most(room, self.pool.weapons(), down, fire, |shot| self.fired.push(shot))?;
         }
-        for shot in &self.fired {
-            self.link.request(shot)?;
-            #[cfg(feature = "record")]
-            self.hook.iter_mut().for_each(|hook| hook.fired(shot, &self.pool));
-            self.pool.predict(shot, fire.tag)?;
+        for position in 0..self.fired.len() {
+            let shot = self.fired[position];
+            self.launch(&shot, fire.tag)?;
         }
         Ok(&self.fired)
     }
@@ -165,11 +165,7 @@ impl Client {
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         self.pool.update(frame)?;
         #[cfg(feature = "record")]
-        if self.hook.take_if(|hook| !hook.is_running()).is_none()
-            && let (Some(id), Some(hook)) = (self.id(), &mut self.hook)
-        {
-            hook.drew(id, frame, &self.pool);
-        }
+        self.record_frame(frame);
         self.view_time = Some(frame.view_time);
         self.deliver();
         Ok(())
@@ -214,7 +210,9 @@ impl Client {
     pub fn jump_to(&mut self, view_time: f64) -> Result<(), Error> {
         self.pool.jump_to(view_time)?;
         self.view_time = Some(view_time);
-        self.shooter.iter_mut().for_each(Shooter::forget_held_triggers);
+        if let Some(shooter) = &mut self.shooter {
+            shooter.forget_held_triggers();
+        }
         Ok(())
     }
 
@@ -233,12 +231,34 @@ impl Client {
         self.link.bad_packets()
     }
 
+    /// How many more shots both the link and the pool can take.
     fn room_for(&mut self, weapon: WeaponId) -> Result<usize, Error> {
         self.pool.room_for(weapon, self.link.room_for(weapon)?)
     }
 
+    /// Requests, records and predicts a shot that there is room for.
+    fn launch(&mut self, shot: &Shot, tag: u64) -> Result<(), Error> {
+        self.link.request(shot)?;
+        #[cfg(feature = "record")]
+        if let Some(hook) = &mut self.hook {
+            hook.fired(shot, &self.pool);
+        }
+        self.pool.predict(shot, tag)
+    }
+
+    #[cfg(feature = "record")]
+    fn record_frame(&mut self, frame: &Frame<'_>) {
+        if self.hook.as_ref().is_some_and(|hook| !hook.is_running()) {
+            self.hook = None;
+        }
+        if let (Some(id), Some(hook)) = (self.id(), &mut self.hook) {
+            hook.drew(id, frame, &self.pool);
+        }
+    }
+
+    /// Applies the deliveries that wait in the link, while there is room for their effects.
     fn deliver(&mut self) {
-        while self.pool.coming().len() < MAX_WAITING_EFFECTS
+        while self.pool.waiting_effects() < MAX_WAITING_EFFECTS
             && let Some(delivery) = self.link.next_delivery()
         {
             apply(delivery, &mut self.pool, &mut self.shooter);
@@ -248,25 +268,24 @@ impl Client {
 
 #[inline(always)]
 fn apply(delivery: Delivery, pool: &mut TracerPool, shooter: &mut Option<Shooter>) {
-    let effect = match delivery {
+    match delivery {
         Delivery::Welcome { first_shot, environment } => {
             *shooter = Some(Shooter::starting_at(first_shot));
-            return pool.restart(environment);
+            pool.restart(environment);
         }
-        // The pool counts the shots that it has no room for.
-        Delivery::Shot { shot, in_air: false } => return drop(pool.show(&shot)),
-        Delivery::Shot { shot, in_air: true } => return drop(pool.show_in_air(&shot)),
-        Delivery::Ending(ending) => return pool.end(&ending),
-        Delivery::Accepted(shot) => return pool.accept(shot),
-        Delivery::Amended(shot) => return pool.amend(&shot),
-        Delivery::EndingsUntil(time) => return pool.endings_heard(time),
-        Delivery::VerdictsUntil(time) => return pool.verdicts_heard(time),
-        Delivery::MissingWeapon { shot, fingerprint } => Effect::MissingWeapon { shot, fingerprint },
-        Delivery::Confirmed(hit) => Effect::Confirm { hit, tag: pool.tag(hit.shot) },
+        // The only error is a lack of room, which the pool counts.
+        Delivery::Shot { shot, in_air: false } => _ = pool.show(&shot),
+        Delivery::Shot { shot, in_air: true } => _ = pool.show_in_air(&shot),
+        Delivery::Ending(ending) => pool.end(&ending),
+        Delivery::Accepted(shot) => pool.accept(shot),
+        Delivery::Amended(shot) => pool.amend(&shot),
+        Delivery::EndingsUntil(time) => pool.watermarks_mut().raise_endings(time),
+        Delivery::VerdictsUntil(time) => pool.watermarks_mut().raise_verdicts(time),
+        Delivery::MissingWeapon { shot, fingerprint } => pool.push_effect(Effect::MissingWeapon { shot, fingerprint }),
+        Delivery::Confirmed(hit) => pool.push_effect(Effect::Confirm { hit, tag: pool.tag(hit.shot) }),
         Delivery::Refused(shot, reason) => {
             pool.cancel(shot);
-            Effect::Refuse { shot, reason, tag: pool.tag(shot) }
+            pool.push_effect(Effect::Refuse { shot, reason, tag: pool.tag(shot) });
         }
-    };
-    pool.coming().push(effect);
+    }
 }

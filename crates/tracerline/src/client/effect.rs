@@ -151,7 +151,7 @@ pub struct Impact {
     pub struck: Struck,
     /// What became of the pellet.
     pub outcome: Outcome,
-    /// It is this player's own, and the server has not vouched for it yet. It may be retracted.
+    /// It is this player's own, and the server has not confirmed it yet. It may be retracted.
     pub predicted: bool,
 }
 

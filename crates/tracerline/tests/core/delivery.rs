@@ -19,7 +19,7 @@ fn a_client_that_acknowledges_nothing_is_dropped_with_a_reason() {
 }
 
 #[test]
-fn a_confirmation_outlasts_an_outage_that_a_cue_does_not() {
+fn a_confirmation_outlasts_an_outage_that_a_shot_message_does_not() {
     let mut rig = Rig::new(RIFLE);
     rig.seats.iter_mut().for_each(|seat| seat.hears = false);
     rig.fire(|fire| fire.tag = 9);
@@ -43,7 +43,7 @@ fn minutes_of_silence_break_nothing() {
 }
 
 #[test]
-fn the_counters_of_requests_cues_and_verdicts_wrap() {
+fn the_counters_of_requests_shots_and_verdicts_wrap() {
     let mut rig = Rig::new("speed = 'instant'\ndamage = 1\nrate = 60000");
     let (mut fired, mut confirmed, mut shown) = (0, 0, 0);
     for tick in 0..4100 {

@@ -10,15 +10,15 @@ fn poses() -> [Target<'static>; 2] {
 }
 
 #[test]
-fn a_games_own_cues_carry_shots_and_endings_in_any_order_and_any_number_of_times() {
+fn a_games_own_messages_carry_shots_and_endings_in_any_order_and_any_number_of_times() {
     let weapons = gun("speed = 100\ndamage = 25\nsplash = { radius = 2, damage = 5 }");
     let level = &mut Blocks::walls(Habit::FrontFaces, &[(25.0, 26.0, "steel")]);
     let fired = shot(&weapons, ANN, &Fire::new(GUN, 0.0, [0.0; 3], EAST));
-    let (mut cue, mut endings) = (Vec::new(), Vec::new());
-    fired.to_bytes(&weapons, &mut cue).unwrap();
+    let (mut message, mut endings) = (Vec::new(), Vec::new());
+    fired.to_bytes(&weapons, &mut message).unwrap();
 
     let mut resolver = Resolver::new(weapons.clone(), ResolverSettings::default()).unwrap();
-    resolver.fire(&Shot::from_bytes(&weapons, &cue).unwrap(), &Terms::default()).unwrap();
+    resolver.fire(&Shot::from_bytes(&weapons, &message).unwrap(), &Terms::default()).unwrap();
     for time in [0.0, 1.0] {
         resolver.record(time, &poses()).unwrap();
     }
@@ -37,7 +37,7 @@ fn a_games_own_cues_carry_shots_and_endings_in_any_order_and_any_number_of_times
         }
         for frame in 0..120 {
             if frame % 4 == usize::from(endings_first) {
-                pool.show(&Shot::from_bytes(&weapons, &cue).unwrap()).unwrap();
+                pool.show(&Shot::from_bytes(&weapons, &message).unwrap()).unwrap();
             } else if frame % 4 < 2 {
                 endings.iter().rev().for_each(|bytes| pool.end(&Ending::from_bytes(bytes).unwrap()));
             }

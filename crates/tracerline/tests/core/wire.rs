@@ -76,18 +76,18 @@ fn a_damaged_packet_is_dropped_whole_and_counted() {
         let cut = (0..packet.len()).map(|length| packet[..length].to_vec());
         cut.chain([[&packet[..], &[0]].concat(), vec![PROTOCOL_VERSION; 9000]]).collect::<Vec<_>>()
     };
-    let (requests, cues) = (damaged(last(ANN, true)), damaged(last(BOB, false)));
+    let (requests, shots) = (damaged(last(ANN, true)), damaged(last(BOB, false)));
     for bytes in &requests {
         assert!(matches!(rig.server.receive(ANN, bytes), Err(Error::Malformed(_))));
         rig.server.step(rig.now, &mut NoLevel).unwrap();
         assert_eq!(rig.server.events(), []);
     }
-    for bytes in &cues {
+    for bytes in &shots {
         assert!(matches!(rig.seat(BOB).client.receive(bytes), Err(Error::Malformed(_))));
     }
     rig.run(20);
     assert_eq!(rig.server.client_counts(ANN).unwrap().bad_packets, requests.len() as u64);
-    assert_eq!((rig.seat(BOB).client.bad_packets(), rig.seen(BOB, |_| true)), (cues.len() as u64, 0));
+    assert_eq!((rig.seat(BOB).client.bad_packets(), rig.seen(BOB, |_| true)), (shots.len() as u64, 0));
 }
 
 #[test]

@@ -1,45 +1,56 @@
 //! The picture of shots: pooled tracers and their effects. Nothing here can do damage.
+//!
+//! Shots and endings go into the [`store`]. [`trace`] finds where their pellets meet the level, and [`prediction`]
+//! where this player's own meet targets. In each frame [`advance`] moves the pellets, plays what they have met, and
+//! puts tracers and effects on the [`screen`]. Most pellets are [`simple`]; the others have a [`path`].
 
-pub(crate) mod course;
+pub(crate) mod advance;
+pub(crate) mod age;
+pub(crate) mod draw;
 pub(crate) mod frame;
-pub(crate) mod known;
-pub(crate) mod mark;
+pub(crate) mod maybe_index;
+pub(crate) mod near_miss;
+pub(crate) mod orphans;
+pub(crate) mod path;
+pub(crate) mod path_event;
+pub(crate) mod path_trace;
 pub(crate) mod pellet;
-pub(crate) mod plain;
+pub(crate) mod play_events;
 pub(crate) mod poses;
-pub(crate) mod review;
+pub(crate) mod prediction;
+pub(crate) mod retention;
+pub(crate) mod screen;
 pub(crate) mod settings;
+pub(crate) mod shot;
+pub(crate) mod simple;
+pub(crate) mod simple_trace;
 pub(crate) mod slots;
+pub(crate) mod store;
 pub(crate) mod trace;
-
-use std::collections::VecDeque;
+pub(crate) mod watermarks;
 
 use crate::base::error::Error;
 use crate::base::id::{ShotId, WeaponId};
 use crate::base::limits;
-use crate::base::prefetch::prefetch;
+use crate::base::time::LONGEST_FRAME;
 use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
-use crate::client::pool::frame::AFTER_STALL;
-use crate::client::pool::known::{MEMORY, ShotStore};
-use crate::client::pool::pellet::{Ease, Stage};
-use crate::client::pool::plain::Query;
-use crate::client::pool::poses::Poses;
-use crate::client::pool::review::{Watermarks, retract};
+use crate::client::pool::advance::Advance;
+use crate::client::pool::frame::Frame;
+use crate::client::pool::orphans::Orphans;
+use crate::client::pool::prediction::Predictor;
+use crate::client::pool::screen::Screen;
 use crate::client::pool::settings::{PoolCounts, PoolSettings};
-use crate::client::pool::slots::Slots;
-use crate::client::pool::trace::TRACE_AHEAD;
-use crate::geometry::level::Bounds;
-use crate::geometry::ray_batch::RayBatch;
+use crate::client::pool::shot::{Lateness, Ownership, ShotStage};
+use crate::client::pool::store::ShotStore;
+use crate::client::pool::trace::TraceQueue;
+use crate::client::pool::watermarks::Watermarks;
+use crate::geometry::level::{Bounds, Level};
 use crate::model::ending::Ending;
 use crate::model::environment::Environment;
 use crate::model::shot::Shot;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
-
-/// Endings that came before their shots. Beyond this many, the oldest are dropped.
-const MAX_ORPHANS: usize = 1024;
-/// After watermarks nothing for longer than this, in seconds, what passed meanwhile is dropped.
-const LONG_SILENCE: f64 = 1.0;
+use crate::model::weapon::validate::MAX_PELLETS;
 
 /// The part of the client that draws: it takes shots and their endings, in any order, and gives tracers and effects.
 ///
@@ -66,28 +77,21 @@ const LONG_SILENCE: f64 = 1.0;
 #[derive(Debug)]
 pub struct TracerPool {
     settings: PoolSettings,
-    known: ShotStore,
-    slots: Slots,
-    poses: Poses,
-    /// This player's own pellets that are active.
-    own: Vec<u32>,
-    /// Each with the view time of the first frame after it came.
-    orphans: VecDeque<(Option<f64>, Ending)>,
+    store: ShotStore,
+    orphans: Orphans,
     watermarks: Watermarks,
+    traces: TraceQueue,
+    predictor: Predictor,
+    screen: Screen,
+    /// That of the last frame or jump.
     view_time: Option<f64>,
+    /// How far this player's body was ahead of the view time in the last frame. Never negative.
     body_lead: f64,
-    fetched: bool,
-    batch: RayBatch,
-    /// The plain pellets that have a ray in the batch, in its order.
-    queries: VecDeque<Query>,
-    worklist: Vec<u32>,
-    /// The tracers that were drawn for the last time in the last frame.
-    landed: Vec<TracerHandle>,
-    tracers: Vec<Tracer>,
-    effects: Vec<Effect>,
-    /// The effects of the next frame.
-    coming: Vec<Effect>,
-    counts: PoolCounts,
+    /// The next frame's memory has been asked for.
+    prefetched: bool,
+    /// The pellets of the shot that is being cancelled. Empty between calls.
+    cancelling: Vec<u32>,
+    shots_dropped: u64,
 }
 
 impl TracerPool {
@@ -96,42 +100,36 @@ impl TracerPool {
         settings.check()?;
         Ok(Self {
             settings,
-            known: ShotStore::new(weapons, environment.check()?, settings.max_pellets),
-            slots: Slots::new(settings.capacity),
-            poses: Poses::new()?,
-            own: Vec::with_capacity(settings.max_pellets),
-            orphans: VecDeque::with_capacity(MAX_ORPHANS),
-            watermarks: Watermarks::NOTHING,
+            store: ShotStore::new(weapons, environment.check()?, settings.max_pellets),
+            orphans: Orphans::new(),
+            watermarks: Watermarks::NONE,
+            traces: TraceQueue::new(settings.max_pellets),
+            predictor: Predictor::new(settings.max_pellets)?,
+            screen: Screen::new(settings.capacity),
             view_time: None,
             body_lead: 0.0,
-            fetched: false,
-            batch: RayBatch::new(),
-            queries: VecDeque::with_capacity(settings.max_pellets),
-            worklist: Vec::with_capacity(settings.max_pellets),
-            landed: Vec::with_capacity(settings.capacity),
-            tracers: Vec::with_capacity(settings.capacity),
-            effects: Vec::with_capacity(4096),
-            coming: Vec::with_capacity(4096),
-            counts: PoolCounts { capacity: settings.capacity, ..PoolCounts::default() },
+            prefetched: false,
+            cancelling: Vec::with_capacity(MAX_PELLETS as usize),
+            shots_dropped: 0,
         })
     }
 
     /// The weapon table.
     pub fn weapons(&self) -> &Weapons {
-        &self.known.weapons
+        &self.store.weapons
     }
 
     /// Appends a weapon in mid-match.
     pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
-        self.known.weapons.add(weapon)
+        self.store.weapons.add(weapon)
     }
 
     /// Shows this player's own shot in the next frame, and predicts its hits until the server's word comes.
     pub fn predict(&mut self, shot: &Shot, tag: u64) -> Result<(), Error> {
-        if self.known.slot(shot.id).is_none() {
-            let slot = self.add(shot, true)?;
-            self.known.shots[slot].tag = tag;
-            self.known.each_pellet(slot, |_, pellet| self.own.push(pellet));
+        if self.store.slot(shot.id).is_none() {
+            let slot = self.add(shot, Ownership::OwnUnanswered)?;
+            self.store.shots[slot].tag = tag;
+            self.store.for_each_pellet(slot, |_, pellet| self.predictor.add_pellet(pellet));
         }
         Ok(())
     }
@@ -140,42 +138,43 @@ impl TracerPool {
     ///
     /// A shot that is already known is not shown again. If it is this player's own, it takes on the server's changes.
     pub fn show(&mut self, shot: &Shot) -> Result<(), Error> {
-        self.show_as(shot, false)
+        let Some(slot) = self.take_accepted(shot)? else { return Ok(()) };
+        let stored = &mut self.store.shots[slot];
+        if self.view_time.is_none_or(|now| stored.age(now, self.body_lead) > 0.0) {
+            stored.stage = ShotStage::Waiting(Lateness::Late);
+        }
+        Ok(())
     }
 
     /// Shows a shot that was already in the air when this viewer came: with no flash, and only if it still flies.
     pub fn show_in_air(&mut self, shot: &Shot) -> Result<(), Error> {
-        self.show_as(shot, true)
+        if let Some(slot) = self.take_accepted(shot)? {
+            self.store.shots[slot].stage = ShotStage::Waiting(Lateness::InAir);
+        }
+        Ok(())
     }
 
     /// Takes an ending. It may come before its shot, and more than once.
     pub fn end(&mut self, ending: &Ending) {
-        let Some(slot) = self.known.slot(ending.shot) else {
-            if self.orphans.len() == MAX_ORPHANS {
-                self.orphans.pop_front();
-                self.counts.endings_dropped += 1;
-            }
-            return self.orphans.push_back((None, *ending));
-        };
-        if self.known.shots[slot].stage != Stage::Cancelled {
-            self.known.each_pellet(slot, |known, pellet| {
-                if known.pellets[pellet].index == ending.pellet && !known.end_plain(pellet, ending) {
-                    known.edit(pellet, |course, _, _, _| course.end(ending));
-                }
-            });
+        match self.store.slot(ending.shot) {
+            Some(slot) => self.store.take_ending(slot, ending),
+            None => self.orphans.push(ending),
         }
     }
 
     /// Withdraws a shot that the server refused: its tracers are released and its impacts retracted.
     pub fn cancel(&mut self, shot: ShotId) {
-        let Some(slot) = self.known.slot(shot) else { return };
-        self.known.shots[slot].stage = Stage::Cancelled;
-        self.known.each_pellet(slot, |_, pellet| self.worklist.push(pellet));
-        while let Some(pellet) = self.worklist.pop() {
-            self.free_slot(pellet, ReleaseCause::Cancelled);
-            let source = self.known.source(pellet);
-            self.known.edit(pellet, |course, _, _, _| {
-                course.marks.iter_mut().for_each(|mark| retract(mark, source, &mut self.coming));
+        let Some(slot) = self.store.slot(shot) else { return };
+        self.store.shots[slot].stage = ShotStage::Cancelled;
+        // The stack turns the list round, so that the effects come in the pellets' order.
+        self.store.for_each_pellet(slot, |_, pellet| self.cancelling.push(pellet));
+        while let Some(pellet) = self.cancelling.pop() {
+            self.screen.release(&mut self.store, pellet, ReleaseCause::Cancelled);
+            let source = self.store.source(pellet);
+            self.store.edit_path(pellet, |path| {
+                for event in path.events.iter_mut() {
+                    event.retract(source, &mut self.screen.next_effects);
+                }
             });
         }
     }
@@ -186,21 +185,21 @@ impl TracerPool {
     /// wait for it. If it is never called, a prediction is retracted only when an ending contradicts it.
     pub fn settle(&mut self, time: f64) -> Result<(), Error> {
         limits::time("the settled time", time)?;
-        self.endings_heard(time);
-        self.verdicts_heard(time);
+        self.watermarks.raise_endings(time);
+        self.watermarks.raise_verdicts(time);
         Ok(())
     }
 
     /// Says that this machine's level has changed inside a box. Only flights that cross it are traced again.
     pub fn level_changed(&mut self, bounds: Bounds) -> Result<(), Error> {
         let bounds = bounds.check()?;
-        // The server may yet tell of a strike on what this level has just lost.
-        let doubted_until = self.view_time.map_or(f64::NEG_INFINITY, |now| now + MEMORY);
-        self.known.forgetful_from = self.known.forgetful_from.max(doubted_until);
-        for position in 0..self.known.active.len() {
-            let index = self.known.active[position];
-            if self.known.pellets[index].landed.is_none() {
-                self.known.edit(index, |course, pellet, _, _| course.level_changed(&bounds, pellet.age));
+        if let Some(now) = self.view_time {
+            self.store.retention.level_changed(now);
+        }
+        for position in 0..self.store.active.len() {
+            let index = self.store.active[position];
+            if self.store.pellets[index].is_flying() {
+                self.store.edit_path(index, |path| path.level_changed(&bounds));
             }
         }
         Ok(())
@@ -210,172 +209,196 @@ impl TracerPool {
     pub fn jump_to(&mut self, view_time: f64) -> Result<(), Error> {
         limits::time("the view time", view_time)?;
         let Some(previous) = self.view_time.replace(view_time) else { return Ok(()) };
-        for shot in self.known.shots.slots_mut() {
-            let lag = shot.ease.lag(previous) + view_time - previous;
-            match shot.stage {
-                Stage::Started => shot.ease = Ease::new(lag, view_time, self.settings.catch_up),
-                Stage::Waiting => shot.late |= shot.time < view_time,
-                Stage::Cancelled => {}
-            }
+        for shot in self.store.shots.slots_mut() {
+            shot.jump(previous, view_time, self.settings.catch_up);
         }
-        self.known.shift_time(view_time - previous);
-        self.orphans.iter_mut().for_each(|(came, _)| *came = None);
-        self.watermarks.quiet_before = self.watermarks.quiet_before.min(view_time - AFTER_STALL);
-        self.poses.clear();
+        self.store.retention.shift_time(view_time - previous);
+        self.orphans.view_jumped();
+        self.watermarks.view_jumped(view_time);
+        self.predictor.forget_poses();
+        Ok(())
+    }
+
+    /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
+    ///
+    /// A tracer is never drawn further than it has been traced.
+    pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
+        limits::time("the view time", view_time)?;
+        self.prefetch_once();
+        self.traces.trace_all(&mut self.store, view_time, self.body_lead, level);
+        Ok(())
+    }
+
+    /// Draws a frame: replaces the tracers and the effects. It needs no level.
+    ///
+    /// The view time may stand still, but goes back only through [`Self::jump_to`].
+    pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
+        frame.check(self.view_time)?;
+        let frame_time = self.view_time.map_or(0.0, |previous| frame.view_time - previous);
+        self.predictor.take_poses(&self.store, frame, frame_time)?;
+
+        self.view_time = Some(frame.view_time);
+        self.body_lead = (frame.body_time - frame.view_time).max(0.0);
+        let stalled = frame_time > LONGEST_FRAME;
+        if stalled {
+            self.watermarks.frame_stalled(frame.view_time);
+        }
+
+        let Self { settings, watermarks, body_lead, .. } = *self;
+        let advance = Advance { frame: *frame, settings, watermarks, body_lead, stalled };
+        self.screen.begin_frame(&mut self.store);
+        advance.run(&mut self.store, &mut self.screen, &mut self.predictor);
+        self.screen.end_frame();
+
+        self.predictor.drop_inactive_pellets(&self.store);
+        self.store.forget_expired(frame.view_time, &self.watermarks);
+        self.orphans.expire(frame.view_time);
+        self.prefetched = false;
         Ok(())
     }
 
     /// The last frame's tracers, densely packed.
     pub fn tracers(&self) -> &[Tracer] {
-        &self.tracers
+        &self.screen.tracers
     }
 
     /// The last frame's effects, in the order that they must be applied.
     pub fn effects(&self) -> &[Effect] {
-        &self.effects
+        &self.screen.effects
     }
 
     /// One of the last frame's tracers; `None` if the handle is stale.
     pub fn tracer(&self, handle: TracerHandle) -> Option<&Tracer> {
-        self.tracers.get(self.slots.get(handle)?.1)
+        self.screen.tracers.get(self.screen.slots.drawn_at(handle)?)
     }
 
     /// Stops drawing a tracer. Its impacts still come. A stale handle does nothing.
     pub fn release(&mut self, handle: TracerHandle) {
-        if let Some((pellet, _)) = self.slots.get(handle) {
-            self.known.pellets[pellet].hidden = true;
-            self.free_slot(pellet, ReleaseCause::Cancelled);
+        if let Some(pellet) = self.screen.slots.pellet(handle) {
+            self.screen.hide(&mut self.store, pellet, ReleaseCause::Cancelled);
         }
     }
 
     /// Changes [`PoolSettings::catch_up`] for the tracers that start from now on.
     pub fn set_catch_up(&mut self, seconds: f64) -> Result<(), Error> {
-        limits::within("catch_up", seconds, 0.0, 60.0).map(|seconds| self.settings.catch_up = seconds)
+        self.settings.catch_up = limits::within("catch_up", seconds, 0.0, 60.0)?;
+        Ok(())
     }
 
     /// How full the pool is, and has been.
     pub fn counts(&self) -> PoolCounts {
-        PoolCounts { free: self.slots.free(), rays_cast: self.batch.cast, ..self.counts }
+        PoolCounts {
+            capacity: self.settings.capacity,
+            free: self.screen.slots.free(),
+            peak: self.screen.peak,
+            evicted: self.screen.evicted,
+            shots_dropped: self.shots_dropped,
+            endings_dropped: self.orphans.dropped,
+            rays_cast: self.traces.rays_cast(),
+        }
     }
 
     pub(crate) fn environment(&self) -> &Environment {
-        &self.known.environment
+        &self.store.environment
     }
 
-    /// Drops every shot, for a new connection. A link delivers nothing twice.
+    /// Drops every shot, for a new connection.
     pub(crate) fn restart(&mut self, environment: Environment) {
-        (0..self.known.active.len())
-            .for_each(|position| self.free_slot(self.known.active[position], ReleaseCause::Cancelled));
-        if self.known.shots.len() > 0 {
-            self.known = ShotStore::new(self.known.weapons.clone(), environment, self.settings.max_pellets);
+        self.screen.release_all(&mut self.store);
+        if self.store.shots.len() > 0 {
+            self.store = ShotStore::new(self.store.weapons.clone(), environment, self.settings.max_pellets);
         }
-        (self.known.environment, self.watermarks) = (environment, Watermarks::NOTHING);
-        self.known.forgetful_from = f64::NEG_INFINITY;
+        self.store.environment = environment;
+        self.store.retention.trust_link();
+        self.watermarks = Watermarks::NONE;
         self.orphans.clear();
-        self.landed.clear();
-        self.own.clear();
+        self.predictor.drop_all_pellets();
     }
 
-    /// How many shots of this weapon would fit, up to `wanted`.
+    /// How many shots of this weapon would fit, up to `wanted`. It makes room for one, if it can.
     pub(crate) fn room_for(&mut self, weapon: WeaponId, wanted: usize) -> Result<usize, Error> {
-        let pellets = self.known.weapons.entry(weapon)?.weapon.pellets as usize;
-        self.known.make_room(pellets);
-        match ((self.settings.max_pellets - self.known.pellets.len()) / pellets).min(wanted) {
+        let pellets = self.store.weapons.entry(weapon)?.weapon.pellets as usize;
+        self.store.make_room(pellets);
+        match (self.store.room() / pellets).min(wanted) {
             0 => Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets }),
             room => Ok(room),
         }
     }
 
+    /// Says that the server has accepted this player's own shot.
     pub(crate) fn accept(&mut self, shot: ShotId) {
-        if let Some(slot) = self.known.slot(shot) {
-            self.known.shots[slot].accepted = true;
+        if let Some(slot) = self.store.slot(shot)
+            && self.store.shots[slot].is_own()
+        {
+            self.store.shots[slot].ownership = Ownership::OwnAccepted;
         }
-    }
-
-    pub(crate) fn tag(&self, shot: ShotId) -> u64 {
-        self.known.slot(shot).map_or(0, |slot| self.known.shots[slot].tag)
-    }
-
-    pub(crate) fn coming(&mut self) -> &mut Vec<Effect> {
-        &mut self.coming
-    }
-
-    pub(crate) fn endings_heard(&mut self, time: f64) {
-        if self.watermarks.endings.is_some_and(|heard| time - heard > LONG_SILENCE) {
-            self.watermarks.quiet_before = self.watermarks.quiet_before.max(time - AFTER_STALL - TRACE_AHEAD);
-        }
-        self.watermarks.endings = Some(self.watermarks.endings.map_or(time, |heard| heard.max(time)));
-    }
-
-    pub(crate) fn verdicts_heard(&mut self, time: f64) {
-        self.watermarks.verdicts = self.watermarks.verdicts.max(time);
     }
 
     /// Takes on the server's changes to this player's own shot.
     pub(crate) fn amend(&mut self, shot: &Shot) {
-        let Some(slot) = self.known.slot(shot.id) else { return };
-        let known = &mut self.known.shots[slot];
-        let before = known.shot;
-        if !known.own || known.stage == Stage::Cancelled || before.weapon != shot.weapon || before == *shot {
+        let Some(slot) = self.store.slot(shot.id) else { return };
+        let launch_changed = self.store.shots[slot].amend(shot, self.view_time, self.settings.catch_up);
+        if launch_changed {
+            self.store.for_each_pellet(slot, |store, pellet| store.edit_path(pellet, |path| path.relaunch()));
+        }
+    }
+
+    /// The tag that a shot was fired with, or 0 if it has been forgotten.
+    pub(crate) fn tag(&self, shot: ShotId) -> u64 {
+        self.store.slot(shot).map_or(0, |slot| self.store.shots[slot].tag)
+    }
+
+    pub(crate) fn watermarks_mut(&mut self) -> &mut Watermarks {
+        &mut self.watermarks
+    }
+
+    /// Adds an effect to the next frame's.
+    pub(crate) fn push_effect(&mut self, effect: Effect) {
+        self.screen.next_effects.push(effect);
+    }
+
+    /// How many effects wait for the next frame.
+    pub(crate) fn waiting_effects(&self) -> usize {
+        self.screen.next_effects.len()
+    }
+
+    /// The rest of the game has had the cache since the last frame, so the first call that needs the pool fetches it.
+    fn prefetch_once(&mut self) {
+        if self.prefetched {
             return;
         }
-        (known.shot, known.time) = (*shot, shot.time());
-        if before.timestamp != shot.timestamp {
-            // The poses on screen are no longer the ones that the server tests it against.
-            known.friends = None;
-            if let Some(now) = self.view_time.filter(|_| known.stage == Stage::Started) {
-                known.ease = Ease::new(known.ease.lag(now) + before.time() - shot.time(), now, self.settings.catch_up);
-            }
-        }
-        let launch_of =
-            |shot: &Shot| (shot.origin, shot.aim, shot.options.spread, shot.options.speed, shot.options.velocity);
-        if launch_of(&before) != launch_of(shot) {
-            self.known.each_pellet(slot, |known, pellet| {
-                known.edit(pellet, |course, _, progress, _| {
-                    progress.turned = true;
-                    course.relaunch();
-                });
-            });
-        }
+        self.prefetched = true;
+        self.store.prefetch();
+        self.screen.prefetch();
+        self.predictor.prefetch();
+        self.store.prefetch_shots();
     }
 
-    /// Once for each frame.
-    fn prefetch(&mut self) {
-        if !std::mem::replace(&mut self.fetched, true) {
-            self.known.prefetch();
-            self.slots.prefetch();
-            self.poses.prefetch();
-            prefetch(&self.tracers);
-            prefetch(&self.landed);
-            prefetch(&self.own);
-            self.known.prefetch_shots();
-        }
-    }
-
-    fn show_as(&mut self, shot: &Shot, in_air: bool) -> Result<(), Error> {
-        self.prefetch();
-        if self.known.slot(shot.id).is_some() {
+    /// Takes a shot that the server accepted. Returns its slot if it is new.
+    #[inline]
+    fn take_accepted(&mut self, shot: &Shot) -> Result<Option<u32>, Error> {
+        self.prefetch_once();
+        if self.store.slot(shot.id).is_some() {
             self.amend(shot);
             self.accept(shot.id);
-            return Ok(());
+            return Ok(None);
         }
-        let slot = self.add(shot, false)?;
-        let late = self.view_time.is_none_or(|now| self.known.shots[slot].age(now, self.body_lead) > 0.0);
-        (self.known.shots[slot].late, self.known.shots[slot].quiet_until) = (late, in_air.then_some(0.0));
-        Ok(())
+        self.add(shot, Ownership::Other).map(Some)
     }
 
+    /// Stores a new shot, with the endings that came before it.
     #[inline]
-    fn add(&mut self, shot: &Shot, own: bool) -> Result<u32, Error> {
-        let pellets = self.known.weapons.entry(shot.weapon)?.weapon.pellets as usize;
-        if self.known.pellets.len() + pellets > self.settings.max_pellets {
-            self.room_for(shot.weapon, 1).inspect_err(|_| self.counts.shots_dropped += 1)?;
-        }
-        let slot = self.known.add(shot, own);
-        while let Some(index) = self.orphans.iter().position(|(_, ending)| ending.shot == shot.id)
-            && let Some((_, ending)) = self.orphans.remove(index)
+    fn add(&mut self, shot: &Shot, ownership: Ownership) -> Result<u32, Error> {
+        let pellets = self.store.weapons.entry(shot.weapon)?.weapon.pellets as usize;
+        if self.store.room() < pellets
+            && let Err(error) = self.room_for(shot.weapon, 1)
         {
-            self.end(&ending);
+            self.shots_dropped += 1;
+            return Err(error);
+        }
+        let slot = self.store.add(shot, ownership);
+        while let Some(ending) = self.orphans.pop(shot.id) {
+            self.store.take_ending(slot, &ending);
         }
         Ok(slot)
     }

@@ -1,60 +1,96 @@
 //! Asks the level for the rays that the next frames need, in as few batches as it can.
 
-use crate::base::error::Error;
-use crate::base::limits;
-use crate::client::pool::TracerPool;
+use std::collections::VecDeque;
+
+use crate::client::pool::path_trace::trace_path;
 use crate::client::pool::pellet::Route;
+use crate::client::pool::simple_trace::SimpleTrace;
+use crate::client::pool::store::ShotStore;
+use crate::client::pool::watermarks::TRACE_AHEAD;
 use crate::flight::stretch::CoverBounds;
-use crate::geometry::level::Level;
+use crate::geometry::level::{Level, Ray};
+use crate::geometry::ray_batch::RayBatch;
 
-/// How far ahead of the view time flights are traced, in seconds.
-pub(crate) const TRACE_AHEAD: f64 = 0.1;
+/// The pellets that are being traced. Between calls of [`Self::trace_all`] there are none.
+#[derive(Debug)]
+pub(crate) struct TraceQueue {
+    batch: RayBatch,
+    /// The simple pellets that have a ray in the batch, in its order.
+    simple: VecDeque<SimpleTrace>,
+    /// The complex pellets whose rays have been answered, and which are to be traced on.
+    answered: Vec<u32>,
+}
 
-impl TracerPool {
-    /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
-    ///
-    /// A tracer is never drawn further than it has been traced.
-    pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
-        limits::time("the view time", view_time)?;
-        self.prefetch();
+impl TraceQueue {
+    pub fn new(max_pellets: usize) -> Self {
+        Self {
+            batch: RayBatch::new(),
+            simple: VecDeque::with_capacity(max_pellets),
+            answered: Vec::with_capacity(max_pellets),
+        }
+    }
+
+    pub fn rays_cast(&self) -> u64 {
+        self.batch.cast
+    }
+
+    /// Traces every active pellet to [`TRACE_AHEAD`] beyond its age at `view_time`.
+    pub fn trace_all(&mut self, store: &mut ShotStore, view_time: f64, body_lead: f64, level: &mut dyn Level) {
         let cover = &CoverBounds::of(level);
-        for position in 0..self.known.active.len() {
-            let index = self.known.active[position];
-            self.trace_pellet(index, view_time, cover);
+        for position in 0..store.active.len() {
+            self.trace_pellet(store, store.active[position], view_time, body_lead, cover);
         }
         while !self.batch.is_empty() {
-            self.batch.cast_and_follow(level, |index, hit| {
-                if let Route::Eventful(path) = self.known.pellets[index].route {
-                    self.known.answer(index, path, hit);
-                    self.worklist.push(index);
-                    return None;
-                }
-                let mut query = self.queries.pop_front()?;
-                self.known.answer_plain(&mut query, hit, cover).inspect(|_| self.queries.push_back(query))
-            });
-            while let Some(index) = self.worklist.pop() {
-                self.trace_pellet(index, view_time, cover);
+            self.cast(store, level, cover);
+            while let Some(index) = self.answered.pop() {
+                self.trace_pellet(store, index, view_time, body_lead, cover);
             }
         }
+        debug_assert!(self.simple.is_empty());
         // Starts the ring at its beginning again, which keeps the memory in use small.
-        self.queries.clear();
-        Ok(())
+        self.simple.clear();
     }
 
+    /// Traces on until the pellet needs a ray, and adds that to the batch.
     #[inline(always)]
-    fn trace_pellet(&mut self, index: u32, view_time: f64, cover: &CoverBounds) {
-        let pellet = &self.known.pellets[index];
-        if pellet.traced == f64::INFINITY {
+    fn trace_pellet(&mut self, store: &mut ShotStore, index: u32, view_time: f64, body_lead: f64, cover: &CoverBounds) {
+        let pellet = &store.pellets[index];
+        if pellet.is_traced_to_end() {
             return;
         }
-        let until = self.known.shots[pellet.shot].age(view_time, self.body_lead).max(pellet.age) + TRACE_AHEAD;
-        if pellet.traced < until && pellet.route != Route::Open {
-            self.known.trace(index, until, cover).into_iter().for_each(|ray| self.batch.push(index, ray));
-        } else if pellet.traced < until
-            && let Some((query, ray)) = self.known.trace_plain(index, until, cover)
-        {
+        let until = store.shots[pellet.shot].age(view_time, body_lead).max(pellet.age) + TRACE_AHEAD;
+        if pellet.traced >= until {
+            return;
+        }
+        if pellet.route == Route::Open {
+            if let Some((trace, ray)) = SimpleTrace::start(store, index, until, cover) {
+                self.batch.push(index, ray);
+                self.simple.push_back(trace);
+            }
+        } else if let Some(ray) = trace_complex(store, index, until, cover) {
             self.batch.push(index, ray);
-            self.queries.push_back(query);
         }
     }
+
+    /// Casts the batch. A simple pellet's next ray takes the place of its last at once.
+    #[inline]
+    fn cast(&mut self, store: &mut ShotStore, level: &mut dyn Level, cover: &CoverBounds) {
+        self.batch.cast_and_follow(level, |index, hit| {
+            if let Route::Complex(path) = store.pellets[index].route {
+                store.answer_path(index, path, hit);
+                self.answered.push(index);
+                return None;
+            }
+            let mut trace = self.simple.pop_front()?;
+            let next_ray = trace.answer(store, hit, cover)?;
+            self.simple.push_back(trace);
+            Some(next_ray)
+        });
+    }
+}
+
+/// Kept out of line, so that the loop over simple pellets stays small.
+#[inline(never)]
+fn trace_complex(store: &mut ShotStore, index: u32, until: f64, cover: &CoverBounds) -> Option<Ray> {
+    store.edit_path(index, |path| trace_path(path, until, cover))
 }

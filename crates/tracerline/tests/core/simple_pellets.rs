@@ -1,4 +1,4 @@
-//! The pool's short way for plain pellets shows just what its general way does.
+//! A pool's simple pellets show just what its complex ones do.
 
 use fastrand::Rng;
 use tracerline::*;
@@ -57,11 +57,11 @@ fn watch(keys: &str, seed: u64) -> Vec<(Vec<Tracer>, Vec<Effect>)> {
 fn a_weapon_that_could_penetrate_but_never_does_looks_the_same() {
     let (mut impacts, mut retractions) = (0, 0);
     for (keys, seed) in WEAPONS.iter().flat_map(|keys| (0..12).map(move |seed| (keys, seed))) {
-        let (plain, eventful) = (watch(keys, seed), watch(&format!("penetration = 1\n{keys}"), seed));
-        for (frame, (plain, eventful)) in plain.iter().zip(&eventful).enumerate() {
-            assert_eq!(plain, eventful, "frame {frame} of seed {seed} with {keys}");
-            impacts += plain.1.iter().filter(|effect| is_impact(effect)).count();
-            retractions += plain.1.iter().filter(|effect| matches!(effect, Effect::Retract { .. })).count();
+        let (simple, complex) = (watch(keys, seed), watch(&format!("penetration = 1\n{keys}"), seed));
+        for (frame, (simple, complex)) in simple.iter().zip(&complex).enumerate() {
+            assert_eq!(simple, complex, "frame {frame} of seed {seed} with {keys}");
+            impacts += simple.1.iter().filter(|effect| is_impact(effect)).count();
+            retractions += simple.1.iter().filter(|effect| matches!(effect, Effect::Retract { .. })).count();
         }
     }
     assert!(impacts > 1000 && retractions > 10, "{impacts} impacts, {retractions} retractions");

@@ -1,0 +1,210 @@
+//! The things that happen along one pellet's flight, whoever found them.
+
+use glam::DVec3;
+
+use crate::base::id::ActorId;
+use crate::base::name::Material;
+use crate::client::effect::{Effect, Impact, ReleaseCause, Struck};
+use crate::model::contact::{Contact, Outcome};
+use crate::model::ending::{Ending, EndingKind};
+use crate::model::leg::Leg;
+use crate::model::shot::Source;
+use crate::model::weapon::entry::WeaponEntry;
+use crate::model::weapon::validate::MAX_SPEED;
+
+/// Two strikes on the level this near to each other, in metres and in seconds, are the same one.
+const SAME_PLACE: f64 = 0.05;
+const SAME_AGE: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FoundBy {
+    /// This machine's own rays.
+    LevelTrace,
+    /// This machine's test of its own shot against the poses on screen.
+    Prediction,
+    /// Only this is never taken back.
+    Server,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PathEventKind {
+    Impact(Struck, Outcome),
+    Blast,
+    /// The flight's range or lifetime runs out.
+    Expiry,
+}
+
+/// Whether an event's effect is given to the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    /// Not yet.
+    Pending,
+    Shown,
+    /// Never: it came too late, or has no effect.
+    Skipped,
+}
+
+/// A [`Visibility`], with the place that the game was given, which a retraction must repeat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Showing {
+    Pending,
+    Shown(DVec3),
+    Skipped,
+}
+
+impl Showing {
+    #[inline]
+    pub fn new(visibility: Visibility, at: DVec3) -> Self {
+        match visibility {
+            Visibility::Pending => Self::Pending,
+            Visibility::Shown => Self::Shown(at),
+            Visibility::Skipped => Self::Skipped,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PathEvent {
+    pub age: f64,
+    pub kind: PathEventKind,
+    /// `None` where the place is to be read from the curve.
+    pub at: Option<DVec3>,
+    /// Only cover has one.
+    pub normal: Option<DVec3>,
+    /// How the pellet flies on, after it has bounced off cover or gone through.
+    pub next: Option<Leg>,
+    pub found_by: FoundBy,
+    pub showing: Showing,
+    /// It lies on a path that has been given up. It is retracted unless the new path finds it again.
+    /// Never true of the server's.
+    pub invalidated: bool,
+}
+
+impl PathEvent {
+    #[inline]
+    pub fn new(age: f64, kind: PathEventKind, at: Option<DVec3>, found_by: FoundBy) -> Self {
+        Self { age, kind, at, normal: None, next: None, found_by, showing: Showing::Pending, invalidated: false }
+    }
+
+    #[inline]
+    pub fn expiry(age: f64) -> Self {
+        Self::new(age, PathEventKind::Expiry, None, FoundBy::LevelTrace)
+    }
+
+    pub fn of_contact(contact: &Contact, found_by: FoundBy) -> Self {
+        let kind = PathEventKind::Impact(cover(contact.material, contact.surface, contact.mover), contact.outcome);
+        let event = Self::new(contact.age, kind, Some(contact.at), found_by);
+        Self { normal: Some(contact.normal), next: contact.next, ..event }
+    }
+
+    /// `None` for an ending that is no event, and for a leg that this weapon's pellets cannot fly.
+    pub fn of_ending(ending: &Ending, entry: &WeaponEntry) -> Option<Self> {
+        let age = ending.age(entry);
+        match ending.kind {
+            EndingKind::Hit { target, stops, at } => {
+                let outcome = if stops { Outcome::Stopped } else { Outcome::Pierced };
+                let kind = PathEventKind::Impact(Struck::Target(target), outcome);
+                Some(Self::new(age, kind, at.map(|at| at.position()), FoundBy::Server))
+            }
+            EndingKind::Cover(strike) => {
+                if strike.next.is_some_and(|leg| !can_fly(&leg, age, entry)) {
+                    return None;
+                }
+                let kind = PathEventKind::Impact(cover(strike.material, strike.surface, strike.mover), strike.outcome);
+                let event = Self::new(age, kind, Some(strike.at.position()), FoundBy::Server);
+                Some(Self { normal: Some(strike.normal.direction()), next: strike.next, ..event })
+            }
+            EndingKind::Blast { at } => {
+                Some(Self::new(age, PathEventKind::Blast, Some(at.position()), FoundBy::Server))
+            }
+            EndingKind::ServerTraced => None,
+        }
+    }
+
+    pub fn ends_flight(&self) -> bool {
+        self.next.is_none() && !matches!(self.kind, PathEventKind::Impact(Struck::Target(_), Outcome::Pierced))
+    }
+
+    /// Why the tracer is released, if this ends the flight.
+    #[inline]
+    pub fn release_cause(&self) -> ReleaseCause {
+        match self.kind {
+            PathEventKind::Impact(..) => ReleaseCause::Impact,
+            PathEventKind::Blast | PathEventKind::Expiry => ReleaseCause::Expired,
+        }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        matches!(self.showing, Showing::Shown(_))
+    }
+
+    /// The target that it is a hit on.
+    pub fn target(&self) -> Option<ActorId> {
+        if let PathEventKind::Impact(Struck::Target(target), _) = self.kind { Some(target) } else { None }
+    }
+
+    /// Whether it is the same ending, delivered again.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.found_by == other.found_by && self.age == other.age && self.kind == other.kind && self.next == other.next
+    }
+
+    /// Whether the two are one impact, found twice.
+    pub fn matches(&self, other: &Self) -> bool {
+        let (PathEventKind::Impact(struck, _), PathEventKind::Impact(other_struck, _)) = (self.kind, other.kind) else {
+            return false;
+        };
+        match (struck, other_struck) {
+            // Surface ids may differ between machines, so the place decides.
+            (Struck::Level { material, .. }, Struck::Level { material: other_material, .. }) => {
+                let near = self.at.zip(other.at).is_some_and(|(at, other_at)| at.distance(other_at) < SAME_PLACE);
+                material == other_material && near && (self.age - other.age).abs() < SAME_AGE
+            }
+            _ => struck == other_struck,
+        }
+    }
+
+    /// Gives the game its effect, for a pellet that comes to `at` with this velocity.
+    #[inline(always)]
+    pub fn show(
+        &self,
+        at: DVec3,
+        velocity: DVec3,
+        source: Source,
+        entry: &WeaponEntry,
+        predicted: bool,
+        effects: &mut Vec<Effect>,
+    ) {
+        let at = at.into();
+        match self.kind {
+            PathEventKind::Impact(struck, outcome) => {
+                let cue = entry.cue(source.style, struck.material());
+                // A target has no normal, and faces the pellet.
+                let normal = self.normal.unwrap_or_else(|| -velocity.normalize_or_zero()).into();
+                effects.push(Effect::Impact(Impact { source, cue, at, normal, struck, outcome, predicted }));
+            }
+            PathEventKind::Blast => effects.push(Effect::Blast { source, at }),
+            PathEventKind::Expiry => {}
+        }
+    }
+
+    /// Takes back its impact, if that was shown.
+    pub fn retract(&mut self, source: Source, effects: &mut Vec<Effect>) {
+        if let (Showing::Shown(at), PathEventKind::Impact(..)) = (self.showing, self.kind) {
+            effects.push(Effect::Retract { source, at: at.into() });
+            self.showing = Showing::Pending;
+        }
+    }
+}
+
+/// A leg comes from a packet, and a wild one would take for ever to trace.
+fn can_fly(leg: &Leg, after: f64, entry: &WeaponEntry) -> bool {
+    let in_time = leg.age + 1e-9 >= after && leg.age <= entry.weapon.lifetime;
+    in_time && (entry.is_instant() || leg.velocity.length() <= 10.0 * MAX_SPEED)
+}
+
+fn cover(material: Material, surface: u64, mover: Option<ActorId>) -> Struck {
+    match mover {
+        Some(id) => Struck::Mover { material, id },
+        None => Struck::Level { material, surface },
+    }
+}

@@ -1,0 +1,184 @@
+//! The shooter's prediction of its own hits, against the poses on its screen.
+
+use glam::DVec3;
+
+use crate::base::error::Error;
+use crate::base::id::ActorId;
+use crate::base::prefetch::prefetch;
+use crate::base::time::SIMULTANEOUS;
+use crate::client::effect::Struck;
+use crate::client::pool::frame::Frame;
+use crate::client::pool::path::Path;
+use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
+use crate::client::pool::pellet::{Place, Route};
+use crate::client::pool::poses::{Corridor, ScreenPoses};
+use crate::client::pool::shot::StoredShot;
+use crate::client::pool::store::ShotStore;
+use crate::client::pool::watermarks::Watermarks;
+use crate::flight::response::Approach;
+use crate::model::contact::Outcome;
+use crate::model::environment::Environment;
+use crate::rewind::sweep::{FriendFilter, Sweep, Touch};
+
+/// A predicted hit and the server's may be this far apart in time.
+const HIT_MARGIN: f64 = 0.1;
+/// The server's word on a mover may be lost and sent again, for up to a second.
+const MOVER_MARGIN: f64 = 1.1;
+
+#[derive(Debug)]
+pub(crate) struct Predictor {
+    poses: ScreenPoses,
+    /// This player's own pellets, until they are first inactive.
+    own: Vec<u32>,
+}
+
+impl Predictor {
+    pub fn new(max_pellets: usize) -> Result<Self, Error> {
+        Ok(Self { poses: ScreenPoses::new()?, own: Vec::with_capacity(max_pellets) })
+    }
+
+    pub fn prefetch(&self) {
+        self.poses.prefetch();
+        prefetch(&self.own);
+    }
+
+    pub fn add_pellet(&mut self, index: u32) {
+        self.own.push(index);
+    }
+
+    /// Must come before the store forgets them, and gives their slots to others.
+    pub fn drop_inactive_pellets(&mut self, store: &ShotStore) {
+        self.own.retain(|&index| store.pellets[index].active);
+    }
+
+    pub fn drop_all_pellets(&mut self) {
+        self.own.clear();
+    }
+
+    /// Nothing is swept across a jump of the view time.
+    pub fn forget_poses(&mut self) {
+        self.poses.clear();
+    }
+
+    /// Checks a frame's poses, and keeps those that this player's pellets may meet.
+    pub fn take_poses(&mut self, store: &ShotStore, frame: &Frame<'_>, frame_time: f64) -> Result<(), Error> {
+        let corridors = self.own.iter().map(|&index| corridor(store, index, frame.view_time, frame_time));
+        self.poses.take(frame.view_time, frame.targets, corridors)
+    }
+
+    /// Starts to predict a shot's hits. Its shooter's team and vehicle are those on screen now.
+    pub fn start(&self, shot: &mut StoredShot, environment: &Environment) {
+        debug_assert!(shot.is_own());
+        let shooter = shot.shot.id.shooter;
+        shot.prediction = Some(FriendFilter::of(shooter, shot.time, &self.poses.history, environment.friendly_fire));
+    }
+
+    /// Sweeps a pellet on to the age that is drawn, but for the stretch that the server has already confirmed.
+    #[inline(never)]
+    pub fn sweep(&mut self, store: &mut ShotStore, index: u32, path: u32, watermarks: &Watermarks) {
+        let pellet = &store.pellets[index];
+        let shot = &store.shots[pellet.shot];
+        let Some(friends) = shot.prediction else { return };
+        let from = store.paths[path].playhead.swept_until.max(watermarks.confirmed_until(shot));
+        let to = pellet.age;
+        if from > to {
+            return;
+        }
+        store.edit_path(index, |path| {
+            self.predict_hits(path, from, to, &friends);
+            // After a bounce off a mover the pellet waits there, until its new leg has been traced.
+            path.pellet.age = to.min(path.pellet.traced);
+            path.playhead.swept_until = path.pellet.age;
+        });
+    }
+
+    /// Adds an event for each target between two ages, until the pellet stops or meets a mover.
+    fn predict_hits(&mut self, path: &mut Path<'_>, mut from: f64, to: f64, friends: &FriendFilter) {
+        while let Some((approach, touch)) = self.first_touch(path, from, to, friends) {
+            if let Some(contact) = approach.meet_mover(&touch, path.dynamics) {
+                add_mover_strike(path, PathEvent::of_contact(&contact, FoundBy::Prediction));
+                return;
+            }
+            if add_hit(path, &touch) == Outcome::Stopped {
+                return;
+            }
+            from = touch.age;
+        }
+    }
+
+    fn first_touch(&self, path: &Path<'_>, from: f64, to: f64, friends: &FriendFilter) -> Option<(Approach, Touch)> {
+        let radius = path.dynamics.entry.weapon.radius;
+        path.find_on_arcs(from, to, |leg, curve, start, end| {
+            if leg.wear.resting {
+                return None;
+            }
+            let sweep = Sweep { launch: path.shot.time, curve, start, end, radius, grid: None };
+            let touch = self.poses.history.sweep(&sweep, |body, _| {
+                body.id != friends.shooter && !friends.spares(body) && !has_hit(path, body.id)
+            })?;
+            Some((Approach::on(curve, touch.age, leg.wear, leg.path), touch))
+        })
+    }
+}
+
+/// Invalidates the predictions that the server has passed without a word.
+pub(crate) fn withdraw_unconfirmed(path: &mut Path<'_>, confirmed_until: f64) {
+    let mut first_turn = None;
+    for event in path.events.iter_mut().filter(|event| event.found_by == FoundBy::Prediction && !event.invalidated) {
+        let margin = if event.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN };
+        if event.age + margin <= confirmed_until {
+            event.invalidated = true;
+            if event.next.is_some() && first_turn.is_none() {
+                first_turn = Some(event.age);
+            }
+        }
+    }
+    if let Some(age) = first_turn {
+        path.trace_again(age);
+    }
+}
+
+/// A pellet hits each target once, even if that prediction has been withdrawn.
+fn has_hit(path: &Path<'_>, target: ActorId) -> bool {
+    path.events.iter().any(|event| event.target() == Some(target))
+}
+
+/// Adds a direct hit, and returns what becomes of the pellet.
+fn add_hit(path: &mut Path<'_>, touch: &Touch) -> Outcome {
+    let earlier_hits = path.events.iter().filter(|event| event.target().is_some() && !event.invalidated).count();
+    let pierces = earlier_hits < path.dynamics.entry.weapon.pierce as usize;
+    let outcome = if pierces { Outcome::Pierced } else { Outcome::Stopped };
+    let kind = PathEventKind::Impact(Struck::Target(touch.target), outcome);
+    path.insert(PathEvent::new(touch.age, kind, Some(touch.at), FoundBy::Prediction));
+    outcome
+}
+
+/// Each mover is predicted once, and not at all if the server's word came first.
+fn add_mover_strike(path: &mut Path<'_>, strike: PathEvent) {
+    if path.events.iter().any(|known| known.matches(&strike)) {
+        return;
+    }
+    path.insert(strike);
+    if strike.next.is_some() {
+        path.trace_again(strike.age);
+    }
+}
+
+/// Where a pellet may be, from where it was last drawn until the end of the next frame.
+#[inline]
+fn corridor(store: &ShotStore, index: u32, view_time: f64, frame_time: f64) -> Corridor {
+    let pellet = &store.pellets[index];
+    let shot = &store.shots[pellet.shot];
+    let weapon = &store.weapons.known(shot.shot.weapon).weapon;
+    let seconds = (view_time - shot.time - pellet.age).max(0.0) + frame_time + SIMULTANEOUS;
+    let Place { position, velocity, .. } = store.place(pellet);
+    let bend = if let Route::Complex(path) = pellet.route { store.paths[path].playhead.curve.bend } else { 0.0 };
+    let span = (velocity * seconds).clamp_length_max(weapon.range);
+    let width = weapon.radius + 0.5 * bend * seconds * seconds;
+    if weapon.ricochet.is_some() {
+        // It may bounce any way, so its corridor is a ball.
+        Corridor::new(shot.shot.id.shooter, position, DVec3::ZERO, width + span.length())
+    } else {
+        Corridor::new(shot.shot.id.shooter, position, span, width)
+    }
+}

@@ -1,0 +1,335 @@
+//! The shots that a pool knows of, with their pellets and paths. Each is kept for longer than it flies.
+
+use crate::base::chains::Chains;
+use crate::base::id::ShotId;
+use crate::base::prefetch::prefetch;
+use crate::base::slab::Slab;
+use crate::base::slot_index::SlotIndex;
+use crate::client::pool::maybe_index::MaybeIndex;
+use crate::client::pool::path::{NextPlay, Path, PathTrace, PathTracing, Playhead, StoredPath};
+use crate::client::pool::path_event::{PathEvent, Showing, Visibility};
+use crate::client::pool::pellet::{Place, PoolPellet, Route, TracerState};
+use crate::client::pool::retention::Retention;
+use crate::client::pool::shot::{Ownership, ShotStage, StoredShot};
+use crate::client::pool::simple::{self, Wall};
+use crate::client::pool::watermarks::Watermarks;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::geometry::level::RayHit;
+use crate::model::ending::Ending;
+use crate::model::environment::Environment;
+use crate::model::leg::Leg;
+use crate::model::shot::{Shot, Source};
+use crate::model::weapon::table::Weapons;
+
+/// Fetching more pellets than this would push the first of them out of the cache.
+const MAX_PREFETCHED: usize = 512;
+
+#[derive(Debug)]
+pub(crate) struct ShotStore {
+    /// Has the weapon of every stored shot.
+    pub weapons: Weapons,
+    pub environment: Environment,
+    pub shots: Slab<StoredShot>,
+    /// At most `capacity`. A shot's pellets come and go together.
+    pub pellets: Slab<PoolPellet>,
+    /// The pellets that have anything left to do, oldest first: just those whose `active` is set.
+    pub active: Vec<u32>,
+    /// One for each pellet whose route is [`Route::Wall`].
+    pub walls: Slab<Wall>,
+    /// One for each pellet whose route is [`Route::Complex`].
+    pub paths: Slab<StoredPath>,
+    pub retention: Retention,
+    traces: Slab<PathTrace>,
+    events: Chains<PathEvent>,
+    /// The events of the path that is being edited.
+    open_events: Vec<PathEvent>,
+    slot_of: SlotIndex<ShotId>,
+    capacity: usize,
+}
+
+impl ShotStore {
+    pub fn new(weapons: Weapons, environment: Environment, capacity: usize) -> Self {
+        Self {
+            weapons,
+            environment,
+            shots: Slab::with_capacity(capacity),
+            pellets: Slab::with_capacity(capacity),
+            active: Vec::with_capacity(capacity),
+            walls: Slab::with_capacity(capacity),
+            paths: Slab::with_capacity(capacity),
+            retention: Retention::new(capacity),
+            traces: Slab::with_capacity(capacity),
+            events: Chains::with_capacity(4 * capacity),
+            open_events: Vec::with_capacity(64),
+            slot_of: SlotIndex::with_capacity(capacity),
+            capacity,
+        }
+    }
+
+    /// Starts to fetch what every frame uses.
+    pub fn prefetch(&self) {
+        self.slot_of.prefetch();
+        prefetch(&self.active);
+        self.shots.prefetch_free();
+        self.pellets.prefetch_free();
+        self.walls.prefetch_free();
+        for &pellet in self.active.iter().take(MAX_PREFETCHED) {
+            self.pellets.prefetch_slot(pellet);
+        }
+    }
+
+    /// Starts to fetch the active pellets' shots. It reads the pellets, so it is best done a while after they are fetched.
+    pub fn prefetch_shots(&self) {
+        for &pellet in self.active.iter().take(MAX_PREFETCHED) {
+            self.shots.prefetch_slot(self.pellets[pellet].shot);
+        }
+    }
+
+    #[inline]
+    pub fn slot(&self, id: ShotId) -> Option<u32> {
+        self.slot_of.get(id)
+    }
+
+    #[inline]
+    pub fn source(&self, pellet: u32) -> Source {
+        let pellet = &self.pellets[pellet];
+        self.shots[pellet.shot].source(pellet)
+    }
+
+    #[inline]
+    pub fn dynamics(&self, pellet: u32) -> Dynamics<'_> {
+        let weapon = self.shots[self.pellets[pellet].shot].shot.weapon;
+        Dynamics { entry: self.weapons.known(weapon), environment: &self.environment }
+    }
+
+    /// Where a pellet was last drawn.
+    #[inline(always)]
+    pub fn place(&self, pellet: &PoolPellet) -> Place {
+        match pellet.route {
+            Route::Complex(path) => self.paths[path].playhead.place,
+            _ => simple::place(pellet, &self.shots[pellet.shot], &self.environment, &self.walls),
+        }
+    }
+
+    /// How many more pellets fit.
+    #[inline]
+    pub fn room(&self) -> usize {
+        self.capacity - self.pellets.len()
+    }
+
+    /// Forgets finished shots early, if that is the only way to fit so many more pellets.
+    pub fn make_room(&mut self, wanted: usize) {
+        while self.room() < wanted
+            && let Some(slot) = self.retention.pop_oldest(&self.shots)
+        {
+            self.forget(slot);
+        }
+    }
+
+    /// Returns the new shot's slot. The caller has made room, and has checked the weapon.
+    pub fn add(&mut self, shot: &Shot, ownership: Ownership) -> u32 {
+        let dynamics = Dynamics { entry: self.weapons.known(shot.weapon), environment: &self.environment };
+        let count = dynamics.entry.weapon.pellets as u16;
+        debug_assert!(usize::from(count) <= self.room() && self.slot(shot.id).is_none());
+        let slot = self.shots.insert(StoredShot::new(shot, ownership, dynamics.entry));
+        for index in 0..count {
+            let launch = Leg::launch(shot, index, dynamics);
+            let pellet = self.pellets.insert(PoolPellet {
+                shot: slot,
+                index,
+                route: Route::Open,
+                launch_velocity: launch.velocity,
+                age: 0.0,
+                traced: 0.0,
+                end: Curve::new(&launch, dynamics).end,
+                landed: None,
+                end_visibility: Visibility::Pending,
+                tracer: TracerState::Absent,
+                moved: false,
+                near_missed: false,
+                active: true,
+                next: self.shots[slot].first_pellet,
+            });
+            self.shots[slot].first_pellet = MaybeIndex::some(pellet);
+            self.active.push(pellet);
+        }
+        if ownership != Ownership::Other || !simple::suits(dynamics.entry) {
+            self.for_each_pellet(slot, |store, pellet| {
+                store.make_complex(pellet);
+            });
+        }
+        self.slot_of.insert(shot.id, slot);
+        slot
+    }
+
+    /// Calls `visit` for each of a shot's pellets, from the highest index down.
+    #[inline]
+    pub fn for_each_pellet(&mut self, shot: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut next = self.shots[shot].first_pellet;
+        while let Some(pellet) = next.get() {
+            visit(self, pellet);
+            next = self.pellets[pellet].next;
+        }
+    }
+
+    /// Gives an ending to the pellet that it names, if the shot has such a one.
+    #[inline]
+    pub fn take_ending(&mut self, shot: u32, ending: &Ending) {
+        if self.shots[shot].stage == ShotStage::Cancelled {
+            return;
+        }
+        let Some(index) = self.find_pellet(shot, ending.pellet) else { return };
+        let entry = self.weapons.known(self.shots[shot].shot.weapon);
+        let stays_simple = simple::take_ending(&mut self.pellets[index], ending, entry, &mut self.walls);
+        if !stays_simple {
+            self.edit_path(index, |path| path.take_ending(ending));
+        }
+    }
+
+    /// Gives a pellet a path unless it has one, and returns the path's slot.
+    #[inline]
+    pub fn make_complex(&mut self, index: u32) -> u32 {
+        match self.pellets[index].route {
+            Route::Complex(path) => path,
+            _ => self.add_path(index),
+        }
+    }
+
+    /// Works on a pellet's path, which makes it complex and active.
+    #[inline]
+    pub fn edit_path<T>(&mut self, index: u32, work: impl FnOnce(&mut Path<'_>) -> T) -> T {
+        let slot = self.make_complex(index);
+        let stored = &mut self.paths[slot];
+        let pellet = &mut self.pellets[index];
+        let shot = &mut self.shots[pellet.shot];
+        if !pellet.active {
+            pellet.active = true;
+            shot.active_pellets += 1;
+            self.active.push(index);
+        }
+        self.events.take(&mut stored.events, &mut self.open_events);
+        let mut path = Path {
+            shot,
+            pellet,
+            dynamics: Dynamics { entry: self.weapons.known(shot.shot.weapon), environment: &self.environment },
+            events: &mut self.open_events,
+            playhead: &mut stored.playhead,
+            tracing: &mut stored.tracing,
+            traces: &mut self.traces,
+            edited: false,
+        };
+        let result = work(&mut path);
+        if path.edited {
+            stored.playhead.next_play = NextPlay::NEXT_FRAME;
+        }
+        debug_assert!(self.open_events.is_sorted_by(|a, b| a.age <= b.age));
+        stored.events = self.events.put(&self.open_events);
+        result
+    }
+
+    /// Gives a complex pellet the answer to the ray that it asked for.
+    #[inline]
+    pub fn answer_path(&mut self, index: u32, path: u32, hit: Option<RayHit>) {
+        let entry = self.weapons.known(self.shots[self.pellets[index].shot].shot.weapon);
+        if let Some(trace) = self.paths[path].tracing.trace {
+            self.traces[trace].flight.answer(hit, || Dynamics { entry, environment: &self.environment });
+        }
+    }
+
+    /// Whether a pellet has nothing left to draw or to show.
+    #[inline]
+    pub fn is_done(&self, index: u32) -> bool {
+        let pellet = &self.pellets[index];
+        if self.shots[pellet.shot].stage == ShotStage::Cancelled {
+            return true;
+        }
+        if pellet.handle().is_some() || pellet.is_flying() {
+            return false;
+        }
+        match pellet.route {
+            Route::Complex(path) => self.paths[path].playhead.next_play == NextPlay::NEVER,
+            _ => pellet.end_visibility != Visibility::Pending,
+        }
+    }
+
+    /// The caller takes the pellet off the list of active ones.
+    #[inline]
+    pub fn deactivate(&mut self, index: u32, view_time: f64) {
+        let pellet = &mut self.pellets[index];
+        debug_assert!(pellet.active && pellet.handle().is_none());
+        pellet.active = false;
+        let shot = &mut self.shots[pellet.shot];
+        shot.active_pellets -= 1;
+        if shot.active_pellets == 0 {
+            self.retention.finish(pellet.shot, shot, view_time);
+        }
+    }
+
+    /// Forgets the shots that nothing more can come for.
+    pub fn forget_expired(&mut self, view_time: f64, watermarks: &Watermarks) {
+        while let Some(slot) = self.retention.pop_expired(&self.shots, view_time, watermarks) {
+            self.forget(slot);
+        }
+    }
+
+    #[inline]
+    fn find_pellet(&self, shot: u32, index_in_shot: u16) -> Option<u32> {
+        let mut pellet = self.shots[shot].first_pellet.get()?;
+        while self.pellets[pellet].index != index_in_shot {
+            pellet = self.pellets[pellet].next.get()?;
+        }
+        Some(pellet)
+    }
+
+    /// Gives a simple pellet a path that says all that is known of it.
+    #[inline(never)]
+    fn add_path(&mut self, index: u32) -> u32 {
+        let pellet = &self.pellets[index];
+        let place = self.place(pellet);
+        let mut end = simple::end_event(pellet, &self.walls);
+        if let Some(end) = &mut end {
+            end.showing = Showing::new(pellet.end_visibility, place.position);
+        }
+        let launch = Leg::new(self.shots[pellet.shot].shot.origin.position(), pellet.launch_velocity);
+        let playhead = Playhead {
+            place,
+            next_play: if end.is_some() { NextPlay::NEXT_FRAME } else { NextPlay::NEVER },
+            swept_until: 0.0,
+            curve: Curve::new(&launch, self.dynamics(index)),
+            turned: false,
+        };
+        if let Route::Wall(wall) = pellet.route {
+            self.walls.remove(wall);
+        }
+        let events = self.events.put(end.as_slice());
+        let path = self.paths.insert(StoredPath { playhead, tracing: PathTracing::NEW, events });
+        self.pellets[index].route = Route::Complex(path);
+        path
+    }
+
+    #[inline]
+    fn forget(&mut self, slot: u32) {
+        self.slot_of.remove(slot);
+        self.for_each_pellet(slot, Self::forget_pellet);
+        self.shots.remove(slot);
+    }
+
+    /// Its `next` can still be read afterwards, since a slab leaves a freed value in place.
+    #[inline]
+    fn forget_pellet(&mut self, index: u32) {
+        debug_assert!(!self.pellets[index].active);
+        match self.pellets[index].route {
+            Route::Open | Route::Target(_) => {}
+            Route::Wall(wall) => self.walls.remove(wall),
+            Route::Complex(slot) => {
+                let path = &mut self.paths[slot];
+                self.events.clear(&mut path.events);
+                if let Some(trace) = path.tracing.trace {
+                    self.traces.remove(trace);
+                }
+                self.paths.remove(slot);
+            }
+        }
+        self.pellets.remove(index);
+    }
+}
