@@ -11,12 +11,12 @@ use crate::model::shot::Shot;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
-use crate::net::messages::downlink::{DownHeader, Welcome};
+use crate::net::messages::downlink::DownHeader;
 use crate::net::messages::uplink::UpHeader;
 use crate::net::protocol::{DEFAULT_PACKET_BYTES, MAX_OPEN_REQUESTS, check_packet_size, precedes};
+use crate::net::receiver::connection::ServerConnection;
 use crate::net::receiver::contents::{Contents, UNKNOWN_SHOT};
 use crate::net::receiver::delivery::Delivery;
-use crate::net::receiver::session::Session;
 
 /// The most packets in one send. Requests beyond them wait.
 const MAX_PACKETS: usize = 8;
@@ -43,9 +43,12 @@ impl Default for ClientLinkSettings {
 #[derive(Debug)]
 pub struct ClientLink {
     weapons: Weapons,
-    session: Option<Session>,
+    /// `None` until the first welcome.
+    connection: Option<ServerConnection>,
+    /// At most `max_deliveries`.
     inbox: VecDeque<Delivery>,
     max_deliveries: usize,
+    /// Those of the packet that was last decoded.
     contents: Contents,
     writer: BitWriter,
     bad_packets: u64,
@@ -57,7 +60,7 @@ impl ClientLink {
         let capacity = limits::count("max_deliveries", settings.max_deliveries, 4096, limits::MAX_CAPACITY)?;
         Ok(Self {
             weapons,
-            session: None,
+            connection: None,
             inbox: VecDeque::with_capacity(capacity),
             max_deliveries: capacity,
             contents: Contents::new(),
@@ -69,25 +72,29 @@ impl ClientLink {
     /// Appends a weapon in mid-match.
     pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
         let id = self.weapons.add(weapon)?;
-        self.session.iter_mut().for_each(|session| session.match_weapons(&self.weapons));
+        if let Some(connection) = &mut self.connection {
+            connection.baselines.match_weapons(&self.weapons);
+        }
         Ok(id)
     }
 
     /// Checks that this machine has every weapon that the server has told of so far.
     pub fn check_weapons(&self) -> Result<(), Error> {
-        let missing =
-            self.session.as_ref().ok_or(Error::NotConnected)?.weapons.iter().find(|(_, local)| local.is_none());
-        missing.map_or(Ok(()), |&(fingerprint, _)| Err(Error::MissingWeapon(fingerprint.hash)))
+        let connection = self.connection.as_ref().ok_or(Error::NotConnected)?;
+        match connection.baselines.weapons.iter().find(|weapon| weapon.local.is_none()) {
+            Some(missing) => Err(Error::MissingWeapon(missing.fingerprint.hash)),
+            None => Ok(()),
+        }
     }
 
     /// The time of the newest record that the server has resolved, for a [`ViewClock`](crate::ViewClock).
     pub fn server_time(&self) -> Option<f64> {
-        self.session.as_ref().map(|session| quantise::time_of(session.newest.timestamp))
+        self.connection.as_ref().map(|connection| quantise::time_of(connection.packets.newest.timestamp))
     }
 
     /// How many requests the server has neither accepted nor refused yet.
     pub fn unanswered(&self) -> usize {
-        self.session.as_ref().map_or(0, |session| session.requests.iter().filter(|(_, refused)| !refused).count())
+        self.connection.as_ref().map_or(0, |connection| connection.requests.unanswered())
     }
 
     /// Packets that were dropped as malformed or of another version.
@@ -103,8 +110,15 @@ impl ClientLink {
     /// Gives the packet's deliveries straight to `taker`, if there is one and none are waiting.
     #[inline]
     pub(crate) fn receive_with(&mut self, packet: &[u8], taker: Option<impl FnMut(Delivery)>) -> Result<(), Error> {
-        let Some(header) = self.decode(packet).inspect_err(|_| self.bad_packets += 1)? else { return Ok(()) };
-        // The packet may answer every open request.
+        let header = match self.decode(packet) {
+            Ok(Some(header)) => header,
+            Ok(None) => return Ok(()),
+            Err(error) => {
+                self.bad_packets += 1;
+                return Err(error);
+            }
+        };
+        // The packet may also answer every open request, and bring a welcome and two watermarks.
         let room = self.contents.deliveries() + MAX_OPEN_REQUESTS + 3;
         if self.inbox.len() + room > self.max_deliveries {
             return Err(Error::Full { limit: "max_deliveries", capacity: self.max_deliveries });
@@ -114,14 +128,14 @@ impl ClientLink {
             Some(taker) => taker(delivery),
             None => self.inbox.push_back(delivery),
         };
-        if let Some(welcome) =
-            header.welcome.filter(|_| self.session.as_ref().is_none_or(|session| !session.owns(&header)))
+        if let Some(welcome) = header.welcome
+            && !self.connection.as_ref().is_some_and(|connection| connection.owns(&header))
         {
             deliver(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
-            self.session = Some(Session::new(&header, welcome.first_shot));
+            self.connection = Some(ServerConnection::new(&header, welcome.first_shot));
         }
-        if let Some(session) = &mut self.session {
-            session.take(&header, &self.contents, &self.weapons, deliver);
+        if let Some(connection) = &mut self.connection {
+            connection.take(&header, &self.contents, &self.weapons, deliver);
         }
         Ok(())
     }
@@ -136,23 +150,23 @@ impl ClientLink {
     /// The shots must be consecutive, from the one that the welcome names.
     pub fn request(&mut self, shot: &Shot) -> Result<(), Error> {
         self.room_for(shot.weapon)?;
-        let session = self.session.as_mut().ok_or(Error::NotConnected)?;
-        let expected = session.next_shot();
+        let connection = self.connection.as_mut().ok_or(Error::NotConnected)?;
+        let expected = connection.requests.next_shot();
         if shot.id.shooter != expected.shooter {
             return Err(Error::UnknownClient(shot.id.shooter));
         }
         limits::within("the shot's number", shot.id.number.into(), expected.number.into(), expected.number.into())?;
-        let weapon = session.server_weapon(shot.weapon).ok_or(Error::UnknownWeapon(shot.weapon))?;
-        session.requests.push_back((Shot { weapon, ..*shot }, false));
+        let weapon = connection.baselines.server_weapon(shot.weapon).ok_or(Error::UnknownWeapon(shot.weapon))?;
+        connection.requests.push(Shot { weapon, ..*shot });
         Ok(())
     }
 
     /// Gives at least one packet, once the server has been heard from. Call it at the game's send rate.
     pub fn send(&mut self, view_time: f64, mut send: impl FnMut(&[u8])) -> Result<(), Error> {
         let timestamp = quantise::timestamp_of(limits::time("the view time", view_time)?);
-        let Some(session) = &self.session else { return Ok(()) };
-        let mut unjudged = session.requests.range(session.judged..).map(|(shot, _)| shot).peekable();
-        let mut header = session.header(timestamp);
+        let Some(connection) = &self.connection else { return Ok(()) };
+        let mut unjudged = connection.requests.unjudged().peekable();
+        let mut header = connection.header(timestamp);
         for _ in 0..MAX_PACKETS {
             header.offset += write_requests(&mut self.writer, &header, &mut unjudged);
             send(self.writer.finish());
@@ -166,9 +180,9 @@ impl ClientLink {
     /// How many more requests fit, if the server has this weapon.
     pub(crate) fn room_for(&self, weapon: WeaponId) -> Result<usize, Error> {
         let entry = self.weapons.entry(weapon)?;
-        let session = self.session.as_ref().ok_or(Error::NotConnected)?;
-        session.server_weapon(weapon).ok_or_else(|| Error::WeaponMismatch(entry.weapon.name.clone()))?;
-        match MAX_OPEN_REQUESTS - session.requests.len() {
+        let connection = self.connection.as_ref().ok_or(Error::NotConnected)?;
+        connection.baselines.server_weapon(weapon).ok_or_else(|| Error::WeaponMismatch(entry.weapon.name.clone()))?;
+        match connection.requests.room() {
             0 => Err(Error::Full { limit: "unanswered requests", capacity: MAX_OPEN_REQUESTS }),
             room => Ok(room),
         }
@@ -179,20 +193,29 @@ impl ClientLink {
         let mut reader = open_packet(packet)?;
         let header = DownHeader::read(&mut reader)?;
         reader.check()?;
-        let session = self.session.as_ref().filter(|session| session.owns(&header));
-        let succeeds = |_: &Welcome| self.session.as_ref().is_none_or(|old| header.timestamp > old.newest.timestamp);
-        let client = match (session, header.welcome.filter(succeeds)) {
-            (Some(session), _) if session.wants(&header) => session.next_shot().shooter,
-            (None, Some(welcome)) => welcome.first_shot.shooter,
-            _ => return Ok(None),
-        };
-        session.iter().for_each(|session| session.prefetch_shots());
-        let overtaken = session.is_some_and(|session| precedes(header.sequence, session.newest.sequence));
-        match self.contents.read(&mut reader, &header, client, session) {
-            // Later packets have pushed its baselines out, so it will be sent again.
-            Err(error) if overtaken && error == UNKNOWN_SHOT => Ok(None),
-            result => result.map(|()| Some(header)),
+        match &self.connection {
+            Some(connection) if connection.owns(&header) => {
+                if !connection.packets.wants(&header) {
+                    return Ok(None);
+                }
+                let newest = &connection.packets.newest;
+                connection.baselines.prefetch(newest.head);
+                let client = connection.requests.next_shot().shooter;
+                let read = self.contents.read(&mut reader, &header, client, Some(&connection.baselines));
+                // Later packets have pushed its baselines out, so it will be sent again.
+                if precedes(header.sequence, newest.sequence) && read == Err(UNKNOWN_SHOT) {
+                    return Ok(None);
+                }
+                read?;
+            }
+            // A straggler from an earlier connection must not take this one's place.
+            Some(connection) if header.timestamp <= connection.packets.newest.timestamp => return Ok(None),
+            _ => {
+                let Some(welcome) = header.welcome else { return Ok(None) };
+                self.contents.read(&mut reader, &header, welcome.first_shot.shooter, None)?;
+            }
         }
+        Ok(Some(header))
     }
 }
 
@@ -203,11 +226,15 @@ fn write_requests<'a>(
     requests: &mut Peekable<impl Iterator<Item = &'a Shot>>,
 ) -> u16 {
     header.write(writer);
-    let (mut previous, mut count) = (None, 0);
-    while let Some(shot) =
-        requests.next_if(|shot| writer.fit(|writer| writer.request(shot, previous, header.timestamp)))
-    {
-        (previous, count) = (Some(shot), count + 1);
+    let mut previous = None;
+    let mut count = 0;
+    while let Some(&shot) = requests.peek() {
+        let fitted = writer.fit(|writer| writer.request(shot, previous, header.timestamp));
+        if !fitted {
+            break;
+        }
+        previous = requests.next();
+        count += 1;
     }
     writer.flag(false);
     count

@@ -10,7 +10,7 @@ use crate::net::bits::BitReader;
 use crate::net::messages::downlink::{DownHeader, Fingerprint, Message};
 use crate::net::messages::news::{EarlyHit, SectionItem};
 use crate::net::protocol::{MAX_MESSAGES, require};
-use crate::net::receiver::session::Session;
+use crate::net::receiver::baselines::Baselines;
 
 pub(crate) const UNKNOWN_SHOT: Error = Error::Malformed("a message refers to a shot that this client does not have");
 
@@ -25,17 +25,21 @@ pub(crate) struct ReceivedShot {
     pub hits: u16,
 }
 
+/// It has at most [`MAX_MESSAGES`] of all kinds together, so none of its lists ever grows.
 #[derive(Debug)]
 pub(crate) struct Contents {
     /// Those that follow the ones the client has.
     pub fingerprints: Vec<Fingerprint>,
-    /// Each with how far before the newest verdict it was issued.
+    /// Each with the low bits of its number.
     pub verdicts: Vec<(u16, Verdict)>,
+    /// The weapon of each has had its fingerprint, in this packet or an earlier one.
     pub shots: Vec<ReceivedShot>,
+    /// Those of each shot in turn.
     pub hits: Vec<EarlyHit>,
+    /// Each with its number among the server's items.
     pub endings: Vec<(u32, Ending)>,
     /// The packets of this send hold every ending that may have been lost.
-    pub covers: bool,
+    pub repairs: bool,
     /// Nothing more is waiting.
     pub last: bool,
 }
@@ -48,7 +52,7 @@ impl Contents {
             shots: Vec::with_capacity(MAX_MESSAGES),
             hits: Vec::with_capacity(MAX_MESSAGES),
             endings: Vec::with_capacity(MAX_MESSAGES),
-            covers: false,
+            repairs: false,
             last: false,
         }
     }
@@ -58,13 +62,13 @@ impl Contents {
         self.messages() + self.verdicts.len()
     }
 
-    /// Reads all that follows the header. `session` is `None` for a connection's first packet.
+    /// Reads all that follows the header. `baselines` is `None` for a connection's first packet.
     pub fn read(
         &mut self,
         reader: &mut BitReader<'_>,
         header: &DownHeader,
         client: ActorId,
-        session: Option<&Session>,
+        baselines: Option<&Baselines>,
     ) -> Result<(), Error> {
         self.fingerprints.clear();
         self.verdicts.clear();
@@ -74,29 +78,40 @@ impl Contents {
         while let Some(message) = reader.message(client, header.timestamp)? {
             self.check_room()?;
             match message {
-                Message::Verdict { back, verdict } => self.verdicts.push((back, verdict)),
+                Message::Verdict { back, verdict } => {
+                    let number = header.next_verdict.wrapping_sub(back).wrapping_sub(1);
+                    self.verdicts.push((number, verdict));
+                }
                 Message::Fingerprint { index, fingerprint } => {
-                    let (index, weapons) = (usize::from(index), self.weapons(session));
-                    require(index <= weapons && index < MAX_WEAPONS, "a fingerprint is out of turn")?;
-                    self.fingerprints.extend(Some(fingerprint).filter(|_| index == weapons));
+                    let index = usize::from(index);
+                    let next = self.weapon_count(baselines);
+                    require(index <= next && index < MAX_WEAPONS, "a fingerprint is out of turn")?;
+                    // An earlier one is a repeat.
+                    if index == next {
+                        self.fingerprints.push(fingerprint);
+                    }
                 }
             }
         }
         while let Some(behind) = reader.begin_section()? {
-            self.read_section(reader, behind, header, session)?;
+            self.read_section(reader, behind, header, baselines)?;
         }
-        (self.covers, self.last) = (reader.flag(), reader.flag());
+        self.repairs = reader.flag();
+        self.last = reader.flag();
         reader.finish()
     }
 
+    /// Reads a run of items, which starts so far behind the server's head.
     fn read_section(
         &mut self,
         reader: &mut BitReader<'_>,
         behind: u32,
         header: &DownHeader,
-        session: Option<&Session>,
+        baselines: Option<&Baselines>,
     ) -> Result<(), Error> {
-        let (start, first_shot, mut offset) = (header.head.wrapping_sub(behind), self.shots.len(), 0);
+        let start = header.head.wrapping_sub(behind);
+        let first_shot = self.shots.len();
+        let mut offset = 0;
         loop {
             let next = reader.next_in_section()?;
             if next == SectionItem::End {
@@ -108,46 +123,58 @@ impl Contents {
                 continue;
             }
             self.check_room()?;
-            let (index, shots) = (start.wrapping_add(offset), &self.shots[first_shot..]);
-            let find = |back: u32| match offset.checked_sub(back) {
-                Some(earlier) => {
-                    let found = shots.binary_search_by_key(&earlier, |cue| cue.index.wrapping_sub(start));
-                    Some(&shots[found.ok()?].shot)
+            let index = start.wrapping_add(offset);
+            let earlier = match reader.back()? {
+                Some(back) if back <= offset => Some(find_in_section(&self.shots[first_shot..], start, offset - back)?),
+                Some(back) => {
+                    Some(baselines.and_then(|known| known.shot(index.wrapping_sub(back))).ok_or(UNKNOWN_SHOT)?)
                 }
-                None => session?.shot_message(index.wrapping_sub(back)),
+                None => None,
             };
-            let earlier = reader.back()?.map(|back| find(back).ok_or(UNKNOWN_SHOT)).transpose()?;
             if next == SectionItem::Shot {
-                let (shot, in_air) =
-                    reader.shot_message(earlier, |weapon| self.fire_interval(weapon, session), header.timestamp)?;
-                let armed = usize::from(shot.weapon.0) < self.weapons(session);
-                require(armed, "a shot's weapon has had no fingerprint")?;
-                let first_hit = self.hits.len();
-                while let Some(hit) = reader.early_hit()? {
-                    self.check_room()?;
-                    self.hits.push(hit);
-                }
-                self.shots.push(ReceivedShot { index, shot, in_air, hits: (self.hits.len() - first_hit) as u16 });
+                let fire_interval = |weapon: WeaponId| self.fire_interval(weapon, baselines);
+                let (shot, in_air) = reader.shot_message(earlier, fire_interval, header.timestamp)?;
+                let has_fingerprint = usize::from(shot.weapon.0) < self.weapon_count(baselines);
+                require(has_fingerprint, "a shot's weapon has had no fingerprint")?;
+                let hits = self.read_early_hits(reader)?;
+                self.shots.push(ReceivedShot { index, shot, in_air, hits });
             } else {
-                let shot = earlier.map_or_else(|| reader.shot_id(), |shot| Ok(shot.id))?;
+                let shot = match earlier {
+                    Some(shot) => shot.id,
+                    None => reader.shot_id()?,
+                };
                 self.endings.push((index, reader.ending(shot)?));
             }
             offset += 1;
         }
     }
 
+    /// Returns how many there are.
     #[inline]
-    fn weapons(&self, session: Option<&Session>) -> usize {
-        session.map_or(0, |session| session.weapons.len()) + self.fingerprints.len()
+    fn read_early_hits(&mut self, reader: &mut BitReader<'_>) -> Result<u16, Error> {
+        let before = self.hits.len();
+        while let Some(hit) = reader.early_hit()? {
+            self.check_room()?;
+            self.hits.push(hit);
+        }
+        Ok((self.hits.len() - before) as u16)
+    }
+
+    /// How many of the server's weapons are known, with those of this packet.
+    #[inline]
+    fn weapon_count(&self, baselines: Option<&Baselines>) -> usize {
+        baselines.map_or(0, |known| known.weapons.len()) + self.fingerprints.len()
     }
 
     /// The weapon is that of a shot which has been checked.
     #[inline]
-    fn fire_interval(&self, weapon: WeaponId, session: Option<&Session>) -> u32 {
-        let (known, index) = (session.map_or(&[][..], |session| &session.weapons), usize::from(weapon.0));
-        known
-            .get(index)
-            .map_or_else(|| self.fingerprints[index - known.len()].fire_interval, |(known, _)| known.fire_interval)
+    fn fire_interval(&self, weapon: WeaponId, baselines: Option<&Baselines>) -> u32 {
+        let earlier = baselines.map_or(&[][..], |known| &known.weapons);
+        let index = usize::from(weapon.0);
+        match earlier.get(index) {
+            Some(weapon) => weapon.fingerprint.fire_interval,
+            None => self.fingerprints[index - earlier.len()].fire_interval,
+        }
     }
 
     #[inline]
@@ -158,5 +185,14 @@ impl Contents {
     #[inline]
     fn check_room(&self) -> Result<(), Error> {
         require(self.messages() < MAX_MESSAGES, "there are too many messages")
+    }
+}
+
+/// The shot at an offset in the section that starts at the item `start`, among those read of it so far.
+#[inline]
+fn find_in_section(shots: &[ReceivedShot], start: u32, offset: u32) -> Result<&Shot, Error> {
+    match shots.binary_search_by_key(&offset, |received| received.index.wrapping_sub(start)) {
+        Ok(position) => Ok(&shots[position].shot),
+        Err(_) => Err(UNKNOWN_SHOT),
     }
 }
