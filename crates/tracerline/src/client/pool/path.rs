@@ -171,7 +171,7 @@ impl Path<'_> {
         self.start_trace(PathTrace { flight, leg_age: last_turn.map_or(PathTrace::FIRST_LEG, |leg| leg.age) });
     }
 
-    /// Offers `test` each arc between two ages, as far as the path is known and the flight lasts, until it finds something.
+    /// Offers `test` each arc between two ages, as far as the path is known and the flight lasts, until one passes.
     pub fn find_on_arcs<T>(
         &self,
         from: f64,

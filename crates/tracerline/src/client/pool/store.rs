@@ -78,7 +78,7 @@ impl ShotStore {
         }
     }
 
-    /// Starts to fetch the active pellets' shots. It reads the pellets, so it is best done a while after they are fetched.
+    /// Starts to fetch the active pellets' shots. It reads the pellets, so it is best done after a while.
     pub fn prefetch_shots(&self) {
         for &pellet in self.active.iter().take(MAX_PREFETCHED) {
             self.shots.prefetch_slot(self.pellets[pellet].shot);

@@ -19,7 +19,7 @@ pub(crate) struct ServerWeapon {
 pub(crate) struct Baselines {
     /// By the server's index. It has the weapon of every shot in `shots`.
     pub weapons: Vec<ServerWeapon>,
-    /// A ring of [`SHOT_MEMORY`] places, by their numbers among the server's items. Each has the newest that fell there.
+    /// A ring of [`SHOT_MEMORY`] places, by their numbers among the server's items. The newest wins a place.
     shots: Vec<Option<(u32, Shot)>>,
 }
 
