@@ -16,6 +16,8 @@ use crate::study::{Case, Origin, Scene, Study, Timeline, Verdict};
 const MARGIN: f64 = 3.0;
 /// How long a client's shot may take to reach the server before it counts as lost.
 const PATIENCE: f64 = 15.0;
+/// Shots are studied as they arrived, which is seldom further than this from the order of their times.
+const OUT_OF_ORDER: f64 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -140,6 +142,9 @@ impl Reading {
     fn study(&mut self, case: &Case) {
         let Some(environment) = &self.environment else { return };
         let (id, time) = (case.requested.id(), case.requested.time());
+        for timeline in self.screens.get_mut(&id.shooter).into_iter().chain([&mut self.server]) {
+            timeline.release_before(time - OUT_OF_ORDER);
+        }
         let (weapons, server, screen) = (&self.weapons, &self.server, self.screens.get(&id.shooter));
         let scene = Scene { weapons, environment, server, screen, patches: &self.patches };
         let Some(study) = Study::new(case, scene) else { return };

@@ -140,6 +140,7 @@ impl<'a> Search<'a> {
         let mut candidates = Vec::new();
         let mut pieces = Vec::new();
         for interval in self.timeline.intervals(self.fired, first.age, last.age) {
+            let Some(poses) = interval.poses() else { continue };
             let first_knot = knots.partition_point(|knot| knot.age < interval.start).saturating_sub(1);
             let pairs = knots[first_knot..].windows(2).take_while(|pair| pair[0].age <= interval.end);
             pieces.clear();
@@ -147,11 +148,11 @@ impl<'a> Search<'a> {
             let ends = pieces.iter().flat_map(|piece| [piece.start.at, piece.end.at]);
             let min = ends.clone().fold(DVec3::MAX, DVec3::min);
             let max = ends.fold(DVec3::MIN, DVec3::max);
-            for pose in interval.poses() {
+            for pose in poses {
                 let Some((center, radius)) = TargetPath::bounding_sphere(&pose) else { continue };
                 let radii = radius + self.radius;
                 let outside_box = (min - center).max(center - max).max_element();
-                if outside_box - radii > self.max_gap || !filter(&pose) {
+                if outside_box - radii > self.max_gap || !filter(&pose) || !interval.knows_way_of(pose.id()) {
                     continue;
                 }
                 for &piece in &pieces {

@@ -37,7 +37,7 @@ pub(crate) struct Snapshot {
     /// By rising id.
     pub poses: Vec<Pose>,
     /// These poses at time 0, and those that follow at time 1. It is made when a shot first needs it.
-    history: OnceCell<Option<History>>,
+    history: OnceCell<Option<Box<History>>>,
 }
 
 impl Snapshot {
@@ -50,13 +50,13 @@ impl Snapshot {
     }
 
     /// `None` if it has a pose that a server would refuse, so that no shot is measured against nonsense.
-    fn history_until(&self, next: Option<&Self>) -> Option<History> {
+    fn history_until(&self, next: Option<&Self>) -> Option<Box<History>> {
         let mut history = History::new(0.0).ok()?;
         history.record(0.0, &self.targets()).ok()?;
         if let Some(next) = next {
             history.record(1.0, &next.targets()).ok()?;
         }
-        Some(history)
+        Some(Box::new(history))
     }
 }
 
@@ -66,11 +66,13 @@ pub(crate) struct Timeline {
     pub snapshots: VecDeque<Snapshot>,
     /// How far the recording is known to go.
     pub known_until: f64,
+    /// The time that [`Self::release_before`] was last given.
+    released_until: f64,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { snapshots: VecDeque::new(), known_until: f64::MIN }
+        Self { snapshots: VecDeque::new(), known_until: f64::MIN, released_until: f64::MIN }
     }
 }
 
@@ -97,6 +99,16 @@ impl Timeline {
         while self.snapshots.get(1).is_some_and(|next| next.time < time) {
             self.snapshots.pop_front();
         }
+    }
+
+    /// Frees the histories of the snapshots before `time`, which are twice their size. No answer changes, since one
+    /// that is needed again is made again.
+    pub fn release_before(&mut self, time: f64) {
+        let first = self.snapshots.partition_point(|snapshot| snapshot.time < self.released_until);
+        for snapshot in self.snapshots.range_mut(first..).take_while(|snapshot| snapshot.time < time) {
+            snapshot.history.take();
+        }
+        self.released_until = time;
     }
 
     /// A target as the snapshot in force at `time` has it.
@@ -154,10 +166,9 @@ impl<'a> Interval<'a> {
         ((age - self.snapshot_age) / (self.end - self.snapshot_age).max(1e-9)).clamp(0.0, 1.0)
     }
 
-    /// Every target whose way through it is known, as it is at the start.
-    pub fn poses(self) -> impl Iterator<Item = TargetPose<'a>> {
-        let poses = self.history().and_then(|history| history.poses_at(0.0).ok());
-        poses.into_iter().flatten().filter(move |pose| self.knows_way_of(pose.id()))
+    /// Every target as it is at the start, even one whose way from there is not known.
+    pub fn poses(self) -> Option<impl Iterator<Item = TargetPose<'a>>> {
+        self.history()?.poses_at(0.0).ok()
     }
 
     fn pose(self, id: ActorId) -> Option<TargetPose<'a>> {
@@ -165,11 +176,11 @@ impl<'a> Interval<'a> {
     }
 
     fn history(self) -> Option<&'a History> {
-        self.snapshot.history.get_or_init(|| self.snapshot.history_until(self.next)).as_ref()
+        self.snapshot.history.get_or_init(|| self.snapshot.history_until(self.next)).as_deref()
     }
 
     /// A client went on drawing a target that its next frame leaves out, but the recording does not say where.
-    fn knows_way_of(&self, id: ActorId) -> bool {
+    pub fn knows_way_of(&self, id: ActorId) -> bool {
         self.snapshot.origin == Origin::Server || self.next.is_none_or(|next| next.has(id))
     }
 }

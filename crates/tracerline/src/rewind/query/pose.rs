@@ -54,7 +54,9 @@ impl History {
     /// # Ok::<(), tracerline::Error>(())
     /// ```
     pub fn poses_at(&self, time: f64) -> Result<impl Iterator<Item = TargetPose<'_>>, Error> {
-        Ok(self.checked_moment(time)?.into_iter().flat_map(Moment::poses))
+        let moment = self.checked_moment(time)?;
+        let mut indices = 0..moment.map_or(0, |moment| moment.interval.record.bodies.len());
+        Ok(std::iter::from_fn(move || Some(moment?.pose(indices.next()?))))
     }
 
     /// `None` if there are no records.
@@ -76,12 +78,9 @@ pub(crate) struct Moment<'a> {
 }
 
 impl<'a> Moment<'a> {
+    #[inline]
     pub fn pose(self, index: usize) -> TargetPose<'a> {
         TargetPose { interval: self.interval, index, fraction: self.fraction }
-    }
-
-    fn poses(self) -> impl Iterator<Item = TargetPose<'a>> {
-        (0..self.interval.record.bodies.len()).map(move |index| self.pose(index))
     }
 }
 
