@@ -50,7 +50,8 @@ pub use base::id::{ActorId, ShotId, Team, WeaponId};
 pub use base::name::{Cue, Material, Style, Zone};
 #[cfg(feature = "toml")]
 pub use base::toml_reader::FileError;
-pub use flight::aids::{ArcPoint, Ballistics, Solution, Trajectory};
+pub use flight::aids::{ArcPoint, Ballistics, Solution};
+pub use flight::aiming::Trajectory;
 pub use geometry::level::{Bounds, Level, NoLevel, Ray, RayHit};
 pub use geometry::shape::{Hitbox, Shape};
 pub use model::contact::Outcome;

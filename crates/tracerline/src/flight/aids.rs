@@ -1,10 +1,11 @@
 //! Questions about a weapon's flight that games and their bots ask before they fire.
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
 use crate::base::error::Error;
 use crate::base::id::WeaponId;
 use crate::base::limits;
+use crate::flight::aiming::{Intercept, Trajectory};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::tracing::{Flight, NextTrace};
 use crate::geometry::level::Level;
@@ -29,15 +30,6 @@ pub struct ArcPoint {
     pub path: f64,
     /// What it does there, if it meets cover.
     pub outcome: Option<Outcome>,
-}
-
-/// Which of the two arcs that reach a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trajectory {
-    /// The quick one, as a rifle is aimed.
-    Flat,
-    /// The lob, as a mortar is aimed.
-    High,
 }
 
 /// How to aim.
@@ -68,6 +60,7 @@ pub struct Ballistics<'a> {
     entry: &'a WeaponEntry,
     environment: Environment,
     speed: f64,
+    /// The part of the shooter's velocity that is added at launch.
     inherited: DVec3,
 }
 
@@ -80,8 +73,7 @@ impl<'a> Ballistics<'a> {
 
     /// For a charged weapon at this speed.
     pub fn with_speed(self, speed: f64) -> Result<Self, Error> {
-        let least = self.entry.weapon.min_speed.unwrap_or(self.entry.speed);
-        Ok(Self { speed: limits::within("the shot's speed", speed, least, self.entry.speed)?, ..self })
+        Ok(Self { speed: limits::within("the shot's speed", speed, self.entry.min_speed(), self.entry.speed)?, ..self })
     }
 
     /// For a shooter that moves at this velocity.
@@ -107,8 +99,8 @@ impl<'a> Ballistics<'a> {
             match flight.next() {
                 NextTrace::Ray(ray) => flight.answer(RayBatch::cast_one(level, ray), || self.dynamics()),
                 NextTrace::Contact(&contact) => {
-                    let (position, outcome) = (contact.at.into(), Some(contact.outcome));
-                    points.push(ArcPoint { position, outcome, ..point_on(&flight.curve, end) });
+                    let arrival = point_on(&flight.curve, end);
+                    points.push(ArcPoint { position: contact.at.into(), outcome: Some(contact.outcome), ..arrival });
                     let Some(leg) = contact.next else { return Ok(()) };
                     flight = Flight::new(&leg, self.dynamics());
                 }
@@ -135,11 +127,11 @@ impl<'a> Ballistics<'a> {
         loop {
             // The drop makes the path a little longer than the distance, so a table can still end at the weapon's range.
             let forgiven = if curve.last { 1e-3 * distance / curve.velocity(curve.end).length().max(1.0) } else { 0.0 };
-            let mut chords = curve.chords(curve.start, curve.end + forgiven);
-            if let Some(time) = chords.find_map(|chord| curve.crossing(plane, -barrel, chord.start, chord.end)) {
-                return Ok(Some(point_on(&curve, time)));
+            for chord in curve.chords(curve.start, curve.end + forgiven) {
+                if let Some(time) = curve.crossing(plane, -barrel, chord.start, chord.end) {
+                    return Ok(Some(point_on(&curve, time)));
+                }
             }
-            drop(chords);
             if curve.last {
                 return Ok(None);
             }
@@ -159,85 +151,25 @@ impl<'a> Ballistics<'a> {
         let offset = limits::position("the target", target)? - limits::position("the origin", origin)?;
         let velocity = limits::vector("the target's velocity", velocity, limits::MAX_BODY_SPEED)?;
         limits::direction("the line from the origin to the target", offset.into())?;
-        let solution =
-            self.aim_in_vacuum(offset, velocity, trajectory).and_then(|guess| self.refine(guess, offset, velocity));
-        Ok(solution
-            .filter(|&aim| self.lasts(aim))
-            .map(|aim| Solution { direction: aim.normalize().into(), time: aim.length() }))
-    }
-
-    /// An aim is the launch direction times the time of flight, so that three numbers hold all that is unknown.
-    fn aim_in_vacuum(&self, offset: DVec3, velocity: DVec3, trajectory: Trajectory) -> Option<DVec3> {
-        let (drift, gravity) = (velocity - self.inherited, self.dynamics().gravity());
-        let to_cover = |time: f64| offset + drift * time - gravity * (0.5 * time * time);
-        let reaches = |time: f64| to_cover(time).length() <= self.speed * time;
-        // Drag stretches a flat flight and shortens a lob, so the search runs past the lifetime.
-        let (mut before, longest) =
-            (0.5 * offset.length() / (self.speed + drift.length()), 4.0 * self.entry.weapon.lifetime);
-        let mut found = None;
-        while before < longest {
-            let mut after = before * 1.03;
-            let next = after;
-            if reaches(before) != reaches(after) {
-                let starts_short = !reaches(before);
-                for _ in 0..30 {
-                    let middle = 0.5 * (before + after);
-                    *(if reaches(middle) == starts_short { &mut after } else { &mut before }) = middle;
-                }
-                found = Some(to_cover(after) / self.speed);
-                if trajectory == Trajectory::Flat || !starts_short {
-                    return found;
-                }
-            }
-            before = next;
-        }
-        // With no gravity there is only one arc.
-        found.filter(|_| gravity == DVec3::ZERO)
-    }
-
-    /// Newton's method. Drag moves the answer far from the vacuum's, so steps are halved until they help.
-    fn refine(&self, mut aim: DVec3, offset: DVec3, velocity: DVec3) -> Option<DVec3> {
-        let miss = |aim: DVec3| {
-            let time = aim.length().min(4.0 * self.entry.weapon.lifetime);
-            let launch = self.launch(DVec3::ZERO, aim.normalize_or(DVec3::X));
-            Curve::position_beyond(&launch, time, self.dynamics()) - offset - velocity * time
-        };
-        for _ in 0..40 {
-            let error = miss(aim);
-            if error.length() < 1e-4 {
-                return Some(aim);
-            }
-            let nudge = 1e-5 * aim.length();
-            let [x, y, z] = DVec3::AXES.map(|axis| (miss(aim + axis * nudge) - error) / nudge);
-            let slopes = Some(DMat3::from_cols(x, y, z)).filter(|slopes| slopes.determinant().is_normal())?;
-            let step = (slopes.inverse() * error).clamp_length_max(0.5 * aim.length());
-            aim = (0..12)
-                .map(|halvings| aim - step / f64::from(1 << halvings))
-                .find(|&next| miss(next).length() < error.length())?;
-        }
-        None
-    }
-
-    fn lasts(&self, aim: DVec3) -> bool {
-        let mut curve = Curve::new(&self.launch(DVec3::ZERO, aim.normalize()), self.dynamics());
-        curve.reach(aim.length(), self.dynamics());
-        curve.end >= aim.length()
+        let problem =
+            Intercept { dynamics: self.dynamics(), speed: self.speed, inherited: self.inherited, offset, velocity };
+        let aim = problem.solve(trajectory);
+        Ok(aim.map(|aim| Solution { direction: aim.normalize().into(), time: aim.length() }))
     }
 
     fn dynamics(&self) -> Dynamics<'_> {
         Dynamics { entry: self.entry, environment: &self.environment }
     }
 
-    fn launch(&self, origin: DVec3, direction: DVec3) -> Leg {
-        Leg::new(origin, direction * self.speed + self.inherited)
-    }
-
     fn checked_launch(&self, origin: [f64; 3], direction: [f64; 3]) -> Result<Leg, Error> {
-        Ok(self.launch(limits::position("the origin", origin)?, limits::direction("the direction", direction)?))
+        let origin = limits::position("the origin", origin)?;
+        let direction = limits::direction("the direction", direction)?;
+        Ok(Leg::new(origin, direction * self.speed + self.inherited))
     }
 }
 
 fn point_on(curve: &Curve, time: f64) -> ArcPoint {
-    let (position, velocity) = (curve.position(time).into(), curve.velocity(time).into());
+    let position = curve.position(time).into();
+    let velocity = curve.velocity(time).into();
     ArcPoint { time, position, velocity, path: curve.path_at(time), outcome: None }
 }

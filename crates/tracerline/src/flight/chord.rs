@@ -5,12 +5,13 @@ use glam::DVec3;
 use crate::geometry::level::Bounds;
 use crate::geometry::segment::enter_box;
 
-/// A chord stays this near to where the curve is at the same moment.
+/// A chord stays this near to where the curve is at the same moment, in metres.
 pub(crate) const CHORD_ERROR: f64 = 0.0099;
 
 /// A straight stretch that stands in for the curve between two ages.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chord {
+    /// The ages at `from` and at `to`.
     pub start: f64,
     pub end: f64,
     pub from: DVec3,

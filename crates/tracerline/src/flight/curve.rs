@@ -3,15 +3,14 @@
 use glam::DVec3;
 
 use crate::flight::chord::{CHORD_ERROR, Chord};
-use crate::flight::drag;
+use crate::flight::integrator::{IntegrationStep, integrate};
 use crate::geometry::level::Bounds;
 use crate::model::environment::Environment;
 use crate::model::leg::{Leg, Wear};
-use crate::model::weapon::definition::Drag;
 use crate::model::weapon::entry::WeaponEntry;
 
-/// The longest step of the integration, in seconds.
-const LONGEST_ARC: f64 = 0.125;
+/// Bisection narrows a crossing by so many halvings, and a straight line does the rest.
+const CROSSING_HALVINGS: u32 = 8;
 
 /// Everything but the shot that a flight depends on.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +31,7 @@ impl Dynamics<'_> {
 /// pellet's state, so no tick or frame rate shows in the result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Curve {
+    /// The ages between which it holds. `end` is never before `start`.
     pub start: f64,
     pub end: f64,
     /// The range or the lifetime runs out at its end.
@@ -45,14 +45,18 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
+    /// A leg's first arc, cut short where the weapon's lifetime or range runs out.
     #[inline(always)]
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
-        let (mut curve, weapon) = (Self::endless(leg, dynamics), &dynamics.entry.weapon);
+        let weapon = &dynamics.entry.weapon;
+        let mut curve = Self::endless(leg, dynamics);
         if curve.end >= weapon.lifetime {
-            (curve.end, curve.last) = (weapon.lifetime.max(curve.start), true);
+            curve.end = weapon.lifetime.max(curve.start);
+            curve.last = true;
         }
         if let Some(age) = curve.age_at_path(weapon.range).filter(|_| !leg.wear.resting) {
-            (curve.end, curve.last) = (age, true);
+            curve.end = age;
+            curve.last = true;
         }
         curve
     }
@@ -60,6 +64,7 @@ impl Curve {
     /// The whole of a leg with no drag, whose end is known already.
     #[inline(always)]
     pub fn parabola(leg: &Leg, end: f64, dynamics: Dynamics<'_>) -> Self {
+        debug_assert!(dynamics.entry.weapon.drag.is_none());
         let fall = dynamics.gravity() * 0.5;
         let terms = [leg.position, leg.velocity, fall, DVec3::ZERO];
         Self { start: leg.age, end, last: true, bend: 2.0 * fall.length(), path: leg.path, terms }
@@ -78,12 +83,12 @@ impl Curve {
     #[inline]
     pub fn reach(&mut self, age: f64, dynamics: Dynamics<'_>) {
         while age >= self.end && !self.last {
-            self.move_on(dynamics);
+            self.next_arc(dynamics);
         }
     }
 
     #[inline(never)]
-    fn move_on(&mut self, dynamics: Dynamics<'_>) {
+    fn next_arc(&mut self, dynamics: Dynamics<'_>) {
         *self = Self::new(&self.leg_at(self.end, Wear::NONE), dynamics);
     }
 
@@ -95,13 +100,15 @@ impl Curve {
 
     #[inline]
     pub fn position(&self, age: f64) -> DVec3 {
-        let ([constant, linear, square, cube], time) = (self.terms, age - self.start);
+        let [constant, linear, square, cube] = self.terms;
+        let time = age - self.start;
         constant + (linear + (square + cube * time) * time) * time
     }
 
     #[inline]
     pub fn velocity(&self, age: f64) -> DVec3 {
-        let ([_, linear, square, cube], time) = (self.terms, age - self.start);
+        let [_, linear, square, cube] = self.terms;
+        let time = age - self.start;
         linear + (square * 2.0 + cube * (3.0 * time)) * time
     }
 
@@ -119,8 +126,9 @@ impl Curve {
     /// Into how many equal chords so many seconds of it must be cut.
     #[inline]
     pub fn chords_in(&self, seconds: f64) -> u32 {
-        let (bend, longest) = (self.bend, 8.0 * CHORD_ERROR);
-        if bend * seconds * seconds <= longest { 1 } else { (seconds * (bend / longest).sqrt()) as u32 + 1 }
+        // A chord of t seconds lies at most a t² / 8 from a curve whose acceleration is a.
+        let limit = 8.0 * CHORD_ERROR;
+        if self.bend * seconds * seconds <= limit { 1 } else { (seconds * (self.bend / limit).sqrt()) as u32 + 1 }
     }
 
     #[inline]
@@ -132,17 +140,22 @@ impl Curve {
     #[inline]
     pub fn chords(&self, start: f64, end: f64) -> impl Iterator<Item = Chord> {
         let count = self.chords_in(end - start);
-        let (step, mut before) = (if count == 1 { 0.0 } else { (end - start) / f64::from(count) }, start);
+        // Most calls make one chord, and are spared the division.
+        let step = if count == 1 { 0.0 } else { (end - start) / f64::from(count) };
+        let mut before = start;
         (1..count + 1).map(move |index| {
             let after = if index == count { end } else { start + step * f64::from(index) };
-            self.chord(std::mem::replace(&mut before, after), after)
+            let chord = self.chord(before, after);
+            before = after;
+            chord
         })
     }
 
     /// Whether it is sure to stay out of a box between two ages. Its Bézier points enclose it.
     #[inline]
     pub fn misses(&self, start: f64, end: f64, bounds: &Bounds) -> bool {
-        let (from, to, third) = (self.position(start), self.position(end), (end - start) * (1.0 / 3.0));
+        let Chord { from, to, .. } = self.chord(start, end);
+        let third = (end - start) * (1.0 / 3.0);
         let points = [from, to, from + self.velocity(start) * third, to - self.velocity(end) * third];
         (0..3).any(|axis| {
             points.iter().all(|point| point[axis] > bounds.max[axis])
@@ -170,13 +183,18 @@ impl Curve {
         }
         if cube == 0.0 {
             // The form of the first root that loses no digits where the flight is nearly straight.
-            let (above, climb) = (height(before), linear + 2.0 * square * (before - self.start));
+            let above = height(before);
+            let climb = linear + 2.0 * square * (before - self.start);
             let seconds = 2.0 * above / ((climb * climb - 4.0 * square * above).max(0.0).sqrt() - climb);
             return Some(if (0.0..after - before).contains(&seconds) { before + seconds } else { after });
         }
-        for _ in 0..8 {
+        for _ in 0..CROSSING_HALVINGS {
             let middle = 0.5 * (before + after);
-            *(if height(middle) > 0.0 { &mut before } else { &mut after }) = middle;
+            if height(middle) > 0.0 {
+                before = middle;
+            } else {
+                after = middle;
+            }
         }
         Some(before + (after - before) * height(before) / (height(before) - height(after)))
     }
@@ -184,23 +202,29 @@ impl Curve {
     /// Metres flown by an age.
     #[inline]
     pub fn path_at(&self, age: f64) -> f64 {
-        let ([_, launch, square, cube], time) = (self.terms, age - self.start);
+        let [_, launch, square, cube] = self.terms;
+        let time = age - self.start;
         let speed = launch.length();
+        // Its velocity changes by over a quarter of its speed, which is too much for Simpson's rule.
         let turns_sharply = 64.0 * square.length_squared() * time * time > speed * speed;
-        self.path
-            + if square == DVec3::ZERO && cube == DVec3::ZERO {
-                speed * time
-            } else if turns_sharply && cube == DVec3::ZERO {
-                parabola_length(launch, square * 2.0, time)
-            } else {
-                let [middle, end] = [age - 0.5 * time, age].map(|age| self.velocity(age).length());
-                (speed + 4.0 * middle + end) * (time * (1.0 / 6.0))
-            }
+        let length = if square == DVec3::ZERO && cube == DVec3::ZERO {
+            speed * time
+        } else if turns_sharply && cube == DVec3::ZERO {
+            parabola_length(launch, square * 2.0, time)
+        } else {
+            let middle_speed = self.velocity(age - 0.5 * time).length();
+            let end_speed = self.velocity(age).length();
+            (speed + 4.0 * middle_speed + end_speed) * (time * (1.0 / 6.0))
+        };
+        self.path + length
     }
 
+    /// The age at which it has flown so many metres, if this arc gets that far.
     #[inline]
     fn age_at_path(&self, path: f64) -> Option<f64> {
-        let (squared_speed, seconds) = (self.terms[1].length_squared(), self.end - self.start);
+        let squared_speed = self.terms[1].length_squared();
+        let seconds = self.end - self.start;
+        // Most arcs fall short even if all their acceleration adds to their speed, which takes no root to see.
         let spare = path - self.path - 0.5 * self.bend * seconds * seconds;
         if spare > 0.0 && squared_speed * seconds * seconds < spare * spare {
             return None;
@@ -211,7 +235,8 @@ impl Curve {
     /// Newton's method, kept within the ages that are known to lie on either side.
     #[inline(never)]
     fn search_for_path(&self, path: f64, speed: f64) -> Option<f64> {
-        let (mut before, mut after) = (self.start, self.end);
+        let mut before = self.start;
+        let mut after = self.end;
         let mut age = (self.start + (path - self.path) / speed).min(self.end);
         for _ in 0..64 {
             let excess = self.path_at(age) - path;
@@ -220,52 +245,36 @@ impl Curve {
             } else if excess < 0.0 && age == self.end {
                 return None;
             }
-            *(if excess < 0.0 { &mut before } else { &mut after }) = age;
+            if excess < 0.0 {
+                before = age;
+            } else {
+                after = age;
+            }
             let next = (age - excess / self.velocity(age).length()).min(self.end);
             age = if (before..=after).contains(&next) { next } else { 0.5 * (before + after) };
         }
         Some(age)
     }
 
+    /// A leg's first arc, if the weapon had no range and no lifetime.
     #[inline(always)]
     fn endless(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
-        let (seconds, [linear, square, cube]) = match dynamics.entry.weapon.drag {
-            _ if leg.wear.resting => (f64::INFINITY, [DVec3::ZERO; 3]),
-            Some(drag) => integrate(leg.velocity, drag, dynamics),
-            None => (f64::INFINITY, [leg.velocity, dynamics.gravity() * 0.5, DVec3::ZERO]),
+        let IntegrationStep { seconds, terms: [linear, square, cube] } = match dynamics.entry.weapon.drag {
+            _ if leg.wear.resting => IntegrationStep { seconds: f64::INFINITY, terms: [DVec3::ZERO; 3] },
+            Some(drag) => integrate(leg.velocity, drag, dynamics.gravity(), dynamics.environment),
+            None => {
+                IntegrationStep { seconds: f64::INFINITY, terms: [leg.velocity, dynamics.gravity() * 0.5, DVec3::ZERO] }
+            }
         };
         let terms = [leg.position, linear, square, cube];
+        // A cubic's acceleration changes in a straight line, so it is greatest at one end.
         let at_end = if cube == DVec3::ZERO { 0.0 } else { (square + cube * (3.0 * seconds)).length_squared() };
         let bend = 2.0 * at_end.max(square.length_squared()).sqrt();
         Self { start: leg.age, end: leg.age + seconds, last: false, bend, path: leg.path, terms }
     }
 }
 
-/// One step's length in seconds, and its terms beyond the constant.
-#[inline(never)]
-fn integrate(velocity: DVec3, drag: Drag, dynamics: Dynamics<'_>) -> (f64, [DVec3; 3]) {
-    let (environment, gravity) = (dynamics.environment, dynamics.gravity());
-    let wind = DVec3::from(environment.wind);
-    let acceleration = |velocity: DVec3| {
-        let through_air = velocity - wind;
-        gravity - through_air * drag::rate(drag, environment, through_air.length())
-    };
-    let airspeed = (velocity - wind).length();
-    let loss = drag::step_loss(drag, environment, airspeed);
-    let step_at = |airspeed: f64| (loss / drag::rate(drag, environment, airspeed)).min(LONGEST_ARC);
-    // A slow bullet's drag grows as it falls, so the step allows for the speed that it may gain.
-    let step = step_at(airspeed + gravity.length() * step_at(airspeed));
-
-    let first = acceleration(velocity);
-    let second = acceleration(velocity + first * (0.5 * step));
-    let third = acceleration(velocity + second * (0.5 * step));
-    let fourth = acceleration(velocity + third * step);
-    // The cubic that has the step's position and velocity at both of its ends.
-    let square = (first + second + third) * 0.5 - (first + (second + third) * 2.0 + fourth) / 6.0;
-    let cube = (fourth - first) / (6.0 * step);
-    (step, [velocity, square, cube])
-}
-
+/// The length of a parabola's first `time` seconds, in closed form.
 fn parabola_length(velocity: DVec3, gravity: DVec3, time: f64) -> f64 {
     let pull = gravity.length();
     let falling = velocity.dot(gravity) / pull;
@@ -277,7 +286,8 @@ fn parabola_length(velocity: DVec3, gravity: DVec3, time: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::weapon::definition::{Speed, Weapon};
+    use crate::flight::drag;
+    use crate::model::weapon::definition::{Drag, Speed, Weapon};
 
     #[test]
     fn the_arcs_of_any_load_follow_a_far_finer_integration() {

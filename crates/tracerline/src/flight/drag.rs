@@ -24,10 +24,12 @@ pub(crate) fn step_loss(drag: Drag, environment: &Environment, airspeed: f64) ->
     if transonic && !matches!(drag, Drag::Linear { .. }) { 0.008 } else { 0.03 }
 }
 
+/// Linear between two rows, and flat beyond the last.
 fn coefficient(table: &[(f64, f64)], mach: f64) -> f64 {
-    let next = table.partition_point(|row| row.0 <= mach).clamp(1, table.len() - 1);
-    let (low, high) = (table[next - 1], table[next]);
-    low.1 + (high.1 - low.1) * (mach.min(high.0) - low.0) / (high.0 - low.0)
+    let next = table.partition_point(|&(row_mach, _)| row_mach <= mach).clamp(1, table.len() - 1);
+    let (low_mach, low) = table[next - 1];
+    let (high_mach, high) = table[next];
+    low + (high - low) * (mach.min(high_mach) - low_mach) / (high_mach - low_mach)
 }
 
 // Mach number and drag coefficient. The tables are in the public domain.

@@ -11,7 +11,8 @@ use crate::model::weapon::entry::half_sine;
 
 impl Leg {
     pub fn launch(shot: &Shot, pellet: u16, dynamics: Dynamics<'_>) -> Self {
-        let (entry, weapon) = (dynamics.entry, &dynamics.entry.weapon);
+        let entry = dynamics.entry;
+        let weapon = &entry.weapon;
         let spread = shot.spread().unwrap_or(weapon.spread);
         let mut direction = shot.aim.direction();
         if spread > 0.0 {
@@ -20,16 +21,18 @@ impl Leg {
             let half_sine = shot.spread().map_or(entry.spread_sine, half_sine);
             direction = scatter(direction, half_sine, seed);
         }
-        // Bytes may claim a speed that the weapon does not have.
-        let speed = shot.speed().unwrap_or(entry.speed).clamp(weapon.min_speed.unwrap_or(entry.speed), entry.speed);
+        // Bytes may give a speed that the weapon does not have.
+        let speed = shot.speed().unwrap_or(entry.speed).clamp(entry.min_speed(), entry.speed);
         let inherited = quantise::velocity_of(shot.options.velocity) * weapon.inherit_velocity;
         Self::new(shot.origin.position(), direction * speed + inherited)
     }
 }
 
 /// A direction that is uniform over the solid angle of the cone round `axis`.
+/// `half_sine` is the sine of half the angle from the axis to its edge.
 fn scatter(axis: DVec3, half_sine: f64, seed: u64) -> DVec3 {
     let [radial, around] = [seed >> 32, seed & 0xffff_ffff].map(|bits| bits as f64 / (1_u64 << 32) as f64);
+    // One minus the cosine of the angle from the axis. A cap's area grows evenly with it.
     let versine = 2.0 * radial * half_sine * half_sine;
     let sideways = (versine * (2.0 - versine)).sqrt();
     let (sine, cosine) = libm::sincos(std::f64::consts::TAU * around);

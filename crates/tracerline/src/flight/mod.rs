@@ -1,9 +1,11 @@
 //! A pellet's flight through air and cover: a pure function of its shot, shared by server and client.
 
 pub(crate) mod aids;
+pub(crate) mod aiming;
 pub(crate) mod chord;
 pub(crate) mod curve;
 pub(crate) mod drag;
+pub(crate) mod integrator;
 pub(crate) mod launch;
 pub(crate) mod probe;
 pub(crate) mod response;

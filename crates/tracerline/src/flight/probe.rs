@@ -13,50 +13,50 @@ const SAMPLES: u8 = 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Probe {
     /// The path inside beyond which the pellet has no energy left.
-    reach: f64,
+    max_depth: f64,
     stage: ProbeStage,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum ProbeStage {
     /// A ray back out through the entry shows whether this engine reports back faces.
-    Habit,
-    Forward {
-        sees_back_faces: bool,
-    },
+    BackFaceTest,
+    /// A ray on through the solid, to its far side or else to the next wall.
+    Forward { sees_back_faces: bool },
     /// Rays back towards the entry from ever deeper, until one starts in the open. They start before `next_wall`,
     /// so that its far side is not taken for this one's.
     Reverse {
+        /// From 1 to [`SAMPLES`].
         sample: u8,
         next_wall: Option<f64>,
     },
 }
 
+/// What a probe has learnt from its last ray.
 pub(crate) enum Finding {
+    /// It needs another ray.
     Undecided,
+    /// The solid goes on beyond where the pellet's energy ends.
     TooThick,
     /// The solid ends after `depth`, and the flight goes on from `resume`.
-    Exit {
-        depth: f64,
-        resume: f64,
-        material: Material,
-    },
+    Exit { depth: f64, resume: f64, material: Material },
 }
 
 impl Probe {
     /// `gap` is the open air between the solid and one that the pellet has just left.
-    pub fn new(reach: f64, gap: f64) -> Self {
+    pub fn new(max_depth: f64, gap: f64) -> Self {
         // The far side of a wall that touches this one would pass for a back face. Reverse rays suit every engine.
-        Self {
-            reach,
-            stage: if gap < 4.0 * SKIN { ProbeStage::Forward { sees_back_faces: false } } else { ProbeStage::Habit },
-        }
+        let touches_last = gap < 4.0 * SKIN;
+        let stage =
+            if touches_last { ProbeStage::Forward { sees_back_faces: false } } else { ProbeStage::BackFaceTest };
+        Self { max_depth, stage }
     }
 
+    /// The ray that it needs next.
     pub fn ray(&self, entry: DVec3, direction: DVec3) -> Ray {
         let (depth, heading, length) = match self.stage {
-            ProbeStage::Habit => (SKIN, -direction, 4.0 * SKIN),
-            ProbeStage::Forward { .. } => (SKIN, direction, self.reach),
+            ProbeStage::BackFaceTest => (SKIN, -direction, 4.0 * SKIN),
+            ProbeStage::Forward { .. } => (SKIN, direction, self.max_depth),
             ProbeStage::Reverse { sample, next_wall } => {
                 let depth = self.sample_depth(sample, next_wall);
                 (depth, -direction, depth - 0.5 * SKIN)
@@ -65,15 +65,17 @@ impl Probe {
         Ray { origin: (entry + direction * depth).into(), direction: heading.into(), length }
     }
 
+    /// Takes that ray's hit. `material` is the one that the pellet entered.
     pub fn answer(&mut self, hit: Option<RayHit>, direction: DVec3, material: Material) -> Finding {
         // A distance of 0 says only that the ray started inside a collider.
         let face = hit.filter(|hit| hit.distance > 0.0);
         let faces_away = |face: RayHit| DVec3::from(face.normal).dot(direction) > 0.0;
         match (self.stage, face) {
-            (ProbeStage::Habit, _) => self.stage = ProbeStage::Forward { sees_back_faces: face.is_some() },
+            (ProbeStage::BackFaceTest, _) => self.stage = ProbeStage::Forward { sees_back_faces: face.is_some() },
             (ProbeStage::Forward { sees_back_faces: true }, None) => return Finding::TooThick,
             (ProbeStage::Forward { sees_back_faces }, Some(face)) if sees_back_faces || faces_away(face) => {
                 let depth = SKIN + face.distance;
+                // A flight resumes just before another wall, so that it meets that one, and otherwise in the open.
                 let meets_another = face.material != material && !faces_away(face);
                 let resume = if meets_another { depth - 0.5 * SKIN } else { depth + 2.0 * SKIN };
                 return Finding::Exit { depth, resume, material };
@@ -88,8 +90,8 @@ impl Probe {
             }
             (ProbeStage::Reverse { sample: SAMPLES, next_wall }, None) => {
                 // With no gap before it, the next wall is where this one ends.
-                let touching = |depth: f64| Finding::Exit { depth, resume: depth - 0.5 * SKIN, material };
-                return next_wall.map_or(Finding::TooThick, touching);
+                let Some(depth) = next_wall else { return Finding::TooThick };
+                return Finding::Exit { depth, resume: depth - 0.5 * SKIN, material };
             }
             (ProbeStage::Reverse { sample, next_wall }, None) => {
                 self.stage = ProbeStage::Reverse { sample: sample + 1, next_wall }
@@ -100,7 +102,8 @@ impl Probe {
 
     /// The samples crowd towards the entry, where a gap between two walls matters most.
     fn sample_depth(&self, sample: u8, next_wall: Option<f64>) -> f64 {
+        debug_assert!((1..=SAMPLES).contains(&sample));
         let fraction = f64::from(sample) / f64::from(SAMPLES);
-        SKIN + next_wall.map_or(self.reach, |depth| (depth - 1.5 * SKIN).max(0.0)) * fraction * fraction
+        SKIN + next_wall.map_or(self.max_depth, |depth| (depth - 1.5 * SKIN).max(0.0)) * fraction * fraction
     }
 }

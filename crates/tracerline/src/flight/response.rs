@@ -22,6 +22,7 @@ pub(crate) struct Approach {
     /// The direction of the ray that found the contact.
     pub heading: DVec3,
     pub velocity: DVec3,
+    /// Metres flown up to the contact.
     pub path: f64,
     /// Metres of open air that are known to lie behind the contact.
     pub room: f64,
@@ -31,7 +32,8 @@ pub(crate) struct Approach {
 impl Approach {
     /// `leg_path` is the metres flown at the start of the leg.
     pub fn on(curve: &Curve, age: f64, wear: Wear, leg_path: f64) -> Self {
-        let (velocity, path) = (curve.velocity(age), curve.path_at(age));
+        let velocity = curve.velocity(age);
+        let path = curve.path_at(age);
         Self { heading: velocity.normalize_or(DVec3::X), velocity, path, room: 0.5 * (path - leg_path), wear }
     }
 
@@ -50,8 +52,10 @@ impl Approach {
     }
 
     /// Bounces off a surface that moves at `surface_velocity`, if the weapon and the angle allow it.
+    /// Returns whether it did, and has then set the outcome and the next leg of `contact`.
     pub fn bounce(&self, contact: &mut Contact, surface_velocity: DVec3, dynamics: Dynamics<'_>) -> bool {
         let Some(ricochet) = dynamics.entry.weapon.ricochet else { return false };
+        // Only the surface's motion along its normal carries the pellet.
         let carried = contact.normal * surface_velocity.dot(contact.normal);
         let relative = self.velocity - carried;
         let closing = (-relative.dot(contact.normal)).max(0.0);
@@ -67,12 +71,13 @@ impl Approach {
         let velocity = if resting { DVec3::ZERO } else { rebound + carried };
         let leg = Leg { age: contact.age, position: self.stand_off(contact), velocity, path: self.path, wear };
         contact.outcome = if resting { Outcome::Stopped } else { Outcome::Bounced };
-        contact.next = Some(leg).filter(|_| !(resting && dynamics.entry.is_instant()));
+        // An instant shot has no time to lie there.
+        contact.next = if resting && dynamics.entry.is_instant() { None } else { Some(leg) };
         true
     }
 
     /// The longest path inside `material` that the pellet has energy for, if it can enter it at all.
-    pub fn reach(&self, material: Material, dynamics: Dynamics<'_>) -> Option<f64> {
+    pub fn max_depth(&self, material: Material, dynamics: Dynamics<'_>) -> Option<f64> {
         let resistance = dynamics.entry.resistance(material)?.resistance;
         let budget = self.wear.energy * dynamics.entry.weapon.penetration;
         (self.wear.penetrations < MAX_PENETRATIONS).then(|| (budget / resistance).min(MAX_DEPTH))
@@ -82,6 +87,7 @@ impl Approach {
     pub fn cross_sheet(&self, contact: &mut Contact, thickness: f64, dynamics: Dynamics<'_>) {
         let steepness = self.steepness(contact).max(1e-6);
         self.cross(contact, thickness / steepness, CLEARANCE / steepness.max(0.05), dynamics);
+        // A sheet has no far side, so the next back face is not that of a solid behind it.
         if let Some(leg) = &mut contact.next {
             leg.wear.emerged = false;
         }
@@ -91,9 +97,11 @@ impl Approach {
     pub fn cross(&self, contact: &mut Contact, depth: f64, resume: f64, dynamics: Dynamics<'_>) {
         let Some(material) = dynamics.entry.resistance(contact.material) else { return };
         let energy = self.wear.energy - depth * material.resistance / dynamics.entry.weapon.penetration;
+        // Energy goes with the square of the speed.
         let slowing = if dynamics.entry.is_instant() { 1.0 } else { (energy.max(0.0) / self.wear.energy).sqrt() };
         let mean_speed = self.velocity.length() * 0.5 * (1.0 + slowing);
-        let (age, path) = (contact.age + resume / mean_speed, self.path + resume);
+        let age = contact.age + resume / mean_speed;
+        let path = self.path + resume;
         if energy > 1e-9 && age < dynamics.entry.weapon.lifetime && path < dynamics.entry.weapon.range {
             let wear = Wear { energy, penetrations: self.wear.penetrations + 1, emerged: true, ..self.wear };
             let position = contact.at + self.heading * resume;

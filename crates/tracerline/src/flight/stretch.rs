@@ -7,6 +7,7 @@ use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::response::CLEARANCE;
 use crate::geometry::level::{Bounds, Level, Ray, RayHit};
 
+/// The most that a chord's ray reaches beyond the chord, in metres.
 const LONGEST_OVERLAP: f64 = 0.05;
 
 /// A box outside which no ray of a flight can meet the level.
@@ -22,11 +23,12 @@ impl CoverBounds {
 
 /// Where a flight meets the level.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Meeting {
+pub(crate) struct SurfacePoint {
     pub age: f64,
     pub at: DVec3,
     /// Faces the pellet.
     pub normal: DVec3,
+    /// The ray met a back face.
     pub from_behind: bool,
 }
 
@@ -34,7 +36,9 @@ pub(crate) struct Meeting {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stretch {
     pub chord: Chord,
+    /// The chord's unit direction. One with no length keeps that of the chord before.
     pub heading: DVec3,
+    /// The chord's.
     length: f64,
     /// The arc is cut into so many chords of this many seconds, the same on every machine.
     chords: u32,
@@ -53,29 +57,32 @@ impl Stretch {
         let chord = Chord { start: age, end: age, from, to: from };
         let mut stretch =
             Self { chord, heading: DVec3::X, length: 0.0, chords: 1, step: 0.0, index: 0, reaimed: false };
-        stretch.cut(curve);
+        stretch.start_arc(curve);
         stretch.go_on(curve);
         stretch
     }
 
-    /// Takes up the next arc.
+    /// Takes up the next arc, and plans its cuts.
     #[inline(always)]
-    pub fn cut(&mut self, curve: &Curve) {
+    pub fn start_arc(&mut self, curve: &Curve) {
         let seconds = curve.end - curve.start;
         self.chords = curve.chords_in(seconds);
-        (self.step, self.index) = (seconds / f64::from(self.chords), 0);
+        self.step = seconds / f64::from(self.chords);
+        self.index = 0;
     }
 
     /// Goes on to the next chord.
     #[inline(always)]
     pub fn go_on(&mut self, curve: &Curve) {
-        (self.chord.start, self.chord.from, self.reaimed) = (self.chord.end, self.chord.to, false);
-        let cut = |index: u32| curve.start + self.step * f64::from(index);
-        if self.chord.start != cut(self.index) {
+        self.chord.start = self.chord.end;
+        self.chord.from = self.chord.to;
+        self.reaimed = false;
+        // A chord that was resumed or aimed again starts between two cuts, and goes to the next one.
+        if self.chord.start != self.age_of_cut(curve, self.index) {
             self.index = ((self.chord.start - curve.start) / self.step + 1e-6) as u32;
         }
         self.index += 1;
-        self.aim(curve, if self.index < self.chords { cut(self.index) } else { curve.end });
+        self.aim(curve, if self.index < self.chords { self.age_of_cut(curve, self.index) } else { curve.end });
     }
 
     /// Whether it is long enough to need a ray.
@@ -91,7 +98,8 @@ impl Stretch {
         let (min, max) = (DVec3::from(bounds.min), DVec3::from(bounds.max));
         let outside = ((from.cmpgt(max) & to.cmpgt(max)) | (from.cmplt(min) & to.cmplt(min))).any();
         if outside && curve.misses(start, curve.end, bounds) {
-            (self.chord.end, self.chord.to) = (curve.end, curve.position(curve.end));
+            self.chord.end = curve.end;
+            self.chord.to = curve.position(curve.end);
         }
         outside
     }
@@ -106,7 +114,7 @@ impl Stretch {
 
     /// Takes its ray's hit. `None` if the chord has been aimed again, and needs another ray.
     #[inline]
-    pub fn meet(&mut self, hit: &RayHit, curve: &Curve, dynamics: Dynamics<'_>) -> Option<Meeting> {
+    pub fn meet(&mut self, hit: &RayHit, curve: &Curve, dynamics: Dynamics<'_>) -> Option<SurfacePoint> {
         let Chord { start, end, from, .. } = self.chord;
         let from_behind = DVec3::from(hit.normal).dot(self.heading) > 0.0;
         let normal = DVec3::from(hit.normal) * if from_behind { -1.0 } else { 1.0 };
@@ -124,12 +132,19 @@ impl Stretch {
             }
             age = exact;
         }
-        Some(Meeting { age, at, normal, from_behind })
+        Some(SurfacePoint { age, at, normal, from_behind })
     }
 
     #[inline(always)]
+    fn age_of_cut(&self, curve: &Curve, index: u32) -> f64 {
+        curve.start + self.step * f64::from(index)
+    }
+
+    /// Ends the chord on the curve, at the age `end`.
+    #[inline(always)]
     fn aim(&mut self, curve: &Curve, end: f64) {
-        (self.chord.end, self.chord.to) = (end, curve.position(end));
+        self.chord.end = end;
+        self.chord.to = curve.position(end);
         let span = self.chord.to - self.chord.from;
         self.length = span.length();
         if self.has_length() {

@@ -7,7 +7,7 @@ use crate::flight::chord::Chord;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::probe::{Finding, Probe};
 use crate::flight::response::{Approach, CLEARANCE};
-use crate::flight::stretch::{CoverBounds, Meeting, Stretch};
+use crate::flight::stretch::{CoverBounds, Stretch, SurfacePoint};
 use crate::geometry::level::{Ray, RayHit};
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::{Leg, Wear};
@@ -19,21 +19,30 @@ const THICKEST_BACKING: f64 = 2.0;
 pub(crate) enum NextTrace<'a> {
     /// Not known until the level has answered this.
     Ray(Ray),
+    /// Open air.
     Open,
+    /// Cover, with what the pellet does there.
     Contact(&'a Contact),
 }
 
+/// How much is known of the current chord.
 #[derive(Clone, Copy, Debug)]
 enum Phase {
+    /// Its ray has not been answered.
     Untraced,
+    /// It ends at a solid that the pellet may pierce, whose far side is being looked for.
     Probing(Contact, Probe),
+    /// It meets nothing.
     Clear,
+    /// It ends at cover, and the outcome there is settled.
     Blocked(Contact),
 }
 
+/// One leg of a pellet, traced as far as its current chord.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flight {
     pub curve: Curve,
+    /// A chord of `curve`. Once it has met cover, it ends there.
     stretch: Stretch,
     pub wear: Wear,
     /// Metres flown at the start of the leg.
@@ -54,9 +63,13 @@ impl Flight {
         Self { curve: *curve, stretch, wear, leg_path, phase }
     }
 
+    /// As [`Self::resume`], without the copy of a whole flight.
     #[inline(always)]
     pub fn resume_in_place(&mut self, curve: &Curve, wear: Wear, leg_path: f64, age: f64) {
-        (self.curve, self.stretch, self.wear, self.leg_path) = (*curve, Stretch::new(curve, age), wear, leg_path);
+        self.stretch = Stretch::new(curve, age);
+        self.curve = *curve;
+        self.wear = wear;
+        self.leg_path = leg_path;
         self.start_chord();
     }
 
@@ -109,13 +122,13 @@ impl Flight {
             }
             self.curve.reach(self.curve.end, dynamics);
             self.wear.emerged = false;
-            self.stretch.cut(&self.curve);
+            self.stretch.start_arc(&self.curve);
         }
         self.next_chord_of_arc();
         true
     }
 
-    /// The arc must have one more.
+    /// As [`Self::next_chord`], where the arc is known to have one more.
     #[inline(always)]
     pub fn next_chord_of_arc(&mut self) {
         self.stretch.go_on(&self.curve);
@@ -140,34 +153,40 @@ impl Flight {
 
     #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
-        let Some(Meeting { age, at, normal, from_behind }) = self.stretch.meet(&hit, &self.curve, dynamics) else {
+        let Some(SurfacePoint { age, at, normal, from_behind }) = self.stretch.meet(&hit, &self.curve, dynamics) else {
             return self.start_chord();
         };
         let Chord { start, from, .. } = self.stretch.chord;
-        let (material, surface) = (hit.material, hit.surface);
+        let RayHit { material, surface, distance, .. } = hit;
         let mut contact =
             Contact { age, at, normal, material, surface, mover: None, outcome: Outcome::Stopped, next: None };
-        let thickness = dynamics.entry.resistance(material).and_then(|material| material.thickness);
-        let just_emerged = self.wear.emerged && start == self.curve.start && hit.distance < THICKEST_BACKING;
+        let resistance = dynamics.entry.resistance(material);
+        let thickness = resistance.and_then(|resistance| resistance.thickness);
+        let just_emerged = self.wear.emerged && start == self.curve.start && distance < THICKEST_BACKING;
+        // The ray met the far side of a solid, so the pellet has been in that since the chord began.
         let inside = from_behind && just_emerged && thickness.is_none();
         if inside {
-            (contact.age, contact.at) = (start, from);
+            contact.age = start;
+            contact.at = from;
         }
-        (self.stretch.chord.end, self.stretch.chord.to) = (contact.age, contact.at);
-        if dynamics.entry.weapon.ricochet.is_none() && dynamics.entry.resistance(material).is_none() {
+        self.stretch.chord.end = contact.age;
+        self.stretch.chord.to = contact.at;
+        // Most weapons can only stop, and need no approach worked out.
+        if dynamics.entry.weapon.ricochet.is_none() && resistance.is_none() {
             self.phase = Phase::Blocked(contact);
             return;
         }
 
         let approach = self.approach(&contact);
-        let bounced = !inside && hit.distance > 0.0 && approach.bounce(&mut contact, DVec3::ZERO, dynamics);
-        match (approach.reach(material, dynamics).filter(|_| !bounced), thickness) {
-            (None, _) => {}
-            (Some(_), Some(thickness)) => approach.cross_sheet(&mut contact, thickness, dynamics),
-            (Some(_), None) if inside => approach.cross(&mut contact, hit.distance, hit.distance + CLEARANCE, dynamics),
-            (Some(reach), None) => {
-                let gap = if just_emerged { hit.distance } else { f64::INFINITY };
-                self.phase = Phase::Probing(contact, Probe::new(reach, gap));
+        let bounced = !inside && distance > 0.0 && approach.bounce(&mut contact, DVec3::ZERO, dynamics);
+        if !bounced && let Some(max_depth) = approach.max_depth(material, dynamics) {
+            if let Some(thickness) = thickness {
+                approach.cross_sheet(&mut contact, thickness, dynamics);
+            } else if inside {
+                approach.cross(&mut contact, distance, distance + CLEARANCE, dynamics);
+            } else {
+                let gap = if just_emerged { distance } else { f64::INFINITY };
+                self.phase = Phase::Probing(contact, Probe::new(max_depth, gap));
                 return;
             }
         }
@@ -180,13 +199,13 @@ impl Flight {
         if let Finding::Exit { depth, resume, material } = finding {
             // A far side of another material may be that of a backing wall that the rays could not tell apart.
             let approach = self.approach(&contact);
-            if approach.reach(material, dynamics).is_some_and(|reach| depth <= reach) {
+            if approach.max_depth(material, dynamics).is_some_and(|max_depth| depth <= max_depth) {
                 approach.cross(&mut contact, depth, resume, dynamics);
             }
         }
         self.phase = match finding {
             Finding::Undecided => Phase::Probing(contact, probe),
-            _ => Phase::Blocked(contact),
+            Finding::TooThick | Finding::Exit { .. } => Phase::Blocked(contact),
         };
     }
 

@@ -1,4 +1,4 @@
-//! A pellet meeting cover.
+//! Where a pellet meets cover, and what becomes of it.
 
 use glam::DVec3;
 
@@ -20,14 +20,17 @@ pub enum Outcome {
 /// A pellet meeting cover.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
+    /// Seconds since the shot's time.
     pub age: f64,
     pub at: DVec3,
-    /// Faces the pellet.
+    /// A unit vector that faces the pellet.
     pub normal: DVec3,
     pub material: Material,
+    /// The game's id for the piece of level; 0 on a mover.
     pub surface: u64,
+    /// `None` on the level.
     pub mover: Option<ActorId>,
     pub outcome: Outcome,
-    /// `None` where the flight ends.
+    /// `None` where the flight ends. A pellet that has stopped has one only if it rests there.
     pub next: Option<Leg>,
 }

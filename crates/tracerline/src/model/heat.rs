@@ -2,8 +2,10 @@
 
 use crate::model::weapon::definition::Weapon;
 
+/// One shooter's heat on one weapon.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Barrel {
+    /// Degrees of spread, as they were just after `last_shot`. At most the weapon's `heat.max`.
     heat: f64,
     last_shot: f64,
 }
@@ -16,16 +18,17 @@ impl Barrel {
         weapon.spread + self.heat_at(weapon, time)
     }
 
+    /// Heats it by one shot.
     pub fn fire(&mut self, weapon: &Weapon, time: f64) {
         if let Some(heat) = weapon.heat {
-            *self = Self { heat: (self.heat_at(weapon, time) + heat.per_shot).min(heat.max), last_shot: time };
+            self.heat = (self.heat_at(weapon, time) + heat.per_shot).min(heat.max);
+            self.last_shot = time;
         }
     }
 
     fn heat_at(&self, weapon: &Weapon, time: f64) -> f64 {
-        weapon.heat.map_or(0.0, |heat| {
-            let cooled_for = (time - self.last_shot - heat.delay).max(0.0);
-            (self.heat - heat.cooling * cooled_for).max(0.0)
-        })
+        let Some(heat) = weapon.heat else { return 0.0 };
+        let cooled_for = (time - self.last_shot - heat.delay).max(0.0);
+        (self.heat - heat.cooling * cooled_for).max(0.0)
     }
 }

@@ -13,8 +13,8 @@ use crate::model::shot::{Shot, ShotOptions};
 use crate::model::weapon::entry::WeaponEntry;
 use crate::model::weapon::table::Weapons;
 
-/// Forgives the rounding in a sum of frame times.
-const EARLY: f64 = 1e-6;
+/// A shot may be this many seconds early, which forgives the rounding in a sum of frame times.
+const RATE_TOLERANCE: f64 = 1e-6;
 
 /// A shooter's aim at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl Fire {
     fn check(&self, entry: &WeaponEntry) -> Result<AimSample, Error> {
         limits::within("the spread scale", self.spread_scale, 0.0, 1e6)?;
         if let Some(speed) = self.speed {
-            limits::within("the shot's speed", speed, entry.weapon.min_speed.unwrap_or(entry.speed), entry.speed)?;
+            limits::within("the shot's speed", speed, entry.min_speed(), entry.speed)?;
         }
         Ok(AimSample {
             time: limits::time("the shot's time", self.time)?,
@@ -83,7 +83,8 @@ struct AimSample {
 }
 
 impl AimSample {
-    fn towards(&self, next: &Self, time: f64) -> Self {
+    /// The aim at a time between this one and `next`.
+    fn interpolate(&self, next: &Self, time: f64) -> Self {
         let fraction = if time < next.time { (time - self.time) / (next.time - self.time) } else { 1.0 };
         Self {
             time,
@@ -94,12 +95,21 @@ impl AimSample {
     }
 }
 
+/// A trigger, as the last call of [`Shooter::trigger`] left it.
+#[derive(Clone, Copy, Debug)]
+enum Trigger {
+    Released,
+    Held(AimSample),
+}
+
+/// One shooter's state on one weapon.
 #[derive(Clone, Copy, Debug)]
 struct Gun {
     weapon: WeaponId,
+    /// The earliest time of its next shot.
     ready_at: f64,
     barrel: Barrel,
-    held: Option<AimSample>,
+    trigger: Trigger,
 }
 
 /// One actor's trigger finger: it numbers the shots, and keeps each weapon's rate and heat.
@@ -123,6 +133,7 @@ struct Gun {
 #[derive(Clone, Debug)]
 pub struct Shooter {
     next: ShotId,
+    /// One for each weapon that it has used.
     guns: Vec<Gun>,
 }
 
@@ -150,9 +161,9 @@ impl Shooter {
     /// Pulls the trigger once. A pull that comes too early fires nothing.
     pub fn fire(&mut self, weapons: &Weapons, fire: &Fire) -> Result<Option<Shot>, Error> {
         let entry = weapons.entry(fire.weapon)?;
-        let pose = fire.check(entry)?;
-        let ready = fire.ignore_rate || pose.time + EARLY >= self.ready_at(fire.weapon);
-        Ok(ready.then(|| self.shoot(entry, fire, pose)))
+        let aim = fire.check(entry)?;
+        let ready = fire.ignore_rate || aim.time + RATE_TOLERANCE >= self.ready_at(fire.weapon);
+        Ok(ready.then(|| self.shoot(entry, fire, aim)))
     }
 
     /// Automatic fire. Call it every frame with the state of the trigger.
@@ -169,6 +180,7 @@ impl Shooter {
         self.trigger_at_most(usize::MAX, weapons, down, fire, fired)
     }
 
+    /// As [`Self::trigger`], for a caller that has room for only so many shots.
     pub(crate) fn trigger_at_most(
         &mut self,
         most: usize,
@@ -179,15 +191,20 @@ impl Shooter {
     ) -> Result<usize, Error> {
         let entry = weapons.entry(fire.weapon)?;
         let now = fire.check(entry)?;
-        let held = std::mem::replace(&mut self.gun(fire.weapon).held, down.then_some(now));
-        let before = held.filter(|held| (0.0..=LONGEST_FRAME).contains(&(now.time - held.time))).unwrap_or(now);
+        let gun = self.gun(fire.weapon);
+        // A fresh pull owes no shots for the time before it, and neither does one after a stall or a jump back.
+        let before = match gun.trigger {
+            Trigger::Held(last) if (0.0..=LONGEST_FRAME).contains(&(now.time - last.time)) => last,
+            Trigger::Held(_) | Trigger::Released => now,
+        };
+        gun.trigger = if down { Trigger::Held(now) } else { Trigger::Released };
         let mut count = 0;
         while down && count < most {
             let due = self.ready_at(fire.weapon).max(before.time);
-            if due > now.time + EARLY {
+            if due > now.time + RATE_TOLERANCE {
                 break;
             }
-            fired(self.shoot(entry, fire, before.towards(&now, due)));
+            fired(self.shoot(entry, fire, before.interpolate(&now, due)));
             count += 1;
         }
         Ok(count)
@@ -195,33 +212,45 @@ impl Shooter {
 
     /// After a jump in time, held triggers start afresh.
     pub(crate) fn forget_held_triggers(&mut self) {
-        self.guns.iter_mut().for_each(|gun| gun.held = None);
+        for gun in &mut self.guns {
+            gun.trigger = Trigger::Released;
+        }
     }
 
-    fn shoot(&mut self, entry: &WeaponEntry, fire: &Fire, pose: AimSample) -> Shot {
+    fn shoot(&mut self, entry: &WeaponEntry, fire: &Fire, aim: AimSample) -> Shot {
         let weapon = &entry.weapon;
-        let timestamp = quantise::timestamp_of(pose.time);
+        let timestamp = quantise::timestamp_of(aim.time);
         let gun = self.gun(fire.weapon);
-        let spread = gun.barrel.spread(weapon, quantise::time_of(timestamp)) * fire.spread_scale;
-        gun.barrel.fire(weapon, quantise::time_of(timestamp));
-        gun.ready_at = pose.time.max(if fire.ignore_rate { pose.time } else { gun.ready_at }) + weapon.interval();
+        // Heat goes by the rounded time, which is all that the server's check has.
+        let sent_time = quantise::time_of(timestamp);
+        let spread = gun.barrel.spread(weapon, sent_time) * fire.spread_scale;
+        gun.barrel.fire(weapon, sent_time);
+        // A shot that was forgiven for being early does not bring the next one forward.
+        let interval_start = if fire.ignore_rate { aim.time } else { aim.time.max(gun.ready_at) };
+        gun.ready_at = interval_start + weapon.interval();
         let options = ShotOptions {
             style: fire.style,
             spread: quantise::spread_steps(spread, weapon.spread),
             speed: fire.speed.filter(|&speed| speed < entry.speed).map(quantise::speed_steps),
-            velocity: if weapon.inherit_velocity > 0.0 { quantise::velocity_steps(pose.velocity) } else { [0; 3] },
+            velocity: if weapon.inherit_velocity > 0.0 { quantise::velocity_steps(aim.velocity) } else { [0; 3] },
         };
         let id = self.next;
         self.next.number = id.number.wrapping_add(1);
-        let (origin, aim) = (Point::nearest(pose.origin), Aim::nearest(pose.direction));
-        Shot { id, weapon: fire.weapon, timestamp, origin, aim, options }
+        let origin = Point::nearest(aim.origin);
+        Shot { id, weapon: fire.weapon, timestamp, origin, aim: Aim::nearest(aim.direction), options }
     }
 
+    /// Adds one at a weapon's first use.
     fn gun(&mut self, weapon: WeaponId) -> &mut Gun {
-        let index = self.guns.iter().position(|gun| gun.weapon == weapon).unwrap_or_else(|| {
-            self.guns.push(Gun { weapon, ready_at: f64::NEG_INFINITY, barrel: Barrel::COLD, held: None });
-            self.guns.len() - 1
-        });
+        let index = self.guns.iter().position(|gun| gun.weapon == weapon).unwrap_or(self.guns.len());
+        if index == self.guns.len() {
+            self.guns.push(Gun {
+                weapon,
+                ready_at: f64::NEG_INFINITY,
+                barrel: Barrel::COLD,
+                trigger: Trigger::Released,
+            });
+        }
         &mut self.guns[index]
     }
 }

@@ -44,7 +44,7 @@ impl Approach {
             next: None,
         };
         let bounced = self.bounce(&mut contact, cover.velocity, dynamics);
-        if !bounced && self.reach(cover.material, dynamics).is_some() {
+        if !bounced && self.max_depth(cover.material, dynamics).is_some() {
             self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
         }
         Some(contact)

@@ -108,10 +108,12 @@ impl Weapon {
 
     /// One pellet's damage after `path` metres, before zones, cover and ricochets.
     pub fn damage_at(&self, path: f64) -> f64 {
-        let next = self.falloff.partition_point(|point| point[0] <= path);
+        let next = self.falloff.partition_point(|&[from_path, _]| from_path <= path);
         let multiplier = match (self.falloff[..next].last(), self.falloff.get(next)) {
-            (Some(near), Some(far)) => near[1] + (far[1] - near[1]) * (path - near[0]) / (far[0] - near[0]),
-            (Some(only), None) | (None, Some(only)) => only[1],
+            (Some(&[near_path, near]), Some(&[far_path, far])) => {
+                near + (far - near) * (path - near_path) / (far_path - near_path)
+            }
+            (Some(&[_, only]), None) | (None, Some(&[_, only])) => only,
             (None, None) => 1.0,
         };
         self.damage * multiplier

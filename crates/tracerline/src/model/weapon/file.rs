@@ -45,7 +45,8 @@ impl Weapons {
             let resistance = node.optional("resistance", Node::number)?;
             let thickness = node.optional("thickness", Node::number)?;
             let material = Resistance { resistance: resistance.unwrap_or(0.0), thickness };
-            validate::resistance(&material).map_err(|(key, cause)| node.error_at(&key, cause))?;
+            validate::resistance(&material).map_err(|invalid| node.error_at(&invalid.key, invalid.cause))?;
+            // A material with no resistance stops every bullet, even if an earlier file gave it one.
             match resistance {
                 Some(_) => materials.insert(name.into(), material),
                 None => materials.remove(name),
@@ -59,6 +60,7 @@ impl Weapons {
     pub fn read_weapons(&mut self, root: &Node<'_>, materials: &BTreeMap<String, Resistance>) -> Result<(), FileError> {
         for (name, node) in root.optional("weapon", Node::entries)?.unwrap_or_default() {
             let mut weapon = read_weapon(name, &node)?;
+            // Other weapons leave them out, so that a change to a material keeps their fingerprints.
             if weapon.penetration > 0.0 {
                 weapon.materials.clone_from(materials);
             }

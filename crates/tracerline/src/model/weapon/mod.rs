@@ -4,5 +4,6 @@ pub(crate) mod definition;
 pub(crate) mod entry;
 #[cfg(feature = "toml")]
 pub(crate) mod file;
+pub(crate) mod fingerprint;
 pub(crate) mod table;
 pub(crate) mod validate;

@@ -16,7 +16,9 @@ pub(crate) const MAX_WEAPONS: usize = 4096;
 /// entries by fingerprint, so their tables need not be in the same order.
 #[derive(Clone, Debug, Default)]
 pub struct Weapons {
+    /// By id. No two have the same fingerprint. Clones of the table share them.
     entries: Vec<Arc<WeaponEntry>>,
+    /// By name, the entry that was last added.
     newest: BTreeMap<String, WeaponId>,
 }
 
@@ -78,7 +80,10 @@ impl Weapons {
 
     #[inline]
     pub(crate) fn entry(&self, id: WeaponId) -> Result<&WeaponEntry, Error> {
-        self.entries.get(usize::from(id.0)).map_or_else(|| Err(Error::UnknownWeapon(id)), |entry| Ok(&**entry))
+        match self.entries.get(usize::from(id.0)) {
+            Some(entry) => Ok(entry),
+            None => Err(Error::UnknownWeapon(id)),
+        }
     }
 
     /// For an id that has already been checked against this table.

@@ -12,20 +12,24 @@ const MAX_RANGE: f64 = 100_000.0;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_ENTRIES: usize = 1024;
 
-/// The path of the key at fault, and what is wrong with it.
-pub(crate) type Fault = (Vec<String>, String);
+/// What is wrong with a definition.
+pub(crate) struct InvalidKey {
+    /// The path of the key at fault, such as `["ricochet", "angle"]`.
+    pub key: Vec<String>,
+    pub cause: String,
+}
 
 pub(crate) fn weapon(weapon: &Weapon) -> Result<(), Error> {
     let checked = firing(weapon).and_then(|()| flight(weapon)).and_then(|()| damage(weapon));
-    checked.map_err(|(key, cause)| Error::InvalidWeapon { weapon: weapon.name.clone(), key, cause })
+    checked.map_err(|InvalidKey { key, cause }| Error::InvalidWeapon { weapon: weapon.name.clone(), key, cause })
 }
 
-pub(crate) fn resistance(material: &Resistance) -> Result<(), Fault> {
+pub(crate) fn resistance(material: &Resistance) -> Result<(), InvalidKey> {
     number(&["resistance"], material.resistance, 0.0, MAX_MULTIPLIER)?;
     material.thickness.map_or(Ok(()), |thickness| number(&["thickness"], thickness, 0.0, 100.0))
 }
 
-fn firing(weapon: &Weapon) -> Result<(), Fault> {
+fn firing(weapon: &Weapon) -> Result<(), InvalidKey> {
     if weapon.name.is_empty() || weapon.name.len() > MAX_NAME_BYTES {
         return fault(&["name"], format!("must be 1 to {MAX_NAME_BYTES} bytes long"));
     }
@@ -44,7 +48,7 @@ fn firing(weapon: &Weapon) -> Result<(), Fault> {
     entries("styles", weapon.styles.values().map(|cues| cues.len().max(1)).sum())
 }
 
-fn flight(weapon: &Weapon) -> Result<(), Fault> {
+fn flight(weapon: &Weapon) -> Result<(), InvalidKey> {
     number(&["range"], weapon.range, 0.001, MAX_RANGE)?;
     number(&["lifetime"], weapon.lifetime, 0.001, 600.0)?;
     number(&["gravity_scale"], weapon.gravity_scale, -100.0, 100.0)?;
@@ -78,12 +82,12 @@ fn flight(weapon: &Weapon) -> Result<(), Fault> {
     }
     number(&["penetration"], weapon.penetration, 0.0, 1000.0)?;
     for (name, material) in &weapon.materials {
-        resistance(material).or_else(|(key, cause)| fault(&["materials", name, &key.join(".")], cause))?;
+        resistance(material).or_else(|InvalidKey { key, cause }| fault(&["materials", name, &key.join(".")], cause))?;
     }
     entries("materials", weapon.materials.len())
 }
 
-fn damage(weapon: &Weapon) -> Result<(), Fault> {
+fn damage(weapon: &Weapon) -> Result<(), InvalidKey> {
     number(&["damage"], weapon.damage, 0.0, MAX_DAMAGE)?;
     number(&["radius"], weapon.radius, 0.0, 100.0)?;
     number(&["pierce"], weapon.pierce.into(), 0.0, 200.0)?;
@@ -106,7 +110,7 @@ fn damage(weapon: &Weapon) -> Result<(), Fault> {
     Ok(())
 }
 
-fn number(key: &[&str], value: f64, min: f64, max: f64) -> Result<(), Fault> {
+fn number(key: &[&str], value: f64, min: f64, max: f64) -> Result<(), InvalidKey> {
     if value >= min && value <= max {
         Ok(())
     } else {
@@ -114,7 +118,7 @@ fn number(key: &[&str], value: f64, min: f64, max: f64) -> Result<(), Fault> {
     }
 }
 
-fn entries(key: &str, count: usize) -> Result<(), Fault> {
+fn entries(key: &str, count: usize) -> Result<(), InvalidKey> {
     if count <= MAX_ENTRIES {
         Ok(())
     } else {
@@ -122,6 +126,6 @@ fn entries(key: &str, count: usize) -> Result<(), Fault> {
     }
 }
 
-fn fault(key: &[&str], cause: String) -> Result<(), Fault> {
-    Err((key.iter().map(ToString::to_string).collect(), cause))
+fn fault(key: &[&str], cause: String) -> Result<(), InvalidKey> {
+    Err(InvalidKey { key: key.iter().map(ToString::to_string).collect(), cause })
 }
