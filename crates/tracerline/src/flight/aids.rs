@@ -135,7 +135,7 @@ impl<'a> Ballistics<'a> {
             if curve.last {
                 return Ok(None);
             }
-            curve.reach(curve.end, self.dynamics());
+            curve.advance_to(curve.end, self.dynamics());
         }
     }
 

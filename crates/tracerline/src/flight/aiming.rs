@@ -115,7 +115,7 @@ impl Intercept<'_> {
     /// Whether the weapon's range and lifetime allow the whole flight.
     fn lasts(&self, aim: DVec3) -> bool {
         let mut curve = Curve::new(&self.launch(aim.normalize()), self.dynamics);
-        curve.reach(aim.length(), self.dynamics);
+        curve.advance_to(aim.length(), self.dynamics);
         curve.end >= aim.length()
     }
 

@@ -37,7 +37,7 @@ pub(crate) struct Curve {
     /// The range or the lifetime runs out at its end.
     pub last: bool,
     /// Its greatest acceleration.
-    pub bend: f64,
+    pub max_acceleration: f64,
     /// Metres flown at its start.
     path: f64,
     /// The position's polynomial in the time since `start`, lowest power first.
@@ -58,6 +58,7 @@ impl Curve {
             curve.end = age;
             curve.last = true;
         }
+        debug_assert!(curve.start <= curve.end);
         curve
     }
 
@@ -67,7 +68,7 @@ impl Curve {
         debug_assert!(dynamics.entry.weapon.drag.is_none());
         let fall = dynamics.gravity() * 0.5;
         let terms = [leg.position, leg.velocity, fall, DVec3::ZERO];
-        Self { start: leg.age, end, last: true, bend: 2.0 * fall.length(), path: leg.path, terms }
+        Self { start: leg.age, end, last: true, max_acceleration: 2.0 * fall.length(), path: leg.path, terms }
     }
 
     /// Where a leg would be at `age`, if the weapon had no range and no lifetime.
@@ -81,7 +82,7 @@ impl Curve {
 
     /// Moves on to the arc that holds `age`, or to the last.
     #[inline]
-    pub fn reach(&mut self, age: f64, dynamics: Dynamics<'_>) {
+    pub fn advance_to(&mut self, age: f64, dynamics: Dynamics<'_>) {
         while age >= self.end && !self.last {
             self.next_arc(dynamics);
         }
@@ -119,7 +120,7 @@ impl Curve {
 
     /// How far it can stray, within this many seconds, from the parabola that it follows at any one age.
     #[inline]
-    pub fn stray(&self, seconds: f64) -> f64 {
+    pub fn parabola_error(&self, seconds: f64) -> f64 {
         self.terms[3].abs().element_sum() * seconds * seconds * seconds
     }
 
@@ -128,7 +129,11 @@ impl Curve {
     pub fn chords_in(&self, seconds: f64) -> u32 {
         // A chord of t seconds lies at most a t² / 8 from a curve whose acceleration is a.
         let limit = 8.0 * CHORD_ERROR;
-        if self.bend * seconds * seconds <= limit { 1 } else { (seconds * (self.bend / limit).sqrt()) as u32 + 1 }
+        if self.max_acceleration * seconds * seconds <= limit {
+            1
+        } else {
+            (seconds * (self.max_acceleration / limit).sqrt()) as u32 + 1
+        }
     }
 
     #[inline]
@@ -225,7 +230,7 @@ impl Curve {
         let squared_speed = self.terms[1].length_squared();
         let seconds = self.end - self.start;
         // Most arcs fall short even if all their acceleration adds to their speed, which takes no root to see.
-        let spare = path - self.path - 0.5 * self.bend * seconds * seconds;
+        let spare = path - self.path - 0.5 * self.max_acceleration * seconds * seconds;
         if spare > 0.0 && squared_speed * seconds * seconds < spare * spare {
             return None;
         }
@@ -269,8 +274,8 @@ impl Curve {
         let terms = [leg.position, linear, square, cube];
         // A cubic's acceleration changes in a straight line, so it is greatest at one end.
         let at_end = if cube == DVec3::ZERO { 0.0 } else { (square + cube * (3.0 * seconds)).length_squared() };
-        let bend = 2.0 * at_end.max(square.length_squared()).sqrt();
-        Self { start: leg.age, end: leg.age + seconds, last: false, bend, path: leg.path, terms }
+        let max_acceleration = 2.0 * at_end.max(square.length_squared()).sqrt();
+        Self { start: leg.age, end: leg.age + seconds, last: false, max_acceleration, path: leg.path, terms }
     }
 }
 
@@ -315,7 +320,7 @@ mod tests {
                 (position, velocity) = (position + midway * step, velocity + acceleration(midway) * step);
                 if index % 1000 == 0 {
                     let age = f64::from(index) * step;
-                    curve.reach(age, dynamics);
+                    curve.advance_to(age, dynamics);
                     let errors = [
                         (curve.position(age) - position) / position,
                         (curve.velocity(age) - velocity) / velocity.length(),

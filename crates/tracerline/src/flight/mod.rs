@@ -3,11 +3,12 @@
 pub(crate) mod aids;
 pub(crate) mod aiming;
 pub(crate) mod chord;
+pub(crate) mod chord_walker;
+pub(crate) mod cover_bounds;
 pub(crate) mod curve;
 pub(crate) mod drag;
 pub(crate) mod integrator;
 pub(crate) mod launch;
 pub(crate) mod probe;
 pub(crate) mod response;
-pub(crate) mod stretch;
 pub(crate) mod tracing;

@@ -95,6 +95,7 @@ impl Approach {
 
     /// Pays for `depth` metres inside the cover and goes on from `resume` metres beyond the entry, if the energy lasts.
     pub fn cross(&self, contact: &mut Contact, depth: f64, resume: f64, dynamics: Dynamics<'_>) {
+        debug_assert!(self.wear.penetrations < MAX_PENETRATIONS, "`max_depth` comes first");
         let Some(material) = dynamics.entry.resistance(contact.material) else { return };
         let energy = self.wear.energy - depth * material.resistance / dynamics.entry.weapon.penetration;
         // Energy goes with the square of the speed.

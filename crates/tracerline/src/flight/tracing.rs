@@ -4,10 +4,11 @@
 use glam::DVec3;
 
 use crate::flight::chord::Chord;
+use crate::flight::chord_walker::{ChordWalker, SurfacePoint};
+use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::probe::{Finding, Probe};
 use crate::flight::response::{Approach, CLEARANCE};
-use crate::flight::stretch::{CoverBounds, Stretch, SurfacePoint};
 use crate::geometry::level::{Ray, RayHit};
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::{Leg, Wear};
@@ -43,7 +44,7 @@ enum Phase {
 pub(crate) struct Flight {
     pub curve: Curve,
     /// A chord of `curve`. Once it has met cover, it ends there.
-    stretch: Stretch,
+    walker: ChordWalker,
     pub wear: Wear,
     /// Metres flown at the start of the leg.
     leg_path: f64,
@@ -58,15 +59,15 @@ impl Flight {
     /// Takes up an arc at `age`.
     #[inline(always)]
     pub fn resume(curve: &Curve, wear: Wear, leg_path: f64, age: f64) -> Self {
-        let stretch = Stretch::new(curve, age);
-        let phase = if stretch.has_length() { Phase::Untraced } else { Phase::Clear };
-        Self { curve: *curve, stretch, wear, leg_path, phase }
+        let walker = ChordWalker::new(curve, age);
+        let phase = if walker.has_length() { Phase::Untraced } else { Phase::Clear };
+        Self { curve: *curve, walker, wear, leg_path, phase }
     }
 
     /// As [`Self::resume`], without the copy of a whole flight.
     #[inline(always)]
     pub fn resume_in_place(&mut self, curve: &Curve, wear: Wear, leg_path: f64, age: f64) {
-        self.stretch = Stretch::new(curve, age);
+        self.walker = ChordWalker::new(curve, age);
         self.curve = *curve;
         self.wear = wear;
         self.leg_path = leg_path;
@@ -75,14 +76,14 @@ impl Flight {
 
     #[inline]
     pub fn chord(&self) -> &Chord {
-        &self.stretch.chord
+        &self.walker.chord
     }
 
     #[inline]
     pub fn next(&self) -> NextTrace<'_> {
         match &self.phase {
-            Phase::Untraced => NextTrace::Ray(self.stretch.ray(&self.curve)),
-            Phase::Probing(contact, probe) => NextTrace::Ray(probe.ray(contact.at, self.stretch.heading)),
+            Phase::Untraced => NextTrace::Ray(self.walker.ray(&self.curve)),
+            Phase::Probing(contact, probe) => NextTrace::Ray(probe.ray(contact.at, self.walker.heading)),
             Phase::Clear => NextTrace::Open,
             Phase::Blocked(contact) => NextTrace::Contact(contact),
         }
@@ -91,7 +92,7 @@ impl Flight {
     /// Whether it is just as [`Self::resume`] would make it.
     #[inline]
     pub fn is_fresh(&self) -> bool {
-        matches!(self.phase, Phase::Untraced) && !self.stretch.reaimed
+        matches!(self.phase, Phase::Untraced) && !self.walker.reaimed
     }
 
     /// Takes the answer to the ray that [`Self::next`] asked for. Most need no dynamics.
@@ -108,7 +109,7 @@ impl Flight {
     /// Spares the ray of a chord that lies outside all cover.
     #[inline(always)]
     pub fn pass_outside(&mut self, cover: &CoverBounds) {
-        if matches!(self.phase, Phase::Untraced) && self.stretch.passes_outside(&self.curve, cover) {
+        if matches!(self.phase, Phase::Untraced) && self.walker.passes_outside(&self.curve, cover) {
             self.phase = Phase::Clear;
         }
     }
@@ -120,9 +121,9 @@ impl Flight {
             if self.curve.last {
                 return false;
             }
-            self.curve.reach(self.curve.end, dynamics);
+            self.curve.advance_to(self.curve.end, dynamics);
             self.wear.emerged = false;
-            self.stretch.start_arc(&self.curve);
+            self.walker.start_arc(&self.curve);
         }
         self.next_chord_of_arc();
         true
@@ -131,14 +132,14 @@ impl Flight {
     /// As [`Self::next_chord`], where the arc is known to have one more.
     #[inline(always)]
     pub fn next_chord_of_arc(&mut self) {
-        self.stretch.go_on(&self.curve);
+        self.walker.advance(&self.curve);
         self.start_chord();
     }
 
     /// Goes on from `age` with no rays for what lies before it, and drops what was traced beyond.
     pub fn skip_to(&mut self, age: f64, dynamics: Dynamics<'_>) {
         let mut curve = self.curve;
-        curve.reach(age, dynamics);
+        curve.advance_to(age, dynamics);
         let wear = Wear { emerged: self.wear.emerged && curve.start == self.curve.start, ..self.wear };
         *self = Self::resume(&curve, wear, self.leg_path, age.max(curve.start).min(curve.end));
     }
@@ -146,17 +147,17 @@ impl Flight {
     #[inline(always)]
     fn start_chord(&mut self) {
         self.phase = Phase::Untraced;
-        if !self.stretch.has_length() {
+        if !self.walker.has_length() {
             self.phase = Phase::Clear;
         }
     }
 
     #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
-        let Some(SurfacePoint { age, at, normal, from_behind }) = self.stretch.meet(&hit, &self.curve, dynamics) else {
+        let Some(SurfacePoint { age, at, normal, from_behind }) = self.walker.meet(&hit, &self.curve, dynamics) else {
             return self.start_chord();
         };
-        let Chord { start, from, .. } = self.stretch.chord;
+        let Chord { start, from, .. } = self.walker.chord;
         let RayHit { material, surface, distance, .. } = hit;
         let mut contact =
             Contact { age, at, normal, material, surface, mover: None, outcome: Outcome::Stopped, next: None };
@@ -169,8 +170,8 @@ impl Flight {
             contact.age = start;
             contact.at = from;
         }
-        self.stretch.chord.end = contact.age;
-        self.stretch.chord.to = contact.at;
+        self.walker.chord.end = contact.age;
+        self.walker.chord.to = contact.at;
         // Most weapons can only stop, and need no approach worked out.
         if dynamics.entry.weapon.ricochet.is_none() && resistance.is_none() {
             self.phase = Phase::Blocked(contact);
@@ -195,7 +196,7 @@ impl Flight {
 
     #[inline(never)]
     fn probe(&mut self, mut contact: Contact, mut probe: Probe, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
-        let finding = probe.answer(hit, self.stretch.heading, contact.material);
+        let finding = probe.answer(hit, self.walker.heading, contact.material);
         if let Finding::Exit { depth, resume, material } = finding {
             // A far side of another material may be that of a backing wall that the rays could not tell apart.
             let approach = self.approach(&contact);
@@ -210,6 +211,6 @@ impl Flight {
     }
 
     fn approach(&self, contact: &Contact) -> Approach {
-        Approach { heading: self.stretch.heading, ..Approach::on(&self.curve, contact.age, self.wear, self.leg_path) }
+        Approach { heading: self.walker.heading, ..Approach::on(&self.curve, contact.age, self.wear, self.leg_path) }
     }
 }

@@ -50,7 +50,8 @@ impl<'a> OpenFlight<'a> {
         while curve.start < until && knots.len() < MOST_KNOTS {
             let (start, end) = (curve.start, curve.end.min(until));
             // A chord stays within 1 cm of the curve, and one of half the length within a quarter of that.
-            let pieces = if curve.bend == 0.0 { 1 } else { 2 * curve.chords_in(end - start).min(MOST_KNOTS as u32) };
+            let pieces =
+                if curve.max_acceleration == 0.0 { 1 } else { 2 * curve.chords_in(end - start).min(MOST_KNOTS as u32) };
             let mut before = start;
             for piece in 1..=pieces {
                 let mut age = start + (end - start) * f64::from(piece) / f64::from(pieces);
@@ -69,7 +70,7 @@ impl<'a> OpenFlight<'a> {
             if curve.last || end >= until {
                 return;
             }
-            curve.reach(curve.end, self.0);
+            curve.advance_to(curve.end, self.0);
         }
     }
 

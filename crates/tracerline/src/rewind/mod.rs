@@ -1,9 +1,10 @@
 //! The targets' recent poses, and the tests of a pellet or of a game's query against them as they were.
 
+pub(crate) mod body;
 pub(crate) mod history;
 pub(crate) mod motion;
 pub(crate) mod mover;
 pub(crate) mod narrowphase;
-pub(crate) mod pose;
+pub(crate) mod pose_record;
 pub(crate) mod query;
 pub(crate) mod sweep;

@@ -7,7 +7,7 @@ use crate::geometry::rotation::{angle_bound, slerp};
 use crate::geometry::shape::Hitbox;
 use crate::geometry::solid::Solid;
 use crate::geometry::transform::Transform;
-use crate::rewind::pose::Body;
+use crate::rewind::body::Body;
 
 /// A body, with the hitboxes of its whole record.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use crate::flight::chord::Chord;
 use crate::flight::curve::Dynamics;
 use crate::flight::response::{Approach, CLEARANCE};
 use crate::model::contact::{Contact, Outcome};
+use crate::rewind::body::Body;
 use crate::rewind::history::History;
-use crate::rewind::pose::Body;
 use crate::rewind::sweep::{ChordSweep, Touch};
 
 impl History {

@@ -9,9 +9,10 @@ use crate::flight::chord::Chord;
 use crate::flight::curve::Curve;
 use crate::geometry::extent::FatSegment;
 use crate::geometry::grid::Grid;
-use crate::rewind::history::{History, Interval, Record};
+use crate::rewind::body::Body;
+use crate::rewind::history::History;
 use crate::rewind::narrowphase::{CoverTouch, FirstTouch, PathPiece, enter_body, sag, touch_cover};
-use crate::rewind::pose::Body;
+use crate::rewind::pose_record::{Interval, Record};
 
 /// A stretch of a pellet's flight, between two ages of one arc.
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +120,13 @@ impl History {
 
     /// The broadphase: visits each target that a segment may touch between a record and the next, in no set order.
     #[inline]
-    pub(crate) fn near(&self, record: &Record, grid: Option<&Grid>, segment: &FatSegment, visit: impl FnMut(usize)) {
+    pub(crate) fn visit_candidates(
+        &self,
+        record: &Record,
+        grid: Option<&Grid>,
+        segment: &FatSegment,
+        visit: impl FnMut(usize),
+    ) {
         if let Some(grid) = grid.filter(|grid| grid.serves(record.time, segment)) {
             grid.visit(segment, visit);
         } else {
@@ -138,7 +145,7 @@ impl History {
         let Chord { start, end, from, to } = *sweep.chord;
         let record = interval.record;
         let mut first: Option<(FirstTouch, &Body)> = None;
-        self.near(record, sweep.grid, &FatSegment::new(from, to, sweep.radius + sag(sweep.bow)), |index| {
+        self.visit_candidates(record, sweep.grid, &FatSegment::new(from, to, sweep.radius + sag(sweep.bow)), |index| {
             let body = &record.bodies[index];
             let radius = if body.material.is_some() { 0.0 } else { sweep.radius };
             if meets(body, record.time)

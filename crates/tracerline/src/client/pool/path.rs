@@ -53,7 +53,7 @@ impl Playhead {
     /// Moves on along the current leg.
     #[inline]
     pub fn move_to(&mut self, age: f64, dynamics: Dynamics<'_>) {
-        self.curve.reach(age, dynamics);
+        self.curve.advance_to(age, dynamics);
         self.place.position = self.curve.position(age);
         self.place.velocity = self.curve.velocity(age);
     }
@@ -270,7 +270,7 @@ impl Path<'_> {
     ) -> Option<T> {
         let mut curve = Curve::new(leg, self.dynamics);
         loop {
-            curve.reach(start, self.dynamics);
+            curve.advance_to(start, self.dynamics);
             let found = test(leg, &curve, start.min(curve.end), end.min(curve.end));
             if found.is_some() || curve.end >= end || curve.last {
                 return found;

@@ -2,7 +2,7 @@
 
 use crate::client::pool::path::{Path, PathTrace};
 use crate::client::pool::path_event::{FoundBy, PathEvent};
-use crate::flight::stretch::CoverBounds;
+use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::tracing::{Flight, NextTrace};
 use crate::geometry::level::Ray;
 use crate::model::leg::{Leg, Wear};

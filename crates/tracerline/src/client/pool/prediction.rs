@@ -172,9 +172,10 @@ fn corridor(store: &ShotStore, index: u32, view_time: f64, frame_time: f64) -> C
     let weapon = &store.weapons.known(shot.shot.weapon).weapon;
     let seconds = (view_time - shot.time - pellet.age).max(0.0) + frame_time + SIMULTANEOUS;
     let Place { position, velocity, .. } = store.place(pellet);
-    let bend = if let Route::Complex(path) = pellet.route { store.paths[path].playhead.curve.bend } else { 0.0 };
+    let acceleration =
+        if let Route::Complex(path) = pellet.route { store.paths[path].playhead.curve.max_acceleration } else { 0.0 };
     let span = (velocity * seconds).clamp_length_max(weapon.range);
-    let width = weapon.radius + 0.5 * bend * seconds * seconds;
+    let width = weapon.radius + 0.5 * acceleration * seconds * seconds;
     if weapon.ricochet.is_some() {
         // It may bounce any way, so its corridor is a ball.
         Corridor::new(shot.shot.id.shooter, position, DVec3::ZERO, width + span.length())

@@ -3,8 +3,9 @@
 use crate::client::pool::pellet::Route;
 use crate::client::pool::simple::Wall;
 use crate::client::pool::store::ShotStore;
+use crate::flight::chord_walker::ChordWalker;
+use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::Curve;
-use crate::flight::stretch::{CoverBounds, Stretch};
 use crate::geometry::level::{Ray, RayHit};
 use crate::model::leg::Leg;
 
@@ -14,7 +15,7 @@ pub(crate) struct SimpleTrace {
     pellet: u32,
     /// The age up to which it is to be traced.
     until: f64,
-    stretch: Stretch,
+    walker: ChordWalker,
 }
 
 impl SimpleTrace {
@@ -22,7 +23,7 @@ impl SimpleTrace {
     #[inline]
     pub fn start(store: &mut ShotStore, pellet: u32, until: f64, cover: &CoverBounds) -> Option<(Self, Ray)> {
         let curve = parabola(store, pellet);
-        let mut trace = Self { pellet, until, stretch: Stretch::new(&curve, store.pellets[pellet].traced) };
+        let mut trace = Self { pellet, until, walker: ChordWalker::new(&curve, store.pellets[pellet].traced) };
         let ray = trace.next_ray(store, &curve, cover)?;
         Some((trace, ray))
     }
@@ -32,13 +33,12 @@ impl SimpleTrace {
     pub fn answer(&mut self, store: &mut ShotStore, hit: Option<RayHit>, cover: &CoverBounds) -> Option<Ray> {
         let curve = parabola(store, self.pellet);
         if let Some(hit) = hit {
-            // With no meeting, the chord has been aimed again and needs another ray.
-            if let Some(meeting) = self.stretch.meet(&hit, &curve, store.dynamics(self.pellet)) {
-                let wall =
-                    Wall { at: meeting.at, normal: meeting.normal, material: hit.material, surface: hit.surface };
+            // With no surface point, the chord has been aimed again and needs another ray.
+            if let Some(point) = self.walker.meet(&hit, &curve, store.dynamics(self.pellet)) {
+                let wall = Wall { at: point.at, normal: point.normal, material: hit.material, surface: hit.surface };
                 let pellet = &mut store.pellets[self.pellet];
                 pellet.route = Route::Wall(store.walls.insert(wall));
-                pellet.end = meeting.age;
+                pellet.end = point.age;
                 pellet.finish_tracing();
                 return None;
             }
@@ -50,26 +50,26 @@ impl SimpleTrace {
 
     #[inline(always)]
     fn next_ray(&mut self, store: &mut ShotStore, curve: &Curve, cover: &CoverBounds) -> Option<Ray> {
-        while !self.stretch.has_length() || self.stretch.passes_outside(curve, cover) {
+        while !self.walker.has_length() || self.walker.passes_outside(curve, cover) {
             if !self.pass_chord(store, curve) {
                 return None;
             }
         }
-        Some(self.stretch.ray(curve))
+        Some(self.walker.ray(curve))
     }
 
     /// Takes the chord as clear. Goes on to the next if that is wanted, and returns whether it is.
     #[inline(always)]
     fn pass_chord(&mut self, store: &mut ShotStore, curve: &Curve) -> bool {
         let pellet = &mut store.pellets[self.pellet];
-        if self.stretch.chord.end >= curve.end {
+        if self.walker.chord.end >= curve.end {
             pellet.finish_tracing();
             return false;
         }
-        pellet.traced = self.stretch.chord.end;
+        pellet.traced = self.walker.chord.end;
         let wants_more = pellet.traced < self.until;
         if wants_more {
-            self.stretch.go_on(curve);
+            self.walker.advance(curve);
         }
         wants_more
     }

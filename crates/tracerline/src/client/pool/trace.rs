@@ -7,7 +7,7 @@ use crate::client::pool::pellet::Route;
 use crate::client::pool::simple_trace::SimpleTrace;
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::TRACE_AHEAD;
-use crate::flight::stretch::CoverBounds;
+use crate::flight::cover_bounds::CoverBounds;
 use crate::geometry::level::{Level, Ray};
 use crate::geometry::ray_batch::RayBatch;
 

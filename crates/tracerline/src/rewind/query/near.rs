@@ -7,8 +7,8 @@ use crate::base::id::ActorId;
 use crate::base::limits;
 use crate::base::name::Zone;
 use crate::geometry::extent::FatSegment;
+use crate::rewind::body::Body;
 use crate::rewind::history::History;
-use crate::rewind::pose::Body;
 use crate::rewind::query::pose::TargetPose;
 use crate::rewind::query::ray::MAX_DISTANCE;
 
@@ -65,7 +65,13 @@ impl History {
 
     /// Visits every hitbox within `radius` of `point` at `time`, with its nearest point. Splash needs them all, since
     /// cover may hide the nearest.
-    pub(crate) fn around(&self, point: DVec3, radius: f64, time: f64, mut visit: impl FnMut(&Body, Zone, DVec3)) {
+    pub(crate) fn visit_hitboxes_near(
+        &self,
+        point: DVec3,
+        radius: f64,
+        time: f64,
+        mut visit: impl FnMut(&Body, Zone, DVec3),
+    ) {
         let Some(moment) = self.moment(time) else { return };
         moment.interval.record.boxes.visit(self.instructions, &FatSegment::new(point, point, radius), |index| {
             let motion = moment.pose(index).motion();

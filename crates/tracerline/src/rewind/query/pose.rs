@@ -6,9 +6,10 @@ use crate::base::error::Error;
 use crate::base::id::{ActorId, Team};
 use crate::base::limits;
 use crate::base::name::Material;
-use crate::rewind::history::{History, Interval};
+use crate::rewind::body::Body;
+use crate::rewind::history::History;
 use crate::rewind::motion::Motion;
-use crate::rewind::pose::Body;
+use crate::rewind::pose_record::Interval;
 use crate::rewind::query::hitbox::{WorldHitbox, WorldShape};
 
 /// One target at one moment. It is a view into a [`History`], and works out only what it is asked for.

@@ -16,7 +16,8 @@ use crate::flight::curve::Curve;
 use crate::geometry::boxes::LANES;
 use crate::geometry::extent::FatSegment;
 use crate::geometry::grid::{COLUMNS, Grid};
-use crate::rewind::history::{History, Record};
+use crate::rewind::history::History;
+use crate::rewind::pose_record::Record;
 use crate::server::resolver::wake_timers::timer_reading;
 
 /// With fewer pellets than this, testing each against every box costs less than building a grid.
@@ -107,7 +108,7 @@ impl Broadphase {
         let seconds = (ages.end - age) as f32;
         let travel = position.abs() + (velocity.abs() + fall.abs() * seconds) * seconds;
         // The last two terms cover the error of the sweep's chords, and rounding to 32 bits.
-        let margin = (radius + curve.stray(ages.end - age)) as f32 + 0.012 + 4e-6 * travel.max_element();
+        let margin = (radius + curve.parabola_error(ages.end - age)) as f32 + 0.012 + 4e-6 * travel.max_element();
         let Some(leaves) = last_inside([position, velocity, fall], seconds, min - margin, max + margin) else { return };
         let since = (launch + time_units) as i32;
         let left = until.wrapping_sub(since).min((leaves * TIME_UNITS_PER_SECOND as f32) as i32 + 3);
@@ -176,7 +177,7 @@ impl Broadphase {
             while candidates != 0 {
                 let lane = candidates.trailing_zeros() as usize;
                 let mut touches = false;
-                history.near(record, Some(&self.grid), &block.segment(lane, span), |_| touches = true);
+                history.visit_candidates(record, Some(&self.grid), &block.segment(lane, span), |_| touches = true);
                 if touches {
                     near(block.pellet[lane]);
                     finished |= 1 << lane;

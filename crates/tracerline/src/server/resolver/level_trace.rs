@@ -1,7 +1,7 @@
 //! A pellet whose step waits for the level's answers.
 
+use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::Curve;
-use crate::flight::stretch::CoverBounds;
 use crate::flight::tracing::{Flight, NextTrace};
 use crate::geometry::level::Ray;
 use crate::model::leg::Wear;

@@ -14,7 +14,7 @@ use crate::flight::curve::{Curve, Dynamics};
 use crate::model::contact::Contact;
 use crate::model::leg::{Leg, Wear};
 use crate::model::shot::{Shot, Source};
-use crate::rewind::pose::Body;
+use crate::rewind::body::Body;
 use crate::rewind::sweep::FriendFilter;
 use crate::server::terms::Terms;
 

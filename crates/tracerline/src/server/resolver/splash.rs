@@ -8,8 +8,8 @@ use crate::base::time::SIMULTANEOUS;
 use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::weapon::definition::Splash;
+use crate::rewind::body::Body;
 use crate::rewind::history::History;
-use crate::rewind::pose::Body;
 use crate::server::event::{Blast, Event, Hit};
 use crate::server::resolver::pellet::{Pellets, TargetFilter};
 use crate::server::resolver::step_output::{EXPECTED, StepOutput};
@@ -135,7 +135,7 @@ impl Splashes {
     /// Lists the hitboxes in reach of a burst at `time`.
     fn expose(&mut self, burst: Burst, time: f64, history: &History, reaches: impl Fn(&Body) -> bool) {
         let center = DVec3::from(burst.blast.at);
-        history.around(center, burst.splash.radius, time, |body, zone, point| {
+        history.visit_hitboxes_near(center, burst.splash.radius, time, |body, zone, point| {
             if body.material.is_none() && reaches(body) {
                 self.exposures.push(Exposure {
                     burst: self.bursts.len(),

@@ -3,23 +3,10 @@
 use glam::DVec3;
 
 use crate::flight::chord::{CHORD_ERROR, Chord};
+use crate::flight::cover_bounds::{CoverBounds, LONGEST_OVERLAP};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::response::CLEARANCE;
-use crate::geometry::level::{Bounds, Level, Ray, RayHit};
-
-/// The most that a chord's ray reaches beyond the chord, in metres.
-const LONGEST_OVERLAP: f64 = 0.05;
-
-/// A box outside which no ray of a flight can meet the level.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CoverBounds(Bounds);
-
-impl CoverBounds {
-    pub fn of(level: &dyn Level) -> Self {
-        let everywhere = Bounds { min: [f64::NEG_INFINITY; 3], max: [f64::INFINITY; 3] };
-        Self(level.bounds().map_or(everywhere, |bounds| bounds.grown(2.0 * LONGEST_OVERLAP)))
-    }
-}
+use crate::geometry::level::{Ray, RayHit};
 
 /// Where a flight meets the level.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +21,7 @@ pub(crate) struct SurfacePoint {
 
 /// The current chord of an arc. Every call must be given that same arc.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stretch {
+pub(crate) struct ChordWalker {
     pub chord: Chord,
     /// The chord's unit direction. One with no length keeps that of the chord before.
     pub heading: DVec3,
@@ -49,17 +36,16 @@ pub(crate) struct Stretch {
     pub reaimed: bool,
 }
 
-impl Stretch {
+impl ChordWalker {
     /// The chord that starts at `age`.
     #[inline(always)]
     pub fn new(curve: &Curve, age: f64) -> Self {
         let from = curve.position(age);
         let chord = Chord { start: age, end: age, from, to: from };
-        let mut stretch =
-            Self { chord, heading: DVec3::X, length: 0.0, chords: 1, step: 0.0, index: 0, reaimed: false };
-        stretch.start_arc(curve);
-        stretch.go_on(curve);
-        stretch
+        let mut walker = Self { chord, heading: DVec3::X, length: 0.0, chords: 1, step: 0.0, index: 0, reaimed: false };
+        walker.start_arc(curve);
+        walker.advance(curve);
+        walker
     }
 
     /// Takes up the next arc, and plans its cuts.
@@ -73,7 +59,7 @@ impl Stretch {
 
     /// Goes on to the next chord.
     #[inline(always)]
-    pub fn go_on(&mut self, curve: &Curve) {
+    pub fn advance(&mut self, curve: &Curve) {
         self.chord.start = self.chord.end;
         self.chord.from = self.chord.to;
         self.reaimed = false;
@@ -120,7 +106,7 @@ impl Stretch {
         let normal = DVec3::from(hit.normal) * if from_behind { -1.0 } else { 1.0 };
         let at = from + self.heading * hit.distance;
         let mut age = start + (end - start) * (hit.distance / self.length).min(1.0);
-        if curve.bend > 0.0
+        if curve.max_acceleration > 0.0
             && let Some(exact) = curve.crossing(at, normal, start, end)
         {
             // At a shallow angle a chord's small error moves the point far along the surface, and bounces add errors up.
