@@ -19,6 +19,7 @@ mod pool;
 mod queries;
 mod rig;
 mod simple_pellets;
+mod stalls;
 mod sweeps;
 mod weapon_files;
 mod wire;
