@@ -6,8 +6,6 @@ pub mod movement;
 pub mod protocol;
 pub mod weapons;
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
 use crate::options::Options;
@@ -26,8 +24,5 @@ pub fn add_to(app: &mut App, options: &Options) {
 
 /// The plugin follows virtual time, so this slows the bullets too.
 fn keep_pace(slow: Single<&SlowMotion, Changed<SlowMotion>>, mut time: ResMut<Time<Virtual>>) {
-    let times = slow.0.max(1);
-    time.set_relative_speed(1.0 / f32::from(times));
-    // Both sides keep up with the clock even when a frame holds a whole second of the match.
-    time.set_max_delta(Duration::from_secs(times.into()));
+    time.set_relative_speed(1.0 / f32::from(slow.0.max(1)));
 }

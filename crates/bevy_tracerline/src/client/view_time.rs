@@ -10,7 +10,8 @@ use crate::problem::Problems;
 /// The server time of the poses that are drawn. Shots are fired at it, and tracers are drawn for it.
 ///
 /// On a host it is that of the last fixed tick. On a remote client it follows the server's packets, a `delay` behind,
-/// at the speed of `Time<Virtual>`. A game that draws actors by its own clock calls [`Self::set`] in every `Update`.
+/// at the speed of `Time<Virtual>` but with no cap on a long frame. A game that draws actors by its own clock calls
+/// [`Self::set`] in every `Update`.
 #[derive(Resource, Debug, Default)]
 pub struct ViewTime {
     /// How far this player's own predicted body is ahead of the view, in seconds, for weapons with a `lead`.
@@ -19,6 +20,8 @@ pub struct ViewTime {
     time: Option<f64>,
     jumped: bool,
     clock: Option<ViewClock>,
+    /// The clock's local time: real time, at the speed of virtual time.
+    local_time: f64,
     /// The newest server time that came in this frame.
     stamp: Option<f64>,
 }
@@ -50,17 +53,25 @@ impl ViewTime {
 pub(super) fn follow_server(
     role: Res<Role>,
     client: Res<TracerlineClient>,
-    time: Res<Time<Virtual>>,
+    real_time: Res<Time<Real>>,
+    virtual_time: Res<Time<Virtual>>,
     mut view: ResMut<ViewTime>,
     mut problems: ResMut<Problems>,
 ) {
-    if *role != Role::Remote || time.is_paused() {
+    if *role != Role::Remote || virtual_time.is_paused() {
         return;
     }
-    client.core().and_then(|core| core.server_time()).into_iter().for_each(|stamp| view.observe(stamp));
-    let (now, stamp) = (time.elapsed_secs_f64(), view.stamp.take());
+    // Virtual time drops all of a long frame beyond its `max_delta`, but the server has gone on through it.
+    view.local_time += real_time.delta_secs_f64() * virtual_time.effective_speed_f64();
+    if let Some(stamp) = client.core().and_then(|core| core.server_time()) {
+        view.observe(stamp);
+    }
+    let now = view.local_time;
+    let stamp = view.stamp.take();
     let Some(clock) = &mut view.clock else { return };
-    stamp.into_iter().for_each(|stamp| _ = problems.check(clock.observe(now, stamp)));
+    if let Some(stamp) = stamp {
+        problems.check(clock.observe(now, stamp));
+    }
     if let Some(next) = problems.check(clock.advance(now)).flatten() {
         view.time = Some(next.time);
         view.jumped |= next.jumped;

@@ -178,6 +178,8 @@ pub struct Match {
     /// Says which of the server's messages are lost, by frame and channel.
     pub loses: fn(usize, usize) -> bool,
     frame: usize,
+    /// The clients are in the middle of a long frame.
+    hitching: bool,
     lines: [[Line; 2]; 2],
 }
 
@@ -198,7 +200,16 @@ impl Match {
             let remote = RemotePlayer::new(connection(&clients[index]));
             server.dummy([0.0, 0.0, -10.0 * index as f32], (Replicated, remote, arsenal()))
         });
-        let mut game = Self { server, clients, players, latency, loses: |_, _| false, frame: 0, lines: default() };
+        let mut game = Self {
+            server,
+            clients,
+            players,
+            latency,
+            loses: |_, _| false,
+            frame: 0,
+            hitching: false,
+            lines: default(),
+        };
         game.play(64);
         // A client moves its own player.
         let second = game.clients[1].player();
@@ -223,13 +234,31 @@ impl Match {
                 while let Some((_, channel, message)) = down.pop_front_if(|(due, ..)| *due <= now) {
                     client.world_mut().resource_mut::<ClientMessages>().insert_received(channel, message);
                 }
-                client.update();
+                if !self.hitching {
+                    client.update();
+                }
                 let mut messages = client.world_mut().resource_mut::<ClientMessages>();
                 up.extend(messages.drain_sent().map(|(channel, message)| (due, channel, message)));
                 while let Some((_, channel, message)) = up.pop_front_if(|(due, ..)| *due <= now) {
                     server.insert_received(*own, channel, message);
                 }
             }
+        }
+    }
+
+    /// The clients take one frame, while the server takes so many.
+    pub fn hitch(&mut self, frames: usize) {
+        self.hitching = true;
+        self.play(frames - 1);
+        self.hitching = false;
+        self.set_client_frame(frames as f64 * FRAME);
+        self.play(1);
+        self.set_client_frame(FRAME);
+    }
+
+    fn set_client_frame(&mut self, seconds: f64) {
+        for client in &mut self.clients {
+            client.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
         }
     }
 

@@ -94,6 +94,35 @@ fn a_remote_client_waits_while_its_server_is_paused() {
     assert_eq!((game.server.damage(), game.clients[1].impacts().len()), (vec![20.0], 1));
 }
 
+/// How far the first client's view is behind the server.
+fn view_lag(game: &mut Match) -> f64 {
+    clock(&mut game.server).elapsed_secs_f64() - game.clients[0].world().resource::<ViewTime>().get().unwrap()
+}
+
+#[test]
+fn a_remote_view_is_on_time_after_a_frame_longer_than_bevys_cap() {
+    // Hitches of 0.7 s and of 0.33 s. What the cap takes from the last two is no more than jitter might.
+    for (frames, speed) in [(45, 1.0), (21, 1.0), (45, 0.2)] {
+        let mut game = Match::new(2);
+        for app in game.clients.iter_mut().chain([&mut game.server]) {
+            assert!(clock(app).max_delta().as_secs_f64() < frames as f64 * FRAME);
+            clock(app).set_relative_speed(speed);
+        }
+        game.play(320);
+        let usual = view_lag(&mut game);
+        game.hitch(frames);
+        game.clients[0].shoot("rail");
+        for frame in 0..64 {
+            let lag = view_lag(&mut game);
+            assert!((lag - usual).abs() < 0.01, "{lag} and not {usual}, {frame} frames after {frames} at {speed}");
+            game.play(1);
+        }
+        let client = &mut game.clients[0];
+        let retractions = client.count(|effect| matches!(effect, ShotEffect::Retract { .. }));
+        assert_eq!((game.server.damage(), retractions, client.problems()), (vec![50.0], 0, vec![]));
+    }
+}
+
 #[test]
 fn a_view_time_of_the_games_own_may_go_back() {
     let mut app = solo(FRAME, |app| {
