@@ -43,6 +43,7 @@ impl Corridor {
         Self { shooter, from, span, along: span / (span.length_squared() + 1e-12), width }
     }
 
+    /// It runs for every target in every frame, so it is `nearest_fraction` in vector lanes, with no division.
     #[inline]
     fn passes(&self, position: Vec3A, margin: f32) -> bool {
         let offset = position - self.from;
