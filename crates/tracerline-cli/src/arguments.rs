@@ -105,6 +105,9 @@ pub struct MatchArguments {
     /// Send a viewer only the shots that come this near [default: all shots]
     #[arg(long, value_name = "METRES")]
     pub relevance: Option<f64>,
+    /// Let shooters claim the hits that their screens show
+    #[arg(long)]
+    pub claims: bool,
     /// Write a recording, for `report` and `replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

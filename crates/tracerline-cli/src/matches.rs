@@ -1,5 +1,6 @@
 //! `tracerline match`.
 
+use tracerline::ClaimSettings;
 use tracerline_level::{Mesh, arena};
 use tracerline_sim::{Figures, Match, SimError, Timing, absent_materials, read_weapons};
 
@@ -25,6 +26,7 @@ pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failu
     };
     (game.ping_spread, game.view_error) = (arguments.ping_spread, arguments.view_error);
     game.relevance = arguments.relevance;
+    game.claims = arguments.claims.then(ClaimSettings::default);
     let recording = Recording::open(arguments.record.as_deref(), arguments.content.files())?;
     game.recorder = recording.recorder();
     let figures = with_progress("playing", |progress| game.play(progress))?;

@@ -54,6 +54,7 @@ pub use flight::aids::{ArcPoint, Ballistics, Solution};
 pub use flight::aiming::Trajectory;
 pub use geometry::level::{Bounds, Level, NoLevel, Ray, RayHit};
 pub use geometry::shape::{Hitbox, Shape};
+pub use model::claim::{ClaimSettings, Tolerance};
 pub use model::contact::Outcome;
 pub use model::ending::Ending;
 pub use model::environment::Environment;
@@ -86,9 +87,11 @@ pub use {
 pub use {
     api::server::Server,
     server::checks::request::Request,
+    server::checks::standalone::Checks,
     server::event::{Blast, DropReason, Event, Hit, Strike},
     server::link::ServerLink,
     server::link::settings::{ClientCounts, ServerLinkSettings},
+    server::resolver::claims::conduct::ClaimCounts,
     server::resolver::{Resolver, ResolverSettings},
     server::rules::Rules,
     server::settings::ServerSettings,

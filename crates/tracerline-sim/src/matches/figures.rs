@@ -34,6 +34,8 @@ pub struct Figures {
     pub hit_counts: HitCounts,
     /// The server's time at a hit's report, less the hit's own time.
     pub hit_delay_ms: HitDelay,
+    /// What the bots claimed. All are 0 with claims off.
+    pub claims: ClaimFigures,
     /// By weapon, the mean damage that a bot with it did to others.
     pub damage_per_bot: BTreeMap<String, f64>,
     /// Of all pairs of accepted shot and viewer, the share that got a muzzle effect.
@@ -54,6 +56,18 @@ pub struct Figures {
     pub pool: PoolFigures,
     /// A hash of all the server's events.
     pub digest: String,
+}
+
+/// The bots' claims, as the server counted them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ClaimFigures {
+    /// Hits that were claimed.
+    pub made: u64,
+    /// Of those, the ones that were not granted.
+    pub refused: u64,
+    /// Bots that the server would flag.
+    pub suspected: u64,
 }
 
 /// Counts of pellets, by their first direct hit.

@@ -40,6 +40,7 @@ impl Host {
         let mut settings = ServerSettings::default();
         (settings.resolver.environment, settings.resolver.max_pellets) = (setup.environment, setup.max_pellets);
         settings.relevance = setup.relevance;
+        settings.resolver.claims = setup.claims;
         settings.link.max_clients = setup.players;
         settings.link.max_news = settings.link.max_news.max(setup.max_pellets / 2).min(1 << 16);
         let mut server = Server::new(setup.weapons.clone(), settings)?;

@@ -12,11 +12,11 @@ mod tally;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use tracerline::{Environment, Recorder, Speed, Weapon, Weapons};
+use tracerline::{ClaimSettings, Environment, Recorder, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
-pub use figures::{Figures, HitCounts, HitDelay, Percentiles, PoolFigures};
+pub use figures::{ClaimFigures, Figures, HitCounts, HitDelay, Percentiles, PoolFigures};
 pub(crate) use host::Host;
 pub use stopwatch::Timing;
 pub(crate) use stopwatch::{Stopwatch, Timings};
@@ -63,6 +63,8 @@ pub struct Match {
     pub view_error: f64,
     /// The server's relevance radius. By default every viewer gets every shot.
     pub relevance: Option<f64>,
+    /// Turns claims on. Off by default.
+    pub claims: Option<ClaimSettings>,
     /// Takes the server's side of the match, and the screens of the bots in this process. By default there is none.
     pub recorder: Option<Recorder>,
 }
@@ -83,6 +85,7 @@ impl Default for Match {
             animation: Animation::default(),
             view_error: 0.0,
             relevance: None,
+            claims: None,
             recorder: None,
         }
     }
@@ -125,6 +128,7 @@ impl Match {
             pool: self.pool,
             drawing: Drawing { smoothing: self.smoothing, animation: self.animation, view_error: self.view_error },
             relevance: self.relevance,
+            claims: self.claims,
         })
     }
 
@@ -156,6 +160,7 @@ pub(crate) struct Setup {
     pub longest_flight: f64,
     pub drawing: Drawing,
     pub relevance: Option<f64>,
+    pub claims: Option<ClaimSettings>,
 }
 
 /// How many of one held trigger's pellets a machine may follow at once, with those that it only remembers.

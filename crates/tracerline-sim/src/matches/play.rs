@@ -57,7 +57,7 @@ pub(super) fn play(game: &Match, setup: &Setup, mut progress: impl FnMut(f64)) -
         progress((now / (game.seconds + delay)).clamp(0.0, 1.0));
     }
     let bots: Vec<&Bot> = seats.iter().map(|seat| &seat.bot).collect();
-    Ok(tally.figures(&host.counts, &bots, |_| true))
+    Ok(tally.figures(&host, &bots, |_| true))
 }
 
 fn serve(tick: i64, host: &mut Host, seats: &mut [Seat], tally: &mut Tally) -> Result<(), Error> {

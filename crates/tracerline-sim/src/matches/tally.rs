@@ -3,10 +3,9 @@
 use tracerline::{ActorId, Error, Event};
 
 use super::agreement::share;
-use super::host::Counts;
 use super::ledger::Ledger;
 use super::score::{Score, damage_per_bot, hit_delay};
-use super::{Agreement, Figures, PoolFigures, Setup, Timings};
+use super::{Agreement, ClaimFigures, Figures, Host, PoolFigures, Setup, Timings};
 use crate::bots::{Bot, weapon_of};
 
 pub(super) struct Tally {
@@ -51,10 +50,17 @@ impl Tally {
     }
 
     /// The figures that judge hits take only the shots of the bots that are `counted`.
-    pub fn figures(&self, counts: &Counts, bots: &[&Bot], counted: impl Fn(ActorId) -> bool) -> Figures {
+    pub fn figures(&self, host: &Host, bots: &[&Bot], counted: impl Fn(ActorId) -> bool) -> Figures {
         let (ledger, hits) = (&self.ledger, self.agreement.counts(&counted));
         let scores: Vec<&Score> =
             bots.iter().filter(|bot| counted(bot.id)).map(|bot| &self.scores[bot.id.0 as usize]).collect();
+        let mut claims = ClaimFigures::default();
+        for counts in bots.iter().filter(|bot| counted(bot.id)).filter_map(|bot| host.server.claim_counts(bot.id)) {
+            claims.made += counts.made;
+            claims.refused += counts.refused;
+            claims.suspected += u64::from(counts.suspected);
+        }
+        let counts = &host.counts;
         let pairs = counts.accepted * bots.len() as u64;
         Figures {
             shots_fired: bots.iter().map(|bot| bot.shots_fired).sum(),
@@ -69,6 +75,7 @@ impl Tally {
             unseen: share(hits.unseen, hits.found),
             hit_counts: hits,
             hit_delay_ms: hit_delay(&scores),
+            claims,
             damage_per_bot: damage_per_bot(&scores),
             shown: share(ledger.muzzles(), pairs),
             duplicate_effects: ledger.duplicates,

@@ -26,7 +26,6 @@ struct Player {
     down: Pipe<Vec<u8>>,
     delay: f64,
     stalled_until: f64,
-    longest_wait: f64,
     held: Option<WeaponId>,
     fired: HashMap<ShotId, f64>,
     /// What the server decided about this connection's shots: whether each was accepted, and its hits.
@@ -121,7 +120,6 @@ impl Chaos {
             down: Pipe::new(link, !seed),
             delay: 0.1 + 0.5 * link.ping,
             stalled_until: f64::NEG_INFINITY,
-            longest_wait: 0.0,
             held: None,
             fired: HashMap::new(),
             judged: HashMap::new(),
@@ -173,11 +171,10 @@ impl Chaos {
                     assert!(player.fired.contains_key(&shot.id()), "{shot:?} is from another connection");
                     assert_eq!(player.judged.insert(shot.id(), accepted), None, "{shot:?} is judged twice");
                     let wait = now - player.fired[&shot.id()];
-                    player.longest_wait = player.longest_wait.max(wait);
-                    // An honest shot is refused only if it is late, or an earlier one was later by the rewind window.
+                    // An honest shot is refused only if it is itself late, and could not have been fired any later.
                     if let Event::Refused { reason, .. } = event {
-                        let excused = wait > 0.4 || player.longest_wait - wait > 0.499;
-                        assert!(matches!(reason, Reason::Stale | Reason::Rate) && excused, "{event:?} at {now}");
+                        let is_for_lateness = matches!(reason, Reason::Stale | Reason::Rate | Reason::Origin);
+                        assert!(is_for_lateness && wait > 0.4, "{event:?} at {now}");
                     }
                 }
                 Event::Hit(hit) => {

@@ -2,6 +2,7 @@
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, WeaponId};
+use crate::base::name::Zone;
 use crate::client::effect::{Effect, Tracer, TracerHandle};
 use crate::client::link::{ClientLink, ClientLinkSettings};
 use crate::client::pool::TracerPool;
@@ -195,7 +196,7 @@ impl Client {
     pub fn send(&mut self, send: impl FnMut(&[u8])) {
         if let Some(view_time) = self.view_time.or(self.link.server_time()) {
             // Both times have been checked.
-            _ = self.link.send(view_time, send);
+            _ = self.link.send_with(view_time, self.pool.claims(), send);
         }
     }
 
@@ -231,6 +232,19 @@ impl Client {
         self.link.bad_packets()
     }
 
+    /// Claims a hit on a life of a target, whatever the screen shows. The test kit's cheats do this.
+    #[doc(hidden)]
+    pub fn forge_claim(
+        &mut self,
+        shot: &Shot,
+        pellet: u16,
+        age: f64,
+        target: (ActorId, u32),
+        zone: Zone,
+    ) -> Result<(), Error> {
+        self.pool.forge_claim(shot, pellet, age, target, zone)
+    }
+
     /// How many more shots both the link and the pool can take.
     fn room_for(&mut self, weapon: WeaponId) -> Result<usize, Error> {
         self.pool.room_for(weapon, self.link.room_for(weapon)?)
@@ -262,6 +276,9 @@ impl Client {
             && let Some(delivery) = self.link.next_delivery()
         {
             apply(delivery, &mut self.pool, &mut self.shooter);
+        }
+        if let Some(status) = self.link.claim_status() {
+            self.pool.follow_claims(status);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The resolver and the link, joined.
 
 use crate::base::error::Error;
-use crate::base::id::{ActorId, WeaponId};
+use crate::base::hash::Map;
+use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::limits;
 use crate::geometry::level::{Bounds, Level};
 use crate::model::ending::Ending;
@@ -23,6 +24,7 @@ use crate::server::link::ServerLink;
 use crate::server::link::settings::ClientCounts;
 use crate::server::relevance::viewers::Viewers;
 use crate::server::resolver::Resolver;
+use crate::server::resolver::claims::conduct::ClaimCounts;
 use crate::server::rules::Rules;
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
@@ -40,6 +42,8 @@ pub struct Server {
     events: Vec<Event>,
     /// The game's own shots since the last step, with their tags.
     fired: Vec<(Shot, u64)>,
+    /// For each id among them, the place of its last.
+    fired_ids: Map<ShotId, usize>,
     #[cfg(feature = "record")]
     hook: ServerHook,
 }
@@ -47,7 +51,8 @@ pub struct Server {
 impl Server {
     /// A server with no clients, poses or shots.
     pub fn new(weapons: Weapons, settings: ServerSettings) -> Result<Self, Error> {
-        let link = ServerLink::new(weapons.clone(), settings.resolver.environment, settings.link)?;
+        let mut link = ServerLink::new(weapons.clone(), settings.resolver.environment, settings.link)?;
+        link.set_claims(settings.resolver.claims);
         let mut resolver = Resolver::new(weapons, settings.resolver)?;
         if let Some(distance) = settings.relevance {
             limits::within("relevance", distance, 0.0, f64::MAX)?;
@@ -59,6 +64,7 @@ impl Server {
             viewers: Viewers::new(settings.resolver.max_pellets, settings.link.max_clients, settings.relevance),
             events: Vec::with_capacity(2048),
             fired: Vec::with_capacity(1024),
+            fired_ids: Map::with_capacity_and_hasher(1024, Default::default()),
             #[cfg(feature = "record")]
             hook: ServerHook::new(settings),
         })
@@ -94,6 +100,7 @@ impl Server {
         }
         self.link.join(client)?;
         self.resolver.shooter_left(client);
+        self.resolver.expect_claims(client)?;
         if let Some(client_slot) = self.link.clients().slot_of(client) {
             self.viewers.join(client_slot);
         }
@@ -146,11 +153,17 @@ impl Server {
         self.link.client_counts(client)
     }
 
+    /// What a client has claimed since it joined, and whether it seems to cheat. `None` if claims are off.
+    pub fn claim_counts(&self, client: ActorId) -> Option<&ClaimCounts> {
+        self.resolver.claim_counts(client)
+    }
+
     /// Takes one packet from a client. A bad one is dropped whole and counted.
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
         #[cfg(feature = "record")]
         self.hook.receive(client, packet);
-        self.link.receive(client, packet)
+        self.link.receive(client, packet)?;
+        self.link.pass_claims(client, |batch| self.resolver.take_claims(client, batch))
     }
 
     /// Adds every target's pose at `time`: just those that the game replicates, at the precision that it sends them.
@@ -169,13 +182,22 @@ impl Server {
     }
 
     /// Fires a shot of the game's own, such as a bot's or a turret's. A [`Shooter`](crate::Shooter) makes it.
+    ///
+    /// It is trusted. Only a repeat is refused, until a second after its flight has ended. A shot that comes from a
+    /// player by another way than the link should pass [`Checks`](crate::Checks) first.
     pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
         if self.link.clients().slot_of(shot.id.shooter).is_some() {
             return Err(Error::IdInUse(shot.id.shooter));
         }
-        self.resolver.fire(shot, terms)?;
+        let in_this_step = self.fired_ids.get(&shot.id).map(|&index| &self.fired[index].0);
+        if in_this_step.or_else(|| self.viewers.audiences.shot(shot.id)) == Some(shot) {
+            return Err(Error::FiredAlready(shot.id));
+        }
+        // Nobody could send claims for it.
+        self.resolver.fire(shot, &Terms { claims: None, ..*terms })?;
         #[cfg(feature = "record")]
         self.hook.call(Tag::Fire, &(shot, terms));
+        self.fired_ids.insert(shot.id, self.fired.len());
         self.fired.push((*shot, terms.tag));
         Ok(())
     }
@@ -186,7 +208,7 @@ impl Server {
         #[cfg(feature = "record")]
         self.hook.call(Tag::LevelChanged, &bounds);
         // They go out at once, but for those of a shot that viewers will only hear of in the next step.
-        let is_announced = |ending: &mut Ending| self.fired.iter().all(|(shot, _)| shot.id != ending.shot);
+        let is_announced = |ending: &mut Ending| !self.fired_ids.contains_key(&ending.shot);
         for ending in self.resolver.endings_between_steps().extract_if(.., is_announced) {
             self.viewers.audiences.end(&ending, &mut self.link);
         }
@@ -247,6 +269,7 @@ impl Server {
     fn judge(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
         let requests = self.link.check(now, self.resolver.history(), level)?;
         self.events.clear();
+        self.fired_ids.clear();
         self.events.extend(self.fired.drain(..).map(|(shot, tag)| Event::Shot { shot, clamped: false, tag }));
         for request in requests {
             if request.refusal().is_none() {

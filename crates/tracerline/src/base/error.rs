@@ -1,6 +1,6 @@
 //! Why a call was refused.
 
-use crate::base::id::{ActorId, WeaponId};
+use crate::base::id::{ActorId, ShotId, WeaponId};
 
 /// Why a call was refused. A call that returns an error has changed nothing but a counter.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,6 +40,9 @@ pub enum Error {
     /// The id is in use: by another target of the same record, or by a connected client.
     #[error("actor id {} is already in use", .0.0)]
     IdInUse(ActorId),
+    /// The very same shot has just been fired.
+    #[error("shot {} of actor {} has been fired already", .0.number, .0.shooter.0)]
+    FiredAlready(ShotId),
     /// A weapon's definition is not valid.
     #[error("weapon `{weapon}`: `{}` {cause}", key.join("."))]
     InvalidWeapon {
@@ -64,12 +67,15 @@ pub enum Error {
         /// The version in the bytes.
         theirs: u8,
     },
-    /// The bytes are not a valid packet, shot or ending.
+    /// The bytes are not a valid packet, shot, ending or batch of claims.
     #[error("malformed bytes: {0}")]
     Malformed(&'static str),
     /// The client has not yet heard from the server.
     #[error("the server's first packet has not arrived yet")]
     NotConnected,
+    /// Claims were given to a resolver that was made without them.
+    #[error("claims are off; set `claims` in the resolver's settings")]
+    ClaimsOff,
     /// A bounded queue or table has no room.
     #[error("no room: `{limit}` is {capacity}")]
     Full {

@@ -7,14 +7,16 @@ use crate::base::error::Error;
 use crate::base::id::WeaponId;
 use crate::base::limits;
 use crate::base::quantise;
+use crate::client::pool::outbox::ClaimOutbox;
 use crate::model::shot::Shot;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
+use crate::net::messages::claims::LONGEST_CLAIM;
 use crate::net::messages::downlink::DownHeader;
-use crate::net::messages::uplink::UpHeader;
+use crate::net::messages::uplink::{UpHeader, UpMessage};
 use crate::net::protocol::{DEFAULT_PACKET_BYTES, MAX_OPEN_REQUESTS, check_packet_size, precedes};
-use crate::net::receiver::connection::ServerConnection;
+use crate::net::receiver::connection::{ClaimStatus, ServerConnection};
 use crate::net::receiver::contents::{Contents, UNKNOWN_SHOT};
 use crate::net::receiver::delivery::Delivery;
 
@@ -132,7 +134,7 @@ impl ClientLink {
             && !self.connection.as_ref().is_some_and(|connection| connection.owns(&header))
         {
             deliver(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
-            self.connection = Some(ServerConnection::new(&header, welcome.first_shot));
+            self.connection = Some(ServerConnection::new(&header, &welcome));
         }
         if let Some(connection) = &mut self.connection {
             connection.take(&header, &self.contents, &self.weapons, deliver);
@@ -162,12 +164,26 @@ impl ClientLink {
     }
 
     /// Gives at least one packet, once the server has been heard from. Call it at the game's send rate.
-    pub fn send(&mut self, view_time: f64, mut send: impl FnMut(&[u8])) -> Result<(), Error> {
+    pub fn send(&mut self, view_time: f64, send: impl FnMut(&[u8])) -> Result<(), Error> {
+        self.send_with(view_time, None, send)
+    }
+
+    /// The first packet also has the claims, with the timestamp up to which there are no others.
+    pub(crate) fn send_with(
+        &mut self,
+        view_time: f64,
+        mut claims: Option<(&ClaimOutbox, i64)>,
+        mut send: impl FnMut(&[u8]),
+    ) -> Result<(), Error> {
         let timestamp = quantise::timestamp_of(limits::time("the view time", view_time)?);
         let Some(connection) = &self.connection else { return Ok(()) };
         let mut unjudged = connection.requests.unjudged().peekable();
         let mut header = connection.header(timestamp);
         for _ in 0..MAX_PACKETS {
+            header.write(&mut self.writer);
+            if let Some((outbox, vouched)) = claims.take() {
+                write_claims(&mut self.writer, &header, outbox, connection.requests.next_shot().number, vouched);
+            }
             header.offset += write_requests(&mut self.writer, &header, &mut unjudged);
             send(self.writer.finish());
             if unjudged.peek().is_none() {
@@ -175,6 +191,11 @@ impl ClientLink {
             }
         }
         Ok(())
+    }
+
+    /// `None` while deliveries wait, since what it says holds only after them.
+    pub(crate) fn claim_status(&self) -> Option<&ClaimStatus> {
+        self.connection.as_ref().filter(|_| self.inbox.is_empty()).map(|connection| &connection.claims)
     }
 
     /// How many more requests fit, if the server has this weapon.
@@ -219,13 +240,27 @@ impl ClientLink {
     }
 }
 
+/// They take about half of the packet at most.
+fn write_claims(writer: &mut BitWriter, header: &UpHeader, outbox: &ClaimOutbox, next_shot: u32, vouched: i64) {
+    writer.up_message(UpMessage::Claims);
+    writer.begin_claims(next_shot, outbox.first());
+    let end = (writer.limit() - LONGEST_CLAIM) / 2;
+    let mut count = 0;
+    for (claim, _) in outbox.claims() {
+        if !writer.fit_before(end, |writer| writer.claim(claim, next_shot)) {
+            break;
+        }
+        count += 1;
+    }
+    writer.end_claims(outbox.vouched_with(count, vouched), header.timestamp);
+}
+
 /// Each request is coded against the one before it. Returns how many fitted.
 fn write_requests<'a>(
     writer: &mut BitWriter,
     header: &UpHeader,
     requests: &mut Peekable<impl Iterator<Item = &'a Shot>>,
 ) -> u16 {
-    header.write(writer);
     let mut previous = None;
     let mut count = 0;
     while let Some(&shot) = requests.peek() {
@@ -236,6 +271,6 @@ fn write_requests<'a>(
         previous = requests.next();
         count += 1;
     }
-    writer.flag(false);
+    writer.up_message(UpMessage::End);
     count
 }

@@ -49,6 +49,15 @@ impl RayBatch {
         }
     }
 
+    /// Whether the level leaves one line of sight clear. The batch must be empty.
+    pub fn sees(&mut self, level: &mut dyn Level, from: DVec3, to: DVec3) -> bool {
+        debug_assert!(self.is_empty());
+        let mut clear = true;
+        self.push_between(0, from, to);
+        self.cast(level, |_, hit| clear = hit.is_none());
+        clear
+    }
+
     /// Asks for one ray, with no batch.
     pub fn cast_one(level: &mut dyn Level, ray: Ray) -> Option<RayHit> {
         let mut hits = [None];

@@ -105,6 +105,17 @@ impl Solid {
         }
     }
 
+    /// The fraction of `span` at which a segment that misses it is nearest. It may be a little off, but the gap that is
+    /// measured there is never too small.
+    pub fn nearest_along(&self, from: DVec3, span: DVec3) -> f64 {
+        // Both are convex, so going to the nearest point of each in turn closes in on the answer.
+        let mut along = nearest_fraction(-from, span);
+        for _ in 0..3 {
+            along = nearest_fraction(self.nearest(from + span * along) - from, span);
+        }
+        along
+    }
+
     /// The outward normal at a point on or near its surface.
     pub fn normal(&self, point: DVec3) -> DVec3 {
         match *self {

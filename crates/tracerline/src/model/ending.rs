@@ -9,7 +9,7 @@ use crate::model::leg::Leg;
 use crate::model::weapon::entry::WeaponEntry;
 
 /// Something that ended or turned a pellet's flight, which viewers must be told: a target, a mover, a part of the
-/// level that changed, or a blast.
+/// level that changed, a blast, or a wait for its shooter's claims.
 ///
 /// The server's resolver makes it, and a tracer pool takes it. [`Ending::to_bytes`] lets the game carry it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,10 @@ pub(crate) enum EndingKind {
     },
     /// The level changed along this flight. From here on viewers ignore theirs, and are told of every strike.
     ServerTraced,
+    /// The server waits for the shooter's word. Viewers draw the pellet no further than this, and show nothing here.
+    Held,
+    /// Undoes the hold of the same age. A hit that stops the pellet undoes it too.
+    Released,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +76,16 @@ impl Ending {
         (self.progress as f64 / entry.steps_per_second()).min(entry.weapon.lifetime)
     }
 
+    /// Whether it undoes `hold`.
+    pub(crate) fn releases(&self, hold: &Self) -> bool {
+        let undoes = match self.kind {
+            EndingKind::Released => self.progress == hold.progress,
+            EndingKind::Hit { stops, .. } => stops,
+            _ => false,
+        };
+        undoes && hold.kind == EndingKind::Held && (hold.shot, hold.pellet) == (self.shot, self.pellet)
+    }
+
     /// Orders the endings that one pellet has at one age.
     pub(crate) fn key(&self) -> u64 {
         let kind = match self.kind {
@@ -79,6 +93,8 @@ impl Ending {
             EndingKind::Cover(cover) => 1 | cover.next.map_or(0, |leg| leg.age.to_bits() << 2),
             EndingKind::Blast { .. } => 2,
             EndingKind::ServerTraced => 3,
+            EndingKind::Held => 7,
+            EndingKind::Released => 11,
         };
         mix(mix(self.progress << 16 | u64::from(self.pellet)) ^ kind)
     }

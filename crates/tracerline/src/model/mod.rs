@@ -1,5 +1,6 @@
 //! What there is: weapons, shots, shooters, targets, and how flights turn and end.
 
+pub(crate) mod claim;
 pub(crate) mod contact;
 pub(crate) mod ending;
 pub(crate) mod environment;

@@ -27,16 +27,27 @@ pub enum Reason {
     Weapon,
     /// The server has no room for more pellets in flight.
     Overload,
+    /// It has come before, or after a later one. Only a game that carries shots its own way meets this.
+    Repeat,
 }
 
 impl Reason {
     /// Every reason, in the order of their codes on the wire.
-    pub const ALL: &[Self] =
-        &[Self::Rate, Self::Origin, Self::Future, Self::Stale, Self::Dead, Self::Game, Self::Weapon, Self::Overload];
+    pub const ALL: &[Self] = &[
+        Self::Rate,
+        Self::Origin,
+        Self::Future,
+        Self::Stale,
+        Self::Dead,
+        Self::Game,
+        Self::Weapon,
+        Self::Overload,
+        Self::Repeat,
+    ];
 
     /// Its name in lower case, such as `"rate"`.
     pub fn name(self) -> &'static str {
-        ["rate", "origin", "future", "stale", "dead", "game", "weapon", "overload"][self as usize]
+        ["rate", "origin", "future", "stale", "dead", "game", "weapon", "overload", "repeat"][self as usize]
     }
 }
 

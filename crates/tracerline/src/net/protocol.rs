@@ -4,7 +4,7 @@ use crate::base::error::Error;
 use crate::base::limits;
 
 /// The version of the protocol: the first byte of every packet, shot and ending.
-pub const PROTOCOL_VERSION: u8 = 1;
+pub const PROTOCOL_VERSION: u8 = 2;
 
 pub(crate) const DEFAULT_PACKET_BYTES: usize = 900;
 /// Room for a header, a welcome and the longest message.

@@ -1,5 +1,6 @@
 //! The layout of the server's types. The order of fields and the numbers of cases are the format.
 
+use crate::model::claim::{ClaimSettings, Tolerance};
 use crate::record::layout::{choice, record, variants};
 use crate::server::event::{Blast, DropReason, Event, Hit, Strike};
 use crate::server::link::settings::ServerLinkSettings;
@@ -8,7 +9,9 @@ use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
 
 record!(ServerSettings { resolver, link, relevance });
-record!(ResolverSettings { environment, max_pellets, history });
+record!(ResolverSettings { environment, max_pellets, history, claims = None });
+record!(ClaimSettings { tolerance, deadline, horizon });
+record!(Tolerance { slack, window });
 record! {
     ServerLinkSettings {
         max_clients, max_packet_bytes, max_packets_out, max_packets_in, max_requests, max_news, max_backlog,
@@ -16,10 +19,10 @@ record! {
         least_spread_scale
     }
 }
-record!(Terms { damage_scale, tag, ignore, team, body_lead });
+record!(Terms { damage_scale, tag, ignore, team, body_lead, claims = None, rewind_left = f64::INFINITY });
 
 // A hit's `ending` is only for the wire, and counts in the wire's steps.
-record!(Hit { source, time, target, life, zone, damage, at, direction, splash } unstored { ending });
+record!(Hit { source, time, target, life, zone, damage, at, direction, splash, claimed = false } unstored { ending });
 record!(Strike { source, time, at, normal, material, surface, mover, outcome, damage });
 record!(Blast { source, time, at });
 variants! {

@@ -41,7 +41,7 @@ record! {
 }
 
 choice!(Outcome { Stopped = 0, Pierced = 1, Bounced = 2 });
-choice!(Reason { Rate = 0, Origin = 1, Future = 2, Stale = 3, Dead = 4, Game = 5, Weapon = 6, Overload = 7 });
+choice!(Reason { Rate = 0, Origin = 1, Future = 2, Stale = 3, Dead = 4, Game = 5, Weapon = 6, Overload = 7, Repeat = 8 });
 
 /// A shot is stored as its quantised numbers, never as its bytes on the wire. It grows through its options.
 impl Put for Shot {

@@ -8,3 +8,5 @@ pub(crate) mod narrowphase;
 pub(crate) mod pose_record;
 pub(crate) mod query;
 pub(crate) mod sweep;
+#[cfg(feature = "server")]
+pub(crate) mod window;

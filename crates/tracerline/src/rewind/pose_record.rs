@@ -74,6 +74,11 @@ impl Record {
     }
 
     #[inline]
+    pub fn index_of(&self, id: ActorId) -> Option<usize> {
+        self.bodies.element_offset(self.body(id)?)
+    }
+
+    #[inline]
     pub fn body(&self, id: ActorId) -> Option<&Body> {
         find_by_id(&self.bodies, id, self.likely_index(id), |body| body.id)
     }

@@ -26,7 +26,7 @@ pub enum Event {
     /// A client's shot was refused.
     #[non_exhaustive]
     Refused {
-        /// As the client claimed it.
+        /// As the client fired it.
         shot: Shot,
         /// Why.
         reason: Reason,
@@ -77,6 +77,8 @@ pub struct Hit {
     pub direction: [f64; 3],
     /// Whether it was splash, and not a direct hit.
     pub splash: bool,
+    /// Whether it is what the shooter claimed, and not the server's own finding.
+    pub claimed: bool,
     /// The pellet's age in its weapon's steps, and whether it stopped here.
     pub(crate) ending: (u64, bool),
 }

@@ -1,6 +1,7 @@
 //! The game's own decisions about one shot.
 
 use crate::base::id::{ActorId, Team};
+use crate::model::claim::Tolerance;
 
 /// What the game decides about one shot. None of it goes over the network.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,10 +17,24 @@ pub struct Terms {
     pub team: Option<Team>,
     /// How far the shooter's own body is ahead of the shot's time. Its splash meets the body there.
     pub body_lead: f64,
+    /// How far its shooter's claims are believed; `None` leaves it to the server alone. A client's request starts with
+    /// the match's tolerance. It has no effect in a match without claims, nor on a clamped shot.
+    pub claims: Option<Tolerance>,
+    /// How much older its time might have been and still not clamped, which a claim's window may not exceed. It is
+    /// negative for a clamped shot.
+    pub(crate) rewind_left: f64,
 }
 
 impl Terms {
-    pub(crate) const DEFAULT: Self = Self { damage_scale: 1.0, tag: 0, ignore: [None; 4], team: None, body_lead: 0.0 };
+    pub(crate) const DEFAULT: Self = Self {
+        damage_scale: 1.0,
+        tag: 0,
+        ignore: [None; 4],
+        team: None,
+        body_lead: 0.0,
+        claims: None,
+        rewind_left: f64::INFINITY,
+    };
 }
 
 impl Default for Terms {

@@ -66,7 +66,8 @@ fn backdating_banks_no_burst_beyond_the_rewind_window() {
         rig.fire(|fire| fire.time += 0.1 * f64::from(index - 17));
     }
     rig.run(30);
-    assert_eq!((rig.accepted().len(), rig.refusals()), (6, vec![Reason::Rate; 12]));
+    // Two are within the 0.37 s that the link explains, and one more is late by no more than jitter.
+    assert_eq!((rig.accepted().len(), rig.refusals()), (3, vec![Reason::Rate; 15]));
 }
 
 #[test]

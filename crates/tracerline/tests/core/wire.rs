@@ -29,6 +29,7 @@ fn quantising_stays_within_its_bounds_far_out_and_after_weeks() {
 fn every_message() -> Rig {
     let mut settings = ServerSettings::default();
     settings.resolver.environment.wind = [1.0, 0.0, 0.0];
+    settings.resolver.claims = Some(ClaimSettings::default());
     let keys = "speed = 100\nmin_speed = 50\ndamage = 25\nspread = 0.1\ninherit_velocity = 1\npenetration = 1
         splash = { radius = 2, damage = 5 }\n[material.wood]\nresistance = 1";
     let mut rig = Rig::with(gun(keys), settings);
@@ -45,6 +46,10 @@ fn every_message() -> Rig {
     rig.fire(|fire| fire.ignore_rate = true);
     rig.server.level_changed(rig.level.blocks[0].0).unwrap();
     rig.run(20);
+    // A miss that the server has to wait for.
+    rig.fire(|fire| (fire.direction, fire.speed) = ([20.0, 0.0, 0.6], Some(50.0)));
+    rig.level.blocks.extend(Blocks::walls(Habit::BackFaces, &[(22.0, 30.0, "steel")]).blocks);
+    rig.run(45);
     rig
 }
 

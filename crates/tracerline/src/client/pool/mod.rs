@@ -11,6 +11,7 @@ pub(crate) mod frame;
 pub(crate) mod maybe_index;
 pub(crate) mod near_miss;
 pub(crate) mod orphans;
+pub(crate) mod outbox;
 pub(crate) mod path;
 pub(crate) mod path_event;
 pub(crate) mod path_trace;
@@ -30,13 +31,16 @@ pub(crate) mod trace;
 pub(crate) mod watermarks;
 
 use crate::base::error::Error;
-use crate::base::id::{ShotId, WeaponId};
+use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::limits;
-use crate::base::time::LONGEST_FRAME;
+use crate::base::name::Zone;
+use crate::base::quantise::MAX_TIMESTAMP;
+use crate::base::time::{LONGEST_FRAME, SIMULTANEOUS};
 use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
 use crate::client::pool::advance::Advance;
 use crate::client::pool::frame::Frame;
 use crate::client::pool::orphans::Orphans;
+use crate::client::pool::outbox::ClaimOutbox;
 use crate::client::pool::prediction::Predictor;
 use crate::client::pool::screen::Screen;
 use crate::client::pool::settings::{PoolCounts, PoolSettings};
@@ -51,6 +55,10 @@ use crate::model::shot::Shot;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::model::weapon::validate::MAX_PELLETS;
+use crate::net::receiver::connection::ClaimStatus;
+
+/// With no link to say how far the server has got with this player's claims, it is taken to wait this long at most.
+const LONGEST_WAIT: f64 = 1.0;
 
 /// The part of the client that draws: it takes shots and their endings, in any order, and gives tracers and effects.
 ///
@@ -102,7 +110,7 @@ impl TracerPool {
             settings,
             store: ShotStore::new(weapons, environment.check()?, settings.max_pellets),
             orphans: Orphans::new(),
-            watermarks: Watermarks::NONE,
+            watermarks: Watermarks { claim_horizon: settings.claims.map(|claims| claims.horizon), ..Watermarks::NONE },
             traces: TraceQueue::new(settings.max_pellets),
             predictor: Predictor::new(settings.max_pellets)?,
             screen: Screen::new(settings.capacity),
@@ -130,6 +138,7 @@ impl TracerPool {
             let slot = self.add(shot, Ownership::OwnUnanswered)?;
             self.store.shots[slot].tag = tag;
             self.store.for_each_pellet(slot, |_, pellet| self.predictor.add_pellet(pellet));
+            self.predictor.outbox.next_shot = shot.id.number.wrapping_add(1);
         }
         Ok(())
     }
@@ -187,6 +196,7 @@ impl TracerPool {
         limits::time("the settled time", time)?;
         self.watermarks.raise_endings(time);
         self.watermarks.raise_verdicts(time);
+        self.watermarks.claims = self.watermarks.verdicts - LONGEST_WAIT;
         Ok(())
     }
 
@@ -257,6 +267,17 @@ impl TracerPool {
         Ok(())
     }
 
+    /// Appends this player's word to `bytes`: the hits that its screen has shown since the last call, and that it showed
+    /// no others. That takes about 8 bytes, and 9 more for each hit.
+    ///
+    /// Call it after each frame in which a shot was fired, and at the game's send rate while any is in flight. Send the
+    /// bytes reliably and in order, for [`Resolver::receive_claims`](crate::Resolver::receive_claims).
+    pub fn take_claims(&mut self, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        let (_, vouched) = self.claims().ok_or(Error::ClaimsOff)?;
+        self.predictor.outbox.write_bytes(vouched, bytes);
+        Ok(())
+    }
+
     /// The last frame's tracers, densely packed.
     pub fn tracers(&self) -> &[Tracer] {
         &self.screen.tracers
@@ -300,6 +321,41 @@ impl TracerPool {
 
     pub(crate) fn environment(&self) -> &Environment {
         &self.store.environment
+    }
+
+    /// The claims that the server may lack, and the timestamp up to which there are no others. `None` if they are off.
+    pub(crate) fn claims(&self) -> Option<(&ClaimOutbox, i64)> {
+        let horizon = self.watermarks.claim_horizon?;
+        let vouched = self.view_time.map_or(-MAX_TIMESTAMP, |now| self.predictor.vouched(&self.store, now, horizon));
+        Some((&self.predictor.outbox, vouched.max(-MAX_TIMESTAMP)))
+    }
+
+    /// Takes what the link knows of the server's side of claims.
+    pub(crate) fn follow_claims(&mut self, status: &ClaimStatus) {
+        self.watermarks.claim_horizon = status.horizon;
+        self.watermarks.claims = status.judged_until;
+        self.predictor.outbox.acknowledge(status.next_claim);
+    }
+
+    /// Claims a hit for one of this player's pellets, whatever its screen shows.
+    pub(crate) fn forge_claim(
+        &mut self,
+        shot: &Shot,
+        pellet: u16,
+        age: f64,
+        target: (ActorId, u32),
+        zone: Zone,
+    ) -> Result<(), Error> {
+        let entry = self.store.weapons.entry(shot.weapon)?;
+        limits::count("the pellet", pellet.into(), 0, entry.weapon.pellets as usize - 1)?;
+        limits::within(
+            "the claim's age",
+            age,
+            0.0,
+            if entry.is_instant() { SIMULTANEOUS } else { entry.weapon.lifetime },
+        )?;
+        self.predictor.claim(shot, pellet, entry, age, target, Some(zone));
+        Ok(())
     }
 
     /// Drops every shot, for a new connection.

@@ -130,7 +130,15 @@ impl Path<'_> {
             return;
         }
         let Some(mut event) = PathEvent::of_ending(ending, self.dynamics.entry) else { return };
-        if self.is_full() || self.events.iter().any(|known| known.repeats(&event)) {
+        if self.is_full() || self.events.iter().any(|known| known.repeats(&event) || known.releases(&event)) {
+            return;
+        }
+        self.events.retain(|hold| !event.releases(hold));
+        if event.is_about_a_hold() {
+            // The shooter knows what it has seen.
+            if !self.shot.is_own() {
+                self.insert(event);
+            }
             return;
         }
         let turned_from = self.replace_guess(&mut event);

@@ -32,6 +32,10 @@ pub(crate) enum PathEventKind {
     Blast,
     /// The flight's range or lifetime runs out.
     Expiry,
+    /// The server waits for the shooter's word. Until that is undone, the pellet is drawn no further.
+    Hold,
+    /// Undoes the hold of the same age, even if that comes later.
+    Release,
 }
 
 /// Whether an event's effect is given to the game.
@@ -117,12 +121,31 @@ impl PathEvent {
             EndingKind::Blast { at } => {
                 Some(Self::new(age, PathEventKind::Blast, Some(at.position()), FoundBy::Server))
             }
+            EndingKind::Held => Some(Self::new(age, PathEventKind::Hold, None, FoundBy::Server)),
+            EndingKind::Released => Some(Self::new(age, PathEventKind::Release, None, FoundBy::Server)),
             EndingKind::ServerTraced => None,
         }
     }
 
     pub fn ends_flight(&self) -> bool {
-        self.next.is_none() && !matches!(self.kind, PathEventKind::Impact(Struck::Target(_), Outcome::Pierced))
+        let pierces = matches!(self.kind, PathEventKind::Impact(Struck::Target(_), Outcome::Pierced));
+        self.next.is_none() && !pierces && !self.is_about_a_hold()
+    }
+
+    pub fn is_about_a_hold(&self) -> bool {
+        matches!(self.kind, PathEventKind::Hold | PathEventKind::Release)
+    }
+
+    #[inline]
+    pub fn has_effect(&self) -> bool {
+        matches!(self.kind, PathEventKind::Impact(..) | PathEventKind::Blast)
+    }
+
+    /// Whether it undoes `hold`.
+    pub fn releases(&self, hold: &Self) -> bool {
+        let is_final_hit = self.found_by == FoundBy::Server && self.target().is_some() && self.ends_flight();
+        hold.kind == PathEventKind::Hold
+            && (is_final_hit || (self.kind == PathEventKind::Release && self.age == hold.age))
     }
 
     /// Why the tracer is released, if this ends the flight.
@@ -130,7 +153,7 @@ impl PathEvent {
     pub fn release_cause(&self) -> ReleaseCause {
         match self.kind {
             PathEventKind::Impact(..) => ReleaseCause::Impact,
-            PathEventKind::Blast | PathEventKind::Expiry => ReleaseCause::Expired,
+            _ => ReleaseCause::Expired,
         }
     }
 
@@ -183,7 +206,7 @@ impl PathEvent {
                 effects.push(Effect::Impact(Impact { source, cue, at, normal, struck, outcome, predicted }));
             }
             PathEventKind::Blast => effects.push(Effect::Blast { source, at }),
-            PathEventKind::Expiry => {}
+            PathEventKind::Expiry | PathEventKind::Hold | PathEventKind::Release => {}
         }
     }
 

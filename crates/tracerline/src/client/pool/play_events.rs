@@ -31,6 +31,23 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
         if event.found_by == FoundBy::Prediction && (watermarks.endings.is_some() || pellet.age < event.age + MEMORY) {
             playhead.next_play = NextPlay::NEXT_FRAME;
         }
+        if event.is_about_a_hold() {
+            if event.kind == PathEventKind::Release || !pellet.is_flying() {
+                continue;
+            }
+            if event.age > pellet.age {
+                playhead.next_play.no_later_than(event.age);
+                continue;
+            }
+            playhead.move_to(event.age, *dynamics);
+            pellet.landed = Some(event.release_cause());
+            pellet.end = event.age;
+            // It stays active, or its shot would be forgotten before the outcome has come.
+            if pellet.age < event.age + MEMORY {
+                playhead.next_play = NextPlay::NEXT_FRAME;
+            }
+            return;
+        }
         playhead.place.first_event = playhead.place.first_event.min(event.age);
 
         if pellet.is_flying() {

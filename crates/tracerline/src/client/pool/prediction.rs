@@ -4,20 +4,26 @@ use glam::DVec3;
 
 use crate::base::error::Error;
 use crate::base::id::ActorId;
+use crate::base::name::Zone;
 use crate::base::prefetch::prefetch;
+use crate::base::quantise::{self, TIME_UNITS_PER_SECOND};
 use crate::base::time::SIMULTANEOUS;
 use crate::client::effect::Struck;
 use crate::client::pool::frame::Frame;
+use crate::client::pool::outbox::ClaimOutbox;
 use crate::client::pool::path::Path;
 use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
 use crate::client::pool::pellet::{Place, Route};
 use crate::client::pool::poses::{Corridor, ScreenPoses};
-use crate::client::pool::shot::StoredShot;
+use crate::client::pool::shot::{ShotStage, StoredShot};
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::Watermarks;
 use crate::flight::response::Approach;
+use crate::model::claim::Claim;
 use crate::model::contact::Outcome;
 use crate::model::environment::Environment;
+use crate::model::shot::Shot;
+use crate::model::weapon::entry::WeaponEntry;
 use crate::rewind::sweep::{FriendFilter, Sweep, Touch};
 
 /// A predicted hit and the server's may be this far apart in time.
@@ -30,11 +36,12 @@ pub(crate) struct Predictor {
     poses: ScreenPoses,
     /// This player's own pellets, until they are first inactive.
     own: Vec<u32>,
+    pub outbox: ClaimOutbox,
 }
 
 impl Predictor {
     pub fn new(max_pellets: usize) -> Result<Self, Error> {
-        Ok(Self { poses: ScreenPoses::new()?, own: Vec::with_capacity(max_pellets) })
+        Ok(Self { poses: ScreenPoses::new()?, own: Vec::with_capacity(max_pellets), outbox: ClaimOutbox::new() })
     }
 
     pub fn prefetch(&self) {
@@ -53,6 +60,46 @@ impl Predictor {
 
     pub fn drop_all_pellets(&mut self) {
         self.own.clear();
+        self.outbox.clear();
+    }
+
+    /// The timestamp up to which every hit on this screen has been claimed, if its last frame was at `view_time`.
+    pub fn vouched(&self, store: &ShotStore, view_time: f64, horizon: f64) -> i64 {
+        let mut vouched = quantise::timestamp_of(view_time);
+        for pellet in self.own.iter().map(|&index| &store.pellets[index]).filter(|pellet| pellet.is_flying()) {
+            let shot = &store.shots[pellet.shot];
+            let swept = match (shot.stage, pellet.route) {
+                (ShotStage::Waiting(_), _) => 0.0,
+                (ShotStage::Started, Route::Complex(path)) if shot.prediction.is_some() => {
+                    let swept = store.paths[path].playhead.swept_until;
+                    // A pellet lags if the level has not been traced far enough, or while it eases after a jump.
+                    let lags = shot.instant || swept + SIMULTANEOUS < view_time - shot.time;
+                    if !lags || swept > horizon {
+                        continue;
+                    }
+                    swept
+                }
+                _ => continue,
+            };
+            vouched = vouched.min(timestamp_before(&shot.shot, swept));
+        }
+        vouched
+    }
+
+    /// Adds a claim to those that the server is to get. `zone` is `None` for a mover.
+    pub fn claim(
+        &mut self,
+        shot: &Shot,
+        pellet: u16,
+        entry: &WeaponEntry,
+        age: f64,
+        target: (ActorId, u32),
+        zone: Option<Zone>,
+    ) {
+        let (target, life) = target;
+        let claim =
+            Claim { shot: shot.id, pellet, progress: (age * entry.steps_per_second()) as u64, target, life, zone };
+        self.outbox.push(claim, timestamp_before(shot, age));
     }
 
     /// Nothing is swept across a jump of the view time.
@@ -85,7 +132,7 @@ impl Predictor {
             return;
         }
         store.edit_path(index, |path| {
-            self.predict_hits(path, from, to, &friends);
+            self.predict_hits(path, from, to, &friends, watermarks.claim_horizon);
             // After a bounce off a mover the pellet waits there, until its new leg has been traced.
             path.pellet.age = to.min(path.pellet.traced);
             path.playhead.swept_until = path.pellet.age;
@@ -93,8 +140,20 @@ impl Predictor {
     }
 
     /// Adds an event for each target between two ages, until the pellet stops or meets a mover.
-    fn predict_hits(&mut self, path: &mut Path<'_>, mut from: f64, to: f64, friends: &FriendFilter) {
+    fn predict_hits(
+        &mut self,
+        path: &mut Path<'_>,
+        mut from: f64,
+        to: f64,
+        friends: &FriendFilter,
+        claim_horizon: Option<f64>,
+    ) {
         while let Some((approach, touch)) = self.first_touch(path, from, to, friends) {
+            if claim_horizon.is_some_and(|horizon| touch.age <= horizon) {
+                let zone = touch.cover.is_none().then_some(touch.zone);
+                let Path { shot, pellet, dynamics, .. } = path;
+                self.claim(&shot.shot, pellet.index, dynamics.entry, touch.age, (touch.target, touch.life), zone);
+            }
             if let Some(contact) = approach.meet_mover(&touch, path.dynamics) {
                 add_mover_strike(path, PathEvent::of_contact(&contact, FoundBy::Prediction));
                 return;
@@ -136,6 +195,10 @@ pub(crate) fn withdraw_unconfirmed(path: &mut Path<'_>, confirmed_until: f64) {
     if let Some(age) = first_turn {
         path.trace_again(age);
     }
+}
+
+fn timestamp_before(shot: &Shot, age: f64) -> i64 {
+    shot.timestamp + (age * TIME_UNITS_PER_SECOND) as i64 - 1
 }
 
 /// A pellet hits each target once, even if that prediction has been withdrawn.

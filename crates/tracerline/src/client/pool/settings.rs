@@ -2,6 +2,7 @@
 
 use crate::base::error::Error;
 use crate::base::limits;
+use crate::model::claim::ClaimSettings;
 
 /// The size and the look of a [`TracerPool`](crate::TracerPool).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,11 +18,13 @@ pub struct PoolSettings {
     pub streak: f64,
     /// A pellet that passes this near to the listener is a near miss, in metres. Default 3.
     pub near_miss: f64,
+    /// The resolver's, for a pool that is used without the link. A [`Client`](crate::Client) is told by its server.
+    pub claims: Option<ClaimSettings>,
 }
 
 impl Default for PoolSettings {
     fn default() -> Self {
-        Self { capacity: 4096, max_pellets: 16_384, catch_up: 0.1, streak: 0.025, near_miss: 3.0 }
+        Self { capacity: 4096, max_pellets: 16_384, catch_up: 0.1, streak: 0.025, near_miss: 3.0, claims: None }
     }
 }
 
@@ -32,7 +35,7 @@ impl PoolSettings {
         limits::within("catch_up", self.catch_up, 0.0, 60.0)?;
         limits::within("streak", self.streak, 0.0, 60.0)?;
         limits::within("near_miss", self.near_miss, 0.0, limits::MAX_COORDINATE)?;
-        Ok(())
+        self.claims.iter().try_for_each(ClaimSettings::check)
     }
 }
 

@@ -1,7 +1,7 @@
 //! How much of the server's timeline has come, and so which effects are shown, wait, or are too late.
 
 use crate::base::quantise::TIME_ROUNDING;
-use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind, Visibility};
+use crate::client::pool::path_event::{FoundBy, PathEvent, Visibility};
 use crate::client::pool::shot::{Ownership, StoredShot};
 
 /// An effect that is later than this is not shown, in seconds.
@@ -22,10 +22,20 @@ pub(crate) struct Watermarks {
     pub verdicts: f64,
     /// Nothing from before this time is shown: it passed in a stall.
     pub quiet_before: f64,
+    /// The age up to which this player's pellets take claims. `None` if the server takes none.
+    pub claim_horizon: Option<f64>,
+    /// Every confirmation that depends on this player's claims has come, up to this time.
+    pub claims: f64,
 }
 
 impl Watermarks {
-    pub const NONE: Self = Self { endings: None, verdicts: f64::NEG_INFINITY, quiet_before: f64::NEG_INFINITY };
+    pub const NONE: Self = Self {
+        endings: None,
+        verdicts: f64::NEG_INFINITY,
+        quiet_before: f64::NEG_INFINITY,
+        claim_horizon: None,
+        claims: f64::NEG_INFINITY,
+    };
 
     pub fn raise_endings(&mut self, time: f64) {
         let before = self.endings.unwrap_or(time);
@@ -54,6 +64,9 @@ impl Watermarks {
     pub fn confirmed_until(&self, shot: &StoredShot) -> f64 {
         match shot.ownership {
             Ownership::OwnUnanswered => f64::NEG_INFINITY,
+            Ownership::OwnAccepted if self.claim_horizon.is_some_and(|horizon| self.claims - shot.time < horizon) => {
+                self.verdicts.min(self.claims) - shot.time
+            }
             Ownership::OwnAccepted | Ownership::Other => self.verdicts - shot.time,
         }
     }
@@ -63,7 +76,7 @@ impl Watermarks {
     pub fn visibility(&self, event: &PathEvent, shot: &StoredShot, drawn: f64) -> Visibility {
         let time = shot.time + event.age;
         let quiet = shot.quiet_until.is_some_and(|until| event.age < until) || time < self.quiet_before;
-        if matches!(event.kind, PathEventKind::Expiry) || quiet || drawn - event.age > TOO_LATE {
+        if !event.has_effect() || quiet || drawn - event.age > TOO_LATE {
             return Visibility::Skipped;
         }
         // A hit that is still on its way would make this an impact on the wall behind the victim.

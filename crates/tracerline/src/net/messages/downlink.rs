@@ -2,9 +2,13 @@
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId};
+use crate::base::zigzag::{unzigzag, zigzag};
+use crate::model::claim::{ClaimReceipt, MAX_HORIZON};
 use crate::model::environment::Environment;
 use crate::model::verdict::Verdict;
 use crate::net::bits::{BitReader, BitWriter};
+use crate::net::messages::shot::check_timestamp;
+use crate::net::protocol::require;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct DownHeader {
@@ -17,6 +21,8 @@ pub(crate) struct DownHeader {
     pub next_request: u16,
     pub next_verdict: u16,
     pub head: u32,
+    /// Given once the server has had claims from this client. Every verdict on them has been issued.
+    pub receipt: Option<ClaimReceipt>,
     pub welcome: Option<Welcome>,
 }
 
@@ -25,6 +31,8 @@ pub(crate) struct DownHeader {
 pub(crate) struct Welcome {
     pub first_shot: ShotId,
     pub environment: Environment,
+    /// Given if the server takes claims.
+    pub claim_horizon: Option<f64>,
 }
 
 impl DownHeader {
@@ -35,31 +43,27 @@ impl DownHeader {
         writer.timestamp(self.timestamp);
         writer.word(u32::from(self.next_request) | u32::from(self.next_verdict) << 16);
         writer.word(self.head);
-        writer.option(self.welcome, |writer, Welcome { first_shot, environment }| {
-            writer.shot_id(first_shot);
-            writer.long(environment.seed);
-            writer.flag(environment.friendly_fire);
-            let usual = Environment { seed: environment.seed, friendly_fire: environment.friendly_fire, ..USUAL };
-            if writer.flag(environment != usual) {
-                let air = [environment.air_density, environment.speed_of_sound];
-                environment
-                    .gravity
-                    .iter()
-                    .chain(&environment.wind)
-                    .chain(&air)
-                    .for_each(|&number| writer.float(number));
-            }
+        writer.option(self.receipt, |writer, receipt| {
+            writer.bits(receipt.next_claim.into(), 16);
+            writer.small(zigzag(self.timestamp - receipt.vouched), 11);
         });
+        writer.option(self.welcome.as_ref(), write_welcome);
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Result<Self, Error> {
+        let (epoch, sequence) = (reader.bits(8) as u8, reader.word());
+        let timestamp = reader.timestamp()?;
         Ok(Self {
-            epoch: reader.bits(8) as u8,
-            sequence: reader.word(),
-            timestamp: reader.timestamp()?,
+            epoch,
+            sequence,
+            timestamp,
             next_request: reader.bits(16) as u16,
             next_verdict: reader.bits(16) as u16,
             head: reader.word(),
+            receipt: reader.option(|reader| {
+                let next_claim = reader.bits(16) as u16;
+                Ok(ClaimReceipt { next_claim, vouched: check_timestamp(timestamp - unzigzag(reader.small(11)?))? })
+            })?,
             welcome: reader.option(read_welcome)?,
         })
     }
@@ -75,15 +79,32 @@ const USUAL: Environment = Environment {
     friendly_fire: false,
 };
 
+fn write_welcome(writer: &mut BitWriter, welcome: &Welcome) {
+    let Environment { gravity, wind, air_density, speed_of_sound, seed, friendly_fire } = welcome.environment;
+    writer.shot_id(welcome.first_shot);
+    writer.long(seed);
+    writer.flag(friendly_fire);
+    if writer.flag(welcome.environment != Environment { seed, friendly_fire, ..USUAL }) {
+        for number in gravity.into_iter().chain(wind).chain([air_density, speed_of_sound]) {
+            writer.float(number);
+        }
+    }
+    writer.option(welcome.claim_horizon, BitWriter::float);
+}
+
 fn read_welcome(reader: &mut BitReader<'_>) -> Result<Welcome, Error> {
     let first_shot = reader.shot_id()?;
     let mut environment = Environment { seed: reader.long(), friendly_fire: reader.flag(), ..USUAL };
     if reader.flag() {
-        (environment.gravity, environment.wind) = (reader.floats(), reader.floats());
-        (environment.air_density, environment.speed_of_sound) = (reader.float(), reader.float());
+        environment.gravity = reader.floats();
+        environment.wind = reader.floats();
+        environment.air_density = reader.float();
+        environment.speed_of_sound = reader.float();
     }
     let environment = environment.check().map_err(|_| Error::Malformed("the environment is out of range"))?;
-    Ok(Welcome { first_shot, environment })
+    let claim_horizon = reader.flag().then(|| reader.float());
+    require(claim_horizon.is_none_or(|age| (0.0..=MAX_HORIZON).contains(&age)), "the claims' horizon is out of range")?;
+    Ok(Welcome { first_shot, environment, claim_horizon })
 }
 
 /// What a client is told of one of the server's weapons.
@@ -94,9 +115,12 @@ pub(crate) struct Fingerprint {
     pub fire_interval: u32,
 }
 
+/// The kind of a message that is no verdict. The code has room for any number of kinds.
+const FINGERPRINT: u64 = 0;
+
 /// What is said to one client alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Message {
+pub(crate) enum DownMessage {
     /// `back` counts from the newest verdict issued.
     Verdict {
         back: u16,
@@ -117,6 +141,7 @@ impl BitWriter {
 
     pub fn fingerprint_message(&mut self, index: usize, fingerprint: Fingerprint) {
         self.bits(0b10, 2);
+        self.small(FINGERPRINT, 0);
         self.small(index as u64, 2);
         self.word(fingerprint.hash);
         self.small(fingerprint.fire_interval.into(), 9);
@@ -139,12 +164,13 @@ impl BitWriter {
 impl BitReader<'_> {
     /// `None` after the last.
     #[inline]
-    pub fn message(&mut self, client: ActorId, packet_timestamp: i64) -> Result<Option<Message>, Error> {
+    pub fn message(&mut self, client: ActorId, packet_timestamp: i64) -> Result<Option<DownMessage>, Error> {
         Ok(if self.flag() {
-            Some(Message::Verdict { back: self.small(1)?, verdict: self.verdict(client, packet_timestamp)? })
+            Some(DownMessage::Verdict { back: self.small(1)?, verdict: self.verdict(client, packet_timestamp)? })
         } else if self.flag() {
+            require(self.small::<u64>(0)? == FINGERPRINT, "a message is of no known kind")?;
             let (index, hash) = (self.small(2)?, self.word());
-            Some(Message::Fingerprint { index, fingerprint: Fingerprint { hash, fire_interval: self.small(9)? } })
+            Some(DownMessage::Fingerprint { index, fingerprint: Fingerprint { hash, fire_interval: self.small(9)? } })
         } else {
             self.align().map(|()| None)?
         })

@@ -16,6 +16,18 @@ use crate::model::weapon::validate::MAX_PELLETS;
 use crate::net::bits::{BitReader, BitWriter};
 use crate::net::protocol::require;
 
+// The kinds of endings other than hits, and of verdicts. Their codes have room for any number of kinds.
+const COVER: u64 = 0;
+const BLAST: u64 = 1;
+const SERVER_TRACED: u64 = 2;
+const HELD: u64 = 3;
+const RELEASED: u64 = 4;
+
+const DIRECT_HIT: u64 = 0;
+const SPLASH: u64 = 1;
+const REFUSED: u64 = 2;
+const AMENDED: u64 = 3;
+
 impl BitWriter {
     /// Everything but its shot's id.
     #[inline]
@@ -30,31 +42,33 @@ impl BitWriter {
                 self.option(at, |writer, at| writer.vector(at.0));
             }
             EndingKind::Cover(cover) => {
-                self.bits(0b000, 3);
+                self.rare_ending(COVER);
                 self.cover(&cover);
             }
             EndingKind::Blast { at } => {
-                self.bits(0b010, 3);
+                self.rare_ending(BLAST);
                 self.vector(at.0);
             }
-            EndingKind::ServerTraced => self.bits(0b100, 3),
+            EndingKind::ServerTraced => self.rare_ending(SERVER_TRACED),
+            EndingKind::Held => self.rare_ending(HELD),
+            EndingKind::Released => self.rare_ending(RELEASED),
         }
     }
 
     pub fn verdict(&mut self, verdict: &Verdict, packet_timestamp: i64) {
         match verdict {
             Verdict::Refused(id, reason) => {
-                self.bits(0, 2);
+                self.small(REFUSED, 1);
                 self.sized(id.number.into());
-                self.bits(*reason as u64, 3);
+                self.small(*reason as u64, 2);
             }
             Verdict::Amended(shot) => {
-                self.bits(1, 2);
+                self.small(AMENDED, 1);
                 self.sized(shot.id.number.into());
                 self.shot(shot, None, packet_timestamp);
             }
             Verdict::Confirmed(confirm, progress, stops) => {
-                self.bits(2 + u64::from(confirm.splash), 2);
+                self.small(if confirm.splash { SPLASH } else { DIRECT_HIT }, 1);
                 self.sized(confirm.shot.number.into());
                 self.small(confirm.pellet.into(), 0);
                 self.actor(confirm.target);
@@ -66,6 +80,11 @@ impl BitWriter {
                 }
             }
         }
+    }
+
+    fn rare_ending(&mut self, kind: u64) {
+        self.flag(false);
+        self.small(kind, 1);
     }
 
     fn cover(&mut self, cover: &CoverEnding) {
@@ -93,10 +112,12 @@ impl BitReader<'_> {
         let kind = if self.flag() {
             EndingKind::Hit { target: self.actor()?, stops: self.flag(), at: self.option(Self::point)? }
         } else {
-            match self.bits(2) {
-                0 => EndingKind::Cover(self.cover()?),
-                1 => EndingKind::Blast { at: self.point()? },
-                2 => EndingKind::ServerTraced,
+            match self.small(1)? {
+                COVER => EndingKind::Cover(self.cover()?),
+                BLAST => EndingKind::Blast { at: self.point()? },
+                SERVER_TRACED => EndingKind::ServerTraced,
+                HELD => EndingKind::Held,
+                RELEASED => EndingKind::Released,
                 _ => return Err(Error::Malformed("an ending is of no known kind")),
             }
         };
@@ -104,20 +125,31 @@ impl BitReader<'_> {
     }
 
     pub fn verdict(&mut self, shooter: ActorId, packet_timestamp: i64) -> Result<Verdict, Error> {
-        let kind = self.bits(2);
+        let kind = self.small(1)?;
         let shot = ShotId { shooter, number: self.sized()? };
-        Ok(match kind {
-            0 => Verdict::Refused(shot, Reason::ALL[self.bits(3) as usize]),
-            1 => Verdict::Amended(self.shot(shot, None, packet_timestamp)?),
-            _ => {
-                let (pellet, target, zone) = (self.pellet()?, self.actor()?, Zone(self.word()));
-                let confirm =
-                    Confirm { shot, pellet, target, zone, damage: f32::from_bits(self.word()), splash: kind == 3 };
-                require((0.0..=f32::MAX).contains(&confirm.damage), "a damage is out of range")?;
-                let (progress, stops) = if confirm.splash { (0, false) } else { (self.small(12)?, self.flag()) };
-                Verdict::Confirmed(confirm, progress, stops)
+        match kind {
+            DIRECT_HIT => Ok(Verdict::Confirmed(self.confirm(shot, false)?, self.small(12)?, self.flag())),
+            SPLASH => Ok(Verdict::Confirmed(self.confirm(shot, true)?, 0, false)),
+            REFUSED => {
+                let reason =
+                    Reason::ALL.get(self.small::<usize>(2)?).ok_or(Error::Malformed("a reason is not known"))?;
+                Ok(Verdict::Refused(shot, *reason))
             }
-        })
+            AMENDED => self.shot(shot, None, packet_timestamp).map(Verdict::Amended),
+            _ => Err(Error::Malformed("a verdict is of no known kind")),
+        }
+    }
+
+    fn confirm(&mut self, shot: ShotId, splash: bool) -> Result<Confirm, Error> {
+        let confirm = Confirm {
+            shot,
+            pellet: self.pellet()?,
+            target: self.actor()?,
+            zone: Zone(self.word()),
+            damage: f32::from_bits(self.word()),
+            splash,
+        };
+        require((0.0..=f32::MAX).contains(&confirm.damage), "a damage is out of range").map(|()| confirm)
     }
 
     #[inline]

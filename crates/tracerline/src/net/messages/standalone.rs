@@ -1,11 +1,13 @@
-//! Shots and endings as self-contained bytes, for games that replicate them their own way.
+//! Shots, endings and claims as self-contained bytes, for games that replicate them their own way.
 
 use crate::base::error::Error;
-use crate::base::id::WeaponId;
+use crate::base::id::{ActorId, WeaponId};
+use crate::model::claim::ClaimBatch;
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
+use crate::net::messages::claims::LONGEST_CLAIM;
 
 const LONGEST_BYTES: usize = 192;
 
@@ -47,5 +49,23 @@ impl Ending {
         let shot = reader.shot_id()?;
         let ending = reader.ending(shot)?;
         reader.finish().map(|()| ending)
+    }
+}
+
+impl ClaimBatch {
+    pub fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        BitWriter::append(bytes, LONGEST_CLAIM * (self.claims.len() + 1), |writer| {
+            writer.timestamp(self.vouched);
+            writer.begin_claims(self.next_shot, self.first_claim);
+            self.claims.iter().for_each(|claim| writer.claim(claim, self.next_shot));
+            writer.end_claims(self.vouched, self.vouched);
+        });
+    }
+
+    pub fn read_bytes(&mut self, shooter: ActorId, bytes: &[u8]) -> Result<(), Error> {
+        let mut reader = open_packet(bytes)?;
+        let timestamp = reader.timestamp()?;
+        reader.claims(shooter, timestamp, self)?;
+        reader.finish()
     }
 }

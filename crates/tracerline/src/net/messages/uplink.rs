@@ -1,4 +1,4 @@
-//! A client's packet: its acknowledgements, then a run of requests with consecutive numbers.
+//! A client's packet: its acknowledgements, then its messages.
 
 use crate::base::error::Error;
 use crate::model::shot::Shot;
@@ -6,6 +6,15 @@ use crate::net::bits::{BitReader, BitWriter};
 
 /// The newest packet that was received, and a bit for each of the 64 before it.
 pub(crate) const MAX_PACKETS_ACKED: u32 = 65;
+
+/// What comes next in a client's packet. The numbers are the format, and their code has room for any number of kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UpMessage {
+    End = 0,
+    /// A shot, against the request before it. Their numbers are consecutive.
+    Request = 1,
+    Claims = 2,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct UpHeader {
@@ -52,9 +61,24 @@ impl UpHeader {
 }
 
 impl BitWriter {
-    /// A set bit, then the shot against the request before it. A clear bit ends the packet.
+    pub fn up_message(&mut self, kind: UpMessage) {
+        self.small(kind as u64, 0);
+    }
+
     pub fn request(&mut self, shot: &Shot, previous: Option<&Shot>, packet_timestamp: i64) {
-        self.flag(true);
+        self.up_message(UpMessage::Request);
         self.shot(shot, previous, packet_timestamp);
+    }
+}
+
+impl BitReader<'_> {
+    #[inline]
+    pub fn up_message(&mut self) -> Result<UpMessage, Error> {
+        match self.small::<u64>(0)? {
+            0 => Ok(UpMessage::End),
+            1 => Ok(UpMessage::Request),
+            2 => Ok(UpMessage::Claims),
+            _ => Err(Error::Malformed("a message is of no known kind")),
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! A client's connection to the server. It turns each checked packet into deliveries, and none comes twice.
 
-use crate::base::id::ShotId;
 use crate::base::quantise;
 use crate::model::ending::EndingKind;
 use crate::model::shot::Shot;
 use crate::model::verdict::Verdict;
 use crate::model::weapon::table::Weapons;
-use crate::net::messages::downlink::DownHeader;
+use crate::net::messages::downlink::{DownHeader, Welcome};
 use crate::net::messages::uplink::UpHeader;
 use crate::net::receiver::baselines::{Baselines, ServerWeapon};
 use crate::net::receiver::contents::{Contents, ReceivedShot};
@@ -15,21 +14,34 @@ use crate::net::receiver::delivery::Delivery;
 use crate::net::receiver::open_requests::OpenRequests;
 use crate::net::receiver::received_packets::ReceivedPackets;
 
+/// What the server has said about claims.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ClaimStatus {
+    /// `None` if it takes none.
+    pub horizon: Option<f64>,
+    /// It has every claim before this one.
+    pub next_claim: u16,
+    /// Every verdict on a claim up to this time has come.
+    pub judged_until: f64,
+}
+
 #[derive(Debug)]
 pub(crate) struct ServerConnection {
     pub packets: ReceivedPackets,
     pub baselines: Baselines,
     pub requests: OpenRequests,
+    pub claims: ClaimStatus,
     items: ItemDedup,
     verdicts: VerdictDedup,
 }
 
 impl ServerConnection {
-    pub fn new(header: &DownHeader, first_shot: ShotId) -> Self {
+    pub fn new(header: &DownHeader, welcome: &Welcome) -> Self {
         Self {
             packets: ReceivedPackets::new(header),
             baselines: Baselines::new(),
-            requests: OpenRequests::new(first_shot),
+            requests: OpenRequests::new(welcome.first_shot),
+            claims: ClaimStatus { horizon: welcome.claim_horizon, next_claim: 0, judged_until: f64::NEG_INFINITY },
             items: ItemDedup::new(header.head),
             verdicts: VerdictDedup::new(),
         }
@@ -136,7 +148,13 @@ impl ServerConnection {
     fn deliver_watermarks(&mut self, header: &DownHeader, contents: &Contents, deliver: &mut impl FnMut(Delivery)) {
         let time = quantise::time_of(header.timestamp);
         self.requests.judged_before(header.next_request);
+        if let Some(receipt) = header.receipt {
+            self.claims.next_claim = receipt.next_claim;
+        }
         if self.verdicts.first_missing() == header.next_verdict {
+            if let Some(receipt) = header.receipt {
+                self.claims.judged_until = quantise::time_of(receipt.vouched);
+            }
             self.requests.close_judged(|shot| deliver(Delivery::Accepted(shot)));
             deliver(Delivery::VerdictsUntil(time));
         }

@@ -7,7 +7,7 @@ use crate::model::shot::Shot;
 use crate::model::verdict::Verdict;
 use crate::model::weapon::table::MAX_WEAPONS;
 use crate::net::bits::BitReader;
-use crate::net::messages::downlink::{DownHeader, Fingerprint, Message};
+use crate::net::messages::downlink::{DownHeader, DownMessage, Fingerprint};
 use crate::net::messages::news::{EarlyHit, SectionItem};
 use crate::net::protocol::{MAX_MESSAGES, require};
 use crate::net::receiver::baselines::Baselines;
@@ -78,11 +78,11 @@ impl Contents {
         while let Some(message) = reader.message(client, header.timestamp)? {
             self.check_room()?;
             match message {
-                Message::Verdict { back, verdict } => {
+                DownMessage::Verdict { back, verdict } => {
                     let number = header.next_verdict.wrapping_sub(back).wrapping_sub(1);
                     self.verdicts.push((number, verdict));
                 }
-                Message::Fingerprint { index, fingerprint } => {
+                DownMessage::Fingerprint { index, fingerprint } => {
                     let index = usize::from(index);
                     let next = self.weapon_count(baselines);
                     require(index <= next && index < MAX_WEAPONS, "a fingerprint is out of turn")?;

@@ -1,4 +1,6 @@
-//! The checks of a request against where its shooter's body was: its origin and its launch speed.
+//! The checks of a request against where its shooter's body was: its origin, its body time and its launch speed.
+
+use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
@@ -9,6 +11,7 @@ use crate::model::verdict::Reason;
 use crate::model::weapon::entry::WeaponEntry;
 use crate::rewind::history::History;
 use crate::rewind::sweep::FriendFilter;
+use crate::server::checks::rate::JITTER;
 use crate::server::checks::request::Request;
 use crate::server::link::settings::ServerLinkSettings;
 
@@ -16,6 +19,8 @@ use crate::server::link::settings::ServerLinkSettings;
 const PREDICTION: f64 = 0.05;
 /// The furthest that the eye is carried on past its newest record, in seconds.
 const LONGEST_GUESS: f64 = 0.25;
+/// An origin is rounded to this, in metres.
+const ROUNDING: f64 = 0.005;
 
 /// Refuses a request that starts too far from the eye or beyond a mover. Otherwise gives the point on the eye's path
 /// from which the level must let the origin be seen.
@@ -26,22 +31,26 @@ pub(crate) fn check_origin(
     history: &History,
     settings: &ServerLinkSettings,
 ) -> Option<DVec3> {
-    let (shooter, time, origin) =
-        (request.claimed.id.shooter, request.claimed.time(), request.claimed.origin.position());
-    let path = EyePath::walk(request, now, history);
-    let eye = path.nearest.filter(|_| path.distance <= settings.origin_tolerance + 0.005);
-    let through_a_mover = |eye: DVec3| {
-        let friends = FriendFilter::of(shooter, time, history, true);
-        let touch = history.mover_between(eye, origin, time, |body, _| body.id != shooter && !friends.spares(body));
-        // A mover that holds the eye itself is not between the two.
-        touch.is_some_and(|fraction| fraction > 0.0)
-    };
-    if eye.is_none_or(through_a_mover) {
+    let path = EyePath::walk(request, now, history, settings.origin_tolerance + ROUNDING);
+    let Some(near) = path.near.filter(|near| !is_beyond_a_mover(request, near.eye, history)) else {
         request.refuse_for(Reason::Origin);
         return None;
-    }
+    };
+    // The body that its own splash meets is the one that fired.
+    let time = request.held.time();
+    let lead = request.terms.body_lead.min(near.until - time).max(near.from - time);
+    request.terms.body_lead = lead.clamp(0.0, settings.stale_after);
     hold_launch(request, entry, path.fastest + settings.velocity_tolerance);
-    eye
+    Some(near.eye)
+}
+
+fn is_beyond_a_mover(request: &Request, eye: DVec3, history: &History) -> bool {
+    let (shot, shooter) = (&request.held, request.held.id.shooter);
+    let friends = FriendFilter::of(shooter, shot.time(), history, true);
+    let touch = history
+        .mover_between(eye, shot.origin.position(), shot.time(), |body, _| body.id != shooter && !friends.spares(body));
+    // A mover that holds the eye itself is not between the two.
+    touch.is_some_and(|fraction| fraction > 0.0)
 }
 
 fn hold_launch(request: &mut Request, entry: &WeaponEntry, fastest: f64) {
@@ -56,43 +65,72 @@ fn hold_launch(request: &mut Request, entry: &WeaponEntry, fastest: f64) {
     }
 }
 
-/// The eye's path from a shot's time to its arrival, as seen from the shot's origin.
+/// The eye's path from the time at which a shot is flown to its arrival, as seen from the shot's origin.
 struct EyePath {
     origin: DVec3,
-    distance: f64,
-    /// Always a recorded place: a guess beyond the newest record could lie beyond a wall.
-    nearest: Option<DVec3>,
+    tolerance: f64,
+    near: Option<NearOrigin>,
     fastest: f64,
 }
 
+/// The part of the path that lies within the tolerance.
+#[derive(Clone, Copy)]
+struct NearOrigin {
+    /// Always a recorded place: a guess beyond the newest record could lie beyond a wall.
+    eye: DVec3,
+    distance: f64,
+    from: f64,
+    until: f64,
+}
+
+#[derive(Clone, Copy)]
+struct EyeRecord {
+    time: f64,
+    eye: DVec3,
+    life: u32,
+}
+
 impl EyePath {
-    fn walk(request: &Request, now: f64, history: &History) -> Self {
-        let (shot, time) = (&request.claimed, request.claimed.time());
-        let mut path = Self { origin: shot.origin.position(), distance: f64::INFINITY, nearest: None, fastest: 0.0 };
-        let mut previous: Option<(f64, DVec3, u32)> = None;
+    fn walk(request: &Request, now: f64, history: &History, tolerance: f64) -> Self {
+        let shot = &request.held;
+        // Even with no rewind, a request may have waited for its packet.
+        let start = shot.time().min(now - JITTER).max(request.claimed.time());
+        let mut path = Self { origin: shot.origin.position(), tolerance, near: None, fastest: 0.0 };
+        let mut previous: Option<EyeRecord> = None;
         let mut velocity = DVec3::ZERO;
-        for (recorded, body) in history.trail(shot.id.shooter, time) {
-            let moved = previous.zip(body).filter(|((_, _, life), body)| !body.teleported && body.life == *life);
+        for (time, body) in history.trail(shot.id.shooter, start) {
             velocity = DVec3::ZERO;
-            if let Some(((before, from, _), body)) = moved {
-                velocity = (body.eye - from) / (recorded - before);
-                path.fastest = path.fastest.max(velocity.length());
-                path.consider(from + velocity * (time.clamp(before, recorded) - before), body.eye, None);
-            } else if let Some((_, held, _)) = previous.filter(|_| recorded > time) {
-                path.consider(held, held, None);
+            match (previous, body) {
+                (Some(before), Some(body)) if !body.teleported && body.life == before.life => {
+                    velocity = (body.eye - before.eye) / (time - before.time);
+                    path.fastest = path.fastest.max(velocity.length());
+                    let from = before.eye + velocity * (start.clamp(before.time, time) - before.time);
+                    let nearest = nearest_on_segment(path.origin, from, body.eye);
+                    path.consider(nearest, nearest, before.time..=time);
+                }
+                (Some(before), _) if time > start => path.consider(before.eye, before.eye, before.time..=time),
+                _ => {}
             }
-            previous = body.map(|body| (recorded, body.eye, body.life));
+            previous = body.map(|body| EyeRecord { time, eye: body.eye, life: body.life });
         }
-        if let Some((recorded, eye, _)) = previous {
-            path.consider(eye, eye + velocity * (now - recorded + PREDICTION).clamp(0.0, LONGEST_GUESS), Some(eye));
+        if let Some(last) = previous {
+            let guess = last.eye + velocity * (now - last.time + PREDICTION).clamp(0.0, LONGEST_GUESS);
+            path.consider(nearest_on_segment(path.origin, last.eye, guess), last.eye, last.time..=f64::INFINITY);
         }
         path
     }
 
-    fn consider(&mut self, from: DVec3, to: DVec3, seen_from: Option<DVec3>) {
-        let point = nearest_on_segment(self.origin, from, to);
-        if point.distance(self.origin) < self.distance {
-            (self.distance, self.nearest) = (point.distance(self.origin), seen_from.or(Some(point)));
+    /// Takes the point that is nearest to the origin in a span of time. Spans come in order.
+    fn consider(&mut self, nearest: DVec3, eye: DVec3, times: RangeInclusive<f64>) {
+        let distance = nearest.distance(self.origin);
+        if distance > self.tolerance {
+            return;
+        }
+        let near = self.near.get_or_insert(NearOrigin { eye, distance, from: *times.start(), until: *times.end() });
+        near.until = *times.end();
+        if distance < near.distance {
+            near.eye = eye;
+            near.distance = distance;
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::base::name::Style;
 use crate::base::quantise;
 use crate::model::shot::Shot;
 use crate::model::verdict::Reason;
+use crate::server::link::settings::ServerLinkSettings;
 use crate::server::terms::Terms;
 
 /// A client's shot that awaits the game's word.
@@ -11,26 +12,40 @@ use crate::server::terms::Terms;
 pub struct Request {
     /// Its damage scale, its tag, and what it ignores.
     pub terms: Terms,
-    /// Starts as the client claimed it. A game whose styles matter should set it.
+    /// Starts as the client fired it. A game whose styles matter should set it.
     pub style: Option<Style>,
     /// The least spread scale that the game allows for this shot. A tighter shot is widened to it. NaN counts as 1.
     pub least_spread_scale: f64,
     pub(crate) claimed: Shot,
     /// Clamped, and held to the weapon's speed and the shooter's velocity.
     pub(crate) held: Shot,
-    /// The weapon's own spread, and that plus the heat.
-    pub(crate) spreads: (f64, f64),
+    /// In degrees, without the heat and with it.
+    pub(crate) weapon_spread: f64,
+    pub(crate) heated_spread: f64,
     pub(crate) refusal: Option<Reason>,
 }
 
 impl Request {
+    pub(crate) fn new(shot: &Shot, settings: &ServerLinkSettings) -> Self {
+        Self {
+            terms: Terms::default(),
+            style: shot.style(),
+            least_spread_scale: settings.least_spread_scale,
+            claimed: *shot,
+            held: *shot,
+            weapon_spread: 0.0,
+            heated_spread: 0.0,
+            refusal: None,
+        }
+    }
+
     /// The shot as it will be flown, if it is not refused.
     pub fn shot(&self) -> Shot {
-        let (mut shot, (weapons_own, heated)) = (self.held, self.spreads);
-        let least = heated * if self.least_spread_scale.is_nan() { 1.0 } else { self.least_spread_scale };
+        let mut shot = self.held;
+        let least = self.heated_spread * if self.least_spread_scale.is_nan() { 1.0 } else { self.least_spread_scale };
         // A thousandth of a degree is the rounding of an honest spread.
-        if shot.spread().unwrap_or(weapons_own) < least - 0.001 {
-            shot.options.spread = quantise::spread_steps(least, weapons_own);
+        if shot.spread().unwrap_or(self.weapon_spread) < least - 0.001 {
+            shot.options.spread = quantise::spread_steps(least, self.weapon_spread);
         }
         shot.options.style = self.style;
         shot

@@ -1,20 +1,19 @@
-//! The checks on one client's requests: weapon, time, death and rate.
+//! What the checks remember of one client, and their order: weapon, time, death and rate.
 
+use crate::base::error::Error;
 use crate::base::id::WeaponId;
-use crate::base::inline_vec::InlineVec;
+use crate::base::limits;
 use crate::base::quantise::{self, TIME_ROUNDING};
-use crate::model::heat::Barrel;
 use crate::model::shot::Shot;
 use crate::model::verdict::Reason;
 use crate::model::weapon::definition::Weapon;
+use crate::model::weapon::table::Weapons;
+use crate::server::checks::rate::{Holdings, JITTER, RewindLimit};
 use crate::server::checks::request::Request;
 use crate::server::link::settings::ServerLinkSettings;
-use crate::server::terms::Terms;
 
-/// Even with no rewind, a bad link delivers this many seconds of honest shots in one clump.
-const LEAST_CLUMP: f64 = 0.25;
-/// Skipped numbers lock a weapon for at most this long, in seconds.
-const LONGEST_LOCK: f64 = 60.0;
+/// The least lag is forgotten at so many seconds a second, which is too slow for a stall to show in it.
+const LAG_DRIFT: f64 = 0.05;
 
 /// A request as it arrived.
 #[derive(Clone, Copy, Debug)]
@@ -30,23 +29,6 @@ impl QueuedRequest {
     pub const UNUSED: Self = Self { shot: Shot::UNUSED, skipped: 0, sent_at: 0.0 };
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Holding {
-    weapon: WeaponId,
-    given: bool,
-    /// The earliest next shot by the shots' own times, and by the server's clock.
-    ready_at: f64,
-    ready_on_arrival: f64,
-    barrel: Barrel,
-}
-
-impl Holding {
-    fn new(weapon: WeaponId) -> Self {
-        let never = f64::NEG_INFINITY;
-        Self { weapon, given: true, ready_at: never, ready_on_arrival: never, barrel: Barrel::COLD }
-    }
-}
-
 /// How long the client's packets take, and so how old an honest shot can be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
@@ -56,116 +38,187 @@ pub(crate) struct Arrival {
     pub silence: f64,
 }
 
-#[derive(Debug)]
-pub(crate) struct Checks {
-    holdings: InlineVec<Holding, 2>,
-    died: Option<f64>,
-    respawned: Option<f64>,
-    pub rewind_limit: f64,
+#[derive(Clone, Copy, Debug)]
+enum Life {
+    NeverDied,
+    Dead { died: f64 },
+    Respawned { died: f64, respawned: f64 },
 }
 
-impl Checks {
+#[derive(Debug)]
+pub(crate) struct ShooterState {
+    holdings: Holdings,
+    life: Life,
+    rewind_limit: f64,
+    /// When it joined, or else the first step after that. It has fired nothing before.
+    joined: Option<f64>,
+    /// How far its view has lately been behind the server at the least, and when that was last brought up to date.
+    least_lag: f64,
+    lag_noted: f64,
+}
+
+impl ShooterState {
     pub fn new() -> Self {
-        let holdings = InlineVec::with_capacity(16, Holding::new(WeaponId(0)));
-        Self { holdings, died: None, respawned: None, rewind_limit: f64::INFINITY }
+        Self {
+            holdings: Holdings::new(),
+            life: Life::NeverDied,
+            rewind_limit: f64::INFINITY,
+            joined: None,
+            least_lag: f64::INFINITY,
+            lag_noted: f64::NEG_INFINITY,
+        }
     }
 
-    /// A weapon that is taken away keeps its rate and heat, in case it is given back.
-    pub fn give(&mut self, weapons: &[WeaponId]) {
-        self.holdings.iter_mut().for_each(|holding| holding.given = weapons.contains(&holding.weapon));
+    /// Says that the client is there at this time. Only the first call counts.
+    #[inline]
+    pub fn note_presence(&mut self, now: f64) {
+        self.joined.get_or_insert(now);
+    }
+
+    pub fn give(&mut self, weapons: &[WeaponId], table: &Weapons) -> Result<(), Error> {
         for &weapon in weapons {
-            if self.holdings.iter().all(|holding| holding.weapon != weapon) {
-                self.holdings.push(Holding::new(weapon));
-            }
+            table.entry(weapon)?;
         }
-    }
-
-    pub fn die(&mut self, time: f64) {
-        if self.died.is_none() || self.respawned.is_some() {
-            (self.died, self.respawned) = (Some(time), None);
-        }
-    }
-
-    pub fn respawn(&mut self, time: f64) {
-        self.respawned = self.respawned.or(self.died.map(|_| time));
-    }
-
-    /// `later` holds the claims that arrived with this one and follow it. `weapon` is `None` if the table lacks it.
-    pub fn judge(
-        &mut self,
-        claim: &QueuedRequest,
-        later: &[QueuedRequest],
-        weapon: Option<&Weapon>,
-        arrival: Arrival,
-        settings: &ServerLinkSettings,
-    ) -> Request {
-        let mut request = Request {
-            terms: Terms::default(),
-            style: claim.shot.style(),
-            least_spread_scale: settings.least_spread_scale,
-            claimed: claim.shot,
-            held: claim.shot,
-            spreads: (0.0, 0.0),
-            refusal: None,
-        };
-        request.refusal = self.admit(&mut request, claim, later, weapon, arrival, settings).err();
-        request
-    }
-
-    fn admit(
-        &mut self,
-        request: &mut Request,
-        claim: &QueuedRequest,
-        later: &[QueuedRequest],
-        weapon: Option<&Weapon>,
-        arrival: Arrival,
-        settings: &ServerLinkSettings,
-    ) -> Result<(), Reason> {
-        let (time, now) = (claim.shot.time(), arrival.now);
-        // Before any refusal, or a cheat would skip with a request that is refused anyway.
-        if claim.skipped > 0 {
-            let cost = f64::from(claim.skipped) * weapon.map_or(LONGEST_LOCK, Weapon::interval);
-            let lock =
-                |ready_at: f64| ready_at.max(time.clamp(now - settings.stale_after, now)) + cost.min(LONGEST_LOCK);
-            self.holdings.iter_mut().for_each(|holding| holding.ready_at = lock(holding.ready_at));
-        }
-        let alive = self.was_alive(time, now, settings);
-        let holding = self.holdings.iter_mut().find(|holding| holding.given && holding.weapon == claim.shot.weapon);
-        let (holding, weapon) = holding.zip(weapon).ok_or(Reason::Weapon)?;
-        unless(time > now + settings.future_tolerance + TIME_ROUNDING, Reason::Future)?;
-        unless(time < now - settings.stale_after, Reason::Stale)?;
-        unless(!alive, Reason::Dead)?;
-        unless(time < holding.ready_at - TIME_ROUNDING, Reason::Rate)?;
-
-        let explained = arrival.round_trip + arrival.silence + settings.max_interpolation;
-        let oldest = quantise::timestamp_of(now - weapon.max_rewind.min(explained).min(self.rewind_limit));
-        // In a clump that is too long, the shots that keep their own times come first.
-        let rivals = if claim.shot.timestamp < oldest { later } else { &[] };
-        let reserved = rivals.iter().filter(|rival| rival.shot.weapon == claim.shot.weapon).count() as f64;
-        let due = holding.ready_on_arrival.max(now);
-        let clump = weapon.max_rewind.max(LEAST_CLUMP) + TIME_ROUNDING;
-        unless(due + reserved * weapon.interval() > now + clump, Reason::Rate)?;
-
-        holding.ready_at = holding.ready_at.max(time) + weapon.interval();
-        holding.ready_on_arrival = due + weapon.interval();
-        request.spreads = (weapon.spread, holding.barrel.spread(weapon, time));
-        holding.barrel.fire(weapon, time);
-        request.held.timestamp = claim.shot.timestamp.max(oldest);
-        // The packet's own delay, so that the time for which a request was repeated does not count.
-        let body_time = time + (now - claim.sent_at.max(time)).clamp(0.0, explained);
-        request.terms.body_lead = (body_time - request.held.time()).clamp(0.0, settings.stale_after);
+        self.holdings.give(weapons, table);
         Ok(())
     }
 
-    fn was_alive(&self, time: f64, now: f64, settings: &ServerLinkSettings) -> bool {
-        let Some(died) = self.died else { return true };
-        // A player learns of its respawn while its view is still a little before it.
-        let reborn = self.respawned.is_some_and(|respawned| time >= (respawned - settings.max_interpolation).max(died));
-        let traded = time <= died + 0.5 * TIME_ROUNDING && now <= died + settings.trade_window + TIME_ROUNDING;
-        reborn || traded
+    pub fn die(&mut self, time: f64) -> Result<(), Error> {
+        let died = limits::time("the time of death", time)?;
+        if !matches!(self.life, Life::Dead { .. }) {
+            self.life = Life::Dead { died };
+        }
+        Ok(())
+    }
+
+    pub fn respawn(&mut self, time: f64) -> Result<(), Error> {
+        let respawned = limits::time("the time of the respawn", time)?;
+        if let Life::Dead { died } = self.life {
+            self.life = Life::Respawned { died, respawned };
+        }
+        Ok(())
+    }
+
+    pub fn limit_rewind(&mut self, seconds: Option<f64>) -> Result<(), Error> {
+        self.rewind_limit = limits::within("the rewind's limit", seconds.unwrap_or(60.0), 0.0, 60.0)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn note_view_time(&mut self, view_time: f64, now: f64) {
+        let drifted = self.least_lag + LAG_DRIFT * (now - self.lag_noted).max(0.0);
+        self.least_lag = drifted.min(now - view_time);
+        self.lag_noted = now;
+    }
+
+    /// `later` holds the requests that arrived with this one and follow it. Its origin is still to be checked.
+    pub fn judge(
+        &mut self,
+        queued: &QueuedRequest,
+        later: &[QueuedRequest],
+        weapons: &Weapons,
+        arrival: Arrival,
+        settings: &ServerLinkSettings,
+    ) -> Request {
+        let mut request = Request::new(&queued.shot, settings);
+        // Before any refusal, or a cheat would use up numbers with requests that are refused anyway.
+        let in_turn = self.spend_numbers(queued, arrival.now, settings);
+        let admitted = match weapons.get(queued.shot.weapon) {
+            Some(weapon) => self
+                .check_request(&queued.shot, in_turn, arrival.now, settings)
+                .and_then(|()| self.hold(&mut request, queued, later, weapon, arrival, settings)),
+            None => Err(Reason::Weapon),
+        };
+        request.refusal = admitted.err();
+        request
+    }
+
+    /// Returns whether the request came in its turn.
+    fn spend_numbers(&mut self, queued: &QueuedRequest, now: f64, settings: &ServerLinkSettings) -> bool {
+        if queued.skipped > 0 {
+            let from = queued.shot.time().clamp(now - settings.stale_after, now);
+            self.holdings.waste_numbers(queued.skipped, from, now);
+        }
+        let earliest = *self.joined.get_or_insert(now) - settings.stale_after;
+        self.holdings.spend_number(&queued.shot, earliest.min(now), now)
+    }
+
+    /// The checks on the shot as it was requested.
+    fn check_request(
+        &mut self,
+        shot: &Shot,
+        in_turn: bool,
+        now: f64,
+        settings: &ServerLinkSettings,
+    ) -> Result<(), Reason> {
+        let time = shot.time();
+        if self.holdings.given(shot.weapon).is_none() {
+            Err(Reason::Weapon)
+        } else if time > now + settings.future_tolerance + TIME_ROUNDING {
+            Err(Reason::Future)
+        } else if time < now - settings.stale_after {
+            Err(Reason::Stale)
+        } else if !self.life.can_fire(time, now, settings) {
+            Err(Reason::Dead)
+        } else if !in_turn {
+            Err(Reason::Rate)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Holds the shot to the rewind limit. One that is moved must be a shot that could have been fired at its new time.
+    fn hold(
+        &mut self,
+        request: &mut Request,
+        queued: &QueuedRequest,
+        later: &[QueuedRequest],
+        weapon: &Weapon,
+        arrival: Arrival,
+        settings: &ServerLinkSettings,
+    ) -> Result<(), Reason> {
+        let (shot, now) = (&queued.shot, arrival.now);
+        let explained = arrival.round_trip + arrival.silence + settings.max_interpolation;
+        let rewind = weapon.max_rewind.min(explained).min(self.rewind_limit);
+        let oldest = quantise::timestamp_of(now - rewind);
+        let on_time = |next: &&QueuedRequest| next.shot.weapon == shot.weapon && next.shot.timestamp >= oldest;
+        let limit = RewindLimit {
+            oldest,
+            next_on_time: later.iter().find(on_time).map(|next| next.shot.time()),
+            always_late: self.least_lag > rewind - JITTER,
+        };
+        let holding = self.holdings.given(shot.weapon).ok_or(Reason::Weapon)?;
+        request.held.timestamp = holding.place(shot, limit).ok_or(Reason::Rate)?;
+        let time = request.held.time();
+        if !self.life.can_fire(time, now, settings) {
+            return Err(Reason::Dead);
+        }
+        holding.fly(time);
+        request.terms.rewind_left =
+            if request.is_clamped() { -1.0 } else { quantise::time_of(shot.timestamp - oldest) };
+        request.weapon_spread = weapon.spread;
+        request.heated_spread = holding.barrel.spread(weapon, time);
+        holding.barrel.fire(weapon, time);
+
+        // The packet's own delay, so that the time for which a request was repeated does not count.
+        let body_time = shot.time() + (now - queued.sent_at.max(shot.time())).clamp(0.0, explained);
+        request.terms.body_lead = (body_time - time).clamp(0.0, settings.stale_after);
+        Ok(())
     }
 }
 
-fn unless(fails: bool, reason: Reason) -> Result<(), Reason> {
-    if fails { Err(reason) } else { Ok(()) }
+impl Life {
+    /// Whether a shot at `time` counts, if it arrives at `now`.
+    fn can_fire(self, time: f64, now: f64, settings: &ServerLinkSettings) -> bool {
+        let traded =
+            |died: f64| time <= died + 0.5 * TIME_ROUNDING && now <= died + settings.trade_window + TIME_ROUNDING;
+        match self {
+            Self::NeverDied => true,
+            Self::Dead { died } => traded(died),
+            // A player learns of its respawn while its view is still a little before it.
+            Self::Respawned { died, respawned } => {
+                traded(died) || time >= (respawned - settings.max_interpolation).max(died)
+            }
+        }
+    }
 }

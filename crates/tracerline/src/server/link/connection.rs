@@ -6,18 +6,19 @@ use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::inline_vec::InlineVec;
 use crate::base::quantise;
+use crate::model::claim::{ClaimBatch, ClaimReceipt};
 use crate::model::shot::Shot;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
 use crate::net::messages::downlink::{DownHeader, Fingerprint, Welcome};
-use crate::net::messages::uplink::UpHeader;
+use crate::net::messages::uplink::{UpHeader, UpMessage};
 use crate::net::protocol::{MAX_MESSAGES, MAX_OPEN_REQUESTS, precedes, require};
 use crate::net::sender::news_log::NewsLog;
 use crate::net::sender::reliable_queue::ReliableQueue;
 use crate::net::sender::sections::{OpenPacket, Sections};
 use crate::net::sender::send_window::{MAX_RUNS, SendWindow};
 use crate::net::sender::sent_packets::SentPackets;
-use crate::server::checks::shooter_state::{Arrival, Checks, QueuedRequest};
+use crate::server::checks::shooter_state::{Arrival, QueuedRequest, ShooterState};
 use crate::server::link::settings::{ClientCounts, ServerLinkSettings};
 use crate::server::link::silence::Silence;
 
@@ -68,14 +69,35 @@ impl PacketBuilder {
     }
 }
 
+/// The messages of the packet that was read last.
+#[derive(Debug)]
+pub(crate) struct Decoded {
+    shots: Vec<Shot>,
+    batch: ClaimBatch,
+    has_claims: bool,
+}
+
+impl Decoded {
+    pub fn new() -> Self {
+        Self { shots: Vec::with_capacity(MAX_OPEN_REQUESTS), batch: ClaimBatch::reserved(), has_claims: false }
+    }
+
+    pub fn claims(&self) -> Option<&ClaimBatch> {
+        self.has_claims.then_some(&self.batch)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Connection {
     pub id: ActorId,
     pub counts: ClientCounts,
-    pub checks: Checks,
+    pub checks: ShooterState,
     pub requests: InlineVec<QueuedRequest, 2>,
     pub verdicts: ReliableQueue,
     pub news: SendWindow,
+    /// How much of its word has come, and how much had at the last step. Only that much has been acted on.
+    pub receipt: Option<ClaimReceipt>,
+    stepped_receipt: Option<ClaimReceipt>,
     epoch: u8,
     /// Dropped once the client has acknowledged a packet.
     welcome: Option<Box<Welcome>>,
@@ -97,10 +119,12 @@ impl Connection {
         Self {
             id,
             counts: ClientCounts::default(),
-            checks: Checks::new(),
+            checks: ShooterState::new(),
             requests: InlineVec::with_capacity(settings.max_requests, QueuedRequest::UNUSED),
             verdicts: ReliableQueue::new(settings.max_backlog),
             news: SendWindow::new(client_slot, log),
+            receipt: None,
+            stepped_receipt: None,
             epoch,
             welcome: Some(Box::new(welcome)),
             sent: SentPackets::new(FIRST_NUMBER),
@@ -123,7 +147,7 @@ impl Connection {
         &mut self,
         bytes: &[u8],
         clock: Clock,
-        shots: &mut Vec<Shot>,
+        decoded: &mut Decoded,
         settings: &ServerLinkSettings,
     ) -> Result<(), Error> {
         self.packets_this_step += 1;
@@ -131,19 +155,24 @@ impl Connection {
             self.counts.flood_packets += 1;
             return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
         }
-        let header = self.decode(bytes, shots).inspect_err(|_| self.counts.bad_packets += 1)?;
+        let header = self.decode(bytes, decoded).inspect_err(|_| self.counts.bad_packets += 1)?;
         if header.epoch == self.epoch {
             self.silence.packet_came();
+            self.checks.note_view_time(quantise::time_of(header.timestamp), clock.now);
             self.take_acknowledgements(&header, clock);
-            self.take_requests(&header, shots, settings);
+            self.take_requests(&header, &decoded.shots, settings);
+        } else {
+            decoded.has_claims = false;
         }
         Ok(())
     }
 
     /// Starts a step, in which every queued request is judged.
     pub fn begin_step(&mut self, now: f64) -> Arrival {
+        self.checks.note_presence(now);
         self.packets_this_step = 0;
         self.next_unjudged = self.next_request;
+        self.stepped_receipt = self.receipt;
         Arrival { now, round_trip: self.counts.round_trip, silence: self.silence.step(now) }
     }
 
@@ -201,6 +230,7 @@ impl Connection {
             next_request: self.next_unjudged as u16,
             next_verdict: self.verdicts.next_number() as u16,
             head: (log.head() as u32).wrapping_add(FIRST_NUMBER),
+            receipt: self.stepped_receipt,
             welcome: self.welcome.as_deref().copied(),
         }
     }
@@ -222,15 +252,30 @@ impl Connection {
         known
     }
 
-    fn decode(&self, bytes: &[u8], shots: &mut Vec<Shot>) -> Result<UpHeader, Error> {
+    fn decode(&self, bytes: &[u8], decoded: &mut Decoded) -> Result<UpHeader, Error> {
+        let Decoded { shots, batch, has_claims } = decoded;
         let mut reader = open_packet(bytes)?;
         let header = UpHeader::read(&mut reader)?;
         let first = header.oldest_request.wrapping_add(header.offset.into());
         shots.clear();
-        while reader.flag() {
-            require(usize::from(header.offset) + shots.len() < MAX_OPEN_REQUESTS, "there are too many requests")?;
-            let id = ShotId { shooter: self.id, number: first.wrapping_add(shots.len() as u32) };
-            shots.push(reader.shot(id, shots.last(), header.timestamp)?);
+        *has_claims = false;
+        loop {
+            match reader.up_message()? {
+                UpMessage::End => break,
+                UpMessage::Request => {
+                    require(
+                        usize::from(header.offset) + shots.len() < MAX_OPEN_REQUESTS,
+                        "there are too many requests",
+                    )?;
+                    let id = ShotId { shooter: self.id, number: first.wrapping_add(shots.len() as u32) };
+                    shots.push(reader.shot(id, shots.last(), header.timestamp)?);
+                }
+                UpMessage::Claims => {
+                    require(!*has_claims, "there are two batches of claims")?;
+                    reader.claims(self.id, header.timestamp, batch)?;
+                    *has_claims = true;
+                }
+            }
         }
         reader.finish()?;
         let plausible = header.epoch != self.epoch || self.sent.was_sent(header.newest_received);

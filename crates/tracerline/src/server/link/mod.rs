@@ -11,6 +11,7 @@ use crate::base::limits;
 use crate::base::quantise;
 use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
+use crate::model::claim::{ClaimBatch, ClaimReceipt, ClaimSettings};
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
 use crate::model::shot::{Shot, Source};
@@ -18,7 +19,6 @@ use crate::model::verdict::{Confirm, Reason, Verdict};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::Welcome;
-use crate::net::protocol::MAX_OPEN_REQUESTS;
 use crate::net::sender::client_set::ClientSet;
 use crate::net::sender::news_log::{Audience, NewsLog};
 use crate::rewind::history::History;
@@ -26,7 +26,7 @@ use crate::server::checks::origin::check_origin;
 use crate::server::checks::request::Request;
 use crate::server::event::{DropReason, Hit};
 use crate::server::link::client_slots::ClientSlots;
-use crate::server::link::connection::{Clock, Connection, PacketBuilder, SendContext};
+use crate::server::link::connection::{Clock, Connection, Decoded, PacketBuilder, SendContext};
 use crate::server::link::settings::{ClientCounts, ServerLinkSettings};
 
 /// The server's end of the link: it turns packets into checked requests, and shots and endings into packets.
@@ -38,6 +38,8 @@ pub struct ServerLink {
     weapons: Weapons,
     environment: Environment,
     settings: ServerLinkSettings,
+    /// Only a [`Server`](crate::Server)'s link has them.
+    claims: Option<ClaimSettings>,
     clients: ClientSlots,
     log: NewsLog,
     /// Those of the last check.
@@ -53,8 +55,7 @@ pub struct ServerLink {
     sends: u32,
     /// Who is to get the next item.
     audience: ClientSet,
-    /// The requests of the packet that is being read.
-    decoded: Vec<Shot>,
+    decoded: Decoded,
     batch: RayBatch,
     builder: PacketBuilder,
 }
@@ -67,6 +68,7 @@ impl ServerLink {
             weapons,
             environment: environment.check()?,
             settings,
+            claims: None,
             clients: ClientSlots::new(settings.max_clients),
             log: NewsLog::new(settings.max_news, settings.max_clients),
             requests: Vec::with_capacity(1024),
@@ -76,7 +78,7 @@ impl ServerLink {
             epoch: 0,
             sends: 0,
             audience: ClientSet::with_capacity(settings.max_clients),
-            decoded: Vec::with_capacity(MAX_OPEN_REQUESTS),
+            decoded: Decoded::new(),
             batch: RayBatch::new(),
             builder: PacketBuilder::new(settings.max_packet_bytes),
         })
@@ -90,7 +92,11 @@ impl ServerLink {
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
         let first_shot = ShotId { shooter: client, number: self.log.next_number(client) };
-        let welcome = Welcome { first_shot, environment: self.environment };
+        let welcome = Welcome {
+            first_shot,
+            environment: self.environment,
+            claim_horizon: self.claims.map(|claims| claims.horizon),
+        };
         let epoch = self.epoch.wrapping_add(1);
         self.clients.take(client, |slot| Connection::new(welcome, epoch, slot, &self.log, &self.settings))?;
         self.epoch = epoch;
@@ -105,26 +111,22 @@ impl ServerLink {
 
     /// Sets the weapons that a client may fire.
     pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
-        weapons.iter().try_for_each(|&weapon| self.weapons.entry(weapon).map(drop))?;
-        self.connection(client).map(|connection| connection.checks.give(weapons))
+        self.clients.get_mut(client).ok_or(Error::UnknownClient(client))?.checks.give(weapons, &self.weapons)
     }
 
     /// Says that a client's player died at `time`. Its later shots are refused until it respawns.
     pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
-        limits::time("the time of death", time)?;
-        self.connection(client).map(|connection| connection.checks.die(time))
+        self.connection(client)?.checks.die(time)
     }
 
     /// Says that a dead client's player is alive again from `time`.
     pub fn respawned(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
-        limits::time("the time of the respawn", time)?;
-        self.connection(client).map(|connection| connection.checks.respawn(time))
+        self.connection(client)?.checks.respawn(time)
     }
 
     /// Caps a client's rewind below its weapons' `max_rewind`, or lifts the cap.
     pub fn limit_rewind(&mut self, client: ActorId, seconds: Option<f64>) -> Result<(), Error> {
-        let seconds = limits::within("the rewind's limit", seconds.unwrap_or(60.0), 0.0, 60.0)?;
-        self.connection(client).map(|connection| connection.checks.rewind_limit = seconds)
+        self.connection(client)?.checks.limit_rewind(seconds)
     }
 
     /// What a client has done since it joined.
@@ -159,8 +161,10 @@ impl ServerLink {
         for connection in self.clients.iter_mut() {
             let arrival = connection.begin_step(now);
             for (index, queued) in connection.requests.iter().enumerate() {
-                let (weapon, later) = (self.weapons.get(queued.shot.weapon), &connection.requests[index + 1..]);
-                let mut request = connection.checks.judge(queued, later, weapon, arrival, &self.settings);
+                let later = &connection.requests[index + 1..];
+                let mut request = connection.checks.judge(queued, later, &self.weapons, arrival, &self.settings);
+                // A bare `ClientLink` never claims, and nothing should wait for it.
+                request.terms.claims = connection.receipt.and(self.claims).map(|claims| claims.tolerance);
                 if request.refusal.is_none()
                     && let Some(eye) =
                         check_origin(&mut request, self.weapons.known(queued.shot.weapon), now, history, &self.settings)
@@ -234,6 +238,24 @@ impl ServerLink {
             .iter()
             .find(|connection| connection.verdicts.overflowed)
             .map(|connection| (connection.id, DropReason::Backlog))
+    }
+
+    pub(crate) fn set_claims(&mut self, claims: Option<ClaimSettings>) {
+        self.claims = claims;
+    }
+
+    /// Passes on the claims of the packet that has just been received, if it had any.
+    #[inline]
+    pub(crate) fn pass_claims(
+        &mut self,
+        client: ActorId,
+        take: impl FnOnce(&ClaimBatch) -> Result<Option<ClaimReceipt>, Error>,
+    ) -> Result<(), Error> {
+        if let Some(batch) = self.decoded.claims() {
+            let receipt = take(batch)?;
+            self.connection(client)?.receipt = receipt;
+        }
+        Ok(())
     }
 
     pub(crate) fn clients(&self) -> &ClientSlots {

@@ -26,7 +26,7 @@ pub struct ServerLinkSettings {
     pub max_backlog: usize,
     /// How far from the path of the shooter's eye a shot may start, in metres. Default 1.
     pub origin_tolerance: f64,
-    /// How far a claimed velocity may exceed the shooter's recorded speed, in metres a second. Default 5.
+    /// How far the velocity in a request may exceed the shooter's recorded speed, in metres a second. Default 5.
     pub velocity_tolerance: f64,
     /// How far a shot's time may lie ahead of the server's. Default 0.02.
     pub future_tolerance: f64,

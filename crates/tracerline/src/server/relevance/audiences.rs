@@ -6,7 +6,7 @@ use crate::base::chains::{Chain, Chains};
 use crate::base::id::{ActorId, ShotId};
 use crate::base::slab::Slab;
 use crate::base::slot_index::SlotIndex;
-use crate::model::ending::Ending;
+use crate::model::ending::{Ending, EndingKind};
 use crate::model::shot::Shot;
 use crate::net::sender::client_set::{ClientSet, ClientSetTable};
 use crate::server::link::ServerLink;
@@ -15,6 +15,8 @@ use crate::server::link::ServerLink;
 const LINGER: f64 = 1.0;
 /// A viewer that hears of a shot this long after the others gets no flash for it.
 const FLASH_WINDOW: f64 = 0.3;
+/// A shot is kept back for at most this long, in seconds.
+const LONGEST_POSTPONEMENT: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
 struct LiveShot {
@@ -24,8 +26,17 @@ struct LiveShot {
     endings: Chain,
     /// How many of its pellets have not ended.
     flying: u32,
+    announcement: Announcement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Announcement {
+    /// It goes out when it is next offered.
+    Due,
+    /// Offers only note who is to be told.
+    Postponed,
     /// It is in the link's log, if only for nobody.
-    announced: bool,
+    Made,
 }
 
 #[derive(Debug)]
@@ -38,6 +49,7 @@ pub(crate) struct Audiences {
     /// The finished shots' slots, each with the time at which it finished.
     lingering: VecDeque<(f64, u32)>,
     /// Room to work in.
+    kept_endings: Vec<Ending>,
     already_told: ClientSet,
     untold: ClientSet,
     newly_told: ClientSet,
@@ -52,6 +64,7 @@ impl Audiences {
             told: ClientSetTable::new(2 * shots, max_clients),
             endings: Chains::with_capacity(shots),
             lingering: VecDeque::with_capacity(shots),
+            kept_endings: Vec::with_capacity(256),
             already_told: ClientSet::with_capacity(max_clients),
             untold: ClientSet::with_capacity(max_clients),
             newly_told: ClientSet::with_capacity(max_clients),
@@ -64,7 +77,7 @@ impl Audiences {
             accepted_at: now,
             endings: Chain::EMPTY,
             flying: pellets,
-            announced: false,
+            announcement: Announcement::Due,
         });
         self.already_told.clear();
         self.told.store(slot as usize, &self.already_told);
@@ -74,6 +87,11 @@ impl Audiences {
 
     pub fn slot(&self, id: ShotId) -> Option<u32> {
         self.slot_of.get(id)
+    }
+
+    /// The last shot with this id, if it flies or lingers.
+    pub fn shot(&self, id: ShotId) -> Option<&Shot> {
+        self.slot(id).map(|slot| &self.shots[slot].shot)
     }
 
     pub fn slots(&self) -> u32 {
@@ -99,28 +117,62 @@ impl Audiences {
         self.untold.clone_from(newcomers.unwrap_or(link.clients().taken()));
         self.untold.difference_with(&self.already_told);
         link.clients().choose(&self.untold, &mut self.newly_told, |client_slot, id| shows(&live.shot, client_slot, id));
-        if live.announced && self.newly_told.is_clear() {
+        if live.announcement == Announcement::Made && self.newly_told.is_clear() {
             return;
         }
         self.already_told.union_with(&self.newly_told);
         self.told.store(slot as usize, &self.already_told);
+        let (first_time, audience) = match live.announcement {
+            Announcement::Postponed => return,
+            Announcement::Due => (true, &self.already_told),
+            Announcement::Made => (false, &self.newly_told),
+        };
         let in_air = newcomers.is_some() || now > live.accepted_at + FLASH_WINDOW;
-        link.shot_to(&live.shot, in_air, !live.announced, &self.newly_told);
-        live.announced = true;
+        link.shot_to(&live.shot, in_air, first_time, audience);
+        live.announcement = Announcement::Made;
         for ending in self.endings.iter(live.endings) {
-            link.ending_to(ending, &self.newly_told);
+            link.ending_to(ending, audience);
         }
+    }
+
+    /// Keeps back a new shot whose outcome is about to be known, since a hit costs far fewer bytes as a part of it.
+    pub fn postpone(&mut self, id: ShotId, now: f64) {
+        let Some(slot) = self.slot(id) else { return };
+        let live = &mut self.shots[slot];
+        if live.announcement == Announcement::Due && now < live.accepted_at + LONGEST_POSTPONEMENT {
+            live.announcement = Announcement::Postponed;
+        }
+    }
+
+    /// Makes a postponed shot due again. Returns whether it was postponed.
+    pub fn end_postponement(&mut self, slot: u32) -> bool {
+        let announcement = &mut self.shots[slot].announcement;
+        let was_postponed = *announcement == Announcement::Postponed;
+        if was_postponed {
+            *announcement = Announcement::Due;
+        }
+        was_postponed
     }
 
     /// Passes an ending on to those who have been told of its shot, and keeps it for those who are yet to be.
     pub fn end(&mut self, ending: &Ending, link: &mut ServerLink) {
         let Some(slot) = self.slot(ending.shot) else { return };
-        if self.shots[slot].announced {
+        if self.shots[slot].announcement == Announcement::Made {
             self.told.load(slot as usize, &mut self.already_told);
             link.ending_to(ending, &self.already_told);
         }
-        if self.shots[slot].flying > 0 {
-            self.endings.push_front(&mut self.shots[slot].endings, *ending);
+        let live = &mut self.shots[slot];
+        if live.flying == 0 {
+            return;
+        }
+        // Those who are told later need hear neither of a hold that is over, nor of its end.
+        if self.endings.iter(live.endings).any(|kept| ending.releases(kept)) {
+            self.endings.take(&mut live.endings, &mut self.kept_endings);
+            self.kept_endings.retain(|kept| !ending.releases(kept));
+            live.endings = self.endings.put(&self.kept_endings);
+        }
+        if ending.kind != EndingKind::Released {
+            self.endings.push_front(&mut live.endings, *ending);
         }
     }
 

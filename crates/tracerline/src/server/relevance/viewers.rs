@@ -15,7 +15,7 @@ use crate::server::resolver::Resolver;
 pub(crate) struct Viewers {
     pub audiences: Audiences,
     relevance: Option<f64>,
-    /// This step's shots, by their slots in `audiences`.
+    /// This step's shots and the postponed ones, by their slots in `audiences`.
     fresh: Vec<u32>,
     /// The clients that have joined since the last step.
     newcomers: ClientSet,
@@ -60,12 +60,13 @@ impl Viewers {
             }
         }
         self.newcomers.clear();
-        self.fresh.clear();
+        self.fresh.retain(|&slot| audiences.end_postponement(slot));
         for event in judged {
             if let Event::Shot { shot, .. } = event {
                 self.fresh.push(audiences.add(shot, resolver.weapons().known(shot.weapon).weapon.pellets, now));
             }
         }
+        resolver.briefly_waiting().for_each(|id| audiences.postpone(id, now));
         // A fresh shot's endings are held until its shot goes out, and then follow it in the fewest bits.
         resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
         match self.relevance {

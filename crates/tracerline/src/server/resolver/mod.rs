@@ -4,6 +4,7 @@
 //! the end of what has been traced, and when the broadphase finds it near a target.
 
 pub(crate) mod broadphase;
+pub(crate) mod claims;
 pub(crate) mod level_changes;
 pub(crate) mod level_trace;
 pub(crate) mod pellet;
@@ -21,6 +22,7 @@ use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::geometry::level::{Bounds, Level};
 use crate::geometry::ray_batch::RayBatch;
+use crate::model::claim::{ClaimBatch, ClaimReceipt, ClaimSettings, Tolerance};
 use crate::model::ending::Ending;
 use crate::model::environment::Environment;
 use crate::model::shot::Shot;
@@ -31,6 +33,10 @@ use crate::rewind::history::History;
 use crate::rewind::sweep::FriendFilter;
 use crate::server::event::Event;
 use crate::server::resolver::broadphase::{Broadphase, Culled};
+use crate::server::resolver::claims::book::ClaimBook;
+use crate::server::resolver::claims::conduct::ClaimCounts;
+use crate::server::resolver::claims::hearing::SHORT_WAIT;
+use crate::server::resolver::claims::open_pellet::{OpenPellet, Stage};
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
 use crate::server::resolver::pellet::{Due, Pellet, PelletExtras, Pellets, RESERVED, TraceEnd, Wake};
@@ -50,11 +56,13 @@ pub struct ResolverSettings {
     pub max_pellets: usize,
     /// Seconds of poses that are kept. An older shot meets the oldest. Default 2.
     pub history: f64,
+    /// Turns claims on. Off by default.
+    pub claims: Option<ClaimSettings>,
 }
 
 impl Default for ResolverSettings {
     fn default() -> Self {
-        Self { environment: Environment::default(), max_pellets: 16_384, history: 2.0 }
+        Self { environment: Environment::default(), max_pellets: 16_384, history: 2.0, claims: None }
     }
 }
 
@@ -84,9 +92,10 @@ pub struct Resolver {
     history: History,
     /// The newest record at the last step. Every sleeping pellet has been flown up to it.
     resolved: f64,
-    /// Between steps each is either in `fired`, or asleep with its timer set.
+    /// Between steps each is in `fired` or in `resumed`, asleep with its timer set, or waiting in the book of claims.
     pellets: Pellets,
     fired: Vec<u32>,
+    resumed: Vec<u32>,
     timers: WakeTimers,
     /// Holds only sleeping pellets.
     broadphase: Broadphase,
@@ -100,12 +109,14 @@ pub struct Resolver {
     changes: LevelChanges,
     splashes: Splashes,
     output: StepOutput,
+    claims: Option<Box<ClaimBook>>,
 }
 
 impl Resolver {
     /// A resolver with no poses and no shots.
     pub fn new(weapons: Weapons, settings: ResolverSettings) -> Result<Self, Error> {
         settings.environment.check()?;
+        settings.claims.iter().try_for_each(ClaimSettings::check)?;
         let capacity = limits::capacity("max_pellets", settings.max_pellets)?;
         Ok(Self {
             weapons,
@@ -114,6 +125,7 @@ impl Resolver {
             resolved: f64::NEG_INFINITY,
             pellets: Pellets::with_capacity(capacity),
             fired: Vec::with_capacity(capacity.min(RESERVED)),
+            resumed: Vec::with_capacity(if settings.claims.is_some() { capacity.min(RESERVED) } else { 0 }),
             timers: WakeTimers::with_capacity(capacity),
             broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
@@ -123,6 +135,7 @@ impl Resolver {
             changes: LevelChanges::new(),
             splashes: Splashes::new(),
             output: StepOutput::new(),
+            claims: settings.claims.map(|claims| Box::new(ClaimBook::new(claims, capacity.min(RESERVED)))),
         })
     }
 
@@ -146,27 +159,37 @@ impl Resolver {
         &self.history
     }
 
-    /// Starts a shot's flights. It is trusted: the checks on a client's request are the link's.
+    /// Starts a shot's flights. It is trusted, so a player's shot should pass the link or [`Checks`](crate::Checks) first.
     pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
         let entry = self.weapons.entry(shot.weapon)?;
         limits::within("the damage scale", terms.damage_scale, 0.0, 1e6)?;
         limits::within("the body's lead", terms.body_lead, 0.0, 60.0)?;
+        terms.claims.iter().try_for_each(Tolerance::check)?;
         let pellets = entry.weapon.pellets;
         if self.pellets.all.len() + pellets as usize > self.settings.max_pellets {
             return Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets });
         }
         let environment = &self.settings.environment;
+        let dynamics = Dynamics { entry, environment };
+        let open = match &mut self.claims {
+            Some(book) => book.template(shot, terms, entry, self.history.newest_time())?,
+            None => None,
+        };
         let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
         let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
         // What has been used up or will not be read is cleared, so that most pellets need no extras.
         let body_lead = if entry.weapon.splash.is_some() { terms.body_lead } else { 0.0 };
-        let terms = Terms { team: None, body_lead, ..*terms };
+        let terms = Terms { team: None, body_lead, claims: None, rewind_left: f64::INFINITY, ..*terms };
         let (style, rides) = (shot.style(), friends.rides);
         let needs_extras = terms != Terms::DEFAULT || style.is_some() || rides.is_some();
         for index in 0..pellets as u16 {
-            let slot = self.pellets.all.insert(Pellet::new(shot, index, team, Dynamics { entry, environment }));
+            let slot = self.pellets.all.insert(Pellet::new(shot, index, team, dynamics));
             if needs_extras {
                 *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::NONE };
+            }
+            if let (Some(book), Some(open)) = (&mut self.claims, &open) {
+                let leg = self.pellets.all[slot].first_leg();
+                self.pellets.extras_mut(slot).open = Some(book.open(index, OpenPellet { slot, leg, ..*open }));
             }
             self.fired.push(slot);
             self.pellets.all.prefetch_vacant(8);
@@ -180,6 +203,7 @@ impl Resolver {
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
         let previous = std::mem::replace(&mut self.resolved, newest);
+        self.wake_for_claims();
         if newest > previous {
             self.wake_sleepers(previous);
         }
@@ -187,6 +211,19 @@ impl Resolver {
         self.step_pellets(previous, level);
         self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.output);
         self.output.end_step();
+    }
+
+    /// Takes what [`TracerPool::take_claims`](crate::TracerPool::take_claims) wrote on a shooter's machine.
+    ///
+    /// Only shots whose [`Terms::claims`] is given wait for it. A repeat changes nothing.
+    pub fn receive_claims(&mut self, shooter: ActorId, bytes: &[u8]) -> Result<(), Error> {
+        let book = self.claims.as_deref_mut().ok_or(Error::ClaimsOff)?;
+        book.take_bytes(shooter, bytes)
+    }
+
+    /// What a shooter has claimed, and whether it seems to cheat. `None` until it has fired or claimed with claims on.
+    pub fn claim_counts(&self, shooter: ActorId) -> Option<&ClaimCounts> {
+        self.claims.as_ref()?.counts(shooter)
     }
 
     /// The hits, strikes and blasts of the last step, in time order.
@@ -205,13 +242,16 @@ impl Resolver {
         self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
         let now = timer_reading(self.resolved);
         self.due.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
-        while let Some(Due { slot, .. }) = self.due.pop() {
+        self.due.extend(paused(&self.resumed, self.claims.as_deref()).map(|slot| Due { slot, wake: Wake::Resumed }));
+        while let Some(Due { slot, wake }) = self.due.pop() {
             let (curve, swept) = self.progress(slot, self.resolved);
             let traced = self.pellets.all[slot].traced;
             let resting = self.pellets.extras(slot).wear().resting;
             if traced > swept && !resting && curve.crosses(swept, traced, &bounds) {
                 self.pellets.forget_trace(slot, swept);
-                self.timers.set(slot, now);
+                if wake != Wake::Resumed {
+                    self.timers.set(slot, now);
+                }
                 let ending = self.pellet_step(slot).take_over_tracing(swept);
                 self.output.between_steps.extend(ending);
             }
@@ -223,11 +263,28 @@ impl Resolver {
     /// Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
     pub fn shooter_left(&mut self, shooter: ActorId) {
         let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
-        for slot in self.timers.sleeping().chain(self.fired.iter().copied()) {
-            if self.pellets.all[slot].shot.shooter == shooter {
-                let left = &mut self.pellets.extras_mut(slot).shooter_left;
-                *left = left.min(now);
+        let slots = self
+            .timers
+            .sleeping()
+            .chain(self.fired.iter().copied())
+            .chain(paused(&self.resumed, self.claims.as_deref()));
+        let its_own = slots.filter(|&slot| self.pellets.all[slot].shot.shooter == shooter);
+        self.due.extend(its_own.map(|slot| Due { slot, wake: Wake::Unchecked }));
+        let endings = self.output.endings.len();
+        while let Some(Due { slot, .. }) = self.due.pop() {
+            let extras = self.pellets.extras_mut(slot);
+            extras.shooter_left = extras.shooter_left.min(now);
+            if let (Some(book), Some(index)) = (&mut self.claims, extras.open)
+                && book.stop_waiting(index)
+            {
+                self.resumed.push(slot);
             }
+            self.pellet_step(slot).close();
+        }
+        // The holds that this has undone belong to the next step.
+        self.output.between_steps.extend(self.output.endings.drain(endings..));
+        if let Some(book) = &mut self.claims {
+            book.forget(shooter);
         }
         self.splashes.shooter_left(shooter);
     }
@@ -239,7 +296,7 @@ impl Resolver {
 
     /// How many rays the level has been asked for so far.
     pub fn rays_cast(&self) -> u64 {
-        self.batch.cast
+        self.batch.cast + self.claims.as_ref().map_or(0, |book| book.batch.cast)
     }
 
     /// The shot of each pellet that ended in the last step.
@@ -250,6 +307,22 @@ impl Resolver {
     /// The endings that level changes have caused since the last step. Any that are left come out with the next.
     pub(crate) fn endings_between_steps(&mut self) -> &mut Vec<Ending> {
         &mut self.output.between_steps
+    }
+
+    /// Makes room for a shooter's claims, so that its first shot allocates nothing.
+    pub(crate) fn expect_claims(&mut self, shooter: ActorId) -> Result<(), Error> {
+        self.claims.iter_mut().try_for_each(|book| book.enrol(shooter).map(drop))
+    }
+
+    /// Gives how much of the shooter's word there now is, if claims are on.
+    pub(crate) fn take_claims(&mut self, shooter: ActorId, batch: &ClaimBatch) -> Result<Option<ClaimReceipt>, Error> {
+        self.claims.as_deref_mut().map_or(Ok(None), |book| book.take(shooter, batch))
+    }
+
+    /// The shot of each pellet that waits for a word about its first moments, which will come soon after the shot did.
+    pub(crate) fn briefly_waiting(&self) -> impl Iterator<Item = ShotId> {
+        let is_brief = |open: &&OpenPellet| matches!(open.stage, Stage::Waiting { needs } if needs <= SHORT_WAIT);
+        self.claims.iter().flat_map(|book| book.waiting()).filter(is_brief).map(|open| open.shot)
     }
 
     pub(crate) fn keep_stretches(&mut self) {
@@ -265,6 +338,22 @@ impl Resolver {
             (pellet.shot, curve.position(swept), curve.position(end))
         });
         self.output.stretches.iter().flatten().copied().chain(ahead)
+    }
+
+    /// Lists the pellets that have a new claim, and those whose wait is over.
+    fn wake_for_claims(&mut self) {
+        let Some(book) = &mut self.claims else { return };
+        book.deliver(self.resolved, |open| {
+            if self.timers.is_set(open.slot) {
+                self.timers.unset(open.slot);
+                self.due.push(Due { slot: open.slot, wake: Wake::Unchecked });
+            }
+        });
+        if !self.due.is_empty() {
+            self.broadphase.retain(|slot| self.timers.is_set(slot));
+        }
+        book.resume(self.resolved, |slot| self.resumed.push(slot));
+        self.due.extend(self.resumed.drain(..).map(|slot| Due { slot, wake: Wake::Resumed }));
     }
 
     /// Lists the sleeping pellets to which something may have happened since the record at `previous`.
@@ -298,12 +387,15 @@ impl Resolver {
                 continue;
             }
             let (flown_to, targets) = match wake {
-                Wake::Fired => (f64::NEG_INFINITY, Targets::Unchecked),
+                Wake::Fired | Wake::Resumed => (f64::NEG_INFINITY, Targets::Unchecked),
                 Wake::Unchecked => (previous, Targets::Unchecked),
                 Wake::InTheClear => (previous, Targets::RuledOut),
             };
-            let (mut curve, swept) = self.progress(slot, flown_to);
-            let Some(request) = self.pellet_step(slot).fly(&mut curve, swept, targets) else { continue };
+            let (mut curve, mut swept) = self.progress(slot, flown_to);
+            if wake == Wake::Resumed {
+                swept = self.pellets.extras(slot).paused_at;
+            }
+            let Some(request) = self.pellet_step(slot).fly(&mut curve, swept, targets, level) else { continue };
             match traces.get_mut(open_traces) {
                 Some(trace) => trace.restart(slot, &curve, &request),
                 None => traces.push(LevelTrace::new(slot, &curve, &request)),
@@ -359,7 +451,7 @@ impl Resolver {
                 let trace = &mut traces[index as usize];
                 let mut step = self.pellet_step(trace.slot);
                 step.take_trace(trace);
-                if let Some(request) = step.fly(&mut trace.flight.curve, trace.swept, Targets::Unchecked) {
+                if let Some(request) = step.fly(&mut trace.flight.curve, trace.swept, Targets::Unchecked, level) {
                     let curve = trace.flight.curve;
                     trace.restart(trace.slot, &curve, &request);
                     self.queue_trace(index, trace, cover);
@@ -382,6 +474,12 @@ impl Resolver {
             changes: &mut self.changes,
             splashes: &mut self.splashes,
             output: &mut self.output,
+            claims: self.claims.as_deref_mut(),
         }
     }
+}
+
+/// The pellets that have stopped to wait for their shooters, and have not flown on yet.
+fn paused<'a>(resumed: &'a [u32], claims: Option<&'a ClaimBook>) -> impl Iterator<Item = u32> + 'a {
+    resumed.iter().copied().chain(claims.into_iter().flat_map(ClaimBook::waiting).map(|open| open.slot))
 }

@@ -37,6 +37,8 @@ pub(crate) enum Wake {
     Unchecked,
     /// Its timer expired, and the broadphase has ruled out every target as far as it was traced.
     InTheClear,
+    /// It has waited for its shooter's word, and flies on from where it stopped.
+    Resumed,
 }
 
 /// What lies at the age up to which the level has been traced.
@@ -81,6 +83,12 @@ pub(crate) struct PelletExtras {
     pub shooter_left: f64,
     /// The targets that it has hit.
     pub struck: Chain,
+    /// Those that it has flown past on this leg, on its shooter's word.
+    pub passed: Chain,
+    /// Its index in the book of claims, while it takes any.
+    pub open: Option<u32>,
+    /// The age at which it last stopped to wait.
+    pub paused_at: f64,
     /// Viewers are told of each of its strikes.
     pub server_traced: bool,
     /// Viewers know its path only if they have all of its earlier endings.
@@ -98,6 +106,9 @@ impl PelletExtras {
         rides: None,
         shooter_left: f64::INFINITY,
         struck: Chain::EMPTY,
+        passed: Chain::EMPTY,
+        open: None,
+        paused_at: 0.0,
         server_traced: false,
         turned: false,
         arc: None,
@@ -149,10 +160,15 @@ impl Pellet {
     }
 
     #[inline(always)]
+    pub fn first_leg(&self) -> Leg {
+        Leg::new(self.origin.position(), self.velocity)
+    }
+
+    #[inline(always)]
     pub fn curve(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> Curve {
         match &extras.arc {
             Some(arc) => Curve::new(arc, dynamics),
-            None => Curve::new(&Leg::new(self.origin.position(), self.velocity), dynamics),
+            None => Curve::new(&self.first_leg(), dynamics),
         }
     }
 
@@ -178,7 +194,8 @@ impl Pellet {
 #[derive(Debug)]
 pub(crate) struct Pellets {
     pub all: Slab<Pellet>,
-    pub struck: Chains<ActorId>,
+    /// The lists of those that pellets have hit or passed.
+    pub targets: Chains<ActorId>,
     extras: Slab<PelletExtras>,
     contacts: Slab<Contact>,
 }
@@ -188,7 +205,7 @@ impl Pellets {
         let some = capacity.min(RESERVED);
         Self {
             all: Slab::with_capacity(capacity),
-            struck: Chains::with_capacity(some),
+            targets: Chains::with_capacity(some),
             extras: Slab::with_capacity(some),
             contacts: Slab::with_capacity(some),
         }
@@ -220,12 +237,35 @@ impl Pellets {
 
     #[inline]
     pub fn has_struck(&self, extras: &PelletExtras, target: ActorId) -> bool {
-        self.struck.iter(extras.struck).any(|&struck| struck == target)
+        self.targets.iter(extras.struck).any(|&struck| struck == target)
+    }
+
+    #[inline]
+    pub fn has_passed(&self, extras: &PelletExtras, target: ActorId) -> bool {
+        self.targets.iter(extras.passed).any(|&passed| passed == target)
+    }
+
+    pub fn note_pass(&mut self, slot: u32, target: ActorId) {
+        let mut passed = self.extras(slot).passed;
+        self.targets.push_front(&mut passed, target);
+        self.extras_mut(slot).passed = passed;
+    }
+
+    pub fn forget_passes(&mut self, slot: u32) {
+        let mut passed = std::mem::replace(&mut self.extras_mut(slot).passed, Chain::EMPTY);
+        self.targets.clear(&mut passed);
+    }
+
+    pub fn contact(&self, slot: u32) -> Option<&Contact> {
+        match self.all[slot].trace_end {
+            TraceEnd::Contact(contact) => Some(&self.contacts[contact]),
+            TraceEnd::Open | TraceEnd::Fizzles => None,
+        }
     }
 
     pub fn note_hit(&mut self, slot: u32, target: ActorId) {
         let mut struck = self.extras(slot).struck;
-        self.struck.push_front(&mut struck, target);
+        self.targets.push_front(&mut struck, target);
         self.extras_mut(slot).struck = struck;
     }
 
@@ -256,8 +296,11 @@ impl Pellets {
     pub fn remove(&mut self, slot: u32) {
         self.take_contact(slot);
         if let Some(extras) = self.all[slot].extras.take() {
-            self.struck.clear(&mut self.extras[extras.get() - 1].struck);
-            self.extras.remove(extras.get() - 1);
+            let index = extras.get() - 1;
+            debug_assert!(self.extras[index].open.is_none(), "a pellet is closed before it is removed");
+            self.targets.clear(&mut self.extras[index].struck);
+            self.targets.clear(&mut self.extras[index].passed);
+            self.extras.remove(index);
         }
         self.all.remove(slot);
     }

@@ -6,6 +6,7 @@ use crate::base::quantise::{self, Point, TIME_UNITS_PER_SECOND};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::response::Approach;
 use crate::flight::tracing::NextTrace;
+use crate::geometry::level::Level;
 use crate::model::contact::Contact;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::{Leg, Wear};
@@ -14,6 +15,9 @@ use crate::rewind::history::History;
 use crate::rewind::sweep::{Sweep, Touch};
 use crate::server::event::{Blast, Event, Hit, Strike};
 use crate::server::resolver::broadphase::Broadphase;
+use crate::server::resolver::claims::book::ClaimBook;
+use crate::server::resolver::claims::hearing::{Ahead, Decision, Hearing};
+use crate::server::resolver::claims::open_pellet::OpenPellet;
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, TraceRequest};
 use crate::server::resolver::pellet::{Pellet, Pellets, TraceEnd};
@@ -36,6 +40,20 @@ enum Then {
     Ends,
 }
 
+/// What comes of consulting the shooter's word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Consulted {
+    /// What the server has found stands.
+    Proceeds,
+    /// What lies ahead has changed, and must be found again.
+    LooksAgain,
+    Waits,
+    Ends,
+}
+
+/// A sweep that is taken up again starts this far before a touch, so that rounding cannot lose it. In metres.
+const RUN_UP: f64 = 0.05;
+
 /// Everything that a pellet reads and writes in its step.
 pub(crate) struct PelletStep<'a> {
     pub slot: u32,
@@ -49,11 +67,19 @@ pub(crate) struct PelletStep<'a> {
     pub changes: &'a mut LevelChanges,
     pub splashes: &'a mut Splashes,
     pub output: &'a mut StepOutput,
+    /// Given in a match with claims.
+    pub claims: Option<&'a mut ClaimBook>,
 }
 
 impl PelletStep<'_> {
     /// Flies on from the age `swept` until the pellet has caught up or ended, or else asks for the level to be traced.
-    pub fn fly(&mut self, curve: &mut Curve, mut swept: f64, mut targets: Targets) -> Option<TraceRequest> {
+    pub fn fly(
+        &mut self,
+        curve: &mut Curve,
+        mut swept: f64,
+        mut targets: Targets,
+        level: &mut dyn Level,
+    ) -> Option<TraceRequest> {
         let goal = self.pellets.all[self.slot].age_at(self.newest);
         loop {
             let Pellet { traced, trace_end, .. } = self.pellets.all[self.slot];
@@ -71,6 +97,16 @@ impl PelletStep<'_> {
             };
             // Whatever comes next lies beyond what the broadphase looked at.
             targets = Targets::Unchecked;
+            if self.claims.is_some()
+                && let Some(index) = self.pellets.extras(self.slot).open
+            {
+                match self.consult(index, touch.as_ref(), curve, &mut swept, level) {
+                    Consulted::Proceeds => {}
+                    Consulted::LooksAgain => continue,
+                    Consulted::Waits => return None,
+                    Consulted::Ends => return self.finish(),
+                }
+            }
             let then = match touch {
                 Some(touch) => self.touch(&touch, curve, &mut swept),
                 None if goal < traced => {
@@ -81,9 +117,7 @@ impl PelletStep<'_> {
                 None => self.finish_arc(curve, &mut swept),
             };
             if then == Then::Ends {
-                self.output.finished.push(self.pellets.all[self.slot].shot);
-                self.pellets.remove(self.slot);
-                return None;
+                return self.finish();
             }
         }
     }
@@ -96,7 +130,8 @@ impl PelletStep<'_> {
             self.pellets.set_contact(self.slot, contact);
         } else {
             let runs_out = flight.curve.last && traced >= flight.curve.end;
-            let unnoticed = self.dynamics.entry.weapon.splash.is_none() && self.output.stretches.is_none();
+            let unnoticed =
+                self.dynamics.entry.weapon.splash.is_none() && self.output.stretches.is_none() && self.claims.is_none();
             let pellet = &mut self.pellets.all[self.slot];
             pellet.traced = traced;
             pellet.trace_end = if runs_out && unnoticed { TraceEnd::Fizzles } else { TraceEnd::Open };
@@ -117,16 +152,144 @@ impl PelletStep<'_> {
         Some(self.ending(age, EndingKind::ServerTraced))
     }
 
-    /// It wakes when it reaches the end of what has been traced, or comes near a target.
+    /// It wakes when it reaches the end of what has been traced, or a claim, or comes near a target.
     #[inline]
     fn sleep(&mut self, curve: &Curve, swept: f64) {
         let pellet = &self.pellets.all[self.slot];
-        let due = pellet.timestamp + (pellet.traced * TIME_UNITS_PER_SECOND) as i64;
+        let until = self.next_claim_age().map_or(pellet.traced, |age| age.min(pellet.traced));
+        let due = pellet.timestamp + (until * TIME_UNITS_PER_SECOND) as i64;
         let due = self.timers.set(self.slot, due.min(quantise::timestamp_of(self.newest) + FURTHEST) as i32);
         if pellet.traced > swept && !self.pellets.extras(self.slot).wear().resting {
             let radius = self.dynamics.entry.weapon.radius;
             self.broadphase.add(self.slot, pellet.timestamp, curve, swept..pellet.traced, due, radius);
         }
+    }
+
+    #[inline]
+    fn finish(&mut self) -> Option<TraceRequest> {
+        if self.claims.is_some() {
+            self.close();
+        }
+        self.output.finished.push(self.pellets.all[self.slot].shot);
+        self.pellets.remove(self.slot);
+        None
+    }
+
+    /// Has the rules of claims decide on what lies ahead, and carries that out.
+    #[inline(never)]
+    fn consult(
+        &mut self,
+        index: u32,
+        touch: Option<&Touch>,
+        curve: &mut Curve,
+        swept: &mut f64,
+        level: &mut dyn Level,
+    ) -> Consulted {
+        let (ahead, age) = self.ahead(touch, curve);
+        let Some(book) = self.claims.as_deref_mut() else { return Consulted::Proceeds };
+        let Self { dynamics, history, newest, .. } = *self;
+        let decision =
+            Hearing { book, index, pellets: self.pellets, curve, dynamics, history, level, newest }.decide(ahead, age);
+        let open = book.open[index];
+        match decision {
+            Decision::Proceed => {
+                if !open.is_deferred() {
+                    self.release();
+                }
+                Consulted::Proceeds
+            }
+            Decision::Hit(touch) => {
+                self.flown(curve, *swept, touch.age.max(*swept));
+                match self.hit(&touch, &open.curve_at(touch.age, curve, dynamics), true) {
+                    Then::FliesOn => Consulted::LooksAgain,
+                    Then::Ends => Consulted::Ends,
+                }
+            }
+            Decision::Pass(target) => {
+                if !open.is_deferred() {
+                    self.release();
+                }
+                self.pellets.note_pass(self.slot, target);
+                Consulted::LooksAgain
+            }
+            Decision::Wait { needs, hold } => {
+                book.wait(index, needs);
+                self.flown(curve, *swept, age);
+                self.pellets.extras_mut(self.slot).paused_at = run_up(curve, age).max(*swept);
+                if let Some(age) = hold {
+                    self.hold(age);
+                }
+                Consulted::Waits
+            }
+            Decision::Close { again } => {
+                if let Some(age) = again {
+                    self.fly_again(&open, age, curve, swept);
+                }
+                self.close();
+                Consulted::LooksAgain
+            }
+        }
+    }
+
+    /// What the pellet comes to next, and at what age.
+    fn ahead<'t>(&self, touch: Option<&'t Touch>, curve: &Curve) -> (Ahead<'t>, f64) {
+        let pellet = &self.pellets.all[self.slot];
+        let goal = pellet.age_at(self.newest);
+        match (touch, self.pellets.contact(self.slot)) {
+            (Some(touch), _) => (Ahead::Target(touch), touch.age),
+            _ if goal < pellet.traced => (Ahead::OpenAir { step_ends: true }, goal),
+            (_, Some(contact)) if contact.next.is_some() => (Ahead::Turn, contact.age),
+            (_, Some(contact)) => (Ahead::Stop, contact.age),
+            _ if curve.last => (Ahead::Stop, curve.end),
+            _ => (Ahead::OpenAir { step_ends: false }, curve.end),
+        }
+    }
+
+    /// Goes back to just before an age of this leg, to meet the targets that it has passed since.
+    fn fly_again(&mut self, open: &OpenPellet, age: f64, curve: &mut Curve, swept: &mut f64) {
+        self.pellets.forget_passes(self.slot);
+        if age < curve.start {
+            *curve = open.curve_at(age, curve, self.dynamics);
+            let wear = if curve.start == open.leg.age { open.leg.wear } else { self.pellets.extras(self.slot).wear() };
+            self.pellets.extras_mut(self.slot).arc = Some(curve.leg_at(curve.start, wear));
+            self.pellets.forget_trace(self.slot, age);
+        }
+        *swept = run_up(curve, age);
+    }
+
+    /// Tells viewers to hold the pellet, unless they do already.
+    fn hold(&mut self, age: f64) {
+        let ending = self.ending(age, EndingKind::Held);
+        if let Some(open) = self.open_mut().filter(|open| open.held.is_none()) {
+            open.held = Some(ending.progress);
+            self.output.endings.push(ending);
+        }
+    }
+
+    fn release(&mut self) {
+        if let Some(progress) = self.open_mut().and_then(|open| open.held.take()) {
+            self.output.endings.push(Ending { progress, ..self.ending(0.0, EndingKind::Released) });
+        }
+    }
+
+    /// Leaves the rest of the flight to the server alone.
+    pub fn close(&mut self) {
+        self.release();
+        if let (Some(book), Some(index)) = (&mut self.claims, self.pellets.extras(self.slot).open) {
+            book.close(index);
+            self.pellets.extras_mut(self.slot).open = None;
+        }
+    }
+
+    #[inline]
+    fn open_mut(&mut self) -> Option<&mut OpenPellet> {
+        let book = self.claims.as_deref_mut()?;
+        Some(&mut book.open[self.pellets.extras(self.slot).open?])
+    }
+
+    #[inline]
+    fn next_claim_age(&self) -> Option<f64> {
+        self.claims.as_deref()?.next_claim_age(self.pellets.extras(self.slot).open?)
     }
 
     #[inline(never)]
@@ -139,7 +302,9 @@ impl PelletStep<'_> {
         let radius = self.dynamics.entry.weapon.radius;
         let sweep = Sweep { launch: pellet.launch(), curve, start, end, radius, grid: Some(&self.broadphase.grid) };
         self.history.sweep(&sweep, |body, time| {
-            pellet.target_filter(extras).meets(body, time) && !self.pellets.has_struck(extras, body.id)
+            pellet.target_filter(extras).meets(body, time)
+                && !self.pellets.has_struck(extras, body.id)
+                && !self.pellets.has_passed(extras, body.id)
         })
     }
 
@@ -174,13 +339,13 @@ impl PelletStep<'_> {
         }
         self.flown(curve, *swept, touch.age);
         *swept = touch.age;
-        self.hit(touch, curve)
+        self.hit(touch, curve, false)
     }
 
-    fn hit(&mut self, touch: &Touch, curve: &Curve) -> Then {
+    fn hit(&mut self, touch: &Touch, curve: &Curve, claimed: bool) -> Then {
         let entry = self.dynamics.entry;
         let extras = self.pellets.extras(self.slot);
-        let stops = self.pellets.struck.iter(extras.struck).count() >= entry.weapon.pierce as usize;
+        let stops = self.pellets.targets.iter(extras.struck).count() >= entry.weapon.pierce as usize;
         let at = extras.turned.then(|| Point::nearest(touch.at));
         let ending = self.ending(touch.age, EndingKind::Hit { target: touch.target, stops, at });
         let hit = Hit {
@@ -193,6 +358,7 @@ impl PelletStep<'_> {
             at: touch.at.into(),
             direction: curve.velocity(touch.age).normalize_or_zero().into(),
             splash: false,
+            claimed,
             ending: (ending.progress, stops),
         };
         self.output.report(hit.source, hit.time, Event::Hit(hit));
@@ -200,6 +366,11 @@ impl PelletStep<'_> {
         // Neither the rest of its flight nor its splash meets that target again.
         if !stops || entry.weapon.splash.is_some() {
             self.pellets.note_hit(self.slot, touch.target);
+        }
+        if let Some(open) = self.open_mut() {
+            open.settle(touch.age);
+            // The hit undoes the hold.
+            open.held.take_if(|_| stops);
         }
         if stops { self.end(touch.age, touch.at, None, curve) } else { Then::FliesOn }
     }
@@ -229,6 +400,11 @@ impl PelletStep<'_> {
         self.flown(curve, *swept, age);
         let Some(leg) = next else { return self.end(age, at, Some(contact), curve) };
         self.pellets.extras_mut(self.slot).leg_path = leg.path;
+        self.pellets.forget_passes(self.slot);
+        if let Some(open) = self.open_mut() {
+            open.leg = leg;
+            open.settle(leg.age);
+        }
         self.follow(&leg, curve, swept)
     }
 
@@ -288,4 +464,9 @@ impl PelletStep<'_> {
         let pellet = &self.pellets.all[self.slot];
         Ending { shot: pellet.shot, pellet: pellet.index, progress: self.progress(age), kind }
     }
+}
+
+/// An age of the arc that lies a little before another.
+fn run_up(curve: &Curve, age: f64) -> f64 {
+    (age - RUN_UP / curve.velocity(age).length()).max(curve.start)
 }

@@ -189,6 +189,7 @@ impl Splashes {
             at: exposure.point.into(),
             direction: (exposure.point - DVec3::from(blast.at)).normalize_or_zero().into(),
             splash: true,
+            claimed: false,
             ending: (0, false),
         }
     }

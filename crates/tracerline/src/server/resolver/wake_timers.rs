@@ -53,6 +53,10 @@ impl WakeTimers {
         (0..).zip(self.timers.as_flattened()).filter(|(_, timer)| **timer != UNSET).map(|(slot, _)| slot)
     }
 
+    pub fn is_set(&self, slot: u32) -> bool {
+        self.timers.as_flattened().get(slot as usize).is_some_and(|&timer| timer != UNSET)
+    }
+
     pub fn is_due(&self, slot: u32, now: i32) -> bool {
         self.timers.as_flattened()[slot as usize].wrapping_sub(now) <= 0
     }

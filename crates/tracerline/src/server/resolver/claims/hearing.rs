@@ -1,0 +1,308 @@
+//! The rules of claims: what becomes of a pellet, given what the server has found and what its shooter has said.
+
+use glam::DVec3;
+
+use crate::base::id::ActorId;
+use crate::base::name::Zone;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::geometry::level::Level;
+use crate::model::claim::Claim;
+use crate::rewind::body::Body;
+use crate::rewind::history::History;
+use crate::rewind::sweep::Touch;
+use crate::rewind::window::{Fit, Passage, PoseTrack, Vicinity};
+use crate::server::resolver::claims::book::ClaimBook;
+use crate::server::resolver::claims::open_pellet::{OpenPellet, Passed, Stage};
+use crate::server::resolver::claims::testimony::Testimony;
+use crate::server::resolver::pellet::Pellets;
+
+/// A screen and the record may differ by this much on where a pellet meets a target, in metres and at most in seconds.
+const PASS_METRES: f64 = 2.0;
+const PASS_SECONDS: f64 = 0.1;
+/// A claim is fitted to this much of the flight on each side of its age, beyond the slack, and at most for so long.
+const FIT_METRES: f64 = 0.5;
+const FIT_SECONDS: f64 = 0.02;
+/// A claim that fits within this fraction of the slack at its shooter's steady lag needs no search of the window.
+const GOOD_FIT: f64 = 0.2;
+/// A wait for a word up to this age is so short that viewers get the shot after it.
+pub(crate) const SHORT_WAIT: f64 = 0.12;
+
+/// The next thing on a pellet's way, as the server finds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ahead<'a> {
+    Target(&'a Touch),
+    /// Cover that it passes through or bounces off.
+    Turn,
+    /// Cover that stops it, or the end of its range or lifetime.
+    Stop,
+    /// The end of an arc, or of the step.
+    OpenAir {
+        step_ends: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Decision {
+    /// What the server has found stands.
+    Proceed,
+    /// A claim is granted. It lies at or before what the server has found.
+    Hit(Touch),
+    /// The pellet flies on past this target.
+    Pass(ActorId),
+    /// It waits for the word up to the age `needs`. Viewers are to hold it at the age `hold`, if one is given.
+    Wait { needs: f64, hold: Option<f64> },
+    /// The server decides alone from now on. First it flies again from the age `again`, if one is given.
+    Close { again: Option<f64> },
+}
+
+/// One open pellet, at the point of its flight where something may come of it.
+pub(crate) struct Hearing<'a> {
+    pub book: &'a mut ClaimBook,
+    pub index: u32,
+    pub pellets: &'a Pellets,
+    /// The arc that it is on.
+    pub curve: &'a Curve,
+    pub dynamics: Dynamics<'a>,
+    pub history: &'a History,
+    pub level: &'a mut dyn Level,
+    pub newest: f64,
+}
+
+impl Hearing<'_> {
+    /// `age` is that of what lies ahead.
+    pub fn decide(&mut self, ahead: Ahead<'_>, age: f64) -> Decision {
+        // A claim's age is rounded down, and may have been found on another machine's copy of the flight.
+        let rounding = 2.0 / self.open().steps_per_second;
+        while let Some((place, claim, claimed_age)) = self.next_claim().filter(|&(_, _, at)| at <= age + rounding) {
+            self.testimony_mut().pending.remove(place);
+            // The server has dealt that hit already.
+            if self.pellets.has_struck(self.pellets.extras(self.open().slot), claim.target) {
+                continue;
+            }
+            return self.judge(&claim, claimed_age, ahead, age);
+        }
+        let is_deferred = self.open().is_deferred();
+        let has_later_claim = self.next_claim().is_some();
+        match ahead {
+            Ahead::OpenAir { step_ends } => self.in_open_air(age, step_ends),
+            // The claim lies beyond something that the pellet does not get past.
+            _ if is_deferred => self.refuse(),
+            Ahead::Stop if has_later_claim => self.refuse(),
+            Ahead::Target(touch) if age <= self.book.settings.horizon => self.meet(touch),
+            Ahead::Target(_) | Ahead::Turn | Ahead::Stop => self.await_passes(age, true),
+        }
+    }
+
+    /// The server's own sweep has met a target or a mover, and no claim comes before it.
+    fn meet(&mut self, touch: &Touch) -> Decision {
+        let passed_by = touch.age + self.pass_time(touch.age);
+        let next_claim = self.next_claim();
+        if touch.cover.is_some() {
+            let mut claims = self.testimony().claims_of(self.index);
+            let was_seen = claims.any(|(_, claim, _)| claim.zone.is_none() && claim.target == touch.target);
+            drop(claims);
+            if was_seen || self.surely_meets(touch) {
+                return self.await_passes(touch.age, true);
+            }
+        } else if next_claim.is_some_and(|(_, claim, age)| claim.target == touch.target && age <= passed_by) {
+            let since = self.open().passed.since().unwrap_or(touch.age);
+            self.book.open[self.index].passed = Passed::Deferred { since };
+            return Decision::Pass(touch.target);
+        }
+        if next_claim.is_none() && self.vouched() < passed_by {
+            return self.wait(passed_by, Some(touch.age));
+        }
+        if touch.cover.is_none() && self.surely_meets(touch) {
+            return Decision::Proceed;
+        }
+        let since = self.open().passed.since().unwrap_or(touch.age);
+        self.book.open[self.index].passed = Passed::Missed { since };
+        Decision::Pass(touch.target)
+    }
+
+    /// A new pellet waits if it has soon passed near to somebody, so that a claimed hit can go out with its shot.
+    fn in_open_air(&mut self, age: f64, step_ends: bool) -> Decision {
+        if !step_ends {
+            return Decision::Proceed;
+        }
+        if self.open().stage == Stage::New {
+            self.book.open[self.index].stage = Stage::Flying;
+            return self.await_passes(age.min(SHORT_WAIT), false);
+        }
+        let horizon = self.book.settings.horizon;
+        let is_over = self.vouched() >= horizon || self.open().is_overdue(horizon, self.newest);
+        if is_over && self.next_claim().is_none() { Decision::Close { again: None } } else { Decision::Proceed }
+    }
+
+    /// Waits if the pellet has passed near to a target before `age`, and its shooter has not said what came of that.
+    fn await_passes(&mut self, age: f64, holds: bool) -> Decision {
+        let open = self.open();
+        let (start, end) = (self.vouched().max(open.settled), age.min(self.book.settings.horizon));
+        // A later claim vouches for all that comes before it.
+        if start > end || open.leg.wear.resting || self.next_claim().is_some() {
+            return Decision::Proceed;
+        }
+        let mut curve = self.curve_at(start);
+        let (mut first, mut last) = (f64::INFINITY, f64::NEG_INFINITY);
+        loop {
+            let vicinity = Vicinity {
+                launch: self.pellets.all[open.slot].launch(),
+                curve: &curve,
+                start: start.max(curve.start),
+                end: end.min(curve.end).max(start),
+                distance: self.dynamics.entry.weapon.radius + open.tolerance.slack,
+                window: open.window,
+            };
+            if let Some(passes) = self.history.passes(&vicinity, |body, time| self.can_hit(body, time)) {
+                first = first.min(passes.start);
+                last = passes.end;
+            }
+            if curve.end >= end || curve.last {
+                break;
+            }
+            curve.advance_to(curve.end, self.dynamics);
+        }
+        if first > last {
+            return Decision::Proceed;
+        }
+        self.wait((last + self.pass_time(last)).min(end), holds.then_some(first))
+    }
+
+    fn wait(&self, needs: f64, hold: Option<f64>) -> Decision {
+        if self.vouched() >= needs {
+            Decision::Proceed
+        } else if self.open().is_overdue(needs, self.newest) {
+            Decision::Close { again: None }
+        } else {
+            Decision::Wait { needs, hold }
+        }
+    }
+
+    /// The server's own findings stand, with those that it has passed over. The claims that are left count as refused.
+    fn refuse(&self) -> Decision {
+        Decision::Close { again: self.open().passed.since() }
+    }
+
+    fn judge(&mut self, claim: &Claim, claimed_age: f64, ahead: Ahead<'_>, age: f64) -> Decision {
+        // The fit may reach into the target that the server has found, but past nothing else.
+        let clear_until = match ahead {
+            Ahead::Target(touch) if touch.target == claim.target => self.pellets.all[self.open().slot].traced,
+            _ => age,
+        };
+        let is_in_time = !self.open().is_overdue(claimed_age, self.newest);
+        let granted =
+            claim.zone.filter(|_| is_in_time).and_then(|zone| self.grant(claim, zone, claimed_age, clear_until));
+        let Some(touch) = granted else {
+            self.testimony_mut().conduct.counts.refused += 1;
+            return self.refuse();
+        };
+        Decision::Hit(touch)
+    }
+
+    /// The hit that a claim comes to, if the record allows it.
+    fn grant(&mut self, claim: &Claim, zone: Zone, age: f64, clear_until: f64) -> Option<Touch> {
+        let open = *self.open();
+        let time = self.pellets.all[open.slot].launch() + age;
+        let track = PoseTrack::new(self.history, claim.target, time)?;
+        if track.body.life != claim.life || !self.can_hit(track.body, time) || open.leg.wear.resting {
+            return None;
+        }
+        let curve = self.curve_at(age);
+        let reach = ((open.tolerance.slack + FIT_METRES) / curve.velocity(age).length()).min(FIT_SECONDS);
+        let (start, end) = ((age - reach).max(open.settled), (age + reach).min(clear_until));
+        if start > end {
+            return None;
+        }
+        let from = curve.position(start);
+        let passage = Passage { from, span: curve.position(end) - from, radius: self.dynamics.entry.weapon.radius };
+        let fit = self.fit(&track, &passage, zone, time)?;
+        let age = start + (end - start) * fit.along;
+        let at = curve.position(age);
+        self.is_in_sight(at, &fit).then_some(Touch {
+            age,
+            at,
+            target: claim.target,
+            life: claim.life,
+            zone,
+            cover: None,
+        })
+    }
+
+    /// Fits a claim to the record, and notes how it bears on its shooter's conduct.
+    fn fit(&mut self, track: &PoseTrack<'_>, passage: &Passage, zone: Zone, time: f64) -> Option<Fit> {
+        let OpenPellet { tolerance, window, .. } = *self.open();
+        let weight = 1.0 / f64::from(self.dynamics.entry.weapon.pellets).sqrt();
+        let conduct = &mut self.testimony_mut().conduct;
+        let steady = track.fit_at(passage, zone, (-conduct.counts.lag).clamp(-window.back, window.ahead))?;
+        // A millimetre keeps a slack of 0 from dividing.
+        conduct.weigh(steady.gap / tolerance.slack.max(0.001), weight);
+        if steady.gap <= GOOD_FIT * tolerance.slack {
+            return Some(steady);
+        }
+        let best = track.best_fit(passage, zone, window, tolerance.slack);
+        if let Some(best) = best.filter(|best| best.gap <= 0.5 * steady.gap) {
+            conduct.learn_lag(time - best.time);
+        }
+        [best, Some(steady)]
+            .into_iter()
+            .flatten()
+            .filter(|fit| fit.gap <= tolerance.slack)
+            .min_by(|a, b| a.gap.total_cmp(&b.gap))
+    }
+
+    /// The slack must not reach through the level or a mover.
+    fn is_in_sight(&mut self, at: DVec3, fit: &Fit) -> bool {
+        let pellet = &self.pellets.all[self.open().slot];
+        let filter = pellet.target_filter(self.pellets.extras(self.open().slot));
+        let mover = self.history.mover_between(at, fit.point, fit.time, |body, time| filter.meets(body, time));
+        mover.is_none() && self.book.batch.sees(self.level, at, fit.point)
+    }
+
+    /// Whether no screen within the tolerance could have shown a miss.
+    fn surely_meets(&self, touch: &Touch) -> bool {
+        let open = self.open();
+        let time = self.pellets.all[open.slot].launch() + touch.age;
+        let direction = self.curve.velocity(touch.age).normalize_or(DVec3::Y);
+        let radius = if touch.cover.is_some() { 0.0 } else { self.dynamics.entry.weapon.radius };
+        PoseTrack::new(self.history, touch.target, time)
+            .is_none_or(|track| track.surely_meets(touch.at, direction, radius, open.window, open.tolerance.slack))
+    }
+
+    fn can_hit(&self, body: &Body, time: f64) -> bool {
+        let (pellet, extras) = (&self.pellets.all[self.open().slot], self.pellets.extras(self.open().slot));
+        body.material.is_none()
+            && pellet.target_filter(extras).meets(body, time)
+            && !self.pellets.has_struck(extras, body.id)
+    }
+
+    /// The pellet's first claim of a hit, with its place among the pending ones and its age.
+    fn next_claim(&self) -> Option<(usize, Claim, f64)> {
+        let mut claims = self.testimony().claims_of(self.index);
+        claims.find(|(_, claim, _)| claim.zone.is_some()).map(|(place, claim, age)| (place, *claim, age))
+    }
+
+    fn pass_time(&self, age: f64) -> f64 {
+        (PASS_METRES / self.curve.velocity(age.max(self.curve.start)).length()).min(PASS_SECONDS)
+    }
+
+    fn curve_at(&self, age: f64) -> Curve {
+        self.open().curve_at(age, self.curve, self.dynamics)
+    }
+
+    fn vouched(&self) -> f64 {
+        self.testimony().vouched_age(self.open().shot, self.open().timestamp)
+    }
+
+    fn open(&self) -> &OpenPellet {
+        &self.book.open[self.index]
+    }
+
+    fn testimony(&self) -> &Testimony {
+        &self.book.testimonies[self.open().shooter]
+    }
+
+    fn testimony_mut(&mut self) -> &mut Testimony {
+        let shooter = self.open().shooter;
+        &mut self.book.testimonies[shooter]
+    }
+}
