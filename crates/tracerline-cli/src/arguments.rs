@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use tracerline::{ClaimSettings, Tolerance};
 
 /// Projectiles for multiplayer games. With no command, plays a match between bots.
 #[derive(Debug, Parser)]
@@ -62,6 +63,27 @@ impl Content {
 }
 
 #[derive(Debug, Args)]
+pub struct Claims {
+    /// Let shooters claim the hits that their screens show
+    #[arg(long)]
+    claims: bool,
+    /// How far a claimed hit may lie from the recorded hitbox
+    #[arg(long, requires = "claims", default_value_t = Tolerance::default().slack, value_name = "METRES")]
+    slack: f64,
+    /// How far, either way, the recorded pose may be taken from a claimed hit's time
+    #[arg(long, requires = "claims", default_value_t = Tolerance::default().window, value_name = "SECONDS")]
+    window: f64,
+}
+
+impl Claims {
+    pub fn settings(&self) -> Option<ClaimSettings> {
+        let mut settings = ClaimSettings::default();
+        settings.tolerance = Tolerance::new(self.slack, self.window);
+        self.claims.then_some(settings)
+    }
+}
+
+#[derive(Debug, Args)]
 #[command(allow_negative_numbers = true)]
 pub struct MatchArguments {
     /// How many bots play
@@ -105,9 +127,11 @@ pub struct MatchArguments {
     /// Send a viewer only the shots that come this near [default: all shots]
     #[arg(long, value_name = "METRES")]
     pub relevance: Option<f64>,
-    /// Let shooters claim the hits that their screens show
-    #[arg(long)]
-    pub claims: bool,
+    #[command(flatten)]
+    pub claims: Claims,
+    /// So many bots claim the best hit that the server would grant. Needs --claims
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub cheats: usize,
     /// Write a recording, for `report` and `replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -212,6 +236,8 @@ pub struct ServeArguments {
     pub seed: u64,
     #[command(flatten)]
     pub content: Content,
+    #[command(flatten)]
+    pub claims: Claims,
     /// Admit only players with a token made from this key file
     #[arg(long, value_name = "FILE", conflicts_with = "insecure")]
     pub key: Option<PathBuf>,

@@ -1,8 +1,8 @@
 //! `tracerline match`.
 
-use tracerline::ClaimSettings;
+use tracerline::Tolerance;
 use tracerline_level::{Mesh, arena};
-use tracerline_sim::{Figures, Match, SimError, Timing, absent_materials, read_weapons};
+use tracerline_sim::{CheatFigures, ClaimFigures, Figures, Match, SimError, Timing, absent_materials, read_weapons};
 
 use crate::arguments::{Animation, Content, MatchArguments, Smoothing};
 use crate::output::{Failure, Output, ratio, row, tell, with_progress};
@@ -26,7 +26,7 @@ pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failu
     };
     (game.ping_spread, game.view_error) = (arguments.ping_spread, arguments.view_error);
     game.relevance = arguments.relevance;
-    game.claims = arguments.claims.then(ClaimSettings::default);
+    (game.claims, game.cheats) = (arguments.claims.settings(), arguments.cheats);
     let recording = Recording::open(arguments.record.as_deref(), arguments.content.files())?;
     game.recorder = recording.recorder();
     let figures = with_progress("playing", |progress| game.play(progress))?;
@@ -63,7 +63,7 @@ fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
     };
     let (counts, all, instant) = (figures.hit_counts, figures.hit_delay_ms, figures.hit_delay_ms.instant);
     let share = |share: Option<f64>, part: u64, whole: u64| format!("{}: {part} of {whole}", ratio(share, 4));
-    vec![
+    let mut rows = vec![
         row("match", format!("{} players for {} s", game.players, game.seconds)),
         row("network", format!("{pings} ms ping, {jitter:.0} ms jitter, {loss:.1} % loss")),
         row(
@@ -78,6 +78,10 @@ fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
         row("heads kept", share(figures.heads_kept, counts.heads_kept, counts.heads_seen) + " headshots on screen"),
         row("unseen", share(figures.unseen, counts.unseen, counts.found) + " hits on the server missed on screen"),
         row("hit delay", format!("{}; instant weapons {}", delay(all.p50, all.p99), delay(instant.p50, instant.p99))),
+    ];
+    rows.extend(game.claims.map(|settings| claims_row(settings.tolerance, figures.claims)));
+    rows.extend(figures.cheats.into_iter().flat_map(cheat_rows));
+    rows.extend([
         row("shown", format!("{} of shots reach each viewer", ratio(figures.shown, 4))),
         row(
             "effects",
@@ -97,5 +101,28 @@ fn table(game: &Match, figures: &Figures) -> Vec<Vec<String>> {
             ),
         ),
         row("digest", &figures.digest),
+    ]);
+    rows
+}
+
+fn claims_row(Tolerance { slack, window, .. }: Tolerance, claims: ClaimFigures) -> Vec<String> {
+    let ClaimFigures { made, refused, suspected, .. } = claims;
+    row(
+        "claims",
+        format!("{made} made, {refused} refused, {suspected} honest bots suspected; within {slack} m and {window} s"),
+    )
+}
+
+fn cheat_rows(cheats: CheatFigures) -> [Vec<String>; 3] {
+    let CheatFigures { bots, made, refused, suspected, suspected_within_100_shots: early, .. } = cheats;
+    let [damage, heads, honest_heads] =
+        [cheats.damage_ratio, cheats.head_share, cheats.honest_head_share].map(|value| ratio(value, 2));
+    [
+        row("cheats", format!("{suspected} of {bots} suspected, {early} within 100 shots")),
+        row("cheats' claims", format!("{made} made, {refused} refused")),
+        row(
+            "cheats' gain",
+            format!("{damage} times the damage; {heads} of their hits on heads, against {honest_heads}"),
+        ),
     ]
 }

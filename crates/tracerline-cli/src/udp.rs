@@ -14,6 +14,7 @@ static STOP: AtomicBool = AtomicBool::new(false);
 pub fn serve(arguments: &ServeArguments, output: &mut Output) -> Result<(), Failure> {
     let mut game = load(&arguments.content)?;
     (game.players, game.seed) = (arguments.players, arguments.seed);
+    game.claims = arguments.claims.settings();
     let &ServeArguments { listen: address, public_address, insecure, .. } = arguments;
     let listen = Listen { address, key: arguments.key.clone(), public_address, insecure };
     let recording = Recording::open(arguments.record.as_deref(), arguments.content.files().chain(&arguments.key))?;

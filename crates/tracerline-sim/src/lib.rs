@@ -20,7 +20,7 @@ pub mod udp;
 pub use bots::{Animation, Smoothing};
 pub use error::SimError;
 pub use files::BUILT_IN_WEAPONS;
-pub use matches::{ClaimFigures, Figures, HitCounts, HitDelay, Match, Percentiles, PoolFigures, Timing};
+pub use matches::{CheatFigures, ClaimFigures, Figures, HitCounts, HitDelay, Match, Percentiles, PoolFigures, Timing};
 pub use network::{LinkQuality, Pipe};
 pub use scenario::{LogEvent, Scenario, Verdict};
 

@@ -7,6 +7,7 @@ use glam::DVec3;
 use tracerline::{ActorId, Client, ClientSettings, Environment, Error, Event, Fire, Frame, Hit, Resolver};
 use tracerline::{ResolverSettings, Terms, WeaponId, Weapons};
 
+use super::cheat::Cheat;
 use super::gunner::{Gunner, Sight};
 use super::screen::Screen;
 use super::{Grounds, Snapshot, TICK_RATE, Walker};
@@ -39,6 +40,7 @@ pub(crate) struct Bot {
     eye_before: DVec3,
     /// Flies its shots through the poses on screen, with no word from the server.
     witness: Resolver,
+    cheat: Option<Cheat>,
     stopwatch: Stopwatch,
 }
 
@@ -52,7 +54,9 @@ impl Bot {
         let mut witness = ResolverSettings::default();
         (witness.environment, witness.history) = (setup.environment, 0.0);
         let weapon = weapon_of(&setup.weapons, id);
-        let pellets = setup.weapons.get(weapon).ok_or(Error::UnknownWeapon(weapon))?.pellets;
+        let definition = setup.weapons.get(weapon).ok_or(Error::UnknownWeapon(weapon))?;
+        let cheat = (setup.claims.filter(|_| setup.cheats.has(id)))
+            .map(|claims| Cheat::new(claims, definition, setup.environment, Rc::clone(&setup.grounds)));
         let body = Walker::new(&setup.grounds, id.0);
         let mut client = Client::new(setup.weapons.clone(), settings)?;
         setup.recording.iter().for_each(|(recorder, _)| client.set_recorder(recorder));
@@ -63,17 +67,21 @@ impl Bot {
             grounds: Rc::clone(&setup.grounds),
             environment: setup.environment,
             screen: Screen::new(setup.drawing, seed_for(setup.environment.seed, id.0, 5))?,
-            gunner: Gunner::new(id, weapon, pellets, seed_for(setup.environment.seed, id.0, 3)),
+            gunner: Gunner::new(id, weapon, definition.pellets, seed_for(setup.environment.seed, id.0, 3)),
             eye_before: body.pose().eye().into(),
             body,
             body_tick: born,
             witness: Resolver::new(setup.weapons.clone(), witness)?,
+            cheat: cheat.transpose()?,
             stopwatch: Stopwatch::default(),
         })
     }
 
     /// Takes a snapshot that came at `arrived`, in the frame at `local_time`.
     pub fn see(&mut self, snapshot: Rc<Snapshot>, arrived: f64, local_time: f64) -> Result<(), Error> {
+        if let Some(cheat) = &mut self.cheat {
+            cheat.see(Rc::clone(&snapshot))?;
+        }
         self.screen.receive(snapshot, arrived, local_time)
     }
 
@@ -111,9 +119,13 @@ impl Bot {
         let shots = self.shoot(view_time, eye, (moment.firing[0]..moment.firing[1]).contains(&view_time))?;
 
         let (targets, mut level) = (self.screen.targets(), self.grounds.level());
-        let mut frame = Frame::new(view_time, &targets);
+        // With nobody to predict against, a cheat's pool makes no honest claims.
+        let mut frame = Frame::new(view_time, if self.cheat.is_some() { &[] } else { &targets });
         (frame.body_time, frame.listener) = (moment.body_time.clamp(view_time, view_time + 60.0), Some(eye.into()));
         self.stopwatch.time(|| self.client.trace(view_time, &mut level).and_then(|()| self.client.update(&frame)))?;
+        if let Some(cheat) = &mut self.cheat {
+            cheat.claim(view_time, &mut self.client)?;
+        }
 
         if self.witness.history().newest_time().is_none_or(|newest| view_time > newest) {
             self.witness.record(view_time, &targets)?;
@@ -147,11 +159,14 @@ impl Bot {
             velocity: self.body.velocity(),
         })?;
         let shots = match self.stopwatch.time(|| self.client.trigger(down, &fire)) {
-            Err(Error::Full { .. }) => &[],
-            fired => fired?,
+            Err(Error::Full { .. }) => Vec::new(),
+            fired => fired?.to_vec(),
         };
-        for shot in shots {
+        for shot in &shots {
             crate::unless_full(self.witness.fire(shot, &Terms::default()))?;
+            if let Some(cheat) = &mut self.cheat {
+                cheat.follow(shot, &self.client)?;
+            }
         }
         self.shots_fired += shots.len() as u64;
         Ok(shots.len())

@@ -7,6 +7,7 @@ pub(crate) const HEAD: Zone = Zone::named("head");
 const BODY: Zone = Zone::named("body");
 const ARM: Zone = Zone::named("arm");
 const LEG: Zone = Zone::named("leg");
+pub(super) const ZONES: [Zone; 4] = [HEAD, BODY, ARM, LEG];
 
 pub(super) const STANDING_EYE: f64 = 1.65;
 /// How far a crouch lowers the upper body, in metres.
@@ -79,6 +80,14 @@ impl Figure {
     pub fn target(&self, id: ActorId) -> Target<'_> {
         let mut target = Target::new(id, self.feet.into(), &self.hitboxes);
         (target.rotation, target.eye) = (self.rotation.into(), self.eye.into());
+        target
+    }
+
+    /// The same, with one zone's hitboxes alone. They lie side by side.
+    pub(super) fn zone_target(&self, id: ActorId, zone: Zone) -> Target<'_> {
+        let mut target = self.target(id);
+        let mut zones = self.hitboxes.chunk_by(|a, b| a.zone == b.zone);
+        target.hitboxes = zones.find(|hitboxes| hitboxes[0].zone == zone).unwrap_or_default();
         target
     }
 

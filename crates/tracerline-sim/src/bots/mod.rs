@@ -1,10 +1,13 @@
 //! Bots: their bodies, what they see, and how they shoot.
 
 mod bot;
+mod cheat;
+mod course;
 mod drawing;
 mod figure;
 mod grounds;
 mod gunner;
+mod known_poses;
 mod screen;
 mod smoother;
 mod snapshot;

@@ -7,6 +7,8 @@ use serde::Serialize;
 use super::Timing;
 
 /// What a match comes to. `docs/command-line.md` defines each figure.
+///
+/// All leave out the cheats, but for `cheats`, `bytes_per_shot`, `server_tick_us` and `digest`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -36,6 +38,8 @@ pub struct Figures {
     pub hit_delay_ms: HitDelay,
     /// What the bots claimed. All are 0 with claims off.
     pub claims: ClaimFigures,
+    /// What the cheats gained, if there were any.
+    pub cheats: Option<CheatFigures>,
     /// By weapon, the mean damage that a bot with it did to others.
     pub damage_per_bot: BTreeMap<String, f64>,
     /// Of all pairs of accepted shot and viewer, the share that got a muzzle effect.
@@ -68,6 +72,28 @@ pub struct ClaimFigures {
     pub refused: u64,
     /// Bots that the server would flag.
     pub suspected: u64,
+}
+
+/// What cheats gained, and whether the server noticed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CheatFigures {
+    /// How many bots cheated.
+    pub bots: u64,
+    /// Their damage over that of as many honest bots with the same weapons.
+    pub damage_ratio: Option<f64>,
+    /// The share of their direct hits that were on a head.
+    pub head_share: Option<f64>,
+    /// The same share for the honest bots.
+    pub honest_head_share: Option<f64>,
+    /// Hits that they claimed.
+    pub made: u64,
+    /// Of those, the ones that were not granted.
+    pub refused: u64,
+    /// Cheats that the server would flag.
+    pub suspected: u64,
+    /// Those that it would have flagged by the time that it had accepted 100 of their shots.
+    pub suspected_within_100_shots: u64,
 }
 
 /// Counts of pellets, by their first direct hit.

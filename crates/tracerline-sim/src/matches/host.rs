@@ -7,10 +7,11 @@ use std::rc::Rc;
 use tracerline::playback::Digest;
 use tracerline::{ActorId, Error, Event, Recorder, Server, ServerSettings};
 
-use super::{Setup, Stopwatch};
+use super::{Cheats, Setup, Stopwatch};
 use crate::bots::{Snapshot, TICK_RATE, TICKS_PER_SEND, weapon_of};
 use crate::{Animation, Grounds, Pose, Walker};
 
+/// Shots and hits are those of honest bots.
 #[derive(Debug, Default)]
 pub(crate) struct Counts {
     pub accepted: u64,
@@ -29,6 +30,7 @@ pub(crate) struct Host {
     recorder: Option<Recorder>,
     grounds: Rc<Grounds>,
     animation: Animation,
+    cheats: Cheats,
     bodies: BTreeMap<ActorId, Walker>,
     /// The last tick's packets, back to back, so that carrying them is not timed as the library's work.
     bytes: Vec<u8>,
@@ -55,6 +57,7 @@ impl Host {
             stopwatch: Stopwatch::default(),
             grounds: Rc::clone(&setup.grounds),
             animation: setup.drawing.animation,
+            cheats: setup.cheats,
             bodies: BTreeMap::new(),
             bytes: Vec::new(),
             packets: Vec::new(),
@@ -124,6 +127,9 @@ impl Host {
         counts.bytes += self.bytes.len() as u64;
         for event in self.server.events() {
             counts.digest.add(event);
+            if self.cheats.caused(event) {
+                continue;
+            }
             match event {
                 Event::Shot { shot, clamped, .. } => {
                     counts.accepted += 1;

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use tracerline::{ActorId, Effect, Event, ShotId, Struck};
 
+use super::Cheats;
+
 /// Something of one shot that a viewer should show once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sight {
@@ -24,13 +26,19 @@ struct Entry {
     viewers: Vec<u64>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Ledger {
+    /// Their shots and their screens are left out.
+    cheats: Cheats,
     shots: HashMap<ShotId, Vec<Entry>>,
     pub duplicates: u64,
 }
 
 impl Ledger {
+    pub fn new(cheats: Cheats) -> Self {
+        Self { cheats, shots: HashMap::new(), duplicates: 0 }
+    }
+
     pub fn found(&mut self, event: &Event) {
         let (shot, sight) = match *event {
             Event::Shot { shot, .. } => (shot.id(), Sight::Muzzle),
@@ -53,6 +61,9 @@ impl Ledger {
             Effect::Refuse { shot, .. } => (shot, Sight::Refusal),
             _ => return,
         };
+        if self.cheats.has(viewer) || self.cheats.has(shot.shooter) {
+            return;
+        }
         let (word, bit) = (viewer.0 as usize / 64, 1 << (viewer.0 % 64));
         let viewers = &mut self.entry(shot, sight).viewers;
         viewers.resize(viewers.len().max(word + 1), 0);

@@ -1,6 +1,7 @@
 //! A match between bots, and its figures.
 
 mod agreement;
+mod cheats;
 mod figures;
 mod host;
 mod ledger;
@@ -16,7 +17,8 @@ use tracerline::{ClaimSettings, Environment, Recorder, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 pub(crate) use agreement::Agreement;
-pub use figures::{ClaimFigures, Figures, HitCounts, HitDelay, Percentiles, PoolFigures};
+pub(crate) use cheats::Cheats;
+pub use figures::{CheatFigures, ClaimFigures, Figures, HitCounts, HitDelay, Percentiles, PoolFigures};
 pub(crate) use host::Host;
 pub use stopwatch::Timing;
 pub(crate) use stopwatch::{Stopwatch, Timings};
@@ -65,6 +67,8 @@ pub struct Match {
     pub relevance: Option<f64>,
     /// Turns claims on. Off by default.
     pub claims: Option<ClaimSettings>,
+    /// So many of the bots aim like the rest, and claim the best hit that the server would grant. It needs `claims`.
+    pub cheats: usize,
     /// Takes the server's side of the match, and the screens of the bots in this process. By default there is none.
     pub recorder: Option<Recorder>,
 }
@@ -86,6 +90,7 @@ impl Default for Match {
             view_error: 0.0,
             relevance: None,
             claims: None,
+            cheats: 0,
             recorder: None,
         }
     }
@@ -109,6 +114,10 @@ impl Match {
         check_setting("pool", self.pool as f64, 1.0, 1_048_576.0)?;
         check_setting("view-error", self.view_error, 0.0, 1.0)?;
         check_setting("relevance", self.relevance.unwrap_or(0.0), 0.0, 1e6)?;
+        check_setting("cheats", self.cheats as f64, 0.0, self.players as f64)?;
+        if self.cheats > 0 && self.claims.is_none() {
+            return Err(SimError::Setting("cheats forge claims, so --cheats needs --claims".into()));
+        }
         let weapons = self.armoury()?;
         let mut environment = Environment::default();
         environment.seed = self.seed;
@@ -129,6 +138,7 @@ impl Match {
             drawing: Drawing { smoothing: self.smoothing, animation: self.animation, view_error: self.view_error },
             relevance: self.relevance,
             claims: self.claims,
+            cheats: Cheats(self.cheats),
         })
     }
 
@@ -161,6 +171,7 @@ pub(crate) struct Setup {
     pub drawing: Drawing,
     pub relevance: Option<f64>,
     pub claims: Option<ClaimSettings>,
+    pub cheats: Cheats,
 }
 
 /// How many of one held trigger's pellets a machine may follow at once, with those that it only remembers.

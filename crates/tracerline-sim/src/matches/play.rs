@@ -17,7 +17,8 @@ const RESENDING: f64 = 1.0;
 /// A link that loses nearly everything is given up on after this many more seconds.
 const PATIENCE: f64 = 30.0;
 
-struct Seat {
+/// A bot, with its connection to the server and the timing of its frames.
+struct ConnectedBot {
     bot: Bot,
     uplink: Pipe<Vec<u8>>,
     downlink: Pipe<Vec<u8>>,
@@ -30,25 +31,25 @@ struct Seat {
 
 pub(super) fn play(game: &Match, setup: &Setup, mut progress: impl FnMut(f64)) -> Result<Figures, SimError> {
     let (mut host, mut tally) = (Host::new(setup)?, Tally::new(setup)?);
-    let seats = (0..game.players as u32).map(|number| Seat::new(game, setup, &mut host, ActorId(number)));
-    let mut seats: Vec<Seat> = seats.collect::<Result<_, _>>()?;
+    let players = (0..game.players as u32).map(|number| ConnectedBot::new(game, setup, &mut host, ActorId(number)));
+    let mut players: Vec<ConnectedBot> = players.collect::<Result<_, _>>()?;
 
-    let delay = seats.iter().map(|seat| seat.delay).fold(0.0, f64::max);
+    let delay = players.iter().map(|player| player.delay).fold(0.0, f64::max);
     let calm = RESENDING + 2.0 * (delay + game.link.jitter);
     let mut busy_at = game.seconds + delay;
     for tick in -LEAD_IN.. {
         let now = tick as f64 / TICK_RATE;
-        for seat in &mut seats {
-            while seat.next_frame as f64 / TICK_RATE + seat.delay <= now + SAME_MOMENT {
-                seat.frame([0.0, game.seconds], &mut tally)?;
+        for player in &mut players {
+            while player.next_frame as f64 / TICK_RATE + player.delay <= now + SAME_MOMENT {
+                player.frame([0.0, game.seconds], &mut tally)?;
             }
         }
-        serve(tick, &mut host, &mut seats, &mut tally)?;
+        serve(tick, &mut host, &mut players, &mut tally)?;
         let spent = host.stopwatch.take();
         if (0.0..game.seconds).contains(&(now - delay)) {
             tally.server_ticks.add(spent);
         }
-        if host.server.in_flight() > 0 || seats.iter().any(|seat| !seat.bot.is_idle()) {
+        if host.server.in_flight() > 0 || players.iter().any(|player| !player.bot.is_idle()) {
             busy_at = busy_at.max(now);
         }
         if now > busy_at.min(game.seconds + setup.longest_flight + PATIENCE) + calm {
@@ -56,26 +57,26 @@ pub(super) fn play(game: &Match, setup: &Setup, mut progress: impl FnMut(f64)) -
         }
         progress((now / (game.seconds + delay)).clamp(0.0, 1.0));
     }
-    let bots: Vec<&Bot> = seats.iter().map(|seat| &seat.bot).collect();
-    Ok(tally.figures(&host, &bots, |_| true))
+    let bots: Vec<&Bot> = players.iter().map(|player| &player.bot).collect();
+    Ok(tally.figures(&host, &bots))
 }
 
-fn serve(tick: i64, host: &mut Host, seats: &mut [Seat], tally: &mut Tally) -> Result<(), Error> {
+fn serve(tick: i64, host: &mut Host, players: &mut [ConnectedBot], tally: &mut Tally) -> Result<(), Error> {
     let now = tick as f64 / TICK_RATE;
-    for seat in seats.iter_mut() {
-        while let Some(packet) = seat.uplink.receive(now) {
-            host.receive(seat.bot.id, &packet);
+    for player in players.iter_mut() {
+        while let Some(packet) = player.uplink.receive(now) {
+            host.receive(player.bot.id, &packet);
         }
     }
     if let Some(snapshot) = host.tick(tick)? {
-        seats.iter_mut().for_each(|seat| seat.poses.send(now, Rc::clone(&snapshot)));
+        players.iter_mut().for_each(|player| player.poses.send(now, Rc::clone(&snapshot)));
     }
-    host.packets().for_each(|(to, packet)| seats[to.0 as usize].downlink.send(now, packet.to_vec()));
-    host.server.events().iter().for_each(|event| tally.server_event(event, now));
+    host.packets().for_each(|(to, packet)| players[to.0 as usize].downlink.send(now, packet.to_vec()));
+    tally.server_step(&host.server, now);
     Ok(())
 }
 
-impl Seat {
+impl ConnectedBot {
     fn new(game: &Match, setup: &Setup, host: &mut Host, id: ActorId) -> Result<Self, Error> {
         host.join(id)?;
         let seed = |purpose: u8| seed_for(game.seed, id.0, purpose);
@@ -108,7 +109,7 @@ impl Seat {
             bot.send(|packet| self.uplink.send(now, packet.to_vec()));
         }
         let spent = bot.take_time();
-        if (firing[0]..firing[1]).contains(&view_time) {
+        if !tally.cheats.has(bot.id) && (firing[0]..firing[1]).contains(&view_time) {
             tally.client_frames.add(spent);
         }
         self.next_frame += 1;

@@ -48,7 +48,7 @@ pub struct Hosting {
     host: Host,
     renet: RenetServer,
     transport: NetcodeServerTransport,
-    seats: BTreeMap<ClientId, ActorId>,
+    players: BTreeMap<ClientId, ActorId>,
     figures: ServerFigures,
 }
 
@@ -66,7 +66,7 @@ impl Hosting {
             setup,
             renet: RenetServer::new(messages::channels()),
             transport,
-            seats: BTreeMap::new(),
+            players: BTreeMap::new(),
             figures: ServerFigures::default(),
         })
     }
@@ -94,7 +94,7 @@ impl Hosting {
             self.meet_players(tick)?;
             self.tick(tick)?;
             let spent = self.host.stopwatch.take();
-            if !self.seats.is_empty() {
+            if !self.players.is_empty() {
                 ticks.add(spent);
             } else if closes_at.is_some() {
                 break;
@@ -119,13 +119,13 @@ impl Hosting {
     fn meet_players(&mut self, tick: i64) -> Result<(), SimError> {
         while let Some(event) = self.renet.get_event() {
             match event {
-                ServerEvent::ClientConnected { client_id } => self.seat(client_id, tick)?,
+                ServerEvent::ClientConnected { client_id } => self.admit(client_id, tick)?,
                 ServerEvent::ClientDisconnected { client_id, .. } => {
-                    self.seats.remove(&client_id).into_iter().for_each(|id| self.host.leave(id));
+                    self.players.remove(&client_id).into_iter().for_each(|id| self.host.leave(id));
                 }
             }
         }
-        for (&client, &id) in &self.seats {
+        for (&client, &id) in &self.players {
             while let Some(packet) = self.renet.receive_message(client, PACKETS) {
                 self.host.receive(id, &packet);
             }
@@ -138,14 +138,15 @@ impl Hosting {
         Ok(())
     }
 
-    fn seat(&mut self, client: ClientId, tick: i64) -> Result<(), SimError> {
-        let free = (0..self.setup.players as u32).map(ActorId).find(|id| self.seats.values().all(|taken| taken != id));
+    fn admit(&mut self, client: ClientId, tick: i64) -> Result<(), SimError> {
+        let free =
+            (0..self.setup.players as u32).map(ActorId).find(|id| self.players.values().all(|taken| taken != id));
         let Some(id) = free else {
             self.renet.disconnect(client);
             return Ok(());
         };
         self.host.join(id)?;
-        self.seats.insert(client, id);
+        self.players.insert(client, id);
         self.figures.players_joined += 1;
         let Setup { environment, players, level_mark, weapons, .. } = &self.setup;
         let (born, seed, players) = (tick as u32 - 1, environment.seed, *players as u16);
@@ -158,7 +159,7 @@ impl Hosting {
         if let Some(snapshot) = self.host.tick(tick)? {
             self.renet.broadcast_message(POSES, messages::write_snapshot(&snapshot));
         }
-        let clients: BTreeMap<ActorId, ClientId> = self.seats.iter().map(|(&client, &id)| (id, client)).collect();
+        let clients: BTreeMap<ActorId, ClientId> = self.players.iter().map(|(&client, &id)| (id, client)).collect();
         for (client, packet) in self.host.packets().filter_map(|(to, packet)| Some((*clients.get(&to)?, packet))) {
             self.renet.send_message(client, PACKETS, packet.to_vec());
         }
