@@ -79,6 +79,18 @@ pub(crate) struct Claim {
     pub zone: Option<Zone>,
 }
 
+impl Claim {
+    /// Fills places that are never read.
+    pub const UNUSED: Self = Self {
+        shot: ShotId { shooter: ActorId(0), number: 0 },
+        pellet: 0,
+        progress: 0,
+        target: ActorId(0),
+        life: 0,
+        zone: None,
+    };
+}
+
 /// A shooter's word: its claims, and that its screen showed nothing else up to a time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ClaimBatch {

@@ -1,7 +1,5 @@
 //! A pellet against the poses that targets had a little before and after it passed.
 
-use std::ops::Range;
-
 use glam::DVec3;
 
 use crate::base::id::ActorId;
@@ -171,10 +169,10 @@ pub(crate) struct Vicinity<'a> {
 }
 
 impl History {
-    /// The first and the last age at which a pellet passes near to a body that `meets` accepts, in any pose of the window.
-    pub(crate) fn passes(&self, vicinity: &Vicinity<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<Range<f64>> {
+    /// The last age at which a pellet passes near to a body that `meets` accepts, in any pose of the window.
+    pub(crate) fn last_pass(&self, vicinity: &Vicinity<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<f64> {
         let Vicinity { launch, curve, window, .. } = *vicinity;
-        let mut passes: Option<Range<f64>> = None;
+        let mut last: Option<f64> = None;
         let records =
             self.index_at(launch + vicinity.start - window.back)..=self.index_at(launch + vicinity.end + window.ahead);
         for index in records {
@@ -188,13 +186,12 @@ impl History {
             self.visit_candidates(record, None, &segment, |place| {
                 let center = record.boxes.get(place).center.as_dvec3();
                 let age = start + (end - start) * nearest_fraction(center - from, to - from);
-                let is_known = passes.as_ref().is_some_and(|known| known.start <= age && age <= known.end);
-                if !is_known && meets(&record.bodies[place], record.time) {
-                    passes = Some(passes.clone().map_or(age..age, |known| known.start.min(age)..known.end.max(age)));
+                if last.is_none_or(|last| age > last) && meets(&record.bodies[place], record.time) {
+                    last = Some(age);
                 }
             });
         }
-        passes
+        last
     }
 }
 

@@ -20,26 +20,42 @@ pub(crate) const SHOT_MEMORY: usize = 2048;
 /// A shot this many time units from where a held trigger would put it is coded as that difference.
 const NEAR_INTERVAL: i64 = 7;
 
-/// A hit that was known before its shot was first sent, and goes as a part of that.
+/// A hit or a hold that was known before its shot was first sent, and goes as a part of that.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct EarlyHit {
+pub(crate) struct EarlyEnding {
     pellet: u16,
-    stops: bool,
+    kind: EarlyKind,
     progress: u32,
+    /// Not read for a hold.
     target: ActorId,
 }
 
-impl EarlyHit {
-    pub const UNUSED: Self = Self { pellet: 0, stops: false, progress: 0, target: ActorId(0) };
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum EarlyKind {
+    Stops,
+    Pierces,
+    Held,
+}
+
+impl EarlyEnding {
+    pub const UNUSED: Self = Self { pellet: 0, kind: EarlyKind::Held, progress: 0, target: ActorId(0) };
 
     pub fn of(ending: &Ending) -> Option<Self> {
-        let EndingKind::Hit { target, stops, at: None } = ending.kind else { return None };
-        Some(Self { pellet: ending.pellet, stops, progress: ending.progress.try_into().ok()?, target })
+        let (kind, target) = match ending.kind {
+            EndingKind::Hit { target, stops: true, at: None } => (EarlyKind::Stops, target),
+            EndingKind::Hit { target, stops: false, at: None } => (EarlyKind::Pierces, target),
+            EndingKind::Held => (EarlyKind::Held, ActorId(0)),
+            _ => return None,
+        };
+        Some(Self { pellet: ending.pellet, kind, progress: ending.progress.try_into().ok()?, target })
     }
 
     #[inline]
     pub fn ending(self, shot: ShotId) -> Ending {
-        let kind = EndingKind::Hit { target: self.target, stops: self.stops, at: None };
+        let kind = match self.kind {
+            EarlyKind::Held => EndingKind::Held,
+            hit => EndingKind::Hit { target: self.target, stops: hit == EarlyKind::Stops, at: None },
+        };
         Ending { shot, pellet: self.pellet, progress: self.progress.into(), kind }
     }
 }
@@ -97,7 +113,7 @@ impl BitWriter {
         shot: &Shot,
         in_air: bool,
         baseline: Option<Baseline<'_>>,
-        hits: &[EarlyHit],
+        endings: &[EarlyEnding],
         timestamp: i64,
     ) {
         if let Some(Baseline { back, shot: baseline, fire_interval }) = baseline {
@@ -118,12 +134,16 @@ impl BitWriter {
             self.flag(in_air);
             self.shot(shot, None, timestamp);
         }
-        for hit in hits {
+        for ending in endings {
             self.flag(true);
-            self.small(hit.pellet.into(), 0);
-            self.small(hit.progress.into(), 12);
-            self.actor(hit.target);
-            self.flag(hit.stops);
+            self.small(ending.pellet.into(), 0);
+            self.small(ending.progress.into(), 12);
+            if !self.flag(ending.kind == EarlyKind::Stops) {
+                self.flag(ending.kind == EarlyKind::Pierces);
+            }
+            if ending.kind != EarlyKind::Held {
+                self.actor(ending.target);
+            }
         }
         self.flag(false);
     }
@@ -191,10 +211,18 @@ impl BitReader<'_> {
 
     /// Follows [`Self::shot_message`], until it gives `None`.
     #[inline]
-    pub fn early_hit(&mut self) -> Result<Option<EarlyHit>, Error> {
+    pub fn early_ending(&mut self) -> Result<Option<EarlyEnding>, Error> {
         self.option(|reader| {
-            let (pellet, progress, target) = (reader.pellet()?, reader.small(12)?, reader.actor()?);
-            Ok(EarlyHit { pellet, progress, target, stops: reader.flag() })
+            let (pellet, progress) = (reader.pellet()?, reader.small(12)?);
+            let kind = if reader.flag() {
+                EarlyKind::Stops
+            } else if reader.flag() {
+                EarlyKind::Pierces
+            } else {
+                EarlyKind::Held
+            };
+            let target = if kind == EarlyKind::Held { ActorId(0) } else { reader.actor()? };
+            Ok(EarlyEnding { pellet, kind, progress, target })
         })
     }
 }

@@ -113,9 +113,9 @@ impl ServerConnection {
 
     #[inline]
     fn deliver_shots(&mut self, contents: &Contents, deliver: &mut impl FnMut(Delivery)) {
-        let mut later_hits = &contents.hits[..];
-        for &ReceivedShot { index, shot, in_air, hits } in &contents.shots {
-            let early_hits = later_hits.split_off(..usize::from(hits)).unwrap_or_default();
+        let mut untaken = &contents.early_endings[..];
+        for &ReceivedShot { index, shot, in_air, early_endings } in &contents.shots {
+            let early_endings = untaken.split_off(..usize::from(early_endings)).unwrap_or_default();
             self.baselines.add_shot(index, &shot);
             let is_new = self.items.insert(index);
             if !is_new || self.requests.has_fired(shot.id) {
@@ -126,8 +126,8 @@ impl ServerConnection {
                 Some(weapon) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
                 None => Delivery::MissingWeapon { shot: shot.id, fingerprint: fingerprint.hash },
             });
-            for hit in early_hits {
-                deliver(Delivery::Ending(hit.ending(shot.id)));
+            for ending in early_endings {
+                deliver(Delivery::Ending(ending.ending(shot.id)));
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::model::verdict::Verdict;
 use crate::model::weapon::table::MAX_WEAPONS;
 use crate::net::bits::BitReader;
 use crate::net::messages::downlink::{DownHeader, DownMessage, Fingerprint};
-use crate::net::messages::news::{EarlyHit, SectionItem};
+use crate::net::messages::news::{EarlyEnding, SectionItem};
 use crate::net::protocol::{MAX_MESSAGES, require};
 use crate::net::receiver::baselines::Baselines;
 
@@ -21,8 +21,8 @@ pub(crate) struct ReceivedShot {
     pub shot: Shot,
     /// It gets no flash and no easing.
     pub in_air: bool,
-    /// How many of the packet's early hits are its own.
-    pub hits: u16,
+    /// How many of the packet's early endings are its own.
+    pub early_endings: u16,
 }
 
 /// It has at most [`MAX_MESSAGES`] of all kinds together, so none of its lists ever grows.
@@ -35,7 +35,7 @@ pub(crate) struct Contents {
     /// The weapon of each has had its fingerprint, in this packet or an earlier one.
     pub shots: Vec<ReceivedShot>,
     /// Those of each shot in turn.
-    pub hits: Vec<EarlyHit>,
+    pub early_endings: Vec<EarlyEnding>,
     /// Each with its number among the server's items.
     pub endings: Vec<(u32, Ending)>,
     /// The packets of this send hold every ending that may have been lost.
@@ -50,14 +50,14 @@ impl Contents {
             fingerprints: Vec::with_capacity(MAX_MESSAGES),
             verdicts: Vec::with_capacity(MAX_MESSAGES),
             shots: Vec::with_capacity(MAX_MESSAGES),
-            hits: Vec::with_capacity(MAX_MESSAGES),
+            early_endings: Vec::with_capacity(MAX_MESSAGES),
             endings: Vec::with_capacity(MAX_MESSAGES),
             repairs: false,
             last: false,
         }
     }
 
-    /// At most how many deliveries they make. A confirmed hit makes two.
+    /// At most how many deliveries they make. A confirmed ending makes two.
     pub fn deliveries(&self) -> usize {
         self.messages() + self.verdicts.len()
     }
@@ -73,7 +73,7 @@ impl Contents {
         self.fingerprints.clear();
         self.verdicts.clear();
         self.shots.clear();
-        self.hits.clear();
+        self.early_endings.clear();
         self.endings.clear();
         while let Some(message) = reader.message(client, header.timestamp)? {
             self.check_room()?;
@@ -136,8 +136,8 @@ impl Contents {
                 let (shot, in_air) = reader.shot_message(earlier, fire_interval, header.timestamp)?;
                 let has_fingerprint = usize::from(shot.weapon.0) < self.weapon_count(baselines);
                 require(has_fingerprint, "a shot's weapon has had no fingerprint")?;
-                let hits = self.read_early_hits(reader)?;
-                self.shots.push(ReceivedShot { index, shot, in_air, hits });
+                let early_endings = self.read_early_endings(reader)?;
+                self.shots.push(ReceivedShot { index, shot, in_air, early_endings });
             } else {
                 let shot = match earlier {
                     Some(shot) => shot.id,
@@ -151,13 +151,13 @@ impl Contents {
 
     /// Returns how many there are.
     #[inline]
-    fn read_early_hits(&mut self, reader: &mut BitReader<'_>) -> Result<u16, Error> {
-        let before = self.hits.len();
-        while let Some(hit) = reader.early_hit()? {
+    fn read_early_endings(&mut self, reader: &mut BitReader<'_>) -> Result<u16, Error> {
+        let before = self.early_endings.len();
+        while let Some(ending) = reader.early_ending()? {
             self.check_room()?;
-            self.hits.push(hit);
+            self.early_endings.push(ending);
         }
-        Ok((self.hits.len() - before) as u16)
+        Ok((self.early_endings.len() - before) as u16)
     }
 
     /// How many of the server's weapons are known, with those of this packet.
@@ -179,7 +179,7 @@ impl Contents {
 
     #[inline]
     fn messages(&self) -> usize {
-        self.fingerprints.len() + self.verdicts.len() + self.shots.len() + self.hits.len() + self.endings.len()
+        self.fingerprints.len() + self.verdicts.len() + self.shots.len() + self.early_endings.len() + self.endings.len()
     }
 
     #[inline]

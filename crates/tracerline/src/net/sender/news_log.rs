@@ -6,7 +6,7 @@ use crate::base::hash::{ByActor, reserved_map};
 use crate::base::id::{ActorId, ShotId};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
-use crate::net::messages::news::EarlyHit;
+use crate::net::messages::news::EarlyEnding;
 use crate::net::protocol::precedes;
 use crate::net::sender::client_set::{ClientSet, ClientSetTable};
 
@@ -17,7 +17,7 @@ const SHOOTER_MEMORY: f64 = 660.0;
 /// How many of a shooter's shots are searched for an ending's.
 const SEARCH_DEPTH: usize = 48;
 /// So many still leave a shot short enough for the smallest packet.
-const MAX_EARLY_HITS: usize = 8;
+const MAX_EARLY_ENDINGS: usize = 8;
 
 /// Who is to get an item.
 #[derive(Clone, Copy, Debug)]
@@ -29,17 +29,26 @@ pub(crate) enum Audience<'a> {
 /// One item of the log.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum News {
-    /// With the hits that were found before it was first sent.
-    Shot { shot: Shot, in_air: bool, hits: [EarlyHit; MAX_EARLY_HITS], hit_count: u8 },
-    /// It goes without its shot. If it is lost the tracer flies on, so it is repeated unasked.
+    /// With the hits and holds that were found before it was first sent.
+    Shot { shot: Shot, in_air: bool, endings: [EarlyEnding; MAX_EARLY_ENDINGS], ending_count: u8 },
+    /// It goes without its shot.
     Ending(Ending),
+}
+
+/// What a viewer shows while an ending is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IfLost {
+    /// So it is repeated unasked.
+    TracerFliesOn,
+    /// So it is sent again only when it is known to be lost, as a shot is.
+    NothingWrong,
 }
 
 impl News {
     /// How many shots and endings it is.
     #[inline]
     pub fn messages(&self) -> usize {
-        if let Self::Shot { hit_count, .. } = self { 1 + usize::from(*hit_count) } else { 1 }
+        if let Self::Shot { ending_count, .. } = self { 1 + usize::from(*ending_count) } else { 1 }
     }
 }
 
@@ -51,7 +60,7 @@ struct Label {
     /// How many items back its shot lies; for a shot, its shooter's previous one. 0 for none.
     to_shot: u32,
     public: bool,
-    is_ending: bool,
+    is_urgent: bool,
     /// How many private items came before it. The count wraps.
     private_before: u32,
 }
@@ -130,9 +139,10 @@ impl NewsLog {
         &self.news[self.position(index)]
     }
 
+    /// Whether it is an ending that is repeated unasked.
     #[inline]
-    pub fn is_ending(&self, index: u64) -> bool {
-        self.label(index).is_ending
+    pub fn is_urgent(&self, index: u64) -> bool {
+        self.label(index).is_urgent
     }
 
     /// With no client: whether it is for all.
@@ -171,24 +181,25 @@ impl NewsLog {
     /// `first_time` is false for a shot that has been in the log before, for other clients.
     pub fn add_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool, now: f64, audience: Audience<'_>) {
         let predecessor = if first_time { self.replace_latest(shot.id, now) } else { None };
-        let news = News::Shot { shot: *shot, in_air, hits: [EarlyHit::UNUSED; MAX_EARLY_HITS], hit_count: 0 };
-        self.add(news, shot.id, predecessor, now, audience);
+        let news =
+            News::Shot { shot: *shot, in_air, endings: [EarlyEnding::UNUSED; MAX_EARLY_ENDINGS], ending_count: 0 };
+        self.add(news, IfLost::NothingWrong, shot.id, predecessor, now, audience);
     }
 
-    /// A hit goes as a part of its shot, if that has not been sent yet.
-    pub fn add_ending(&mut self, ending: &Ending, now: f64, audience: Audience<'_>) {
+    /// A hit or a hold goes as a part of its shot, if that has not been sent yet.
+    pub fn add_ending(&mut self, ending: &Ending, if_lost: IfLost, now: f64, audience: Audience<'_>) {
         let shot = self.find_shot(ending.shot);
         let unsent_shot = shot.filter(|&shot| shot >= self.unsent && self.has_audience(shot, audience));
         if let Some(position) = unsent_shot.map(|shot| self.position(shot))
-            && let Some(hit) = EarlyHit::of(ending)
-            && let News::Shot { hits, hit_count, .. } = &mut self.news[position]
-            && let Some(place) = hits.get_mut(usize::from(*hit_count))
+            && let Some(early) = EarlyEnding::of(ending)
+            && let News::Shot { endings, ending_count, .. } = &mut self.news[position]
+            && let Some(place) = endings.get_mut(usize::from(*ending_count))
         {
-            *place = hit;
-            *hit_count += 1;
+            *place = early;
+            *ending_count += 1;
             return;
         }
-        self.add(News::Ending(*ending), ending.shot, shot, now, audience);
+        self.add(News::Ending(*ending), if_lost, ending.shot, shot, now, audience);
     }
 
     /// Makes the next item its shooter's latest shot, and gives the index of the one before.
@@ -214,13 +225,21 @@ impl NewsLog {
     }
 
     #[inline]
-    fn add(&mut self, news: News, shot: ShotId, earlier_shot: Option<u64>, time: f64, audience: Audience<'_>) {
+    fn add(
+        &mut self,
+        news: News,
+        if_lost: IfLost,
+        shot: ShotId,
+        earlier_shot: Option<u64>,
+        time: f64,
+        audience: Audience<'_>,
+    ) {
         let label = Label {
             time,
             shot,
             to_shot: earlier_shot.and_then(|index| (self.head - index).try_into().ok()).unwrap_or(0),
             public: matches!(audience, Audience::Everyone),
-            is_ending: matches!(news, News::Ending(_)),
+            is_urgent: if_lost == IfLost::TracerFliesOn,
             private_before: self.private,
         };
         let position = self.position(self.head);

@@ -17,7 +17,7 @@ const MAX_CACHED_BYTES: usize = 1 << 17;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SectionSpec {
     pub items: Range<u64>,
-    pub only_endings: bool,
+    pub only_urgent: bool,
     /// The client is sure to have those of these items that were for it.
     pub known: Range<u64>,
 }
@@ -41,7 +41,7 @@ pub(crate) struct OpenPacket<'a> {
 pub(crate) struct Written {
     /// The first item that did not fit.
     pub reached: u64,
-    /// Those that go without their shots.
+    /// The urgent ones.
     pub endings: u32,
     messages: usize,
 }
@@ -125,7 +125,7 @@ fn code(spec: &SectionSpec, client_slot: Option<usize>, room: usize, packet: &mu
         }
         previous = Some(index);
         written.messages += news.messages();
-        written.endings += u32::from(log.is_ending(index));
+        written.endings += u32::from(log.is_urgent(index));
     }
     if previous.is_some() {
         packet.writer.end_section();
@@ -145,13 +145,13 @@ struct ItemCoder<'a> {
 impl ItemCoder<'_> {
     #[inline]
     fn wants(&self, index: u64) -> bool {
-        self.log.is_for(index, self.client_slot) && (!self.spec.only_endings || self.log.is_ending(index))
+        self.log.is_for(index, self.client_slot) && (!self.spec.only_urgent || self.log.is_urgent(index))
     }
 
     /// Whether the reader has a shot: acknowledged, or earlier in this section.
     #[inline]
     fn reader_has(&self, shot: u64) -> bool {
-        let in_section = shot >= self.spec.items.start && !self.spec.only_endings;
+        let in_section = shot >= self.spec.items.start && !self.spec.only_urgent;
         (self.spec.known.contains(&shot) || in_section) && self.log.is_for(shot, self.client_slot)
     }
 
@@ -163,10 +163,10 @@ impl ItemCoder<'_> {
             None => writer.begin_section(self.log.head() - index),
         }
         match self.log.news(index) {
-            News::Shot { shot, in_air, hits, hit_count } => {
+            News::Shot { shot, in_air, endings, ending_count } => {
                 // The short form has no flag for a shot that is in the air.
                 let baseline = if *in_air { None } else { self.baseline(index) };
-                writer.shot_message(shot, *in_air, baseline, &hits[..usize::from(*hit_count)], self.timestamp);
+                writer.shot_message(shot, *in_air, baseline, &endings[..usize::from(*ending_count)], self.timestamp);
             }
             News::Ending(ending) => {
                 let shot = self.log.shot_before(index).filter(|&shot| self.reader_has(shot));

@@ -24,7 +24,7 @@ struct Run {
 enum RunState {
     /// It is yet to be sent, or was lost.
     Queued,
-    /// With its packet's sequence, how many endings it has there, and whether they have gone a second time.
+    /// With its packet's sequence, how many urgent endings it has there, and whether they have gone a second time.
     InFlight { sequence: u32, endings: u32, repeated: bool },
 }
 
@@ -162,10 +162,10 @@ impl SendWindow {
     }
 
     #[inline]
-    fn spec(&self, items: Range<u64>, only_endings: bool) -> SectionSpec {
+    fn spec(&self, items: Range<u64>, only_urgent: bool) -> SectionSpec {
         let acknowledged_until = self.runs.first().map_or(self.queued, |run| run.start);
         let remembered_from = self.first.max(self.sent.saturating_sub(BASELINE_REACH));
-        SectionSpec { items, only_endings, known: remembered_from..acknowledged_until }
+        SectionSpec { items, only_urgent, known: remembered_from..acknowledged_until }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::Welcome;
 use crate::net::sender::client_set::ClientSet;
-use crate::net::sender::news_log::{Audience, NewsLog};
+use crate::net::sender::news_log::{Audience, IfLost, NewsLog};
 use crate::rewind::history::History;
 use crate::server::checks::origin::check_origin;
 use crate::server::checks::request::Request;
@@ -197,7 +197,7 @@ impl ServerLink {
     /// Queues an ending for each client that `shows` accepts. A shooter learns of its hits from [`Self::send_hit`].
     pub fn send_ending(&mut self, ending: &Ending, shows: impl FnMut(ActorId) -> bool) {
         self.choose(shows);
-        self.log_ending(ending);
+        self.log_ending(ending, IfLost::TracerFliesOn);
     }
 
     /// Confirms a hit to the client that fired it, if that is still connected.
@@ -272,9 +272,9 @@ impl ServerLink {
         self.log_shot(shot, in_air, first_time);
     }
 
-    pub(crate) fn ending_to(&mut self, ending: &Ending, clients: &ClientSet) {
+    pub(crate) fn ending_to(&mut self, ending: &Ending, if_lost: IfLost, clients: &ClientSet) {
         self.audience.clone_from(clients);
-        self.log_ending(ending);
+        self.log_ending(ending, if_lost);
     }
 
     fn log_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool) {
@@ -283,12 +283,12 @@ impl ServerLink {
         self.log.add_shot(shot, in_air, first_time, self.now(), audience);
     }
 
-    fn log_ending(&mut self, ending: &Ending) {
+    fn log_ending(&mut self, ending: &Ending, if_lost: IfLost) {
         // A shooter learns of its hits from their confirmations.
         let is_hit = matches!(ending.kind, EndingKind::Hit { .. });
         let private = self.is_private(is_hit.then_some(ending.shot));
         let audience = if private { Audience::Only(&self.audience) } else { Audience::Everyone };
-        self.log.add_ending(ending, self.now(), audience);
+        self.log.add_ending(ending, if_lost, self.now(), audience);
     }
 
     fn now(&self) -> f64 {

@@ -9,6 +9,7 @@ use crate::base::slot_index::SlotIndex;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::shot::Shot;
 use crate::net::sender::client_set::{ClientSet, ClientSetTable};
+use crate::net::sender::news_log::IfLost;
 use crate::server::link::ServerLink;
 
 /// A finished shot is kept this long, since a change to the level can still bring it an ending.
@@ -131,7 +132,7 @@ impl Audiences {
         link.shot_to(&live.shot, in_air, first_time, audience);
         live.announcement = Announcement::Made;
         for ending in self.endings.iter(live.endings) {
-            link.ending_to(ending, audience);
+            link.ending_to(ending, IfLost::TracerFliesOn, audience);
         }
     }
 
@@ -157,16 +158,18 @@ impl Audiences {
     /// Passes an ending on to those who have been told of its shot, and keeps it for those who are yet to be.
     pub fn end(&mut self, ending: &Ending, link: &mut ServerLink) {
         let Some(slot) = self.slot(ending.shot) else { return };
-        if self.shots[slot].announcement == Announcement::Made {
-            self.told.load(slot as usize, &mut self.already_told);
-            link.ending_to(ending, &self.already_told);
-        }
         let live = &mut self.shots[slot];
+        let ends_a_hold = self.endings.iter(live.endings).any(|kept| ending.releases(kept));
+        if live.announcement == Announcement::Made {
+            let if_lost = if ends_a_hold { IfLost::NothingWrong } else { IfLost::TracerFliesOn };
+            self.told.load(slot as usize, &mut self.already_told);
+            link.ending_to(ending, if_lost, &self.already_told);
+        }
         if live.flying == 0 {
             return;
         }
         // Those who are told later need hear neither of a hold that is over, nor of its end.
-        if self.endings.iter(live.endings).any(|kept| ending.releases(kept)) {
+        if ends_a_hold {
             self.endings.take(&mut live.endings, &mut self.kept_endings);
             self.kept_endings.retain(|kept| !ending.releases(kept));
             live.endings = self.endings.put(&self.kept_endings);

@@ -36,7 +36,7 @@ use crate::server::resolver::broadphase::{Broadphase, Culled};
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::claims::conduct::ClaimCounts;
 use crate::server::resolver::claims::hearing::SHORT_WAIT;
-use crate::server::resolver::claims::open_pellet::{OpenPellet, Stage};
+use crate::server::resolver::claims::open_pellet::OpenPellet;
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
 use crate::server::resolver::pellet::{Due, Pellet, PelletExtras, Pellets, RESERVED, TraceEnd, Wake};
@@ -321,8 +321,8 @@ impl Resolver {
 
     /// The shot of each pellet that waits for a word about its first moments, which will come soon after the shot did.
     pub(crate) fn briefly_waiting(&self) -> impl Iterator<Item = ShotId> {
-        let is_brief = |open: &&OpenPellet| matches!(open.stage, Stage::Waiting { needs } if needs <= SHORT_WAIT);
-        self.claims.iter().flat_map(|book| book.waiting()).filter(is_brief).map(|open| open.shot)
+        let waits = self.claims.iter().flat_map(|book| book.waits());
+        waits.filter(|wait| wait.needs <= SHORT_WAIT).map(|wait| wait.shot)
     }
 
     pub(crate) fn keep_stretches(&mut self) {
@@ -343,10 +343,10 @@ impl Resolver {
     /// Lists the pellets that have a new claim, and those whose wait is over.
     fn wake_for_claims(&mut self) {
         let Some(book) = &mut self.claims else { return };
-        book.deliver(self.resolved, |open| {
-            if self.timers.is_set(open.slot) {
-                self.timers.unset(open.slot);
-                self.due.push(Due { slot: open.slot, wake: Wake::Unchecked });
+        book.deliver(self.resolved, |slot| {
+            if self.timers.is_set(slot) {
+                self.timers.unset(slot);
+                self.due.push(Due { slot, wake: Wake::Unchecked });
             }
         });
         if !self.due.is_empty() {
@@ -386,15 +386,13 @@ impl Resolver {
                 self.pellets.remove(slot);
                 continue;
             }
-            let (flown_to, targets) = match wake {
-                Wake::Fired | Wake::Resumed => (f64::NEG_INFINITY, Targets::Unchecked),
-                Wake::Unchecked => (previous, Targets::Unchecked),
-                Wake::InTheClear => (previous, Targets::RuledOut),
+            let (mut curve, slept_at) = self.progress(slot, previous);
+            let (swept, targets) = match wake {
+                Wake::Fired => (curve.start, Targets::Unchecked),
+                Wake::Unchecked => (slept_at, Targets::Unchecked),
+                Wake::InTheClear => (slept_at, Targets::RuledOut),
+                Wake::Resumed => (self.pellets.extras(slot).paused_at, Targets::Awaited),
             };
-            let (mut curve, mut swept) = self.progress(slot, flown_to);
-            if wake == Wake::Resumed {
-                swept = self.pellets.extras(slot).paused_at;
-            }
             let Some(request) = self.pellet_step(slot).fly(&mut curve, swept, targets, level) else { continue };
             match traces.get_mut(open_traces) {
                 Some(trace) => trace.restart(slot, &curve, &request),
@@ -481,5 +479,5 @@ impl Resolver {
 
 /// The pellets that have stopped to wait for their shooters, and have not flown on yet.
 fn paused<'a>(resumed: &'a [u32], claims: Option<&'a ClaimBook>) -> impl Iterator<Item = u32> + 'a {
-    resumed.iter().copied().chain(claims.into_iter().flat_map(ClaimBook::waiting).map(|open| open.slot))
+    resumed.iter().copied().chain(claims.into_iter().flat_map(ClaimBook::waits).map(|wait| wait.slot))
 }

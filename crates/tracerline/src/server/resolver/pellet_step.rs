@@ -31,6 +31,8 @@ pub(crate) enum Targets {
     Unchecked,
     /// The broadphase found none near to it.
     RuledOut,
+    /// The pellet has waited, and remembers if that was at one of them.
+    Awaited,
 }
 
 /// What a pellet does after something has happened to it.
@@ -94,6 +96,10 @@ impl PelletStep<'_> {
             let touch = match targets {
                 Targets::Unchecked => self.sweep(curve, swept.min(traced), goal.min(traced)),
                 Targets::RuledOut => None,
+                Targets::Awaited => self
+                    .open_mut()
+                    .and_then(|open| open.waits_at.take())
+                    .or_else(|| self.sweep(curve, swept.min(traced), goal.min(traced))),
             };
             // Whatever comes next lies beyond what the broadphase looked at.
             targets = Targets::Unchecked;
@@ -190,7 +196,7 @@ impl PelletStep<'_> {
         let Self { dynamics, history, newest, .. } = *self;
         let decision =
             Hearing { book, index, pellets: self.pellets, curve, dynamics, history, level, newest }.decide(ahead, age);
-        let open = book.open[index];
+        let open = &book.open[index];
         match decision {
             Decision::Proceed => {
                 if !open.is_deferred() {
@@ -199,8 +205,9 @@ impl PelletStep<'_> {
                 Consulted::Proceeds
             }
             Decision::Hit(touch) => {
+                let arc = open.curve_at(touch.age, curve, dynamics);
                 self.flown(curve, *swept, touch.age.max(*swept));
-                match self.hit(&touch, &open.curve_at(touch.age, curve, dynamics), true) {
+                match self.hit(&touch, &arc, true) {
                     Then::FliesOn => Consulted::LooksAgain,
                     Then::Ends => Consulted::Ends,
                 }
@@ -212,17 +219,19 @@ impl PelletStep<'_> {
                 self.pellets.note_pass(self.slot, target);
                 Consulted::LooksAgain
             }
-            Decision::Wait { needs, hold } => {
+            Decision::Wait { needs, holds } => {
+                book.open[index].waits_at = touch.copied();
                 book.wait(index, needs);
                 self.flown(curve, *swept, age);
                 self.pellets.extras_mut(self.slot).paused_at = run_up(curve, age).max(*swept);
-                if let Some(age) = hold {
+                if holds {
                     self.hold(age);
                 }
                 Consulted::Waits
             }
             Decision::Close { again } => {
                 if let Some(age) = again {
+                    let open = *open;
                     self.fly_again(&open, age, curve, swept);
                 }
                 self.close();

@@ -24,6 +24,20 @@ const MAX_SHOOTERS: usize = 4096;
 /// How long a claim waits for its shot, in seconds.
 const LONGEST_EARLY: f64 = 1.0;
 
+/// Every step looks at every wait, so this has all that it needs to know.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wait {
+    open: u32,
+    pub slot: u32,
+    shooter: u32,
+    pub shot: ShotId,
+    timestamp: i64,
+    /// The age that the word must reach.
+    pub needs: f64,
+    /// The newest record's time at which it ends in any case. A claim makes that at once.
+    ends: f64,
+}
+
 #[derive(Debug)]
 pub(crate) struct ClaimBook {
     pub settings: ClaimSettings,
@@ -34,7 +48,7 @@ pub(crate) struct ClaimBook {
     pub open: Slab<OpenPellet>,
     open_of: SlotIndex<(ShotId, u16)>,
     /// Just those of the open pellets whose stage is [`Stage::Waiting`].
-    waiting: Vec<u32>,
+    waits: Vec<Wait>,
     /// For the lines of sight from claimed hits to their hitboxes.
     pub batch: RayBatch,
     /// Room to read a batch into.
@@ -50,7 +64,7 @@ impl ClaimBook {
             undelivered: Vec::with_capacity(256),
             open: Slab::with_capacity(pellets),
             open_of: SlotIndex::with_capacity(pellets),
-            waiting: Vec::with_capacity(pellets),
+            waits: Vec::with_capacity(pellets),
             batch: RayBatch::new(),
             decoded: ClaimBatch::reserved(),
         }
@@ -119,6 +133,9 @@ impl ClaimBook {
             leg: Leg::new(DVec3::ZERO, DVec3::ZERO),
             settled: 0.0,
             passed: Passed::Nothing,
+            searched: 0.0,
+            passed_by: f64::NEG_INFINITY,
+            waits_at: None,
             held: None,
             stage: Stage::New,
         }))
@@ -135,16 +152,16 @@ impl ClaimBook {
     /// Leaves the rest of a pellet's flight to the server, and refuses the claims that it still has.
     pub fn close(&mut self, index: u32) {
         let open = &self.open[index];
-        debug_assert!(!matches!(open.stage, Stage::Waiting { .. }));
+        debug_assert!(open.stage != Stage::Waiting);
         let is_its = |state: ClaimState| matches!(state, ClaimState::Delivered { open, .. } if open == index);
         self.testimonies[open.shooter].refuse(|pending| is_its(pending.state));
         self.open_of.remove(index);
         self.open.remove(index);
     }
 
-    /// Gives each new claim to its pellet, and that to `wake`.
-    pub fn deliver(&mut self, newest: f64, mut wake: impl FnMut(&OpenPellet)) {
-        let Self { settings, testimonies, undelivered, open, open_of, .. } = self;
+    /// Gives each new claim to its pellet. If that is not waiting, `wake` is given its slot.
+    pub fn deliver(&mut self, newest: f64, mut wake: impl FnMut(u32)) {
+        let Self { settings, testimonies, undelivered, open, open_of, waits, .. } = self;
         undelivered.retain(|&index| {
             let testimony = &mut testimonies[index];
             let next_fired = testimony.next_fired;
@@ -168,7 +185,10 @@ impl ClaimBook {
                     return true;
                 }
                 pending.state = ClaimState::Delivered { open: found, age };
-                wake(&open[found]);
+                match waits.iter_mut().find(|wait| wait.open == found) {
+                    Some(wait) => wait.ends = f64::NEG_INFINITY,
+                    None => wake(open[found].slot),
+                }
                 false
             });
             any_early
@@ -176,33 +196,27 @@ impl ClaimBook {
     }
 
     pub fn wait(&mut self, index: u32, needs: f64) {
-        self.open[index].stage = Stage::Waiting { needs };
-        self.waiting.push(index);
+        let open = &mut self.open[index];
+        open.stage = Stage::Waiting;
+        let OpenPellet { slot, shooter, shot, timestamp, .. } = *open;
+        self.waits.push(Wait { open: index, slot, shooter, shot, timestamp, needs, ends: open.deadline(needs) });
     }
 
-    /// Ends the wait of each pellet whose word has come or is overdue. Gives its slot.
+    /// Ends the wait of each pellet whose word has come or is overdue, and gives its slot.
     pub fn resume(&mut self, newest: f64, mut wake: impl FnMut(u32)) {
-        let Self { testimonies, open, waiting, .. } = self;
-        waiting.retain(|&index| {
-            let pellet = &mut open[index];
-            let Stage::Waiting { needs } = pellet.stage else { return false };
-            let testimony = &testimonies[pellet.shooter];
-            let has_word = testimony.vouched_age(pellet.shot, pellet.timestamp) >= needs
-                || testimony.claims_of(index).any(|(_, claim, _)| claim.zone.is_some());
-            if !has_word && !pellet.is_overdue(needs, newest) {
-                return true;
-            }
-            pellet.stage = Stage::Flying;
-            wake(pellet.slot);
-            false
-        });
+        let is_over = |wait: &mut Wait| {
+            newest >= wait.ends || self.testimonies[wait.shooter].vouched_age(wait.shot, wait.timestamp) >= wait.needs
+        };
+        for wait in self.waits.extract_if(.., is_over) {
+            self.open[wait.open].stage = Stage::Flying;
+            wake(wait.slot);
+        }
     }
 
     /// Ends a pellet's wait at once. Returns whether it was waiting.
     pub fn stop_waiting(&mut self, index: u32) -> bool {
-        let stage = std::mem::replace(&mut self.open[index].stage, Stage::Flying);
-        self.waiting.retain(|&waiting| waiting != index);
-        matches!(stage, Stage::Waiting { .. })
+        self.waits.retain(|wait| wait.open != index);
+        std::mem::replace(&mut self.open[index].stage, Stage::Flying) == Stage::Waiting
     }
 
     /// The age of an open pellet's next claim of a hit.
@@ -211,7 +225,7 @@ impl ClaimBook {
         claims.find(|(_, claim, _)| claim.zone.is_some()).map(|(_, _, age)| age)
     }
 
-    pub fn waiting(&self) -> impl Iterator<Item = &OpenPellet> {
-        self.waiting.iter().map(|&index| &self.open[index])
+    pub fn waits(&self) -> &[Wait] {
+        &self.waits
     }
 }

@@ -49,8 +49,8 @@ pub(crate) enum Decision {
     Hit(Touch),
     /// The pellet flies on past this target.
     Pass(ActorId),
-    /// It waits for the word up to the age `needs`. Viewers are to hold it at the age `hold`, if one is given.
-    Wait { needs: f64, hold: Option<f64> },
+    /// It waits for the word up to the age `needs`. If it `holds`, viewers are to draw it no further meanwhile.
+    Wait { needs: f64, holds: bool },
     /// The server decides alone from now on. First it flies again from the age `again`, if one is given.
     Close { again: Option<f64> },
 }
@@ -74,7 +74,7 @@ impl Hearing<'_> {
         // A claim's age is rounded down, and may have been found on another machine's copy of the flight.
         let rounding = 2.0 / self.open().steps_per_second;
         while let Some((place, claim, claimed_age)) = self.next_claim().filter(|&(_, _, at)| at <= age + rounding) {
-            self.testimony_mut().pending.remove(place);
+            self.testimony_mut().remove(place);
             // The server has dealt that hit already.
             if self.pellets.has_struck(self.pellets.extras(self.open().slot), claim.target) {
                 continue;
@@ -110,7 +110,7 @@ impl Hearing<'_> {
             return Decision::Pass(touch.target);
         }
         if next_claim.is_none() && self.vouched() < passed_by {
-            return self.wait(passed_by, Some(touch.age));
+            return self.wait(passed_by, true);
         }
         if touch.cover.is_none() && self.surely_meets(touch) {
             return Decision::Proceed;
@@ -136,14 +136,26 @@ impl Hearing<'_> {
 
     /// Waits if the pellet has passed near to a target before `age`, and its shooter has not said what came of that.
     fn await_passes(&mut self, age: f64, holds: bool) -> Decision {
+        let end = age.min(self.book.settings.horizon);
         let open = self.open();
-        let (start, end) = (self.vouched().max(open.settled), age.min(self.book.settings.horizon));
         // A later claim vouches for all that comes before it.
-        if start > end || open.leg.wear.resting || self.next_claim().is_some() {
+        if self.vouched() >= end || open.leg.wear.resting || self.next_claim().is_some() {
             return Decision::Proceed;
         }
+        let start = self.vouched().max(open.settled).max(open.searched);
+        if start < end {
+            let passed_by = self.last_pass(start, end).map(|age| age + self.pass_time(age));
+            let open = &mut self.book.open[self.index];
+            open.searched = end;
+            open.passed_by = passed_by.unwrap_or(open.passed_by);
+        }
+        self.wait(self.open().passed_by.min(end), holds)
+    }
+
+    fn last_pass(&self, start: f64, end: f64) -> Option<f64> {
+        let open = self.open();
         let mut curve = self.curve_at(start);
-        let (mut first, mut last) = (f64::INFINITY, f64::NEG_INFINITY);
+        let mut last = None;
         loop {
             let vicinity = Vicinity {
                 launch: self.pellets.all[open.slot].launch(),
@@ -153,28 +165,21 @@ impl Hearing<'_> {
                 distance: self.dynamics.entry.weapon.radius + open.tolerance.slack,
                 window: open.window,
             };
-            if let Some(passes) = self.history.passes(&vicinity, |body, time| self.can_hit(body, time)) {
-                first = first.min(passes.start);
-                last = passes.end;
-            }
+            last = self.history.last_pass(&vicinity, |body, time| self.can_hit(body, time)).or(last);
             if curve.end >= end || curve.last {
-                break;
+                return last;
             }
             curve.advance_to(curve.end, self.dynamics);
         }
-        if first > last {
-            return Decision::Proceed;
-        }
-        self.wait((last + self.pass_time(last)).min(end), holds.then_some(first))
     }
 
-    fn wait(&self, needs: f64, hold: Option<f64>) -> Decision {
+    fn wait(&self, needs: f64, holds: bool) -> Decision {
         if self.vouched() >= needs {
             Decision::Proceed
         } else if self.open().is_overdue(needs, self.newest) {
             Decision::Close { again: None }
         } else {
-            Decision::Wait { needs, hold }
+            Decision::Wait { needs, holds }
         }
     }
 

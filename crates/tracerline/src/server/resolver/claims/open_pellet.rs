@@ -5,6 +5,7 @@ use crate::base::quantise;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::model::claim::Tolerance;
 use crate::model::leg::Leg;
+use crate::rewind::sweep::Touch;
 use crate::rewind::window::Window;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +26,11 @@ pub(crate) struct OpenPellet {
     /// No claim can hit before this age: its leg began there, or it hit something.
     pub settled: f64,
     pub passed: Passed,
+    /// Its flight has been searched for near targets up to this age, and was past the last of them by the other.
+    pub searched: f64,
+    pub passed_by: f64,
+    /// The target that it waits at, which it need not find again.
+    pub waits_at: Option<Touch>,
     /// The progress of the hold that viewers have been told of, until it is undone.
     pub held: Option<u64>,
     pub stage: Stage,
@@ -58,10 +64,8 @@ pub(crate) enum Stage {
     /// In its first step, after which its shot goes out to viewers.
     New,
     Flying,
-    /// It has no timer, and flies on once the word has reached this age.
-    Waiting {
-        needs: f64,
-    },
+    /// It has no timer, and is on the book's list of waits.
+    Waiting,
 }
 
 impl OpenPellet {
@@ -86,6 +90,11 @@ impl OpenPellet {
     }
 
     pub fn is_overdue(&self, age: f64, newest: f64) -> bool {
-        newest >= quantise::time_of(self.timestamp) + age + self.patience
+        newest >= self.deadline(age)
+    }
+
+    /// When the word on an age is overdue.
+    pub fn deadline(&self, age: f64) -> f64 {
+        quantise::time_of(self.timestamp) + age + self.patience
     }
 }

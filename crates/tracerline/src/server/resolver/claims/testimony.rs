@@ -1,6 +1,7 @@
 //! What one shooter has said so far: its claims that are still to be judged, and how far it has vouched.
 
 use crate::base::id::ShotId;
+use crate::base::inline_vec::InlineVec;
 use crate::base::quantise;
 use crate::base::time::SIMULTANEOUS;
 use crate::model::claim::{Claim, ClaimBatch, ClaimReceipt, MAX_OPEN_CLAIMS};
@@ -34,7 +35,7 @@ struct Vouched {
 #[derive(Debug)]
 pub(crate) struct Testimony {
     /// In the order in which they were made. At most [`MAX_OPEN_CLAIMS`].
-    pub pending: Vec<PendingClaim>,
+    pending: InlineVec<PendingClaim, 2>,
     pub conduct: Conduct,
     /// The number after that of its last shot that took claims.
     pub next_fired: Option<u32>,
@@ -45,7 +46,10 @@ pub(crate) struct Testimony {
 impl Testimony {
     pub fn new() -> Self {
         Self {
-            pending: Vec::with_capacity(MAX_OPEN_CLAIMS),
+            pending: InlineVec::with_capacity(
+                MAX_OPEN_CLAIMS,
+                PendingClaim { claim: Claim::UNUSED, state: ClaimState::New },
+            ),
             conduct: Conduct::default(),
             next_fired: None,
             next_claim: None,
@@ -105,8 +109,16 @@ impl Testimony {
 
     /// Refuses the claims that `refuses` picks.
     pub fn refuse(&mut self, mut refuses: impl FnMut(&mut PendingClaim) -> bool) {
-        for pending in self.pending.extract_if(.., &mut refuses) {
-            self.conduct.counts.refused += u64::from(pending.claim.zone.is_some());
-        }
+        self.pending.retain(|pending| {
+            let is_refused = refuses(pending);
+            self.conduct.counts.refused += u64::from(is_refused && pending.claim.zone.is_some());
+            !is_refused
+        });
+    }
+
+    /// Takes a claim off the list, to be judged.
+    pub fn remove(&mut self, place: usize) {
+        self.pending.copy_within(place + 1.., place);
+        self.pending.truncate(self.pending.len() - 1);
     }
 }
