@@ -19,12 +19,12 @@ pub struct ClaimCounts {
 }
 
 /// A claim leans if it lies more than this fraction of the slack from the record, at the shooter's own lag.
-pub(crate) const LEANING: f64 = 0.5;
+const LEANING: f64 = 0.5;
 /// How often the claims of the roughest honest screen lean, and of a cheat that takes all it can.
 const HONEST_LEANS: f64 = 0.1;
 const CHEAT_LEANS: f64 = 0.5;
 /// The log of the odds against honest play at which a shooter is suspected.
-const PROOF: f64 = 14.0;
+const PROOF: f64 = 18.0;
 /// The lag is this much of the way to each claim's best fit, once it has settled.
 const LEARNING_RATE: f64 = 0.1;
 /// The first so many claims only teach the lag.
