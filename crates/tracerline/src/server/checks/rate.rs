@@ -9,6 +9,7 @@ use crate::base::inline_vec::InlineVec;
 use crate::base::quantise::{self, TIME_ROUNDING, TIME_UNITS_PER_SECOND};
 use crate::model::heat::Barrel;
 use crate::model::shot::Shot;
+use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 
 /// Jitter and a lost packet or two make a request this much later than usual, in seconds.
@@ -17,19 +18,36 @@ pub(crate) const JITTER: f64 = 0.1;
 const LONGEST_QUEUE: f64 = 0.25;
 /// Wasted numbers lock a weapon for at most this long, in seconds.
 const LONGEST_LOCK: f64 = 60.0;
-/// One request out of turn is forgiven in so many seconds. A held trigger would never pay off the debt of a glitch.
+/// One request out of turn is forgiven in so many seconds, so that a glitch costs only itself.
 const FORGIVEN_EVERY: f64 = 10.0;
+/// What a locked weapon's request costs if it keeps the rate, in intervals. At 1 a held trigger would stay locked.
+const PACED_COST: f64 = 0.75;
+/// How long a client that has moved on to another weapon may still fire one that was taken from it, in seconds.
+const HANDOVER: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Possession {
+    Given,
+    /// The client may not know yet.
+    Taken,
+    /// From this time on its requests are wasted numbers, or a cheat would skip bad spreads at its rate.
+    Lapsing {
+        at: f64,
+    },
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Holding {
     weapon: WeaponId,
     interval: f64,
-    given: bool,
+    possession: Possession,
+    last_requested: f64,
     /// The earliest next shot on each timeline.
     next_requested: f64,
     next_flown: f64,
-    /// On the flown timeline.
-    pub barrel: Barrel,
+    /// The heat on each timeline.
+    requested_barrel: Barrel,
+    flown_barrel: Barrel,
 }
 
 /// What decides where a late shot may go.
@@ -46,7 +64,16 @@ pub(crate) struct RewindLimit {
 impl Holding {
     fn new(weapon: WeaponId, interval: f64) -> Self {
         let never = f64::NEG_INFINITY;
-        Self { weapon, interval, given: true, next_requested: never, next_flown: never, barrel: Barrel::COLD }
+        Self {
+            weapon,
+            interval,
+            possession: Possession::Given,
+            last_requested: never,
+            next_requested: never,
+            next_flown: never,
+            requested_barrel: Barrel::COLD,
+            flown_barrel: Barrel::COLD,
+        }
     }
 
     /// The timestamp at which a shot is flown, if there is room for it.
@@ -69,8 +96,18 @@ impl Holding {
         (time <= free_until.max(shot.time() + JITTER)).then_some(timestamp)
     }
 
-    pub fn fly(&mut self, time: f64) {
+    /// Notes a shot that is flown at `time`, and gives its least spread. Only one that was moved pays for moved ones.
+    pub fn fly(&mut self, weapon: &Weapon, requested: f64, time: f64) -> f64 {
+        let barrel = if time == requested { &self.requested_barrel } else { &self.flown_barrel };
+        let spread = barrel.spread(weapon, time);
+        self.requested_barrel.fire(weapon, requested);
+        self.flown_barrel.fire(weapon, time);
         self.next_flown = self.next_flown.max(time) + self.interval;
+        spread
+    }
+
+    fn has_lapsed(&self, now: f64) -> bool {
+        matches!(self.possession, Possession::Lapsing { at } if now >= at)
     }
 
     fn spend(&mut self, numbers: f64, from: f64, now: f64) {
@@ -94,7 +131,11 @@ impl Holdings {
     /// A weapon that is taken away keeps its rate and heat, in case it is given back. All are in the table.
     pub fn give(&mut self, weapons: &[WeaponId], table: &Weapons) {
         for holding in self.list.iter_mut() {
-            holding.given = weapons.contains(&holding.weapon);
+            if weapons.contains(&holding.weapon) {
+                holding.possession = Possession::Given;
+            } else if holding.possession == Possession::Given {
+                holding.possession = Possession::Taken;
+            }
         }
         for &weapon in weapons {
             if self.list.iter().all(|holding| holding.weapon != weapon) {
@@ -104,20 +145,33 @@ impl Holdings {
     }
 
     pub fn given(&mut self, weapon: WeaponId) -> Option<&mut Holding> {
-        self.list.iter_mut().find(|holding| holding.given && holding.weapon == weapon)
+        self.list.iter_mut().find(|holding| holding.possession == Possession::Given && holding.weapon == weapon)
     }
 
     /// Charges for a request's number, and returns whether it came in its turn. No time before `earliest` is free.
     pub fn spend_number(&mut self, shot: &Shot, earliest: f64, now: f64) -> bool {
         let time = shot.time();
-        let in_turn =
-            |holding: &&mut Holding| holding.weapon == shot.weapon && time >= holding.next_requested - TIME_ROUNDING;
-        if let Some(holding) = self.list.iter_mut().find(in_turn) {
-            holding.spend(1.0, time.max(earliest), now);
-            return true;
+        if self.given(shot.weapon).is_some() {
+            for holding in self.list.iter_mut().filter(|holding| holding.possession == Possession::Taken) {
+                holding.possession = Possession::Lapsing { at: now + HANDOVER };
+            }
+        }
+        let mut paced = None;
+        if let Some(holding) =
+            self.list.iter_mut().find(|holding| holding.weapon == shot.weapon && !holding.has_lapsed(now))
+        {
+            let last = holding.last_requested;
+            holding.last_requested = last.max(time.clamp(earliest, now + JITTER));
+            if time >= holding.next_requested - TIME_ROUNDING {
+                holding.spend(1.0, time.max(earliest), now);
+                return true;
+            }
+            paced = (last + holding.interval - TIME_ROUNDING..=now + JITTER).contains(&time).then_some(holding);
         }
         if now >= self.last_forgiven + FORGIVEN_EVERY {
             self.last_forgiven = now;
+        } else if let Some(holding) = paced {
+            holding.spend(PACED_COST, time, now);
         } else {
             self.waste_numbers(1, time.clamp(earliest, now), now);
         }

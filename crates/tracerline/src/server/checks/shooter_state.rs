@@ -14,6 +14,8 @@ use crate::server::link::settings::ServerLinkSettings;
 
 /// The least lag is forgotten at so many seconds a second, which is too slow for a stall to show in it.
 const LAG_DRIFT: f64 = 0.05;
+/// A silence counts for at most so many seconds of that, or the backlog that ends it would look like the usual lag.
+const LONGEST_DRIFT: f64 = 0.25;
 
 /// A request as it arrived.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +108,7 @@ impl ShooterState {
 
     #[inline]
     pub fn note_view_time(&mut self, view_time: f64, now: f64) {
-        let drifted = self.least_lag + LAG_DRIFT * (now - self.lag_noted).max(0.0);
+        let drifted = self.least_lag + LAG_DRIFT * (now - self.lag_noted).clamp(0.0, LONGEST_DRIFT);
         self.least_lag = drifted.min(now - view_time);
         self.lag_noted = now;
     }
@@ -193,12 +195,10 @@ impl ShooterState {
         if !self.life.can_fire(time, now, settings) {
             return Err(Reason::Dead);
         }
-        holding.fly(time);
         request.terms.rewind_left =
             if request.is_clamped() { -1.0 } else { quantise::time_of(shot.timestamp - oldest) };
         request.weapon_spread = weapon.spread;
-        request.heated_spread = holding.barrel.spread(weapon, time);
-        holding.barrel.fire(weapon, time);
+        request.heated_spread = holding.fly(weapon, shot.time(), time);
 
         // The packet's own delay, so that the time for which a request was repeated does not count.
         let body_time = shot.time() + (now - queued.sent_at.max(shot.time())).clamp(0.0, explained);

@@ -14,6 +14,7 @@ use crate::model::weapon::table::Weapons;
 use crate::net::protocol::{precedes, require};
 use crate::rewind::history::History;
 use crate::server::checks::origin::check_origin;
+use crate::server::checks::rate::JITTER;
 use crate::server::checks::request::Request;
 use crate::server::checks::shooter_state::{Arrival, QueuedRequest, ShooterState};
 use crate::server::settings::ServerSettings;
@@ -143,6 +144,10 @@ impl Checks {
             let mut request = Request::new(shot, settings);
             request.refuse_for(Reason::Repeat);
             return Ok(request);
+        }
+        if checked.next_number.is_none() {
+            // The first shot may be part of a backlog, so the round trip gives the usual lag to begin with.
+            checked.state.note_view_time(now - checked.round_trip - JITTER, now);
         }
         checked.next_number = Some(shot.id.number.wrapping_add(1));
 
