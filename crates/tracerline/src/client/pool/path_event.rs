@@ -121,8 +121,11 @@ impl PathEvent {
             EndingKind::Blast { at } => {
                 Some(Self::new(age, PathEventKind::Blast, Some(at.position()), FoundBy::Server))
             }
-            EndingKind::Held => Some(Self::new(age, PathEventKind::Hold, None, FoundBy::Server)),
-            EndingKind::Released => Some(Self::new(age, PathEventKind::Release, None, FoundBy::Server)),
+            EndingKind::Held | EndingKind::Released => {
+                let kind = if ending.kind == EndingKind::Held { PathEventKind::Hold } else { PathEventKind::Release };
+                // A step early, or rounding could put a hold behind the strike that it is to keep back.
+                Some(Self::new((age - entry.steps_per_second().recip()).max(0.0), kind, None, FoundBy::Server))
+            }
             EndingKind::ServerTraced => None,
         }
     }

@@ -22,6 +22,8 @@ const PASS_SECONDS: f64 = 0.1;
 /// A claim is fitted to this much of the flight on each side of its age, beyond the slack, and at most for so long.
 const FIT_METRES: f64 = 0.5;
 const FIT_SECONDS: f64 = 0.02;
+/// A line of sight starts this far before what lies ahead, since an arc may end just inside its wall. In metres.
+const STAND_OFF: f64 = 0.05;
 /// A claim that fits within this fraction of the slack at its shooter's steady lag needs no search of the window.
 const GOOD_FIT: f64 = 0.2;
 /// A wait for a word up to this age is so short that viewers get the shot after it.
@@ -223,7 +225,9 @@ impl Hearing<'_> {
         let fit = self.fit(&track, &passage, zone, time)?;
         let age = start + (end - start) * fit.along;
         let at = curve.position(age);
-        self.is_in_sight(at, &fit).then_some(Touch {
+        let short_of_cover = clear_until - STAND_OFF / curve.velocity(age).length();
+        let seen_from = curve.position(age.min(short_of_cover).max(open.settled));
+        self.is_in_sight(seen_from, &fit).then_some(Touch {
             age,
             at,
             target: claim.target,
