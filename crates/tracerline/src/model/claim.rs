@@ -41,6 +41,29 @@ impl Default for Tolerance {
 ///
 /// Use claims if other players are smoothed, extrapolated or animated on each screen, so that the server cannot rebuild
 /// what a shooter saw. A claim only chooses: the server still flies the pellet and works out the damage.
+///
+/// ```
+/// # #[cfg(feature = "server")] {
+/// use tracerline::*;
+///
+/// let mut weapons = Weapons::new();
+/// let sniper = weapons.add(Weapon::new("sniper", Speed::Instant, 90.0))?;
+/// let mut settings = ServerSettings::default();
+/// settings.resolver.claims = Some(ClaimSettings::default());
+/// let mut server = Server::new(weapons, settings)?;
+///
+/// // A cheat gains most from a weapon that kills at once, so that gets less slack.
+/// let mut rules = |request: &mut Request| {
+///     if request.shot().weapon() == sniper
+///         && let Some(tolerance) = &mut request.terms.claims
+///     {
+///         tolerance.slack = 0.05;
+///     }
+/// };
+/// server.step_with(0.0, &mut NoLevel, &mut rules)?;
+/// # }
+/// # Ok::<(), tracerline::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClaimSettings {

@@ -15,8 +15,21 @@ const PLAYERS: u32 = 8;
 
 #[test]
 fn a_lossy_match_with_every_kind_of_weapon_allocates_nothing() {
+    assert_steady(None, 0.0);
+}
+
+#[test]
+fn nor_does_one_with_claims_that_are_granted_and_refused() {
+    let counts = assert_steady(Some(ClaimSettings::default()), 1.2);
+    let (made, refused) = counts.iter().fold((0, 0), |sum, counts| (sum.0 + counts.made, sum.1 + counts.refused));
+    assert!(refused > 20 && made > refused + 200, "{refused} of {made} refused");
+}
+
+/// Screens draw the others `drawn_late` seconds before their view time.
+fn assert_steady(claims: Option<ClaimSettings>, drawn_late: f64) -> Vec<ClaimCounts> {
     let weapons = Weapons::from_toml(WEAPONS).unwrap();
     let mut settings = ServerSettings::default();
+    settings.resolver.claims = claims;
     settings.relevance = Some(8.0);
     let mut server = Server::new(weapons.clone(), settings).unwrap();
     let mut clients = Vec::from_iter((0..PLAYERS).map(|id| {
@@ -46,13 +59,13 @@ fn a_lossy_match_with_every_kind_of_weapon_allocates_nothing() {
                 }
             });
             for (client, id) in clients.iter_mut().zip(0..).filter(|(client, _)| client.id().is_some()) {
-                let (from, to) = (eye(id, view_time), eye((id + 4) % PLAYERS, view_time));
+                let (from, to) = (eye(id, view_time), eye((id + 4) % PLAYERS, view_time - drawn_late));
                 let fire =
                     Fire::new(WeaponId(id as u16 % 4), view_time, from, [0, 1, 2].map(|axis| to[axis] - from[axis]));
                 client.trigger(true, &fire).unwrap();
                 client
                     .trace(view_time, level)
-                    .and_then(|()| client.update(&Frame::new(view_time, &poses(view_time))))
+                    .and_then(|()| client.update(&Frame::new(view_time, &poses(view_time - drawn_late))))
                     .unwrap();
                 effects += client.effects().len();
                 client.send(|packet| {
@@ -66,4 +79,5 @@ fn a_lossy_match_with_every_kind_of_weapon_allocates_nothing() {
     assert!(allocation_counter::measure(|| play(0..180)).count_total > 0, "the counter counts");
     assert_eq!(allocation_counter::measure(|| play(180..1800)).count_total, 0);
     assert!(events > 10_000 && effects > 100_000, "{events} events, {effects} effects");
+    (0..PLAYERS).filter_map(|id| server.claim_counts(ActorId(id)).copied()).collect()
 }

@@ -109,12 +109,12 @@ fn a_match_full_of_bad_calls_plays_as_one_with_none() {
             let aim = rig.aim();
             if abused {
                 abuse_the_server(&mut rig.server, rig.now, BAD_NUMBERS[tick % 4]);
-                abuse_the_client(&mut rig.seat(ANN).client, aim, BAD_NUMBERS[tick % 4]);
+                abuse_the_client(&mut rig.player(ANN).client, aim, BAD_NUMBERS[tick % 4]);
             }
-            rig.seat(ANN).client.trigger(tick < 30, &aim).unwrap();
+            rig.player(ANN).client.trigger(tick < 30, &aim).unwrap();
             rig.run(1);
         }
-        (rig.seat(ANN).effects.clone(), rig.events, rig.packets)
+        (rig.player(ANN).effects.clone(), rig.events, rig.packets)
     };
     let calm = play(false);
     assert!(hits(&calm.1).len() == 5 && calm == play(true));

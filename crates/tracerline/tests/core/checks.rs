@@ -137,7 +137,7 @@ fn skipped_numbers_use_up_the_allowance() {
     }
     decoy.run(10);
     rig.run(10);
-    std::mem::swap(&mut rig.seat(ANN).client, &mut decoy.seat(ANN).client);
+    std::mem::swap(&mut rig.player(ANN).client, &mut decoy.player(ANN).client);
     for (number, wait) in [(5, 12), (6, 24), (7, 12)] {
         assert_eq!(rig.fire(|fire| fire.ignore_rate = true).id().number, number);
         rig.run(wait);
@@ -151,7 +151,7 @@ fn a_flood_is_dropped_unread_and_counted() {
     let packet = rig.packets.iter().rfind(|(id, up, _)| *id == CAT && *up).unwrap().2.clone();
     let taken = (0..1000).filter(|_| rig.server.receive(CAT, &packet).is_ok()).count();
     assert_eq!((taken, rig.server.client_counts(CAT).unwrap().flood_packets), (32, 968));
-    rig.seats.retain(|seat| seat.id != CAT);
+    rig.players.retain(|player| player.id != CAT);
     for _ in 0..1000 {
         rig.fire(|fire| fire.ignore_rate = true);
     }

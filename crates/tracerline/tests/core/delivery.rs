@@ -9,7 +9,7 @@ fn a_client_that_acknowledges_nothing_is_dropped_with_a_reason() {
     let mut settings = ServerSettings::default();
     settings.link.max_backlog = 16;
     let mut rig = Rig::with(gun("speed = 900\ndamage = 1\npellets = 4"), settings);
-    rig.seat(ANN).hears = false;
+    rig.player(ANN).hears = false;
     for _ in 0..6 {
         rig.fire(|_| {});
         rig.run(7);
@@ -21,10 +21,10 @@ fn a_client_that_acknowledges_nothing_is_dropped_with_a_reason() {
 #[test]
 fn a_confirmation_outlasts_an_outage_that_a_shot_message_does_not() {
     let mut rig = Rig::new(RIFLE);
-    rig.seats.iter_mut().for_each(|seat| seat.hears = false);
+    rig.players.iter_mut().for_each(|player| player.hears = false);
     rig.fire(|fire| fire.tag = 9);
     rig.run(300);
-    rig.seats.iter_mut().for_each(|seat| seat.hears = true);
+    rig.players.iter_mut().for_each(|player| player.hears = true);
     rig.run(60);
     assert_eq!(rig.seen(ANN, |effect| matches!(effect, Effect::Confirm { tag: 9, .. })), 1);
     assert_eq!((rig.seen(ANN, is_impact), rig.seen(BOB, |_| true)), (1, 0));
@@ -34,9 +34,9 @@ fn a_confirmation_outlasts_an_outage_that_a_shot_message_does_not() {
 #[test]
 fn minutes_of_silence_break_nothing() {
     let mut rig = Rig::new(RIFLE);
-    rig.seats.iter_mut().for_each(|seat| (seat.hears, seat.is_heard) = (false, false));
+    rig.players.iter_mut().for_each(|player| (player.hears, player.is_heard) = (false, false));
     rig.run(70_000);
-    rig.seats.iter_mut().for_each(|seat| (seat.hears, seat.is_heard) = (true, true));
+    rig.players.iter_mut().for_each(|player| (player.hears, player.is_heard) = (true, true));
     rig.fire(|_| {});
     rig.run(60);
     assert_eq!((rig.seen(ANN, is_confirm), rig.seen(BOB, is_muzzle), rig.seen(CAT, is_impact)), (1, 1, 1));
@@ -48,10 +48,10 @@ fn the_counters_of_requests_shots_and_verdicts_wrap() {
     let (mut fired, mut confirmed, mut shown) = (0, 0, 0);
     for tick in 0..4100 {
         let aim = rig.aim();
-        fired += rig.seat(ANN).client.trigger(tick < 4000, &aim).unwrap().len();
+        fired += rig.player(ANN).client.trigger(tick < 4000, &aim).unwrap().len();
         rig.run(1);
         (confirmed, shown) = (confirmed + rig.seen(ANN, is_confirm), shown + rig.seen(BOB, is_impact));
-        rig.seats.iter_mut().for_each(|seat| seat.effects.clear());
+        rig.players.iter_mut().for_each(|player| player.effects.clear());
     }
     assert!(fired > usize::from(u16::MAX));
     assert_eq!((hits(&rig.events).len(), confirmed, shown), (fired, fired, fired));
@@ -62,10 +62,10 @@ fn pause_and_slow_motion_change_no_hit() {
     let mut rig = Rig::new("speed = 39\ndamage = 1");
     let shot = rig.fire(|_| {});
     rig.run(15);
-    let head = rig.seat(CAT).client.tracers()[0].head;
+    let head = rig.player(CAT).client.tracers()[0].head;
     rig.pace = 0.0;
     rig.run(600);
-    assert_eq!(rig.seat(CAT).client.tracers()[0].head, head);
+    assert_eq!(rig.player(CAT).client.tracers()[0].head, head);
     rig.pace = 0.1 / 60.0;
     rig.run(400);
     assert_near(hits(&rig.events)[0].time - shot.time(), 0.5, 1e-9);
@@ -119,7 +119,7 @@ fn weapons_match_by_fingerprint_and_a_mismatch_is_named() {
     rig.run(30);
     assert_eq!(rig.seen(CAT, |effect| matches!(effect, Effect::MissingWeapon { .. })), 1);
     let (aim, rifle) = (rig.aim(), rig.server.weapons().get(GUN).unwrap().clone());
-    let cat = &mut rig.seat(CAT).client;
+    let cat = &mut rig.player(CAT).client;
     assert_eq!(cat.check_weapons(), Err(Error::MissingWeapon(fingerprint)));
     assert_eq!(cat.fire(&aim), Err(Error::WeaponMismatch("gun".into())));
 
@@ -137,7 +137,7 @@ fn a_shot_in_flight_keeps_the_definition_that_fired_it() {
     let stronger = Weapon::new("gun", Speed::Finite(900.0), 50.0);
     let id = rig.server.add_weapon(stronger.clone()).unwrap();
     rig.server.give(ANN, &[id]).unwrap();
-    rig.seats.iter_mut().for_each(|seat| assert_eq!(seat.client.add_weapon(stronger.clone()), Ok(id)));
+    rig.players.iter_mut().for_each(|player| assert_eq!(player.client.add_weapon(stronger.clone()), Ok(id)));
     rig.run(5);
     rig.fire(|fire| fire.weapon = id);
     rig.run(60);

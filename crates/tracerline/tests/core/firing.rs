@@ -38,7 +38,7 @@ fn an_honest_trigger_is_never_refused_at_any_ping() {
         let mut fired = 0;
         for tick in 0..360 {
             let aim = rig.aim();
-            fired += rig.seat(ANN).client.trigger(tick < 300, &aim).unwrap().len();
+            fired += rig.player(ANN).client.trigger(tick < 300, &aim).unwrap().len();
             rig.run(1);
         }
         assert_eq!((rig.accepted().len(), fired), (fired, 1 + rate * 299 / 3600), "{rate} a minute");
@@ -49,7 +49,7 @@ fn an_honest_trigger_is_never_refused_at_any_ping() {
 fn the_flash_and_the_tracer_come_in_the_frame_of_the_pull_and_an_early_pull_fires_nothing() {
     let mut rig = Rig::new(RIFLE);
     let (aim, view_time, poses) = (rig.aim(), rig.view_time(), rig.poses.clone());
-    let ann = &mut rig.seat(ANN).client;
+    let ann = &mut rig.player(ANN).client;
     assert_eq!([(); 2].map(|()| ann.fire(&aim).unwrap().is_some()), [true, false]);
     ann.update(&Frame::new(view_time, &poses)).unwrap();
     assert!(matches!(ann.effects(), [Effect::Muzzle { .. }, Effect::Activate { .. }]) && ann.tracers()[0].own);

@@ -63,7 +63,8 @@ pub fn fly<'a>(
     events
 }
 
-pub struct Seat {
+/// A client, its packets on the way, and all that it has shown.
+pub struct Player {
     pub id: ActorId,
     pub client: Client,
     pub effects: Vec<Effect>,
@@ -76,7 +77,7 @@ pub struct Seat {
 /// `ANN` stands at the origin, `BOB` 20 m east of her and `CAT` 50 m south.
 pub struct Rig {
     pub server: Server,
-    pub seats: Vec<Seat>,
+    pub players: Vec<Player>,
     pub poses: Vec<Target<'static>>,
     pub level: Blocks,
     pub events: Vec<Event>,
@@ -100,7 +101,7 @@ impl Rig {
         let places = [(ANN, [0.0; 3]), (BOB, [20.0, 0.0, 0.0]), (CAT, [0.0, 0.0, 50.0])];
         let mut rig = Self {
             server: Server::new(weapons.clone(), settings).unwrap(),
-            seats: Vec::new(),
+            players: Vec::new(),
             poses: places.map(|(id, at)| Target::new(id, at, &BALL)).into(),
             level: Blocks::default(),
             events: Vec::new(),
@@ -123,13 +124,13 @@ impl Rig {
         self.server.join(id).unwrap();
         self.server.give(id, &[GUN]).unwrap();
         let client = Client::new(weapons, ClientSettings::default()).unwrap();
-        self.seats.retain(|seat| seat.id != id);
+        self.players.retain(|player| player.id != id);
         let (up, down) = Default::default();
-        self.seats.push(Seat { id, client, effects: Vec::new(), hears: true, is_heard: true, up, down });
+        self.players.push(Player { id, client, effects: Vec::new(), hears: true, is_heard: true, up, down });
     }
 
-    pub fn seat(&mut self, id: ActorId) -> &mut Seat {
-        self.seats.iter_mut().find(|seat| seat.id == id).unwrap()
+    pub fn player(&mut self, id: ActorId) -> &mut Player {
+        self.players.iter_mut().find(|player| player.id == id).unwrap()
     }
 
     pub fn view_time(&self) -> f64 {
@@ -144,7 +145,7 @@ impl Rig {
     pub fn fire(&mut self, change: impl FnOnce(&mut Fire)) -> Shot {
         let mut fire = self.aim();
         change(&mut fire);
-        self.seat(ANN).client.fire(&fire).unwrap().unwrap()
+        self.player(ANN).client.fire(&fire).unwrap().unwrap()
     }
 
     pub fn run(&mut self, ticks: u32) {
@@ -170,14 +171,14 @@ impl Rig {
     }
 
     pub fn seen(&mut self, viewer: ActorId, is: impl Fn(&Effect) -> bool) -> usize {
-        self.seat(viewer).effects.iter().filter(|effect| is(effect)).count()
+        self.player(viewer).effects.iter().filter(|effect| is(effect)).count()
     }
 
     fn serve(&mut self, rules: &mut impl Rules) {
-        for seat in &mut self.seats {
-            while let Some((_, packet)) = seat.up.pop_front_if(|(due, _)| *due <= self.tick) {
-                if self.server.client_counts(seat.id).is_some() {
-                    self.server.receive(seat.id, &packet).unwrap();
+        for player in &mut self.players {
+            while let Some((_, packet)) = player.up.pop_front_if(|(due, _)| *due <= self.tick) {
+                if self.server.client_counts(player.id).is_some() {
+                    self.server.receive(player.id, &packet).unwrap();
                 }
             }
         }
@@ -188,24 +189,24 @@ impl Rig {
         self.events.extend_from_slice(self.server.events());
         self.server.send(|to, packet| {
             self.packets.push((to, false, packet.to_vec()));
-            if let Some(seat) = self.seats.iter_mut().find(|seat| seat.id == to && seat.hears) {
-                seat.down.push_back((self.tick + self.delay, packet.to_vec()));
+            if let Some(player) = self.players.iter_mut().find(|player| player.id == to && player.hears) {
+                player.down.push_back((self.tick + self.delay, packet.to_vec()));
             }
         });
     }
 
     fn draw(&mut self) {
         let view_time = self.view_time();
-        for seat in &mut self.seats {
-            while let Some((_, packet)) = seat.down.pop_front_if(|(due, _)| *due <= self.tick) {
-                seat.client.receive(&packet).unwrap();
+        for player in &mut self.players {
+            while let Some((_, packet)) = player.down.pop_front_if(|(due, _)| *due <= self.tick) {
+                player.client.receive(&packet).unwrap();
             }
-            seat.client.trace(view_time, &mut self.level).unwrap();
-            seat.client.update(&Frame::new(view_time, &self.poses)).unwrap();
-            seat.effects.extend_from_slice(seat.client.effects());
-            seat.client.send(|packet| {
-                self.packets.push((seat.id, true, packet.to_vec()));
-                seat.up.extend(seat.is_heard.then(|| (self.tick + self.delay, packet.to_vec())));
+            player.client.trace(view_time, &mut self.level).unwrap();
+            player.client.update(&Frame::new(view_time, &self.poses)).unwrap();
+            player.effects.extend_from_slice(player.client.effects());
+            player.client.send(|packet| {
+                self.packets.push((player.id, true, packet.to_vec()));
+                player.up.extend(player.is_heard.then(|| (self.tick + self.delay, packet.to_vec())));
             });
         }
     }

@@ -71,7 +71,7 @@ fn the_bytes_of_this_version_are_pinned() {
 #[test]
 fn a_damaged_packet_is_dropped_whole_and_counted() {
     let mut rig = Rig::new(RIFLE);
-    (rig.seat(ANN).is_heard, rig.seat(BOB).hears) = (false, false);
+    (rig.player(ANN).is_heard, rig.player(BOB).hears) = (false, false);
     rig.fire(|_| {});
     let turret = shot(rig.server.weapons(), ActorId(9), &rig.aim());
     rig.server.fire(&turret, &Terms::default()).unwrap();
@@ -88,11 +88,11 @@ fn a_damaged_packet_is_dropped_whole_and_counted() {
         assert_eq!(rig.server.events(), []);
     }
     for bytes in &shots {
-        assert!(matches!(rig.seat(BOB).client.receive(bytes), Err(Error::Malformed(_))));
+        assert!(matches!(rig.player(BOB).client.receive(bytes), Err(Error::Malformed(_))));
     }
     rig.run(20);
     assert_eq!(rig.server.client_counts(ANN).unwrap().bad_packets, requests.len() as u64);
-    assert_eq!((rig.seat(BOB).client.bad_packets(), rig.seen(BOB, |_| true)), (shots.len() as u64, 0));
+    assert_eq!((rig.player(BOB).client.bad_packets(), rig.seen(BOB, |_| true)), (shots.len() as u64, 0));
 }
 
 #[test]
@@ -104,11 +104,11 @@ fn flipped_bits_never_panic() {
         for (id, up, bytes) in &packets {
             let mut bytes = bytes.clone();
             (0..random.usize(1..4)).for_each(|_| *random.choice(&mut bytes[1..]).unwrap() ^= 1 << random.u32(..8));
-            let result = if *up { rig.server.receive(*id, &bytes) } else { rig.seat(*id).client.receive(&bytes) };
+            let result = if *up { rig.server.receive(*id, &bytes) } else { rig.player(*id).client.receive(&bytes) };
             *(if result.is_ok() { &mut taken } else { &mut dropped }) += 1;
             rig.now += 0.01;
             rig.server.record(rig.now, &rig.poses).and_then(|()| rig.server.step(rig.now, &mut NoLevel)).unwrap();
-            let (time, client) = (rig.view_time(), &mut rig.seat(*id).client);
+            let (time, client) = (rig.view_time(), &mut rig.player(*id).client);
             client.trace(time, &mut NoLevel).and_then(|()| client.update(&Frame::new(time, &[]))).unwrap();
         }
     }
@@ -121,7 +121,7 @@ fn another_version_or_another_weapon_is_named() {
     let (other, error) =
         ([PROTOCOL_VERSION + 1, 0, 0], Error::Version { ours: PROTOCOL_VERSION, theirs: PROTOCOL_VERSION + 1 });
     assert_eq!(rig.server.receive(ANN, &other), Err(error.clone()));
-    assert_eq!(rig.seat(ANN).client.receive(&other), Err(error.clone()));
+    assert_eq!(rig.player(ANN).client.receive(&other), Err(error.clone()));
     assert_eq!(Ending::from_bytes(&other), Err(error.clone()));
     assert_eq!(Shot::from_bytes(&gun(RIFLE), &other), Err(error));
 
@@ -138,7 +138,7 @@ fn a_sequence_half_a_turn_away_is_ignored() {
     rig.run(5);
     let mut packet = rig.packets.iter().rfind(|(id, up, _)| *id == BOB && !up).unwrap().2.clone();
     packet[5] ^= 0x80;
-    rig.seat(BOB).client.receive(&packet).unwrap();
+    rig.player(BOB).client.receive(&packet).unwrap();
     rig.fire(|_| {});
     rig.run(30);
     assert_eq!(rig.seen(BOB, is_impact), 1);

@@ -272,6 +272,40 @@ impl TracerPool {
     ///
     /// Call it after each frame in which a shot was fired, and at the game's send rate while any is in flight. Send the
     /// bytes reliably and in order, for [`Resolver::receive_claims`](crate::Resolver::receive_claims).
+    ///
+    /// ```
+    /// # #[cfg(feature = "server")] {
+    /// use tracerline::*;
+    ///
+    /// let mut weapons = Weapons::new();
+    /// let rail = weapons.add(Weapon::new("rail", Speed::Instant, 90.0))?;
+    /// let (mut pool_settings, mut settings) = (PoolSettings::default(), ResolverSettings::default());
+    /// settings.claims = Some(ClaimSettings::default());
+    /// pool_settings.claims = settings.claims;
+    /// let (player, enemy) = (ActorId(1), ActorId(2));
+    /// let body = [Hitbox::sphere(Zone::named("body"), [0.0; 3], 0.5)];
+    ///
+    /// // The shooter's screen shows a hit.
+    /// let shot = Shooter::new(player).fire(&weapons, &Fire::new(rail, 0.0, [0.0; 3], [1.0, 0.0, 0.0]))?.unwrap();
+    /// let mut pool = TracerPool::new(weapons.clone(), settings.environment, pool_settings)?;
+    /// pool.predict(&shot, 0)?;
+    /// pool.trace(0.0, &mut NoLevel)?;
+    /// pool.update(&Frame::new(0.0, &[Target::new(enemy, [20.0, 0.0, 0.45], &body)]))?;
+    /// let mut bytes = Vec::new();
+    /// pool.take_claims(&mut bytes)?;
+    ///
+    /// // By the server's record it misses by 5 cm. A request from `Checks` has these terms already.
+    /// let mut terms = Terms::default();
+    /// terms.claims = settings.claims.map(|claims| claims.tolerance);
+    /// let mut resolver = Resolver::new(weapons, settings)?;
+    /// resolver.record(0.0, &[Target::new(enemy, [20.0, 0.0, 0.55], &body)])?;
+    /// resolver.fire(&shot, &terms)?;
+    /// resolver.receive_claims(player, &bytes)?;
+    /// resolver.step(&mut NoLevel);
+    /// assert!(matches!(resolver.events(), [Event::Hit(hit)] if hit.claimed));
+    /// # }
+    /// # Ok::<(), tracerline::Error>(())
+    /// ```
     pub fn take_claims(&mut self, bytes: &mut Vec<u8>) -> Result<(), Error> {
         let (_, vouched) = self.claims().ok_or(Error::ClaimsOff)?;
         self.predictor.outbox.write_bytes(vouched, bytes);
