@@ -20,3 +20,11 @@ foreach(source ${sources})
 endforeach()
 add_executable(three_players_shared three_players.c)
 target_link_libraries(three_players_shared tracerline::shared)
+
+# Built against the first release's header, which bindings/test puts in released/, and run on today's library.
+add_executable(old_sizes released/old_sizes.c)
+add_executable(old_three_players three_players.c)
+foreach(program old_sizes old_three_players)
+    target_include_directories(${program} BEFORE PRIVATE released)
+    target_link_libraries(${program} tracerline::shared)
+endforeach()

@@ -253,7 +253,7 @@ void one_clients_rewind_is_capped() {
     EXPECT(client.connection()->unanswered == 1 && client.shots()[0].number == 2);
 }
 
-void a_late_cue_catches_up() {
+void a_late_shot_catches_up() {
     tl::Context context = unreal();
     tl::Shooter shooter = *context.create_shooter(7);
     EXPECT(shooter.fire(forward(Rifle)));
@@ -346,6 +346,35 @@ void a_recorder_gives_its_bytes_once() {
     EXPECT(bytes.size() > 16 && std::memcmp(&bytes[1], "Tracerline", 10) == 0 && recorder.take()->empty());
 }
 
+// The sample has claims, and a shot that passes.
+void the_checks_stand_alone() {
+    Match match;
+    TlServerSettings settings = match.context.server_defaults();
+    settings.max_pellets = 2;
+    tl::Resolver resolver = *match.context.create_resolver({}, settings);
+    tl::Checks checks = *match.context.create_checks(settings);
+    tl::Shooter shooter = *match.context.create_shooter(1);
+    EXPECT(match.context.load_weapons("weapon.dart = { speed = 1, damage = 1, max_rewind = 1 }"));
+    const uint32_t dart = *match.context.find_weapon("dart");
+    EXPECT(checks.join(1, 0) && checks.give(1, {&dart, 1}));
+    double now = 1;
+    const auto fire_late = [&](double lateness) {
+        now += 1;
+        EXPECT(resolver.record(now, {match.targets, {&match.body, 1}}) && shooter.fire(forward(dart, now - lateness)));
+        const auto checked = checks.fire(resolver, 1, tl::bytes_of(shooter.shots()[0]), now, nullptr);
+        EXPECT(checked);
+        return *checked;
+    };
+    EXPECT(fire_late(settings.max_interpolation + 0.3).clamped == 1);
+    EXPECT(checks.set_round_trip(1, 0.35));
+    const TlChecked explained = fire_late(settings.max_interpolation + 0.3);
+    EXPECT(explained.reason == TL_REASON_NONE && explained.clamped == 0);
+    EXPECT(checks.died(1, now) && fire_late(0).reason == TL_REASON_DEAD);
+    EXPECT(checks.respawned(1, now) && checks.limit_rewind(1, 0.1) && fire_late(0).reason == TL_REASON_OVERLOAD);
+    EXPECT(checks.leave(1) && checks.leave(1).code() == TL_STATUS_NOT_FOUND);
+    EXPECT(resolver.claim_counts(1) && resolver.claim_counts(1)->made == 0);
+}
+
 } // namespace
 
 int main() {
@@ -355,10 +384,11 @@ int main() {
     the_rules_have_their_say();
     lives_teams_and_movers();
     one_clients_rewind_is_capped();
-    a_late_cue_catches_up();
+    a_late_shot_catches_up();
     weapons_reload_in_mid_match();
     a_floor_vanishes_under_one_of_two_rockets();
     bounds_save_rays_and_change_no_strike();
     tracers_are_in_the_games_units();
     a_recorder_gives_its_bytes_once();
+    the_checks_stand_alone();
 }

@@ -10,12 +10,13 @@ use cbindgen::{DocumentationStyle, Language, RenameRule, Style};
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// The order in which the header presents the modules. Those that are not named come last.
-const MODULES: [&str; 21] = [
+const MODULES: [&str; 23] = [
     "status",
     "space",
     "context",
     "weapons",
     "environment",
+    "claim",
     "settings",
     "level",
     "poses",
@@ -27,6 +28,7 @@ const MODULES: [&str; 21] = [
     "authority",
     "server",
     "resolver",
+    "checks",
     "effect",
     "viewer",
     "client",
@@ -127,10 +129,10 @@ fn as_csharp_writes_it(line: &str) -> String {
 }
 
 /// The package has interfaces, spans and properties in their stead.
-const INNER_TYPES: [&str; 5] = ["TlContext", "TlLevel", "TlRules", "TlPoses", "TlTargetFlag"];
+const INNER_TYPES: [&str; 6] = ["TlContext", "TlChecked", "TlLevel", "TlRules", "TlPoses", "TlTargetFlag"];
 
 /// The package sets these itself, or gives them a property of a better type.
-const HIDDEN_FIELDS: [&str; 16] = [
+const HIDDEN_FIELDS: [&str; 19] = [
     "size",
     "reserved",
     "shape",
@@ -147,4 +149,7 @@ const HIDDEN_FIELDS: [&str; 16] = [
     "splash",
     "predicted",
     "own",
+    "enabled",
+    "claimed",
+    "suspected",
 ];

@@ -125,7 +125,7 @@ namespace Tracerline
         public static extern TlStatus tl_level_changed(TlContext* context, ulong handle, TlBounds bounds);
 
         /// <summary>
-        ///  Says what is in a shot's bytes, so that a server with no link can check a shot before it fires it.
+        ///  Says what is in a shot's bytes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_shot_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_shot_read(TlContext* context, byte* bytes, nuint length, TlShot* shot);
@@ -173,7 +173,8 @@ namespace Tracerline
         /// <summary>
         ///  Starts a shot's flights on a server or a resolver. The shot is trusted. `terms` may be null.
         ///
-        ///  On a server this is for the game's own shooters, and every client sees the shot.
+        ///  On a server this is for the game's own shooters, and every client sees the shot. A player's shot that comes without
+        ///  the link goes to `tl_checks_fire` instead.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_fire_shot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_fire_shot(TlContext* context, ulong handle, byte* shot, nuint length, TlTerms* terms);
@@ -189,6 +190,12 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_flight_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_flight_counts(TlContext* context, ulong handle, TlFlightCounts* counts);
+
+        /// <summary>
+        ///  What a server's client or a resolver's shooter has claimed. All zeros if it has claimed nothing, or claims are off.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_claim_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_claim_counts(TlContext* context, ulong handle, uint shooter, TlClaimCounts* counts);
 
         /// <summary>
         ///  The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
@@ -265,6 +272,12 @@ namespace Tracerline
         public static extern TlStatus tl_resolver_create(TlContext* context, TlEnvironment* environment, TlServerSettings* settings, ulong* resolver);
 
         /// <summary>
+        ///  Takes the bytes of `tl_pool_take_claims` from a shooter's machine. A repeat changes nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_resolver_receive_claims", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_resolver_receive_claims(TlContext* context, ulong resolver, uint shooter, byte* claims, nuint length);
+
+        /// <summary>
         ///  Flies every pellet up to the newest record, and replaces the events and the endings.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_resolver_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -281,6 +294,65 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_resolver_shooter_left", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_resolver_shooter_left(TlContext* context, ulong resolver, uint shooter);
+
+        /// <summary>
+        ///  A server's checks on clients' shots, for a game that carries them its own way. Give it the resolver's `settings`,
+        ///  which may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_create(TlContext* context, TlServerSettings* settings, ulong* checks);
+
+        /// <summary>
+        ///  Starts to check the shots of the actor with this id, at the server's time `now`. It holds no weapon yet.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_join", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_join(TlContext* context, ulong checks, uint client, double now);
+
+        /// <summary>
+        ///  Forgets a client. Call `tl_resolver_shooter_left` too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_leave", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_leave(TlContext* context, ulong checks, uint client);
+
+        /// <summary>
+        ///  Sets the weapons that a client may fire.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_give", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_give(TlContext* context, ulong checks, uint client, uint* weapons, nuint count);
+
+        /// <summary>
+        ///  Says that a client's player died at `time`. Its later shots are refused until it respawns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_died", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_died(TlContext* context, ulong checks, uint client, double time);
+
+        /// <summary>
+        ///  Says that a dead client's player is alive again from `time`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_respawned", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_respawned(TlContext* context, ulong checks, uint client, double time);
+
+        /// <summary>
+        ///  Caps a client's rewind, in seconds, below its weapons' `max_rewind`. Infinity lifts the cap.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_limit_rewind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_limit_rewind(TlContext* context, ulong checks, uint client, double seconds);
+
+        /// <summary>
+        ///  Gives a client's round trip in seconds, as the game measures it. Until then only `max_interpolation` explains a
+        ///  rewind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_set_round_trip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_set_round_trip(TlContext* context, ulong checks, uint client, double seconds);
+
+        /// <summary>
+        ///  Judges a shot that has come from `client` at the server's time `now`, and fires it on the resolver if it passes.
+        ///
+        ///  Send each client's shots reliably and in order. A refusal is no failure: `checked` has its reason.
+        ///  `rules` may be null, and only its `judge` is called. The callbacks may use neither handle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_checks_fire", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_checks_fire(TlContext* context, ulong checks, ulong resolver, uint client, byte* shot, nuint length, double now, TlLevel* level, TlRules* rules, TlChecked* @checked);
 
         /// <summary>
         ///  Traces the flights of a client or a pool a little beyond `view_time`. Call it before each frame, or in each
@@ -405,6 +477,15 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_pool_settle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_pool_settle(TlContext* context, ulong pool, double time);
+
+        /// <summary>
+        ///  This player's word: the hits that its screen has shown since the last call, and that it showed no others.
+        ///
+        ///  Call it after each `tl_update` that follows a shot, and at the game's send rate while any is in flight. Send the
+        ///  bytes reliably and in order, for `tl_resolver_receive_claims`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_pool_take_claims", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_pool_take_claims(TlContext* context, ulong pool, byte** bytes, nuint* length);
 
         /// <summary>
         ///  Turns the time stamps of incoming packets into a smooth view time that stays `delay` seconds behind them.
@@ -668,7 +749,101 @@ namespace Tracerline
     }
 
     /// <summary>
-    ///  Start from `tl_server_defaults`. A resolver reads only `max_pellets` and `history`. Times are in seconds.
+    ///  Lets each shooter say what its screen showed, and has the server grant that if its own record nearly agrees.
+    ///
+    ///  The default settings hold every number, so it is enough to set `enabled`. docs/claims.md says when to.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlClaimSettings
+    {
+        /// <summary>
+        ///  Not 0 turns claims on.
+        /// </summary>
+        internal uint enabled;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  How far a claimed hit may lie from the recorded hitbox, beyond the weapon's radius. Up to 10 m.
+        /// </summary>
+        public double Slack;
+        /// <summary>
+        ///  How many seconds, either way, the recorded pose may be taken from the hit's time. Up to 1.
+        /// </summary>
+        public double Window;
+        /// <summary>
+        ///  A pellet waits for its shooter's word until that is this many seconds overdue. Up to 1.
+        /// </summary>
+        public double Deadline;
+        /// <summary>
+        ///  What a pellet meets after this many seconds is the server's alone, and never waits. Up to 60.
+        /// </summary>
+        public double Horizon;
+    }
+
+    /// <summary>
+    ///  How far the claims for one shot are believed. It has no effect in a match without claims, nor on a clamped shot.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlTolerance
+    {
+        /// <summary>
+        ///  With 0 the shot is left to the server alone.
+        /// </summary>
+        internal uint enabled;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  As in `TlClaimSettings`: a length.
+        /// </summary>
+        public double Slack;
+        /// <summary>
+        ///  As in `TlClaimSettings`: seconds.
+        /// </summary>
+        public double Window;
+    }
+
+    /// <summary>
+    ///  What one shooter has claimed since it joined, and whether it seems to cheat.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlClaimCounts
+    {
+        /// <summary>
+        ///  `sizeof(TlClaimCounts)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  1 if its suspicion has reached 1 at some time.
+        /// </summary>
+        internal uint suspected;
+        /// <summary>
+        ///  Hits that it has claimed.
+        /// </summary>
+        public ulong Made;
+        /// <summary>
+        ///  Of those, the ones that the server did not grant, or that came after the deadline.
+        /// </summary>
+        public ulong Refused;
+        /// <summary>
+        ///  How many seconds its screen is behind the view time that it reports, as its claims show.
+        /// </summary>
+        public double Lag;
+        /// <summary>
+        ///  How far its recent claims lay from the record at that lag, on average, as a fraction of the slack up to 1.
+        /// </summary>
+        public double Lean;
+        /// <summary>
+        ///  The evidence that it leans on the tolerance. It stays near 0 for honest play.
+        /// </summary>
+        public double Suspicion;
+    }
+
+    /// <summary>
+    ///  Start from `tl_server_defaults`. A resolver reads only `max_pellets`, `history` and `claims`. Times are in seconds.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TlServerSettings
@@ -702,7 +877,7 @@ namespace Tracerline
         /// </summary>
         public uint MaxRequests;
         /// <summary>
-        ///  Cues and endings kept for sending and resending, for all clients together.
+        ///  Shots and endings kept for sending and resending, for all clients together.
         /// </summary>
         public uint MaxNews;
         /// <summary>
@@ -749,6 +924,10 @@ namespace Tracerline
         ///  The least `extra_spread` that a client gets, unless the rules allow less for a shot.
         /// </summary>
         public double LeastExtraSpread;
+        /// <summary>
+        ///  Off by default. The rules can change the tolerance for a shot.
+        /// </summary>
+        public TlClaimSettings Claims;
     }
 
     /// <summary>
@@ -774,7 +953,7 @@ namespace Tracerline
         /// </summary>
         public uint MaxPacketBytes;
         /// <summary>
-        ///  Cues and endings that are remembered, so as to show each once. At least 4,096.
+        ///  Shots and endings that are remembered, so as to show each once. At least 4,096.
         /// </summary>
         public uint MaxDeliveries;
         /// <summary>
@@ -793,6 +972,10 @@ namespace Tracerline
         ///  A pellet that passes this near to the listener is a near miss.
         /// </summary>
         public double NearMiss;
+        /// <summary>
+        ///  For a pool: the same as the resolver's. A client is told by its server.
+        /// </summary>
+        public TlClaimSettings Claims;
     }
 
     /// <summary>
@@ -1198,10 +1381,14 @@ namespace Tracerline
         ///  Leave it 0.
         /// </summary>
         internal uint reserved;
+        /// <summary>
+        ///  How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
+        /// </summary>
+        public TlTolerance Claims;
     }
 
     /// <summary>
-    ///  The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
+    ///  The game's word on a client's shot. It starts as an acceptance of the shot as it was fired.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TlVerdict
@@ -1243,7 +1430,7 @@ namespace Tracerline
         /// </summary>
         internal uint reserved;
         /// <summary>
-        ///  Called for each client's shot that has passed the link's checks, in time order. Spend ammunition here.
+        ///  Called for each client's shot that has passed the checks, in time order. Spend ammunition here.
         ///  Terms that are out of range refuse the shot.
         /// </summary>
         internal void* judge;
@@ -1327,6 +1514,14 @@ namespace Tracerline
         ///  1 if the shot's time was moved up, because it lay too far in the past.
         /// </summary>
         internal ushort clamped;
+        /// <summary>
+        ///  1 if the hit is what the shooter claimed, and not the server's own finding.
+        /// </summary>
+        internal uint claimed;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1420,7 +1615,7 @@ namespace Tracerline
         /// </summary>
         public ulong FloodPackets;
         /// <summary>
-        ///  Cues and endings that were given up on before it acknowledged them.
+        ///  Shots and endings that were given up on before it acknowledged them.
         /// </summary>
         public ulong NewsLost;
     }
@@ -1441,6 +1636,38 @@ namespace Tracerline
         public uint Number;
         /// <summary>
         ///  Self-contained: about 8 bytes for a hit.
+        /// </summary>
+        internal byte* bytes;
+        /// <summary>
+        ///  The length of `bytes`.
+        /// </summary>
+        internal nuint length;
+    }
+
+    /// <summary>
+    ///  What came of a client's shot in `tl_checks_fire`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TlChecked
+    {
+        /// <summary>
+        ///  `sizeof(TlChecked)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Why it was refused; `TL_REASON_NONE` if it was fired.
+        /// </summary>
+        public TlReason Reason;
+        /// <summary>
+        ///  1 if it was fired with its time moved up, because that lay too far in the past.
+        /// </summary>
+        internal uint clamped;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  The shot as it is flown, which may not be as it came. Carry these to `tl_pool_show`. Null if it was refused.
         /// </summary>
         internal byte* bytes;
         /// <summary>
@@ -1811,6 +2038,14 @@ namespace Tracerline
         ///  A fault in the library. The handle can now only be destroyed.
         /// </summary>
         Internal = 16,
+        /// <summary>
+        ///  The call needs claims, and the handle's settings did not turn them on.
+        /// </summary>
+        ClaimsOff = 17,
+        /// <summary>
+        ///  The server has just fired the very same shot.
+        /// </summary>
+        FiredAlready = 18,
     }
 
     /// <summary>
@@ -1874,7 +2109,7 @@ namespace Tracerline
         /// </summary>
         Refused = 1,
         /// <summary>
-        ///  A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
+        ///  A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`, `claimed`.
         /// </summary>
         Hit = 2,
         /// <summary>
@@ -1932,6 +2167,10 @@ namespace Tracerline
         ///  The server has no room for more pellets in flight.
         /// </summary>
         Overload = 8,
+        /// <summary>
+        ///  It has come before, or after a later one. Only `tl_checks_fire` gives this.
+        /// </summary>
+        Repeat = 9,
     }
 
     /// <summary>

@@ -18,8 +18,8 @@
  *   Zero a struct, and set its `size` to its sizeof, also where the call fills it in. A `stride` is the sizeof of an
  *   array's element. Later releases add fields only at the end of a struct, so a game keeps working with a newer
  *   library. With an older one, setting a field that it does not know is an error. A struct that a callback is given
- *   has the library's size. TlVec3, TlVec3f, TlQuat, TlBounds and TlSource never change.
- *   An enum may gain values, so give each switch a default.
+ *   has the library's size. TlVec3, TlVec3f, TlQuat, TlBounds, TlSource, TlClaimSettings and TlTolerance never
+ *   change. An enum may gain values, so give each switch a default.
  *
  * Errors
  *   A call that fails has changed nothing but a counter, and tl_message names the cause. An array that it would have
@@ -80,6 +80,10 @@ enum TlStatus
     TL_STATUS_BUSY = 15,
     // A fault in the library. The handle can now only be destroyed.
     TL_STATUS_INTERNAL = 16,
+    // The call needs claims, and the handle's settings did not turn them on.
+    TL_STATUS_CLAIMS_OFF = 17,
+    // The server has just fired the very same shot.
+    TL_STATUS_FIRED_ALREADY = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -99,7 +103,7 @@ enum TlEventKind
     TL_EVENT_KIND_SHOT = 0,
     // A server refused a client's shot: `at`, `direction`, `reason`.
     TL_EVENT_KIND_REFUSED = 1,
-    // A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
+    // A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`, `claimed`.
     TL_EVENT_KIND_HIT = 2,
     // A pellet met cover: `at`, `normal`, `material`, `surface`, `outcome`, `damage`, and `target` for a mover.
     TL_EVENT_KIND_STRIKE = 3,
@@ -163,6 +167,8 @@ enum TlReason
     TL_REASON_WEAPON = 7,
     // The server has no room for more pellets in flight.
     TL_REASON_OVERLOAD = 8,
+    // It has come before, or after a later one. Only `tl_checks_fire` gives this.
+    TL_REASON_REPEAT = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -311,7 +317,8 @@ typedef struct TlSpace {
     double units_per_metre;
 } TlSpace;
 
-// A server, resolver, client, pool, shooter, clock or recorder of one context. It is never 0, and is never given out twice.
+// A server, resolver, set of checks, client, pool, shooter, clock or recorder of one context. It is never 0, and is
+// never given out twice.
 typedef uint64_t TlHandle;
 
 // What a game's own code most often needs to know of a weapon.
@@ -369,7 +376,25 @@ typedef struct TlEnvironment {
     uint64_t seed;
 } TlEnvironment;
 
-// Start from `tl_server_defaults`. A resolver reads only `max_pellets` and `history`. Times are in seconds.
+// Lets each shooter say what its screen showed, and has the server grant that if its own record nearly agrees.
+//
+// The default settings hold every number, so it is enough to set `enabled`. docs/claims.md says when to.
+typedef struct TlClaimSettings {
+    // Not 0 turns claims on.
+    uint32_t enabled;
+    // Leave it 0.
+    uint32_t reserved;
+    // How far a claimed hit may lie from the recorded hitbox, beyond the weapon's radius. Up to 10 m.
+    double slack;
+    // How many seconds, either way, the recorded pose may be taken from the hit's time. Up to 1.
+    double window;
+    // A pellet waits for its shooter's word until that is this many seconds overdue. Up to 1.
+    double deadline;
+    // What a pellet meets after this many seconds is the server's alone, and never waits. Up to 60.
+    double horizon;
+} TlClaimSettings;
+
+// Start from `tl_server_defaults`. A resolver reads only `max_pellets`, `history` and `claims`. Times are in seconds.
 typedef struct TlServerSettings {
     // `sizeof(TlServerSettings)`.
     uint32_t size;
@@ -385,7 +410,7 @@ typedef struct TlServerSettings {
     uint32_t max_packets_in;
     // The most requests of one client that one step judges. The rest are repeated by the client.
     uint32_t max_requests;
-    // Cues and endings kept for sending and resending, for all clients together.
+    // Shots and endings kept for sending and resending, for all clients together.
     uint32_t max_news;
     // Confirmations and refusals that may wait for one client before it is dropped.
     uint32_t max_backlog;
@@ -409,6 +434,8 @@ typedef struct TlServerSettings {
     double trade_window;
     // The least `extra_spread` that a client gets, unless the rules allow less for a shot.
     double least_extra_spread;
+    // Off by default. The rules can change the tolerance for a shot.
+    struct TlClaimSettings claims;
 } TlServerSettings;
 
 // Start from `tl_client_defaults`. A pool reads all but `max_packet_bytes` and `max_deliveries`.
@@ -421,7 +448,7 @@ typedef struct TlClientSettings {
     uint32_t max_pellets;
     // 256 to 8,192.
     uint32_t max_packet_bytes;
-    // Cues and endings that are remembered, so as to show each once. At least 4,096.
+    // Shots and endings that are remembered, so as to show each once. At least 4,096.
     uint32_t max_deliveries;
     // Leave it 0.
     uint32_t reserved;
@@ -431,6 +458,8 @@ typedef struct TlClientSettings {
     double streak;
     // A pellet that passes this near to the listener is a near miss.
     double near_miss;
+    // For a pool: the same as the resolver's. A client is told by its server.
+    struct TlClaimSettings claims;
 } TlClientSettings;
 
 // An axis-aligned box. Any two opposite corners will do.
@@ -567,6 +596,18 @@ typedef struct TlPoses {
     const struct TlHitbox *hitboxes;
 } TlPoses;
 
+// How far the claims for one shot are believed. It has no effect in a match without claims, nor on a clamped shot.
+typedef struct TlTolerance {
+    // With 0 the shot is left to the server alone.
+    uint32_t enabled;
+    // Leave it 0.
+    uint32_t reserved;
+    // As in `TlClaimSettings`: a length.
+    double slack;
+    // As in `TlClaimSettings`: seconds.
+    double window;
+} TlTolerance;
+
 // What the game decides about one shot. None of it goes over the network.
 typedef struct TlTerms {
     // `sizeof(TlTerms)`.
@@ -585,6 +626,8 @@ typedef struct TlTerms {
     uint32_t ignore[4];
     // Leave it 0.
     uint32_t reserved;
+    // How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
+    struct TlTolerance claims;
 } TlTerms;
 
 // The pellet that an event, an effect or a tracer is about.
@@ -637,6 +680,10 @@ typedef struct TlEvent {
     uint16_t splash;
     // 1 if the shot's time was moved up, because it lay too far in the past.
     uint16_t clamped;
+    // 1 if the hit is what the shooter claimed, and not the server's own finding.
+    uint32_t claimed;
+    // Always 0.
+    uint32_t reserved;
 } TlEvent;
 
 // How much work a server or a resolver has.
@@ -648,6 +695,24 @@ typedef struct TlFlightCounts {
     // Rays that the level has been asked for so far.
     uint64_t rays_cast;
 } TlFlightCounts;
+
+// What one shooter has claimed since it joined, and whether it seems to cheat.
+typedef struct TlClaimCounts {
+    // `sizeof(TlClaimCounts)`.
+    uint32_t size;
+    // 1 if its suspicion has reached 1 at some time.
+    uint32_t suspected;
+    // Hits that it has claimed.
+    uint64_t made;
+    // Of those, the ones that the server did not grant, or that came after the deadline.
+    uint64_t refused;
+    // How many seconds its screen is behind the view time that it reports, as its claims show.
+    double lag;
+    // How far its recent claims lay from the record at that lag, on average, as a fraction of the slack up to 1.
+    double lean;
+    // The evidence that it leans on the tolerance. It stays near 0 for honest play.
+    double suspicion;
+} TlClaimCounts;
 
 // A line segment to test against the level.
 typedef struct TlRay {
@@ -690,7 +755,7 @@ typedef struct TlLevel {
     struct TlBounds bounds;
 } TlLevel;
 
-// The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
+// The game's word on a client's shot. It starts as an acceptance of the shot as it was fired.
 typedef struct TlVerdict {
     // The library's `sizeof(TlVerdict)`.
     uint32_t size;
@@ -710,7 +775,7 @@ typedef struct TlRules {
     uint32_t size;
     // Leave it 0.
     uint32_t reserved;
-    // Called for each client's shot that has passed the link's checks, in time order. Spend ammunition here.
+    // Called for each client's shot that has passed the checks, in time order. Spend ammunition here.
     // Terms that are out of range refuse the shot.
     void (*judge)(void *user, const struct TlShot *shot, struct TlVerdict *verdict, struct TlTerms *terms);
     // Returns 0 to keep a shot from a viewer.
@@ -753,7 +818,7 @@ typedef struct TlClientCounts {
     uint64_t bad_packets;
     // Packets beyond `max_packets_in`.
     uint64_t flood_packets;
-    // Cues and endings that were given up on before it acknowledged them.
+    // Shots and endings that were given up on before it acknowledged them.
     uint64_t news_lost;
 } TlClientCounts;
 
@@ -768,6 +833,22 @@ typedef struct TlEnding {
     // The length of `bytes`.
     size_t length;
 } TlEnding;
+
+// What came of a client's shot in `tl_checks_fire`.
+typedef struct TlChecked {
+    // `sizeof(TlChecked)`.
+    uint32_t size;
+    // Why it was refused; `TL_REASON_NONE` if it was fired.
+    TlReason reason;
+    // 1 if it was fired with its time moved up, because that lay too far in the past.
+    uint32_t clamped;
+    // Always 0.
+    uint32_t reserved;
+    // The shot as it is flown, which may not be as it came. Carry these to `tl_pool_show`. Null if it was refused.
+    const uint8_t *bytes;
+    // The length of `bytes`.
+    size_t length;
+} TlChecked;
 
 // The moment that is on screen.
 typedef struct TlFrame {
@@ -976,7 +1057,7 @@ TlStatus tl_client_defaults(struct TlContext *context, struct TlClientSettings *
 // Only flights that cross the box are traced again.
 TlStatus tl_level_changed(struct TlContext *context, TlHandle handle, struct TlBounds bounds);
 
-// Says what is in a shot's bytes, so that a server with no link can check a shot before it fires it.
+// Says what is in a shot's bytes.
 TlStatus tl_shot_read(struct TlContext *context, const uint8_t *bytes, size_t length, struct TlShot *shot);
 
 // One actor's trigger finger, for the server's bots or a game with no link. It numbers shots from `first_number`.
@@ -1007,7 +1088,8 @@ TlStatus tl_record(struct TlContext *context, TlHandle handle, double time, cons
 
 // Starts a shot's flights on a server or a resolver. The shot is trusted. `terms` may be null.
 //
-// On a server this is for the game's own shooters, and every client sees the shot.
+// On a server this is for the game's own shooters, and every client sees the shot. A player's shot that comes without
+// the link goes to `tl_checks_fire` instead.
 TlStatus tl_fire_shot(struct TlContext *context,
                       TlHandle handle,
                       const uint8_t *shot,
@@ -1023,6 +1105,9 @@ TlStatus tl_events(struct TlContext *context,
 
 // How much work a server or a resolver has.
 TlStatus tl_flight_counts(struct TlContext *context, TlHandle handle, struct TlFlightCounts *counts);
+
+// What a server's client or a resolver's shooter has claimed. All zeros if it has claimed nothing, or claims are off.
+TlStatus tl_claim_counts(struct TlContext *context, TlHandle handle, uint32_t shooter, struct TlClaimCounts *counts);
 
 // The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
 // `environment` and `settings` may be null.
@@ -1087,6 +1172,13 @@ TlStatus tl_resolver_create(struct TlContext *context,
                             const struct TlServerSettings *settings,
                             TlHandle *resolver);
 
+// Takes the bytes of `tl_pool_take_claims` from a shooter's machine. A repeat changes nothing.
+TlStatus tl_resolver_receive_claims(struct TlContext *context,
+                                    TlHandle resolver,
+                                    uint32_t shooter,
+                                    const uint8_t *claims,
+                                    size_t length);
+
 // Flies every pellet up to the newest record, and replaces the events and the endings.
 TlStatus tl_resolver_step(struct TlContext *context, TlHandle resolver, const struct TlLevel *level);
 
@@ -1099,6 +1191,51 @@ TlStatus tl_resolver_endings(struct TlContext *context,
 
 // Says that a shooter has left. Its shots keep their credit and team, but do not spare whoever takes its id.
 TlStatus tl_resolver_shooter_left(struct TlContext *context, TlHandle resolver, uint32_t shooter);
+
+// A server's checks on clients' shots, for a game that carries them its own way. Give it the resolver's `settings`,
+// which may be null.
+TlStatus tl_checks_create(struct TlContext *context, const struct TlServerSettings *settings, TlHandle *checks);
+
+// Starts to check the shots of the actor with this id, at the server's time `now`. It holds no weapon yet.
+TlStatus tl_checks_join(struct TlContext *context, TlHandle checks, uint32_t client, double now);
+
+// Forgets a client. Call `tl_resolver_shooter_left` too.
+TlStatus tl_checks_leave(struct TlContext *context, TlHandle checks, uint32_t client);
+
+// Sets the weapons that a client may fire.
+TlStatus tl_checks_give(struct TlContext *context,
+                        TlHandle checks,
+                        uint32_t client,
+                        const uint32_t *weapons,
+                        size_t count);
+
+// Says that a client's player died at `time`. Its later shots are refused until it respawns.
+TlStatus tl_checks_died(struct TlContext *context, TlHandle checks, uint32_t client, double time);
+
+// Says that a dead client's player is alive again from `time`.
+TlStatus tl_checks_respawned(struct TlContext *context, TlHandle checks, uint32_t client, double time);
+
+// Caps a client's rewind, in seconds, below its weapons' `max_rewind`. Infinity lifts the cap.
+TlStatus tl_checks_limit_rewind(struct TlContext *context, TlHandle checks, uint32_t client, double seconds);
+
+// Gives a client's round trip in seconds, as the game measures it. Until then only `max_interpolation` explains a
+// rewind.
+TlStatus tl_checks_set_round_trip(struct TlContext *context, TlHandle checks, uint32_t client, double seconds);
+
+// Judges a shot that has come from `client` at the server's time `now`, and fires it on the resolver if it passes.
+//
+// Send each client's shots reliably and in order. A refusal is no failure: `checked` has its reason.
+// `rules` may be null, and only its `judge` is called. The callbacks may use neither handle.
+TlStatus tl_checks_fire(struct TlContext *context,
+                        TlHandle checks,
+                        TlHandle resolver,
+                        uint32_t client,
+                        const uint8_t *shot,
+                        size_t length,
+                        double now,
+                        const struct TlLevel *level,
+                        const struct TlRules *rules,
+                        struct TlChecked *checked);
 
 // Traces the flights of a client or a pool a little beyond `view_time`. Call it before each frame, or in each
 // physics step. A tracer is never drawn further than it has been traced.
@@ -1184,6 +1321,12 @@ TlStatus tl_pool_cancel(struct TlContext *context, TlHandle pool, uint32_t shoot
 // Predicted hits that no ending has matched by then are retracted, and other players' impacts on the level wait for
 // it. If it is never called, a prediction is retracted only when an ending contradicts it.
 TlStatus tl_pool_settle(struct TlContext *context, TlHandle pool, double time);
+
+// This player's word: the hits that its screen has shown since the last call, and that it showed no others.
+//
+// Call it after each `tl_update` that follows a shot, and at the game's send rate while any is in flight. Send the
+// bytes reliably and in order, for `tl_resolver_receive_claims`.
+TlStatus tl_pool_take_claims(struct TlContext *context, TlHandle pool, const uint8_t **bytes, size_t *length);
 
 // Turns the time stamps of incoming packets into a smooth view time that stays `delay` seconds behind them.
 TlStatus tl_clock_create(struct TlContext *context, double delay, TlHandle *clock);

@@ -52,7 +52,7 @@ private:
 
 using Bytes = Span<const uint8_t>;
 
-// The bytes of a TlPacket, a TlShot or a TlEnding.
+// The bytes of a TlPacket, a TlShot, a TlChecked or a TlEnding.
 template <typename T> constexpr Bytes bytes_of(const T& carrier) { return {carrier.bytes, carrier.length}; }
 
 // True if the call worked.
@@ -94,7 +94,7 @@ public:
     virtual TlBounds bounds() const { return {}; }
 };
 
-// The game's say in a server's step.
+// The game's say in a server's step, or in the checks.
 class Rules {
 public:
     virtual ~Rules() = default;
@@ -204,6 +204,13 @@ protected:
         return {std::move(status), {first, count}};
     }
 
+    template <typename Function> Result<Bytes> take_bytes(Function function) const {
+        const uint8_t* bytes = nullptr;
+        size_t length = 0;
+        Status status = call(function, &bytes, &length);
+        return {std::move(status), {bytes, length}};
+    }
+
 private:
     std::shared_ptr<TlContext> context_;
     TlHandle handle_ = 0;
@@ -253,12 +260,7 @@ public:
         return call(tl_recorder_set_level, part, corners.data(), corners.size());
     }
     Status finish() { return call(tl_recorder_finish); }
-    Result<Bytes> take() {
-        const uint8_t* bytes = nullptr;
-        size_t length = 0;
-        Status status = call(tl_recorder_take, &bytes, &length);
-        return {std::move(status), {bytes, length}};
-    }
+    Result<Bytes> take() { return take_bytes(tl_recorder_take); }
 };
 
 // What a server and a resolver can both do. A method that gives a bare Span gives an empty one on an empty object.
@@ -272,6 +274,7 @@ public:
     }
     Span<const TlEvent> events() { return *list<TlEvent>(tl_events); }
     Result<TlFlightCounts> flight_counts() const { return ask<TlFlightCounts>(tl_flight_counts); }
+    Result<TlClaimCounts> claim_counts(uint32_t shooter) const { return ask<TlClaimCounts>(tl_claim_counts, shooter); }
 };
 
 class Server : public Authority {
@@ -303,9 +306,33 @@ class Resolver : public Authority {
 public:
     using Authority::Authority;
 
+    Status receive_claims(uint32_t shooter, Bytes claims) {
+        return call(tl_resolver_receive_claims, shooter, claims.data(), claims.size());
+    }
     Status step(Level* level) { return call(tl_resolver_step, detail::to_c(level).get()); }
     Span<const TlEnding> endings() { return *list<TlEnding>(tl_resolver_endings); }
     Status shooter_left(uint32_t shooter) { return call(tl_resolver_shooter_left, shooter); }
+};
+
+class Checks : public detail::Object {
+public:
+    using Object::Object;
+
+    Status join(uint32_t client, double now) { return call(tl_checks_join, client, now); }
+    Status leave(uint32_t client) { return call(tl_checks_leave, client); }
+    Status give(uint32_t client, Span<const uint32_t> weapons) {
+        return call(tl_checks_give, client, weapons.data(), weapons.size());
+    }
+    Status died(uint32_t client, double time) { return call(tl_checks_died, client, time); }
+    Status respawned(uint32_t client, double time) { return call(tl_checks_respawned, client, time); }
+    Status limit_rewind(uint32_t client, double seconds) { return call(tl_checks_limit_rewind, client, seconds); }
+    Status set_round_trip(uint32_t client, double seconds) { return call(tl_checks_set_round_trip, client, seconds); }
+    // The shot was fired if the result is true and its `reason` is TL_REASON_NONE.
+    Result<TlChecked> fire(Resolver& resolver, uint32_t client, Bytes shot, double now, Level* level,
+                           Rules* rules = nullptr) {
+        return ask<TlChecked>(tl_checks_fire, resolver.handle(), client, shot.data(), shot.size(), now,
+                              detail::to_c(level).get(), detail::to_c(rules).get());
+    }
 };
 
 // What a client and a pool can both do.
@@ -345,6 +372,7 @@ public:
     Status end(Bytes ending) { return call(tl_pool_end, ending.data(), ending.size()); }
     Status cancel(uint32_t shooter, uint32_t number) { return call(tl_pool_cancel, shooter, number); }
     Status settle(double time) { return call(tl_pool_settle, time); }
+    Result<Bytes> take_claims() { return take_bytes(tl_pool_take_claims); }
 };
 
 class Shooter : public detail::Firing<detail::Object> {
@@ -398,6 +426,9 @@ public:
     Result<Resolver> create_resolver(detail::Optional<TlEnvironment> environment = {},
                                      detail::Optional<TlServerSettings> settings = {}) {
         return create<Resolver>(tl_resolver_create, environment.get(), settings.get());
+    }
+    Result<Checks> create_checks(detail::Optional<TlServerSettings> settings = {}) {
+        return create<Checks>(tl_checks_create, settings.get());
     }
     Result<Client> create_client(detail::Optional<TlClientSettings> settings = {}) {
         return create<Client>(tl_client_create, settings.get());

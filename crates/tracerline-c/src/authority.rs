@@ -1,9 +1,12 @@
 //! The calls that a server and a resolver have in common.
 
+use tracerline::{ActorId, Error, Terms};
+
 use crate::abi::{self, plain};
+use crate::claim::TlClaimCounts;
 use crate::context::{TlContext, TlHandle, list, on_handle};
 use crate::event::TlEvent;
-use crate::part::either;
+use crate::part::{Part, either};
 use crate::poses::TlPoses;
 use crate::rules::TlTerms;
 use crate::shot;
@@ -44,7 +47,8 @@ pub unsafe extern "C" fn tl_record(
 
 /// Starts a shot's flights on a server or a resolver. The shot is trusted. `terms` may be null.
 ///
-/// On a server this is for the game's own shooters, and every client sees the shot.
+/// On a server this is for the game's own shooters, and every client sees the shot. A player's shot that comes without
+/// the link goes to `tl_checks_fire` instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_fire_shot(
     context: *mut TlContext,
@@ -57,7 +61,7 @@ pub unsafe extern "C" fn tl_fire_shot(
     unsafe {
         on_handle(context, handle, |call| {
             let shot = shot::decode(shot, length, call.weapons)?;
-            let terms = abi::read_or(terms, TlTerms::default())?.to_core()?;
+            let terms = abi::read_or(terms, TlTerms::default())?.laid_over(Terms::default(), call.space)?;
             Ok(either!(call.part, Server | Resolver, |part| part.fire(&shot, &terms))?)
         })
     }
@@ -96,6 +100,27 @@ pub unsafe extern "C" fn tl_flight_counts(
             let (in_flight, rays_cast) =
                 either!(call.part, Server | Resolver, |part| (part.in_flight(), part.rays_cast()));
             abi::write(counts, TlFlightCounts { size: 0, in_flight: in_flight as u32, rays_cast })
+        })
+    }
+}
+
+/// What a server's client or a resolver's shooter has claimed. All zeros if it has claimed nothing, or claims are off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_claim_counts(
+    context: *mut TlContext,
+    handle: TlHandle,
+    shooter: u32,
+    counts: *mut TlClaimCounts,
+) -> TlStatus {
+    let shooter = ActorId(shooter);
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, handle, |call| {
+            if let Part::Server(server, _) = call.part {
+                server.client_counts(shooter).ok_or(Error::UnknownClient(shooter))?;
+            }
+            let found = either!(call.part, Server | Resolver, |part| part.claim_counts(shooter));
+            abi::write(counts, found.copied().unwrap_or_default().into())
         })
     }
 }

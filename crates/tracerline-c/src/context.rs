@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::c_char;
 use std::hash::{BuildHasher, RandomState};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
 use tracerline::Weapons;
@@ -13,7 +13,8 @@ use crate::part::{Buffers, Part};
 use crate::space::{Space, TlSpace};
 use crate::status::{Fallible, Fault, TlStatus};
 
-/// A server, resolver, client, pool, shooter, clock or recorder of one context. It is never 0, and is never given out twice.
+/// A server, resolver, set of checks, client, pool, shooter, clock or recorder of one context. It is never 0, and is
+/// never given out twice.
 pub type TlHandle = u64;
 
 /// The units and axes, the weapon table, and everything that was created with them.
@@ -119,6 +120,24 @@ pub(crate) unsafe fn on_handle(
     });
     object.broken.set(status == TlStatus::Internal);
     status
+}
+
+/// Works on another part from within a call on a handle. The failure is that call's, and so is the message.
+pub(crate) unsafe fn on_second_handle<T>(
+    context: *const TlContext,
+    handle: TlHandle,
+    work: impl FnOnce(&mut Part) -> Fallible<T>,
+) -> Fallible<T> {
+    // SAFETY: the outer call has found the context alive.
+    let (_, object) = unsafe { &*context }.find(handle)?;
+    if object.broken.get() {
+        return Err(TlStatus::Handle.because("the second handle has had a fault, and can only be destroyed"));
+    }
+    let mut state = object.state.try_borrow_mut().map_err(|_| busy())?;
+    catch_unwind(AssertUnwindSafe(|| work(&mut state.0))).unwrap_or_else(|panic| {
+        object.broken.set(true);
+        resume_unwind(panic)
+    })
 }
 
 /// Runs a call on a handle that gives an array. A failure leaves the array empty, so that a loop over it is safe.

@@ -16,7 +16,7 @@ pub enum TlEventKind {
     Shot = 0,
     /// A server refused a client's shot: `at`, `direction`, `reason`.
     Refused = 1,
-    /// A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`.
+    /// A pellet did damage: `target`, `life`, `zone`, `material`, `damage`, `at`, `direction`, `splash`, `claimed`.
     Hit = 2,
     /// A pellet met cover: `at`, `normal`, `material`, `surface`, `outcome`, `damage`, and `target` for a mover.
     Strike = 3,
@@ -49,6 +49,8 @@ pub enum TlReason {
     Weapon = 7,
     /// The server has no room for more pellets in flight.
     Overload = 8,
+    /// It has come before, or after a later one. Only `tl_checks_fire` gives this.
+    Repeat = 9,
 }
 
 impl From<Reason> for TlReason {
@@ -61,6 +63,7 @@ impl From<Reason> for TlReason {
             Reason::Dead => Self::Dead,
             Reason::Weapon => Self::Weapon,
             Reason::Overload => Self::Overload,
+            Reason::Repeat => Self::Repeat,
             _ => Self::Game,
         }
     }
@@ -127,6 +130,10 @@ pub struct TlEvent {
     pub splash: u16,
     /// 1 if the shot's time was moved up, because it lay too far in the past.
     pub clamped: u16,
+    /// 1 if the hit is what the shooter claimed, and not the server's own finding.
+    pub claimed: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 plain!(TlEvent, clamped: u16);
 
@@ -159,6 +166,7 @@ impl TlEvent {
                 damage: hit.damage,
                 direction: space.direction_out(hit.direction),
                 splash: hit.splash.into(),
+                claimed: hit.claimed.into(),
                 ..base(TlEventKind::Hit, hit.source.into(), hit.time, hit.at)
             },
             Event::Strike(strike) => Self {

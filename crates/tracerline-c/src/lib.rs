@@ -8,6 +8,8 @@ mod abi;
 mod actor;
 mod aids;
 mod authority;
+mod checks;
+mod claim;
 mod client;
 mod clock;
 mod context;
@@ -31,6 +33,6 @@ mod status;
 mod viewer;
 mod weapons;
 
-pub use {actor::*, recorder::*, status::*, viewer::*, weapons::*};
+pub use {actor::*, checks::*, claim::*, recorder::*, status::*, viewer::*, weapons::*};
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};

@@ -1,6 +1,6 @@
 //! What a handle can stand for.
 
-use tracerline::{ActorId, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
+use tracerline::{ActorId, Checks, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
 use tracerline::{ViewClock, Weapon};
 
 use crate::abi::{Array, Parcels};
@@ -11,6 +11,7 @@ use crate::status::{Fallible, Fault, TlStatus};
 pub(crate) enum Part {
     Server(Box<Server>, Environment),
     Resolver(Box<Resolver>, Environment),
+    Checks(Box<Checks>),
     Client(Box<Client>),
     Pool(Box<TracerPool>, Environment),
     Shooter(Shooter),
@@ -29,6 +30,8 @@ pub(crate) struct Buffers {
     pub packets: (Parcels<ActorId>, Array),
     pub shots: (Parcels<Shot>, Array),
     pub endings: (Parcels<ShotId>, Array),
+    /// A pool's claims, or the shot that the checks last passed.
+    pub bytes: Vec<u8>,
     pub arc: (Vec<tracerline::ArcPoint>, Array),
 }
 
@@ -55,10 +58,13 @@ pub(crate) use either;
 
 macro_rules! only {
     ($name:ident, $kind:ident, $type:ty) => {
+        only!($name, $kind, $type, stringify!($name));
+    };
+    ($name:ident, $kind:ident, $type:ty, $called:expr) => {
         pub fn $name(&mut self) -> Fallible<&mut $type> {
             match self {
                 Self::$kind(part, ..) => Ok(part),
-                other => Err(other.is_not(stringify!($name))),
+                other => Err(other.is_not($called)),
             }
         }
     };
@@ -67,6 +73,7 @@ macro_rules! only {
 impl Part {
     only!(server, Server, Server);
     only!(resolver, Resolver, Resolver);
+    only!(checks, Checks, Checks, "set of checks");
     only!(client, Client, Client);
     only!(pool, Pool, TracerPool);
     only!(clock, Clock, ViewClock);
@@ -76,6 +83,7 @@ impl Part {
         let kind = match self {
             Self::Server(..) => "server",
             Self::Resolver(..) => "resolver",
+            Self::Checks(_) => "set of checks",
             Self::Client(_) => "client",
             Self::Pool(..) => "pool",
             Self::Shooter(_) => "shooter",
@@ -104,6 +112,7 @@ impl Part {
         match self {
             Self::Server(server, _) => server.add_weapon(weapon)?,
             Self::Resolver(resolver, _) => resolver.add_weapon(weapon)?,
+            Self::Checks(checks) => checks.add_weapon(weapon)?,
             Self::Client(client) => client.add_weapon(weapon)?,
             Self::Pool(pool, _) => pool.add_weapon(weapon)?,
             Self::Shooter(_) | Self::Clock(_) | Self::Recorder(_) => return Ok(()),

@@ -2,13 +2,16 @@
 
 use tracerline::{ActorId, Ending, ShotId, TracerPool};
 
-use crate::abi;
+use crate::abi::{self, Out};
 use crate::context::{TlContext, TlHandle, create, on_handle};
 use crate::environment::TlEnvironment;
 use crate::part::Part;
 use crate::settings::TlClientSettings;
 use crate::shot;
 use crate::status::TlStatus;
+
+/// Room for the longest run of claims, so that a busier frame does not allocate.
+const CLAIM_BYTES: usize = 4096;
 
 /// The part of a client that draws, for a game that carries shots its own way. The environment must be the resolver's.
 /// `environment` and `settings` may be null.
@@ -107,4 +110,32 @@ pub unsafe extern "C" fn tl_pool_cancel(
 pub unsafe extern "C" fn tl_pool_settle(context: *mut TlContext, pool: TlHandle, time: f64) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe { on_handle(context, pool, |call| Ok(call.part.pool()?.settle(time)?)) }
+}
+
+/// This player's word: the hits that its screen has shown since the last call, and that it showed no others.
+///
+/// Call it after each `tl_update` that follows a shot, and at the game's send rate while any is in flight. Send the
+/// bytes reliably and in order, for `tl_resolver_receive_claims`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_pool_take_claims(
+    context: *mut TlContext,
+    pool: TlHandle,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        Out::optional(bytes).set(std::ptr::null());
+        Out::optional(length).set(0);
+        on_handle(context, pool, |call| {
+            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+            let (pool, taken) = (call.part.pool()?, &mut call.buffers.bytes);
+            taken.clear();
+            taken.reserve(CLAIM_BYTES);
+            pool.take_claims(taken)?;
+            bytes.set(taken.as_ptr());
+            length.set(taken.len());
+            Ok(())
+        })
+    }
 }

@@ -2,7 +2,8 @@
 
 use tracerline::{ActorId, Resolver};
 
-use crate::abi::plain;
+use crate::abi::{self, plain};
+use crate::actor::actor_id;
 use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::environment::TlEnvironment;
 use crate::level::{GameLevel, TlLevel};
@@ -40,6 +41,23 @@ pub unsafe extern "C" fn tl_resolver_create(
             let environment = TlEnvironment::read(environment, &shared.space)?;
             let settings = TlServerSettings::read(settings, environment, &shared.space)?;
             Ok(Part::Resolver(Box::new(Resolver::new(shared.weapons.clone(), settings.resolver)?), environment))
+        })
+    }
+}
+
+/// Takes the bytes of `tl_pool_take_claims` from a shooter's machine. A repeat changes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_receive_claims(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    shooter: u32,
+    claims: *const u8,
+    length: usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, resolver, |call| {
+            Ok(call.part.resolver()?.receive_claims(actor_id(shooter)?, abi::numbers(claims, length, "the claims")?)?)
         })
     }
 }

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use tracerline::{ActorId, Request, Rules, Shot, Terms, Weapons};
 
 use crate::abi::plain;
+use crate::claim::TlTolerance;
 use crate::poses::team_of;
 use crate::shot::{TlShot, style_in, style_out};
 use crate::space::Space;
@@ -30,17 +31,20 @@ pub struct TlTerms {
     pub ignore: [u32; 4],
     /// Leave it 0.
     pub reserved: u32,
+    /// How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
+    pub claims: TlTolerance,
 }
 plain!(TlTerms, reserved: u32);
 
 impl TlTerms {
-    fn of(terms: &Terms) -> Self {
+    fn of(terms: &Terms, space: &Space) -> Self {
         let mut given = Self {
             size: size_of::<Self>() as u32,
             team: terms.team.map_or(0, |team| team.0.into()),
             extra_damage: terms.damage_scale - 1.0,
             tag: terms.tag,
             body_lead: terms.body_lead,
+            claims: terms.claims.map(|tolerance| TlTolerance::of(tolerance, space)).unwrap_or_default(),
             ..Self::default()
         };
         for (place, actor) in given.ignore.iter_mut().zip(terms.ignore.iter().flatten()) {
@@ -50,21 +54,22 @@ impl TlTerms {
         given
     }
 
-    pub(crate) fn to_core(self) -> Fallible<Terms> {
+    /// Keeps what only the core knows of `terms`: how far the shot may still be rewound.
+    pub(crate) fn laid_over(self, mut terms: Terms, space: &Space) -> Fallible<Terms> {
         let count = self.ignore_count;
         let too_many = || TlStatus::Invalid.because(format!("ignore_count is {count}, but must be from 0 to 4"));
         let ignored = self.ignore.get(..count as usize).ok_or_else(too_many)?;
-        let mut terms = Terms::default();
-        terms.ignore.iter_mut().zip(ignored).for_each(|(place, &actor)| *place = Some(ActorId(actor)));
+        terms.ignore = std::array::from_fn(|index| ignored.get(index).copied().map(ActorId));
         terms.team = team_of(self.team)?;
         terms.damage_scale = 1.0 + self.extra_damage;
         terms.tag = self.tag;
         terms.body_lead = self.body_lead;
+        terms.claims = self.claims.to_core(space);
         Ok(terms)
     }
 }
 
-/// The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
+/// The game's word on a client's shot. It starts as an acceptance of the shot as it was fired.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TlVerdict {
@@ -88,7 +93,7 @@ pub struct TlRules {
     pub size: u32,
     /// Leave it 0.
     pub reserved: u32,
-    /// Called for each client's shot that has passed the link's checks, in time order. Spend ammunition here.
+    /// Called for each client's shot that has passed the checks, in time order. Spend ammunition here.
     /// Terms that are out of range refuse the shot.
     pub judge: Option<
         unsafe extern "C" fn(user: *mut c_void, shot: *const TlShot, verdict: *mut TlVerdict, terms: *mut TlTerms),
@@ -111,7 +116,7 @@ impl Rules for GameRules<'_> {
     fn judge(&mut self, request: &mut Request) {
         let Some(judge) = self.given.judge else { return };
         let shot = TlShot::of(&request.shot(), None, self.space, self.weapons);
-        let mut terms = TlTerms::of(&request.terms);
+        let mut terms = TlTerms::of(&request.terms, self.space);
         let mut verdict = TlVerdict {
             size: size_of::<TlVerdict>() as u32,
             refuse: 0,
@@ -123,7 +128,7 @@ impl Rules for GameRules<'_> {
         unsafe { judge(self.given.user, &shot, &mut verdict, &mut terms) };
         request.style = style_in(verdict.style);
         request.least_spread_scale = 1.0 + verdict.least_extra_spread;
-        match terms.to_core() {
+        match terms.laid_over(request.terms, self.space) {
             Ok(terms) if verdict.refuse == 0 => request.terms = terms,
             _ => request.refuse(),
         }

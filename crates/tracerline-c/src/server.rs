@@ -10,8 +10,8 @@ use crate::level::{GameLevel, TlLevel};
 use crate::part::Part;
 use crate::rules::{GameRules, TlRules};
 use crate::settings::TlServerSettings;
-use crate::status::{Fallible, TlStatus};
-use crate::weapons::weapon_id;
+use crate::status::TlStatus;
+use crate::weapons::weapon_ids;
 
 /// Bytes for the game's transport, which may lose, repeat and reorder them.
 #[repr(C)]
@@ -71,7 +71,7 @@ pub struct TlClientCounts {
     pub bad_packets: u64,
     /// Packets beyond `max_packets_in`.
     pub flood_packets: u64,
-    /// Cues and endings that were given up on before it acknowledged them.
+    /// Shots and endings that were given up on before it acknowledged them.
     pub news_lost: u64,
 }
 plain!(TlClientCounts, news_lost: u64);
@@ -121,8 +121,7 @@ pub unsafe extern "C" fn tl_server_give(
     // SAFETY: the header's terms.
     unsafe {
         on_handle(context, server, |call| {
-            let weapons = abi::numbers(weapons, count, "the list of weapons")?.iter().map(|&weapon| weapon_id(weapon));
-            Ok(call.part.server()?.give(ActorId(client), &weapons.collect::<Fallible<Vec<_>>>()?)?)
+            Ok(call.part.server()?.give(ActorId(client), &weapon_ids(weapons, count)?)?)
         })
     }
 }

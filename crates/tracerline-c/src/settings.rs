@@ -3,11 +3,12 @@
 use tracerline::{ClientSettings, Environment, ServerSettings};
 
 use crate::abi::{self, plain};
+use crate::claim::TlClaimSettings;
 use crate::context::{TlContext, on_context};
 use crate::space::Space;
 use crate::status::{Fallible, TlStatus};
 
-/// Start from `tl_server_defaults`. A resolver reads only `max_pellets` and `history`. Times are in seconds.
+/// Start from `tl_server_defaults`. A resolver reads only `max_pellets`, `history` and `claims`. Times are in seconds.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TlServerSettings {
@@ -25,7 +26,7 @@ pub struct TlServerSettings {
     pub max_packets_in: u32,
     /// The most requests of one client that one step judges. The rest are repeated by the client.
     pub max_requests: u32,
-    /// Cues and endings kept for sending and resending, for all clients together.
+    /// Shots and endings kept for sending and resending, for all clients together.
     pub max_news: u32,
     /// Confirmations and refusals that may wait for one client before it is dropped.
     pub max_backlog: u32,
@@ -49,6 +50,8 @@ pub struct TlServerSettings {
     pub trade_window: f64,
     /// The least `extra_spread` that a client gets, unless the rules allow less for a shot.
     pub least_extra_spread: f64,
+    /// Off by default. The rules can change the tolerance for a shot.
+    pub claims: TlClaimSettings,
 }
 plain!(TlServerSettings, least_extra_spread: f64);
 
@@ -75,6 +78,7 @@ impl TlServerSettings {
             stale_after: link.stale_after,
             trade_window: link.trade_window,
             least_extra_spread: link.least_spread_scale - 1.0,
+            claims: TlClaimSettings::defaults(space),
         }
     }
 
@@ -85,6 +89,7 @@ impl TlServerSettings {
         settings.resolver.environment = environment;
         settings.resolver.max_pellets = given.max_pellets as usize;
         settings.resolver.history = given.history;
+        settings.resolver.claims = given.claims.to_core(space);
         settings.relevance = (given.relevance != 0.0).then(|| space.length_in(given.relevance));
         let link = &mut settings.link;
         link.max_clients = given.max_clients as usize;
@@ -117,7 +122,7 @@ pub struct TlClientSettings {
     pub max_pellets: u32,
     /// 256 to 8,192.
     pub max_packet_bytes: u32,
-    /// Cues and endings that are remembered, so as to show each once. At least 4,096.
+    /// Shots and endings that are remembered, so as to show each once. At least 4,096.
     pub max_deliveries: u32,
     /// Leave it 0.
     pub reserved: u32,
@@ -127,6 +132,8 @@ pub struct TlClientSettings {
     pub streak: f64,
     /// A pellet that passes this near to the listener is a near miss.
     pub near_miss: f64,
+    /// For a pool: the same as the resolver's. A client is told by its server.
+    pub claims: TlClaimSettings,
 }
 plain!(TlClientSettings, near_miss: f64);
 
@@ -143,6 +150,7 @@ impl TlClientSettings {
             catch_up: pool.catch_up,
             streak: pool.streak,
             near_miss: space.length_out(pool.near_miss),
+            claims: TlClaimSettings::defaults(space),
         }
     }
 
@@ -155,6 +163,7 @@ impl TlClientSettings {
         settings.pool.catch_up = given.catch_up;
         settings.pool.streak = given.streak;
         settings.pool.near_miss = space.length_in(given.near_miss);
+        settings.pool.claims = given.claims.to_core(space);
         settings.link.max_packet_bytes = given.max_packet_bytes as usize;
         settings.link.max_deliveries = given.max_deliveries as usize;
         Ok(settings)

@@ -108,7 +108,7 @@ pub(crate) unsafe fn decode(bytes: *const u8, length: usize, weapons: &tracerlin
     Ok(Shot::from_bytes(weapons, unsafe { abi::numbers(bytes, length, "the shot") }?)?)
 }
 
-/// Says what is in a shot's bytes, so that a server with no link can check a shot before it fires it.
+/// Says what is in a shot's bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_shot_read(
     context: *mut TlContext,

@@ -40,6 +40,10 @@ pub enum TlStatus {
     Busy = 15,
     /// A fault in the library. The handle can now only be destroyed.
     Internal = 16,
+    /// The call needs claims, and the handle's settings did not turn them on.
+    ClaimsOff = 17,
+    /// The server has just fired the very same shot.
+    FiredAlready = 18,
 }
 
 #[derive(Debug)]
@@ -68,6 +72,8 @@ impl From<Error> for Fault {
             Error::Malformed(_) => TlStatus::Malformed,
             Error::NotConnected => TlStatus::NotConnected,
             Error::Full { .. } => TlStatus::Full,
+            Error::ClaimsOff => TlStatus::ClaimsOff,
+            Error::FiredAlready(_) => TlStatus::FiredAlready,
             _ => TlStatus::Invalid,
         };
         status.because(error.to_string())

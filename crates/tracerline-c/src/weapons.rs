@@ -46,6 +46,11 @@ pub(crate) fn weapon_id(weapon: u32) -> Fallible<WeaponId> {
     u16::try_from(weapon).map(WeaponId).map_err(unknown)
 }
 
+pub(crate) unsafe fn weapon_ids(weapons: *const u32, count: usize) -> Fallible<Vec<WeaponId>> {
+    // SAFETY: the header's terms.
+    unsafe { abi::numbers(weapons, count, "the list of weapons") }?.iter().copied().map(weapon_id).collect()
+}
+
 /// The id of a material, zone, style or cue: the 32-bit FNV-1a hash of its UTF-8 bytes. 0 for null or bad UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_name(name: *const c_char) -> u32 {

@@ -33,12 +33,55 @@ static ALLOCATOR: Counting = Counting;
 
 extern "C" fn miss(_: *mut c_void, _: *const TlRay, _: *mut TlRayHit, _: usize) {}
 
-#[test]
-fn a_steady_firefight_allocates_nothing() {
-    let ok = |status: TlStatus| assert_eq!(status, TlStatus::Ok);
-    let file = "weapon.rifle = { speed = 100, damage = 25 }";
+const WEAPONS: &str = "weapon.rifle = { speed = 100, damage = 25 }";
+
+fn ok(status: TlStatus) {
+    assert_eq!(status, TlStatus::Ok);
+}
+
+fn size<T>() -> u32 {
+    size_of::<T>() as u32
+}
+
+fn along(x: f64) -> TlVec3 {
+    TlVec3 { x, y: 0.0, z: 0.0 }
+}
+
+/// What actor 1, which holds its trigger, and actor 2, its target, give each frame.
+struct Frame<'a> {
+    time: f64,
+    poses: &'a TlPoses,
+    level: &'a TlLevel,
+    fire: &'a TlFire,
+}
+
+impl Frame<'_> {
+    unsafe fn draw(&self, context: *mut TlContext, viewer: TlHandle) {
+        let frame = TlFrame { size: size::<TlFrame>(), view_time: self.time, ..TlFrame::default() };
+        // SAFETY: every pointer is to a local.
+        unsafe {
+            ok(tl_trace(context, viewer, self.time, self.level));
+            ok(tl_update(context, viewer, &frame, self.poses));
+            list(tl_effects, context, viewer);
+            list(tl_tracers, context, viewer);
+        }
+    }
+}
+
+type Lister<T> = unsafe extern "C" fn(*mut TlContext, TlHandle, usize, *mut *const T, *mut usize) -> TlStatus;
+
+unsafe fn list<'a, T>(lister: Lister<T>, context: *mut TlContext, handle: TlHandle) -> &'a [T] {
+    let (mut first, mut count) = (ptr::null(), 0);
+    // SAFETY: the array came from the library.
+    unsafe {
+        ok(lister(context, handle, size_of::<T>(), &mut first, &mut count));
+        slice::from_raw_parts(first, count)
+    }
+}
+
+/// Plays 20 s. Gives the allocations, the hits and the claimed hits of the last 10 s.
+fn steady_state(context: *mut TlContext, authority: TlHandle, mut play: impl FnMut(&Frame)) -> (usize, u32, u32) {
     let hitbox = TlHitbox { radius: 0.5, ..TlHitbox::default() };
-    let along = |x: f64| TlVec3 { x, y: 0.0, z: 0.0 };
     let targets = [(1, 0.0), (2, 30.0)].map(|(id, x)| TlTarget {
         id,
         hitbox_count: 1,
@@ -47,7 +90,7 @@ fn a_steady_firefight_allocates_nothing() {
         ..TlTarget::default()
     });
     let poses = TlPoses {
-        size: size_of::<TlPoses>() as u32,
+        size: size::<TlPoses>(),
         target_stride: size_of::<TlTarget>() as u16,
         hitbox_stride: size_of::<TlHitbox>() as u16,
         target_count: 2,
@@ -56,49 +99,108 @@ fn a_steady_firefight_allocates_nothing() {
         hitboxes: &hitbox,
     };
     let level = TlLevel {
-        size: size_of::<TlLevel>() as u32,
+        size: size::<TlLevel>(),
         ray_stride: size_of::<TlRay>() as u16,
         hit_stride: size_of::<TlRayHit>() as u16,
         cast: Some(miss),
         ..TlLevel::default()
     };
-    let (mut context, mut server, mut client) = (tl_context_create(), 0, 0);
-    let (mut packets, mut events, mut effects, mut tracers) = (ptr::null(), ptr::null(), ptr::null(), ptr::null());
-    let (mut count, mut hits) = (0, 0);
+    let (mut hits, mut claimed) = (0, 0);
+    for tick in 0..1200 {
+        if tick == 600 {
+            assert!(ALLOCATIONS.replace(0) > 0);
+            (hits, claimed) = (0, 0);
+        }
+        let time = f64::from(tick) / 60.0;
+        let fire = TlFire { size: size::<TlFire>(), time, direction: along(1.0), ..TlFire::default() };
+        // SAFETY: every pointer is to a local.
+        unsafe {
+            ok(tl_record(context, authority, time, &poses));
+            play(&Frame { time, poses: &poses, level: &level, fire: &fire });
+            for hit in list(tl_events, context, authority).iter().filter(|event| event.kind == TlEventKind::Hit) {
+                hits += 1;
+                claimed += hit.claimed;
+            }
+            let mut counts = TlClaimCounts { size: size::<TlClaimCounts>(), ..TlClaimCounts::default() };
+            ok(tl_claim_counts(context, authority, 1, &mut counts));
+        }
+    }
+    (ALLOCATIONS.get(), hits, claimed)
+}
+
+fn context_with(claims: u32) -> (*mut TlContext, TlServerSettings) {
+    let context = tl_context_create();
+    let mut settings = TlServerSettings { size: size::<TlServerSettings>(), ..TlServerSettings::default() };
+    // SAFETY: every pointer is to a local.
+    unsafe {
+        ok(tl_weapons_load(context, WEAPONS.as_ptr(), WEAPONS.len()));
+        ok(tl_server_defaults(context, &mut settings));
+    }
+    settings.claims.enabled = claims;
+    (context, settings)
+}
+
+#[test]
+fn a_steady_firefight_allocates_nothing() {
+    for claims in [0, 1] {
+        let ((mut context, settings), mut server, mut client) = (context_with(claims), 0, 0);
+        // SAFETY: every pointer is to a local, or came from the library.
+        unsafe {
+            ok(tl_server_create(context, ptr::null(), &settings, &mut server));
+            ok(tl_client_create(context, ptr::null(), &mut client));
+            ok(tl_server_join(context, server, 1));
+            ok(tl_server_give(context, server, 1, &0, 1));
+            let found = steady_state(context, server, |frame| {
+                ok(tl_server_step(context, server, frame.time, frame.level, ptr::null()));
+                for packet in list(tl_server_send, context, server) {
+                    ok(tl_client_receive(context, client, packet.bytes, packet.length));
+                }
+                ok(tl_trigger(context, client, true, frame.fire, ptr::null_mut()));
+                frame.draw(context, client);
+                for packet in list(tl_client_send, context, client) {
+                    ok(tl_server_receive(context, server, packet.client, packet.bytes, packet.length));
+                }
+            });
+            assert_eq!(found, (0, 100, 100 * claims));
+            ok(tl_context_destroy(&mut context));
+        }
+    }
+}
+
+#[test]
+fn checks_and_claims_without_the_link_allocate_nothing() {
+    let (mut context, settings) = context_with(1);
+    let mut pool_settings = TlClientSettings { size: size::<TlClientSettings>(), ..TlClientSettings::default() };
+    let (mut resolver, mut checks, mut pool, mut shooter) = (0, 0, 0, 0);
     // SAFETY: every pointer is to a local, or came from the library.
     unsafe {
-        ok(tl_weapons_load(context, file.as_ptr(), file.len()));
-        ok(tl_server_create(context, ptr::null(), ptr::null(), &mut server));
-        ok(tl_client_create(context, ptr::null(), &mut client));
-        ok(tl_server_join(context, server, 1));
-        ok(tl_server_give(context, server, 1, &0, 1));
-        for tick in 0..1200 {
-            if tick == 600 {
-                assert!(ALLOCATIONS.replace(0) > 0);
-                hits = 0;
+        ok(tl_client_defaults(context, &mut pool_settings));
+        pool_settings.claims = settings.claims;
+        ok(tl_resolver_create(context, ptr::null(), &settings, &mut resolver));
+        ok(tl_checks_create(context, &settings, &mut checks));
+        ok(tl_pool_create(context, ptr::null(), &pool_settings, &mut pool));
+        ok(tl_shooter_create(context, 1, 0, &mut shooter));
+        ok(tl_checks_join(context, checks, 1, 0.0));
+        ok(tl_checks_give(context, checks, 1, &0, 1));
+        let found = steady_state(context, resolver, |frame @ &Frame { time, level, .. }| {
+            ok(tl_trigger(context, shooter, true, frame.fire, ptr::null_mut()));
+            for &TlShot { bytes, length, .. } in list(tl_shots, context, shooter) {
+                let mut checked = TlChecked { size: size::<TlChecked>(), ..TlChecked::default() };
+                ok(tl_pool_predict(context, pool, bytes, length, 0));
+                ok(tl_checks_fire(context, checks, resolver, 1, bytes, length, time, level, ptr::null(), &mut checked));
+                ok(tl_pool_show(context, pool, checked.bytes, checked.length, false));
             }
-            let time = f64::from(tick) / 60.0;
-            ok(tl_record(context, server, time, &poses));
-            ok(tl_server_step(context, server, time, &level, ptr::null()));
-            ok(tl_events(context, server, size_of::<TlEvent>(), &mut events, &mut count));
-            hits += slice::from_raw_parts(events, count).iter().filter(|event| event.kind == TlEventKind::Hit).count();
-            ok(tl_server_send(context, server, size_of::<TlPacket>(), &mut packets, &mut count));
-            for packet in slice::from_raw_parts(packets, count) {
-                ok(tl_client_receive(context, client, packet.bytes, packet.length));
+            frame.draw(context, pool);
+            let (mut claims, mut length) = (ptr::null(), 0);
+            ok(tl_pool_take_claims(context, pool, &mut claims, &mut length));
+            ok(tl_resolver_receive_claims(context, resolver, 1, claims, length));
+            ok(tl_resolver_step(context, resolver, level));
+            for ending in list(tl_resolver_endings, context, resolver) {
+                ok(tl_pool_end(context, pool, ending.bytes, ending.length));
             }
-            let fire = TlFire { size: size_of::<TlFire>() as u32, time, direction: along(1.0), ..TlFire::default() };
-            ok(tl_trigger(context, client, true, &fire, ptr::null_mut()));
-            ok(tl_trace(context, client, time, &level));
-            let frame = TlFrame { size: size_of::<TlFrame>() as u32, view_time: time, ..TlFrame::default() };
-            ok(tl_update(context, client, &frame, &poses));
-            ok(tl_effects(context, client, size_of::<TlEffect>(), &mut effects, &mut count));
-            ok(tl_tracers(context, client, size_of::<TlTracer>(), &mut tracers, &mut count));
-            ok(tl_client_send(context, client, size_of::<TlPacket>(), &mut packets, &mut count));
-            for packet in slice::from_raw_parts(packets, count) {
-                ok(tl_server_receive(context, server, packet.client, packet.bytes, packet.length));
-            }
-        }
-        assert_eq!((ALLOCATIONS.get(), hits), (0, 100));
+            ok(tl_pool_settle(context, pool, time));
+        });
+        assert_eq!(found, (0, 100, 100));
         ok(tl_context_destroy(&mut context));
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// Other structs hold these by value, so they cannot grow.
-const FIXED: [&str; 5] = ["TlVec3", "TlVec3f", "TlQuat", "TlBounds", "TlSource"];
+const FIXED: [&str; 7] = ["TlVec3", "TlVec3f", "TlQuat", "TlBounds", "TlSource", "TlClaimSettings", "TlTolerance"];
 
 /// One line for each constant, enum value, field with its place, and function.
 fn declarations(header: &str) -> Vec<String> {
