@@ -35,9 +35,10 @@ struct Character {
     int ammo = 0;
     // A gameplay tag that a power-up grants.
     bool riptide = false;
+    // On a client: how far the extrapolated and smoothed mesh is from where the server had the character.
+    Vector mesh_error{};
 
-    // On a client, the smoothed mesh is where the character was at the view time.
-    Vector location(double time) const { return start + velocity * time; }
+    Vector location(double time) const { return start + velocity * time + mesh_error; }
 };
 
 // A wall that faces the players.

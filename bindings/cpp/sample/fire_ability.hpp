@@ -8,20 +8,31 @@
 
 using PredictionKey = uint16_t;
 
-// Stands for the target data that an ability sends to the server.
-struct FireRequest {
-    PredictionKey key;
+// Stands for the target data that an ability sends to the server, reliably and in order.
+struct TargetData {
+    PredictionKey key = 0;
+    // Empty while the ability only follows its shots in flight.
     ByteArray shot;
+    // What the shooter's screen has shown since the last target data.
+    ByteArray claims;
 };
 
-class FireAbility {
+class FireAbility final : public tl::Rules {
 public:
     FireAbility(ProjectileSubsystem& subsystem, uint32_t owner)
         : subsystem_(subsystem), owner_(owner), shooter_(required(subsystem.context.create_shooter(owner))),
           rifle_(required(subsystem.context.find_weapon("rifle"))) {}
 
+    // On the server, when the ability is granted. A game also renews the round trip as it measures it.
+    void grant(double now, double round_trip) {
+        tl::Checks& checks = subsystem_.checks;
+        require(checks.join(owner_, now));
+        require(checks.give(owner_, {&rifle_, 1}));
+        require(checks.set_round_trip(owner_, round_trip));
+    }
+
     // On the owning client. The camera is behind the shoulder, so the eye aims at what is under its crosshair.
-    std::optional<FireRequest> activate(PredictionKey key, double view_time, Vector camera_forward) {
+    void activate(PredictionKey key, double view_time, Vector camera_forward) {
         const Character& self = subsystem_.world.character(owner_);
         const Vector camera = self.location(view_time) + Character::camera_offset;
         const double distance = subsystem_.world.crosshair_distance(camera, camera_forward, view_time, owner_);
@@ -32,26 +43,43 @@ public:
         fire.direction = camera + camera_forward * distance - fire.origin;
         fire.style = style_of(self);
         if (required(shooter_.fire(fire)) == 0) {
-            return std::nullopt;
+            return;
         }
         const TlShot& shot = shooter_.shots()[0];
         require(subsystem_.pool.predict(tl::bytes_of(shot), key));
         predicted_[key] = shot.number;
-        return FireRequest{key, copy_of(tl::bytes_of(shot))};
+        unsent_ = {key, copy_of(tl::bytes_of(shot)), {}};
+        last_shot_time_ = view_time;
     }
 
-    // On the server. A resolver trusts what it is given, so with no link these checks are the game's.
-    bool server_activate(const FireRequest& request, double now) {
-        const auto shot = subsystem_.context.read_shot(request.shot);
-        Character& self = subsystem_.world.character(owner_);
-        if (!shot || !is_honest(*shot, self, now) || self.ammo == 0 ||
-            !subsystem_.fire(request.shot, DamageEffect::Bullet)) {
-            return false;
+    // On the owning client, after each frame is drawn. A shot goes at once, and claims at each network update until
+    // they have covered the horizon.
+    std::optional<TargetData> take_target_data(double view_time, bool is_network_update) {
+        const bool owes_claims = claimed_until_ < last_shot_time_ + subsystem_.claims.horizon;
+        if (unsent_.shot.empty() && !(owes_claims && is_network_update)) {
+            return std::nullopt;
         }
-        self.ammo--;
-        last_time_ = shot->time;
-        next_number_ = shot->number + 1;
-        return true;
+        unsent_.claims = copy_of(required(subsystem_.pool.take_claims()));
+        claimed_until_ = view_time;
+        return std::exchange(unsent_, {});
+    }
+
+    // On the server. Gives whether a shot was fired. Bad bytes are the client's doing, so they stop nothing.
+    bool server_receive(const TargetData& data, double now) {
+        const bool fired = !data.shot.empty() && subsystem_.fire(owner_, data.shot, now, *this);
+        if (fired) {
+            subsystem_.world.character(owner_).ammo--;
+        }
+        (void)subsystem_.resolver.receive_claims(owner_, data.claims);
+        return fired;
+    }
+
+    // On the server, for a shot that has passed the library's checks. What is left is the game's own.
+    void judge(const TlShot& /*shot*/, TlVerdict& verdict, TlTerms& terms) override {
+        const Character& self = subsystem_.world.character(owner_);
+        verdict.refuse = self.ammo == 0 ? 1 : 0;
+        verdict.style = style_of(self);
+        terms.tag = static_cast<uint64_t>(DamageEffect::Bullet);
     }
 
     // On the owning client, when the server has caught up with a prediction key or rejected it.
@@ -65,24 +93,12 @@ public:
 private:
     static uint32_t style_of(const Character& character) { return character.riptide ? tl::name("riptide") : 0; }
 
-    bool is_honest(const TlShot& shot, const Character& self, double now) const {
-        const TlWeapon rifle = required(subsystem_.context.weapon_info(rifle_));
-        const double rounding = 0.001;
-        const Vector eye = self.location(shot.time) + Character::eye_offset;
-        const Vector offset = shot.origin - eye;
-        const bool at_the_eye = length(offset) < 1 || (length(offset) < 100 &&
-                                                       !subsystem_.world.line_trace(eye, unit(offset), length(offset)));
-        return shot.shooter == owner_ && shot.number >= next_number_ && shot.weapon == rifle_ &&
-               shot.style == style_of(self) && shot.spread >= rifle.spread - rounding && at_the_eye &&
-               shot.time <= now + rounding && shot.time >= now - rifle.max_rewind &&
-               shot.time >= last_time_ + rifle.interval - rounding;
-    }
-
     ProjectileSubsystem& subsystem_;
     uint32_t owner_;
     tl::Shooter shooter_;
     uint32_t rifle_;
     std::map<PredictionKey, uint32_t> predicted_;
-    double last_time_ = -std::numeric_limits<double>::infinity();
-    uint32_t next_number_ = 0;
+    TargetData unsent_;
+    double last_shot_time_ = -std::numeric_limits<double>::infinity();
+    double claimed_until_ = -std::numeric_limits<double>::infinity();
 };

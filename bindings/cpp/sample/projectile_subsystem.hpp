@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "fire_cue.hpp"
 #include "pool_manager.hpp"
+#include "shot_batch.hpp"
 
 inline void require(const tl::Status& status) {
     if (!status) {
@@ -35,11 +35,16 @@ public:
             damage = 25
             impacts = { glass = "glass", target = "player" }
             styles.riptide = { default = "riptide" })"));
-        TlClientSettings settings = context.client_defaults();
-        settings.capacity = pool_capacity;
-        pool = required(context.create_pool({}, settings));
+        TlServerSettings server = context.server_defaults();
+        server.claims.enabled = 1;
+        claims = server.claims;
+        TlClientSettings client = context.client_defaults();
+        client.capacity = pool_capacity;
+        client.claims = claims;
+        pool = required(context.create_pool({}, client));
         if (has_authority) {
-            resolver = required(context.create_resolver());
+            resolver = required(context.create_resolver({}, server));
+            checks = required(context.create_checks(server));
         }
     }
 
@@ -51,14 +56,14 @@ public:
         }
     }
 
-    // On the server: starts a shot that the fire ability has accepted.
-    bool fire(tl::Bytes shot, DamageEffect effect) {
-        TlTerms terms{};
-        terms.tag = static_cast<uint64_t>(effect);
-        if (!resolver.fire(shot, terms)) {
+    // On the server: starts a client's shot, if it passes the checks and the ability's rules.
+    bool fire(uint32_t client, tl::Bytes shot, double now, tl::Rules& rules) {
+        const auto checked = checks.fire(resolver, client, shot, now, this, &rules);
+        if (!checked || checked->reason != TL_REASON_NONE) {
             return false;
         }
-        next_cue_.shots.push_back(copy_of(shot));
+        // Viewers get it as it is flown, which may not be as it came.
+        next_batch_.shots.push_back(copy_of(tl::bytes_of(*checked)));
         return true;
     }
 
@@ -71,13 +76,13 @@ public:
             }
         }
         for (const TlEnding& ending : resolver.endings()) {
-            next_cue_.endings.push_back(copy_of(tl::bytes_of(ending)));
+            next_batch_.endings.push_back(copy_of(tl::bytes_of(ending)));
         }
-        next_cue_.resolved_until = now;
+        next_batch_.resolved_until = now;
     }
 
     // On the server, once for each network update.
-    FireCue flush_cue() { return std::exchange(next_cue_, {}); }
+    ShotBatch flush_batch() { return std::exchange(next_batch_, {}); }
 
     void tick_view(double view_time) {
         TlFrame frame{};
@@ -91,6 +96,8 @@ public:
     tl::Context context;
     tl::TracerPool pool;
     tl::Resolver resolver;
+    tl::Checks checks;
+    TlClaimSettings claims{};
     PoolManager bullets{pool_capacity};
 
 private:
@@ -113,5 +120,5 @@ private:
         Character::radius};
 
     std::vector<TlTarget> targets_;
-    FireCue next_cue_;
+    ShotBatch next_batch_;
 };

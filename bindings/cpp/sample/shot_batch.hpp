@@ -1,4 +1,4 @@
-// The fire cue: everything that viewers must hear of, batched into one multicast for each network update.
+// Everything that viewers must hear of, batched into one GameplayCue or multicast for each network update.
 #pragma once
 
 #include "engine.hpp"
@@ -7,7 +7,7 @@ using ByteArray = std::vector<uint8_t>;
 
 inline ByteArray copy_of(tl::Bytes bytes) { return {bytes.begin(), bytes.end()}; }
 
-struct FireCue {
+struct ShotBatch {
     std::vector<ByteArray> shots;
     std::vector<ByteArray> endings;
     // The server has resolved every flight up to this time.
