@@ -22,15 +22,21 @@ internal sealed class Match : IDisposable
     };
     public readonly List<TlEvent> Events = new List<TlEvent>();
     public readonly List<TlEffect> Effects = new List<TlEffect>();
+    /// <summary>How much further along X the target is drawn than it is recorded.</summary>
+    public double DrawnAside;
     public IRules Rules;
     public double Now;
 
-    public Match()
+    private readonly TlTarget[] drawn = new TlTarget[2];
+
+    public Match(bool claims = false)
     {
         Context.LoadWeapons(@"
             weapon.rifle = { speed = 100, damage = 25 }
             weapon.rocket = { speed = 20, damage = 9, gravity_scale = 1, splash = { radius = 4, damage = 80 } }");
-        Server = new Server(Context);
+        TlServerSettings settings = Context.ServerDefaults();
+        settings.Claims.Enabled = claims;
+        Server = new Server(Context, settings: settings);
         Client = new Client(Context);
         Server.Join(1);
         Server.Give(1, stackalloc uint[] { Rifle, Rocket });
@@ -58,7 +64,9 @@ internal sealed class Match : IDisposable
                 Expect.That(Client.Receive(packet.Bytes));
             }
             Client.Trace(Now, Wall);
-            Client.Update(new TlFrame(Now) { Listener = new TlVec3(1, 0, 5) }, Targets, Body);
+            Targets.CopyTo(drawn, 0);
+            drawn[1].Position.X += DrawnAside;
+            Client.Update(new TlFrame(Now) { Listener = new TlVec3(1, 0, 5) }, drawn, Body);
             Keep(Client.Effects(), Effects);
         }
     }

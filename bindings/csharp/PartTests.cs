@@ -46,6 +46,22 @@ internal static class PartTests
         Expect.Equal(match.Server.ClientCounts(1).RefusedForRate, 1ul);
     }
 
+    public static void AClaimedHitCounts()
+    {
+        foreach (bool claims in new[] { false, true })
+        {
+            using var match = new Match(claims);
+            // The shot passes the recorded target by half the slack, and meets the drawn one.
+            match.Targets[1].Position.X = 0.5 + match.Context.ServerDefaults().Claims.Slack / 2;
+            match.DrawnAside = -0.3;
+            match.Shoot();
+            Expect.Equal(match.Count(TlEventKind.Hit), claims ? 1 : 0);
+            Expect.That(!claims || match.Only(TlEventKind.Hit).Claimed);
+            TlClaimCounts counts = match.Server.ClaimCounts(1);
+            Expect.Equal((counts.Made, counts.Refused, counts.Suspected), (claims ? 1ul : 0ul, 0ul, false));
+        }
+    }
+
     public static void ShotsTravelAsBytes()
     {
         using var match = new Match();

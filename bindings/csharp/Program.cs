@@ -23,6 +23,7 @@ internal static class Program
             LayerTests.ANewWeaponWaitsForTheServersWord,
             PartTests.HitboxesAreLeftHanded,
             PartTests.LivesRewindAndRiders,
+            PartTests.AClaimedHitCounts,
             PartTests.ShotsTravelAsBytes,
             PartTests.AimingAidsAndSettings,
             PartTests.BoundsSaveRays,

@@ -123,6 +123,14 @@ namespace Tracerline
             Check(Native.tl_server_client_counts(Pointer, Handle, client, &counts));
             return counts;
         }
+
+        /// <summary>What a client has claimed since it joined, and whether it seems to cheat.</summary>
+        public TlClaimCounts ClaimCounts(uint client)
+        {
+            var counts = new TlClaimCounts { size = (uint)sizeof(TlClaimCounts) };
+            Check(Native.tl_claim_counts(Pointer, Handle, client, &counts));
+            return counts;
+        }
     }
 
     /// <summary>

@@ -44,6 +44,18 @@ namespace Tracerline
         }
     }
 
+    public partial struct TlClaimSettings
+    {
+        /// <summary>Turns claims on.</summary>
+        public bool Enabled { readonly get => enabled != 0; set => enabled = value ? 1u : 0u; }
+    }
+
+    public partial struct TlTolerance
+    {
+        /// <summary>If false, the shot is left to the server alone.</summary>
+        public bool Enabled { readonly get => enabled != 0; set => enabled = value ? 1u : 0u; }
+    }
+
     public partial struct TlRayHit
     {
         /// <summary>A hit. Material 0 is "default".</summary>

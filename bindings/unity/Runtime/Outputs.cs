@@ -28,6 +28,15 @@ namespace Tracerline
 
         /// <summary>The shot's time was moved up, because it lay too far in the past.</summary>
         public readonly bool Clamped => clamped != 0;
+
+        /// <summary>The hit is what the shooter claimed, and not the server's own finding.</summary>
+        public readonly bool Claimed => claimed != 0;
+    }
+
+    public partial struct TlClaimCounts
+    {
+        /// <summary>Its suspicion has reached 1 at some time.</summary>
+        public readonly bool Suspected => suspected != 0;
     }
 
     public partial struct TlEffect
