@@ -64,6 +64,9 @@ pub struct TracerlineEvent {
     /// Whether it was splash, and not a direct hit.
     #[var(no_set)]
     splash: bool,
+    /// Whether the hit is what the shooter claimed, and not the server's own finding.
+    #[var(no_set)]
+    claimed: bool,
     /// What was met; `target` for a target that takes damage.
     #[var(no_set)]
     material: StringName,
@@ -160,6 +163,7 @@ impl Describer<'_> {
                     zone: self.names.text(hit.zone.0),
                     damage: hit.damage,
                     splash: hit.splash,
+                    claimed: hit.claimed,
                     ..self.placed(hit.source, hit.at)
                 };
                 ("hit", self.on(Some(hit.target), described))

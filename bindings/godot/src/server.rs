@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{ActorId, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms, Trajectory};
-use tracerline::{Weapon, WeaponId, Weapons};
+use tracerline::{ActorId, ClaimSettings, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms};
+use tracerline::{Tolerance, Trajectory, Weapon, WeaponId, Weapons};
 
 use crate::convert::{actor, array, bounds, narrowed, vector};
 use crate::event::{Describer, Emission, TracerlineEvent};
@@ -79,6 +79,19 @@ pub struct TracerlineServer {
     #[init(val = ServerSettings::default().link.trade_window)]
     trade_window: f64,
 
+    /// Lets each shooter say what its screen showed, and grants that if the record nearly agrees.
+    #[export_group(name = "Claims")]
+    #[export]
+    claims: bool,
+    /// How far a claimed hit may lie from the recorded hitbox, beyond the weapon's radius.
+    #[export]
+    #[init(val = Tolerance::default().slack)]
+    claim_slack: f64,
+    /// How many seconds, either way, the recorded pose may be taken from the hit's time.
+    #[export]
+    #[init(val = Tolerance::default().window)]
+    claim_window: f64,
+
     /// `func(shot: TracerlineEvent, verdict: TracerlineVerdict)`, called for each client's shot that has passed the
     /// checks. Spend ammunition here.
     #[var]
@@ -123,6 +136,9 @@ impl Half for TracerlineServer {
         settings.link.origin_tolerance = self.origin_tolerance;
         settings.link.max_interpolation = self.max_interpolation;
         settings.link.trade_window = self.trade_window;
+        let mut claims = ClaimSettings::default();
+        claims.tolerance = Tolerance::new(self.claim_slack, self.claim_window);
+        settings.resolver.claims = self.claims.then_some(claims);
         let environment = settings.resolver.environment;
         Ok(Authority { server: Server::new(weapons, settings)?, environment, shooters: HashMap::new() })
     }
@@ -152,7 +168,7 @@ impl TracerlineServer {
     #[signal]
     fn refused(event: Gd<TracerlineEvent>);
     /// A pellet did damage: `time`, `position`, `direction`, `target`, `target_node`, `life`, `zone`, `damage`,
-    /// `splash`.
+    /// `splash`, `claimed`.
     #[signal]
     fn hit(event: Gd<TracerlineEvent>);
     /// A pellet met cover: `time`, `position`, `normal`, `material`, `outcome`, `damage`, and `collider` or `target`.
@@ -308,6 +324,26 @@ impl TracerlineServer {
                 "bad_packets" => counts.bad_packets as i64,
                 "flood_packets" => counts.flood_packets as i64,
                 "round_trip" => counts.round_trip,
+            })
+        });
+        counts.unwrap_or_default()
+    }
+
+    /// What a client has claimed since it joined, and whether it seems to cheat: `made`, `refused`, `lag`, `lean`,
+    /// `suspicion` and `suspected`.
+    #[func]
+    fn claim_counts(&mut self, client: i64) -> VarDictionary {
+        let counts = self.ask(|Running { core, .. }| {
+            let client = actor(client)?;
+            core.server.client_counts(client).ok_or(Error::UnknownClient(client))?;
+            let counts = core.server.claim_counts(client).copied().unwrap_or_default();
+            Ok(vdict! {
+                "made" => counts.made as i64,
+                "refused" => counts.refused as i64,
+                "lag" => counts.lag,
+                "lean" => counts.lean,
+                "suspicion" => counts.suspicion,
+                "suspected" => counts.suspected,
             })
         });
         counts.unwrap_or_default()

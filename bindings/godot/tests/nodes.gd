@@ -62,6 +62,22 @@ func test_lives_and_rewind() -> void:
 		expect(only("server_shot").clamped, cap == 0.0)
 
 
+func test_a_claimed_hit_counts() -> void:
+	# The shot passes the recorded target by 0.25 m, and meets the drawn one.
+	target.position.z = 0.75
+	drawn_aside = Vector3(0, 0, -0.5)
+	await shoot()
+	expect([count("server_hit"), server.claim_counts(1).made], [0, 0])
+	server.claims = true
+	for slack in [0.2, 0.3]:
+		server.claim_slack = slack
+		await start()
+		await shoot()
+		var counts := server.claim_counts(1)
+		expect([counts.made, counts.refused, counts.suspected], [1, 1 if slack < 0.25 else 0, false])
+	expect(only("server_hit").claimed, true)
+
+
 func test_weapons_reload_in_mid_match() -> void:
 	var stronger := "weapon.rifle = { speed = 100, damage = 40 }"
 	server.load_weapons(stronger)

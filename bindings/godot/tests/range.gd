@@ -14,6 +14,8 @@ var client: TracerlineClient
 var shooter: TracerlineTarget
 var target: TracerlineTarget
 var now := 0.0
+## How far the target is drawn from where it is recorded.
+var drawn_aside := Vector3.ZERO
 ## Each signal's events since the last shot, by its name.
 var heard := {}
 
@@ -33,6 +35,7 @@ func run() -> void:
 
 
 func set_up() -> void:
+	drawn_aside = Vector3.ZERO
 	world = new_world()
 	shooter = add_target(world, 1, Vector3.ZERO)
 	target = add_target(world, 2, Vector3(10, 0, 0))
@@ -67,7 +70,11 @@ func play(ticks: int) -> void:
 		server.step(now)
 		server.send()
 		client.trace(now)
+		if drawn_aside:
+			target.position += drawn_aside
 		client.update(now)
+		if drawn_aside:
+			target.position -= drawn_aside
 
 
 func aim(weapon := &"rifle", direction := Vector3.RIGHT) -> TracerlineFire:
