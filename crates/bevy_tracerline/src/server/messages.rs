@@ -20,7 +20,7 @@ pub struct ShotRequest {
     pub shot: Shot,
     /// Multiplies its damage, splash included.
     pub damage_scale: f32,
-    /// Starts as the client claimed it. Set it if styles matter. A bot's shot keeps the style of its gun.
+    /// Starts as the client fired it. Set it if styles matter. A bot's shot keeps the style of its gun.
     pub style: Option<Style>,
     /// The least spread scale that a player gets for this shot.
     pub least_spread_scale: f64,
@@ -61,7 +61,7 @@ pub struct ShotFired {
 pub struct ShotRefused {
     /// Who fired.
     pub shooter: Entity,
-    /// As it was claimed.
+    /// As it was fired.
     pub shot: Shot,
     /// Why.
     pub reason: Reason,
@@ -85,6 +85,8 @@ pub struct Hit {
     pub direction: Vec3,
     /// Whether it was splash, and not a direct hit.
     pub splash: bool,
+    /// Whether it is what the shooter claimed, and not the server's own finding.
+    pub claimed: bool,
     /// The [`Life::number`] that was hit.
     pub life: u32,
     /// When, as the elapsed seconds of `Time<Fixed>`.
@@ -193,6 +195,7 @@ pub(super) fn write(
                     at: vec3(hit.at),
                     direction: vec3(hit.direction),
                     splash: hit.splash,
+                    claimed: hit.claimed,
                     life: hit.life,
                     time: hit.time,
                     source: hit.source,

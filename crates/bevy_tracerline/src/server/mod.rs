@@ -22,7 +22,7 @@ use crate::{Recording, Role, TracerlineSystems, WeaponTable};
 /// Decides hits, in `FixedPostUpdate`, while this app's [`Role`] is `Authority`.
 #[derive(Clone, Copy, Debug)]
 pub struct TracerlineServerPlugin {
-    /// Gravity, bounds, and the checks on clients.
+    /// Gravity, bounds, claims, and the checks on clients.
     pub settings: ServerSettings,
     /// Poses are recorded, and packets sent, once in this many fixed ticks. Default 2.
     pub ticks_per_send: u32,

@@ -101,6 +101,35 @@ fn a_hitbox_follows_a_bone_on_every_machine() {
 }
 
 #[test]
+fn a_head_that_only_the_shooter_animates_is_hit_if_claims_are_on() {
+    let on = tracerline::ClaimSettings::default();
+    for (claims, expected) in [(None, &[][..]), (Some(on), &[(30.0, true)])] {
+        let mut plugin = TracerlineServerPlugin::default();
+        plugin.settings.resolver.claims = claims;
+        let dedicated = TracerlinePlugins.set(plugin).disable::<TracerlineClientPlugin>();
+        let mut game = Match::on(networked(dedicated, AuthMethod::ProtocolCheck), 4, any_app);
+        let victim = game.mirror(0, game.players[1]);
+        let shooter = &mut game.clients[0];
+        let bone = shooter.world().get::<Children>(victim).unwrap()[0];
+        let head = shooter.world().get::<Children>(bone).unwrap()[0];
+        // The shot passes the server's head by half the slack.
+        let aside = 0.25 + on.tolerance.slack as f32 / 2.0;
+        shooter.part::<Transform>(head).translation.x = aside;
+        game.play(32);
+        game.clients[0].gun().direction = Some(Vec3::new(aside, 2.0, -10.0));
+        game.clients[0].shoot("rifle");
+        game.play(64);
+
+        let hits: Vec<_> = game.server.seen::<Hit>().iter().map(|hit| (hit.damage, hit.claimed)).collect();
+        assert_eq!(hits, expected);
+        let world = game.server.world();
+        let id = world.get::<ActorNumber>(game.players[0]).unwrap().id();
+        let counts = world.resource::<TracerlineServer>().core().unwrap().claim_counts(id);
+        assert_eq!(counts.map(|counts| (counts.made, counts.refused)), claims.map(|_| (1, 0)));
+    }
+}
+
+#[test]
 fn the_server_records_the_pose_that_it_sends() {
     let mut game = Match::new(2);
     game.server.part::<Transform>(game.players[1]).translation.z = -10.0004;
