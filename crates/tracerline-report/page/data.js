@@ -41,6 +41,7 @@ import { scale } from "./vector.js";
  * @property {number} radius
  * @property {number} splash
  * @property {string | null} offset
+ * @property {string} [tolerance]
  * @property {Knot[][]} flights
  * @property {Knot[]} beyond
  * @property {Knot & { pellet: number }} focus

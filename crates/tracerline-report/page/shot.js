@@ -90,6 +90,7 @@ export class ShotPanel {
       ["Fired from", coordinates(from)],
       ["Key moment", `after ${milliseconds(shot.focus.age)}, ${range} m away, at ${coordinates(shot.focus.at)}`],
       ["Drawn pose", shot.offset ? `${shot.offset} from the server's` : "not recorded"],
+      ...(shot.tolerance ? [["Claims", shot.tolerance]] : []),
     ]);
     const events = shot.marks.map(({ age, pellet, kind, words: what }) => {
       const text = `${shot.flights.length > 1 ? `pellet ${pellet} ` : ""}${EVENT_WORDS[kind]} ${what}`;

@@ -118,4 +118,5 @@ pub mod playback {
     pub use crate::record::open_flight::{Knot, OpenFlight};
     pub use crate::record::reader::{ReadError, Reader, Shortfall};
     pub use crate::record::target_path::TargetPath;
+    pub use crate::record::word::{ClaimedHit, Word, steps_per_second};
 }

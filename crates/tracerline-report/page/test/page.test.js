@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const folder = mkdtempSync(join(tmpdir(), "tracerline-"));
@@ -101,6 +101,13 @@ test("each view draws both poses and the level where they were", async (context)
   assert.deepEqual(await boxes(page, "#sights"), sights);
   await slide(page, "#zoom", 1);
   near((await boxes(page, "#sights")).server.width / sights.server.width / 10, 0.2);
+});
+
+test("a claimed hit is shown with its tolerance", async (context) => {
+  const page = await open(context, fileURLToPath(new URL("../../tests/files/format-2.tlr", import.meta.url)), "#0");
+  await settled(page);
+  assert.match(await page.textContent("#facts"), /Claimsbelieved within 20 cm and 100 ms/);
+  assert.match(await page.textContent("#events"), /hit Bob's head, 90.0 damage, as claimed/);
 });
 
 test("names stay text", async (context) => {

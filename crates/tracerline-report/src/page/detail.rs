@@ -36,6 +36,9 @@ pub(super) struct Detail {
     drawn: Vec<DrawnFrame>,
     /// In words, how far from the server's pose the shooter drew the target.
     offset: Option<String>,
+    /// In words, in a match with claims.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolerance: Option<String>,
 }
 
 /// An event on a flight: a pellet, an age, a place, what happened there, and a few words.
@@ -75,6 +78,7 @@ impl Detail {
             splash: weapon.splash.map_or(0.0, |splash| splash.radius),
             drawn: drawn_frames(study, verdict, age, rows),
             offset: verdict.drawn_offset.clone().map(|(_, words)| words),
+            tolerance: verdict.tolerance.clone(),
         }
     }
 }
@@ -123,7 +127,8 @@ fn markers(case: &Case, names: &Names) -> Vec<Marker> {
     }
     for hit in &case.hits {
         let target = names.actor(hit.target, case.arrived);
-        let words = format!("{target}'s {}, {:.1} damage", names.zone(hit.zone), hit.damage);
+        let claimed = if hit.claimed { ", as claimed" } else { "" };
+        let words = format!("{target}'s {}, {:.1} damage{claimed}", names.zone(hit.zone), hit.damage);
         add(hit.source, hit.time, hit.at, if hit.splash { "splash" } else { "hit" }, words);
     }
     markers.sort_by(|(a, _), (b, _)| a.total_cmp(b));

@@ -110,16 +110,20 @@ fn read_patches(path: &Path) -> Vec<Patch> {
 #[derive(Default)]
 pub(super) struct RecordedRules {
     rulings: HashMap<ShotId, Ruling>,
+    /// The requests in the order in which they were judged.
+    order: Vec<ShotId>,
     hidden: HashSet<(ShotId, ActorId)>,
 }
 
 impl RecordedRules {
     pub fn add(&mut self, ruling: Ruling) {
         self.rulings.insert(ruling.requested.id(), ruling);
+        self.order.push(ruling.requested.id());
     }
 
-    pub fn terms(&self, shot: ShotId) -> Option<&Terms> {
-        self.rulings.get(&shot).map(|ruling| &ruling.terms)
+    /// Each request's terms, in the order in which they were judged.
+    pub fn terms(&self) -> impl Iterator<Item = (ShotId, &Terms)> {
+        self.order.iter().map(|&shot| (shot, &self.rulings[&shot].terms))
     }
 
     pub fn hide(&mut self, shot: ShotId, viewer: ActorId) {

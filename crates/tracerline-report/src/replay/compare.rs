@@ -38,7 +38,9 @@ pub(super) fn is_slight(pair: Difference<'_>) -> bool {
     match pair {
         [Some(Event::Hit(a)), Some(Event::Hit(b))] => {
             let same_damage = (a.damage - b.damage).abs() <= 1e-3 * a.damage;
-            (a.target, a.zone, a.splash) == (b.target, b.zone, b.splash) && same_damage && near(a.at, b.at)
+            (a.target, a.zone, a.splash, a.claimed) == (b.target, b.zone, b.splash, b.claimed)
+                && same_damage
+                && near(a.at, b.at)
         }
         [Some(Event::Strike(a)), Some(Event::Strike(b))] => {
             (a.material, a.outcome) == (b.material, b.outcome) && near(a.at, b.at)
@@ -83,7 +85,12 @@ fn words(event: &Event, names: &Names, now: f64) -> String {
         }
         Event::Refused { reason, .. } => format!("a refusal for `{reason}`"),
         Event::Hit(hit) => {
-            let (kind, zone) = (if hit.splash { "splash" } else { "a hit" }, names.zone(hit.zone));
+            let kind = match (hit.splash, hit.claimed) {
+                (true, _) => "splash",
+                (false, true) => "a claimed hit",
+                (false, false) => "a hit",
+            };
+            let zone = names.zone(hit.zone);
             format!("{kind} on {}'s {zone} for {:.3} at {}", actor(hit.target), hit.damage, place(hit.at))
         }
         Event::Strike(strike) => {

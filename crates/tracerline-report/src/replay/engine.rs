@@ -1,5 +1,7 @@
 //! The server that does the work again.
 
+use std::path::Path;
+
 use tracerline::playback::{Entry, Pose};
 use tracerline::{Error, Event, Level, Server, ServerSettings, Weapons};
 
@@ -12,11 +14,11 @@ pub(super) enum Engine {
 }
 
 impl Engine {
-    pub fn new(settings: ServerSettings, reads_packets: bool) -> Result<Self, Error> {
+    pub fn new(settings: ServerSettings, reads_packets: bool, path: &Path) -> Result<Self, Error> {
         if reads_packets {
             return Ok(Self::Whole(Box::new(Server::new(Weapons::new(), settings)?)));
         }
-        Ok(Self::FlightsOnly(Box::new(FlightsOnly::new(settings)?)))
+        Ok(Self::FlightsOnly(Box::new(FlightsOnly::new(settings, path)?)))
     }
 
     /// A call that was refused in the match is refused again, and any other refusal shows in the events.

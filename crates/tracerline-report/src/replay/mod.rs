@@ -1,6 +1,7 @@
 //! Does a recorded server's work again.
 
 mod answers;
+mod claim_ages;
 mod compare;
 mod engine;
 mod flights_only;
@@ -70,8 +71,8 @@ impl Replay {
                     return Err(source.error("it began in mid-match, so it gives a report but cannot be replayed"));
                 }
                 (Entry::Server { release, protocol, settings, .. }, None) => {
-                    let engine =
-                        Engine::new(*settings, protocol == PROTOCOL_VERSION).map_err(|error| source.error(error))?;
+                    let engine = Engine::new(*settings, protocol == PROTOCOL_VERSION, path.as_ref())
+                        .map_err(|error| source.error(error))?;
                     let mut replay = Self { recorded_by: release, ..Self::default() };
                     if protocol != PROTOCOL_VERSION {
                         let cause =

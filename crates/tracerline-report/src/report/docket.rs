@@ -2,10 +2,13 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use tracerline::playback::Ruling;
+use tracerline::playback::{ClaimedHit, Ruling};
 use tracerline::{Event, Reason, Shot, ShotId, Terms};
 
 use crate::study::Case;
+
+/// How long a claim is kept for a shot that has not been mentioned, in seconds. No server keeps one for as long.
+const LONGEST_EARLY: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Docket {
@@ -13,6 +16,8 @@ pub(super) struct Docket {
     cases: VecDeque<(f64, Case)>,
     closed: usize,
     places: HashMap<ShotId, usize>,
+    /// The claims that are not with their shots yet, each with the time at which it came.
+    claims: Vec<(f64, ClaimedHit)>,
     /// A client's shots that differ from the server's of the same number.
     pub strangers: u64,
 }
@@ -52,6 +57,21 @@ impl Docket {
 
     pub fn ruling(&mut self, ruling: &Ruling, now: f64) {
         self.ruled(ruling.requested, ruling.terms, now);
+    }
+
+    pub fn claimed(&mut self, claim: ClaimedHit, now: f64) {
+        self.claims.push((now, claim));
+    }
+
+    /// Gives the claims to their shots, after a step. They come before the step that judges those, or sooner still.
+    pub fn file_claims(&mut self, now: f64) {
+        for (came, claim) in std::mem::take(&mut self.claims) {
+            match self.find(claim.shot) {
+                Some(case) => case.claims.push(claim),
+                None if now < came + LONGEST_EARLY => self.claims.push((came, claim)),
+                None => {}
+            }
+        }
     }
 
     pub fn event(&mut self, event: Event, now: f64) {

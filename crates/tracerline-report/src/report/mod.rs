@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
+use tracerline::Tolerance;
 
 use crate::page::Page;
 use crate::source::Source;
@@ -77,6 +78,8 @@ pub struct ShotSummary {
     pub rewind: Option<f64>,
     /// Whether its time was moved up.
     pub clamped: bool,
+    /// How far its shooter's claims were believed. `None` if it took no claims.
+    pub tolerance: Option<Tolerance>,
     /// Whether its shooter's screen and the server differ on a pellet's first target.
     pub disagrees: bool,
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use tracerline::playback::{Digest, Entry, with_weapon};
-use tracerline::{ActorId, Environment, Event, Speed, Weapons};
+use tracerline::{ActorId, ClaimSettings, Environment, Event, Speed, Weapons};
 
 use super::docket::Docket;
 use super::{Figures, Report, ShotSummary};
@@ -22,6 +22,7 @@ const OUT_OF_ORDER: f64 = 0.5;
 #[derive(Default)]
 pub(super) struct Reading {
     environment: Option<Environment>,
+    claims: Option<ClaimSettings>,
     weapons: Weapons,
     /// The times of the first step and of the latest.
     steps: Option<[f64; 2]>,
@@ -51,6 +52,7 @@ impl Reading {
             }
             Entry::Server { release, settings, .. } => {
                 (self.environment, self.figures.recorded_by) = (Some(settings.resolver.environment), release);
+                self.claims = settings.resolver.claims;
             }
             Entry::Weapon(weapon) => {
                 self.names.learn_weapon(&weapon);
@@ -68,8 +70,10 @@ impl Reading {
             }),
             Entry::Fire(shot, terms) => self.docket.ruled(shot, terms, shot.time().max(now)),
             Entry::Ruling(ruling) => self.docket.ruling(&ruling, now),
+            Entry::Word(word) => word.hits().for_each(|claim| self.docket.claimed(claim, now)),
             Entry::Events(events) => {
                 events.into_iter().for_each(|event| self.event(event, now));
+                self.docket.file_claims(now);
                 self.close_cases(now);
                 return Ok(Some(now));
             }
@@ -146,7 +150,7 @@ impl Reading {
             timeline.release_before(time - OUT_OF_ORDER);
         }
         let (weapons, server, screen) = (&self.weapons, &self.server, self.screens.get(&id.shooter));
-        let scene = Scene { weapons, environment, server, screen, patches: &self.patches };
+        let scene = Scene { weapons, environment, claims: self.claims, server, screen, patches: &self.patches };
         let Some(study) = Study::new(case, scene) else { return };
         let (verdict, focus) = (Verdict::new(&study, &self.names), study.focus());
         for pellet in study.pellets.iter().filter(|pellet| pellet.is_compared()) {
@@ -166,6 +170,7 @@ impl Reading {
             damage: case.hits.iter().fold(0.0, |sum, hit| sum + hit.damage),
             rewind: case.flown().map(|shot| case.arrived - shot.time()),
             clamped: case.shot().time() > time,
+            tolerance: study.subject.tolerance(),
             disagrees: focus.disagrees(),
         });
     }

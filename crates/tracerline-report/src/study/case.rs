@@ -1,5 +1,6 @@
 //! What the recordings say about one shot.
 
+use tracerline::playback::ClaimedHit;
 use tracerline::{ActorId, Blast, Hit, Reason, Shot, Strike, Terms};
 
 /// All that the recordings hold about one shot.
@@ -19,6 +20,8 @@ pub(crate) struct Case {
     pub blasts: Vec<Blast>,
     /// By pellet, the targets that the shooter's client drew an impact on before the server had spoken.
     pub predicted: Vec<(u16, ActorId)>,
+    /// The hits that its shooter claimed, granted or not.
+    pub claims: Vec<ClaimedHit>,
 }
 
 impl Case {
@@ -33,6 +36,7 @@ impl Case {
             strikes: Vec::new(),
             blasts: Vec::new(),
             predicted: Vec::new(),
+            claims: Vec::new(),
         }
     }
 

@@ -41,7 +41,7 @@ pub(crate) struct Flight {
 
 impl Flight {
     pub(super) fn join(subject: &Subject<'_>, pellet: u16, open_air: &OpenFlight<'_>) -> Self {
-        let Subject { case, weapon, scene } = *subject;
+        let Subject { case, weapon, .. } = *subject;
         let shot = case.shot();
         let mut flight =
             Self { knots: Vec::new(), end: End::Spent, obstacle: None, beyond: Vec::new(), through: Vec::new() };
@@ -69,7 +69,8 @@ impl Flight {
             open_air.fly(from, 2.0 * BEYOND_METRES, 2.0, &mut flight.knots);
             return flight;
         }
-        let resolved = scene.server.known_until - shot.time() + 1e-6;
+        let last_hit = case.direct_hits(pellet).last().map_or(f64::MIN, |hit| age_at(subject, &from, hit.time, hit.at));
+        let resolved = subject.resolved_age().max(last_hit);
         open_air.fly(from, f64::MAX, resolved, &mut flight.knots);
         let last = flight.last();
         if last.age >= resolved {

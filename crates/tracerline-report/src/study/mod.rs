@@ -1,6 +1,7 @@
 //! Works out what happened to one shot, from its stored events and the poses around it.
 
 mod case;
+mod claims;
 mod cover;
 mod flight;
 mod passes;

@@ -26,9 +26,13 @@ pub(crate) struct Pass {
 impl Pass {
     pub(super) fn of_hit(hit: &Hit, fired: f64, timeline: &Timeline) -> Self {
         let at = DVec3::from(hit.at);
-        // A hit names only its zone, which several hitboxes may share.
-        let path = timeline.path_at(hit.target, hit.time);
-        let hitbox = path.and_then(|(path, fraction)| path.nearest_hitbox(fraction, at)).unwrap_or(0);
+        // A hit names only its zone, which several hitboxes may share. A claimed one may lie nearer to another zone.
+        let nearest_of_zone = |(path, fraction): (TargetPath<'_>, f64)| {
+            let of_zone = path.zones().enumerate().filter(|&(_, zone)| zone == hit.zone);
+            let distances = of_zone.map(|(hitbox, _)| (hitbox, path.distance(hitbox, fraction, at)));
+            distances.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(hitbox, _)| hitbox)
+        };
+        let hitbox = timeline.path_at(hit.target, hit.time).and_then(nearest_of_zone).unwrap_or(0);
         Self { target: hit.target, hitbox, zone: hit.zone, gap: 0.0, age: hit.time - fired, at, surface: at }
     }
 

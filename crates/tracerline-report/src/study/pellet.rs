@@ -46,6 +46,8 @@ pub(crate) struct Pellet {
     pub pass: Option<Pass>,
     /// That pass lies on the part of the flight that cover or its range cut off.
     pub cut_short: bool,
+    /// Where it went through a recorded target with no hit, since its shooter vouched for a miss.
+    pub seen_to_miss: Option<Pass>,
 }
 
 impl Pellet {
@@ -58,9 +60,13 @@ impl Pellet {
             on_screen: OnScreen::Unknown,
             pass: None,
             cut_short: false,
+            seen_to_miss: None,
         };
         if subject.case.flown().is_some() {
             pellet.on_screen = pellet.find_on_screen(subject);
+        }
+        if subject.tolerance().is_some() {
+            pellet.seen_to_miss = pellet.find_seen_miss(subject);
         }
         match hit {
             Some(hit) => pellet.pass = Some(Pass::of_hit(hit, subject.case.shot().time(), subject.scene.server)),
@@ -76,6 +82,12 @@ impl Pellet {
     pub fn is_undecided(&self) -> bool {
         let left_behind = |pass: Pass| pass.at.distance(self.flight.last().position.into()) > pass.gap.max(LEFT_BEHIND);
         self.flight.end == End::Unfinished && self.hit.is_none() && !self.pass.is_some_and(left_behind)
+    }
+
+    /// It hit nobody, and its pass is the one that its shooter saw miss.
+    pub fn is_explained_by_seen_miss(&self) -> bool {
+        self.hit.is_none()
+            && self.seen_to_miss.is_some_and(|pass| self.on_screen.target().is_none_or(|drawn| drawn == pass.target))
     }
 
     /// Whether it counts towards agreement: its shooter's screen is known, and it hit someone on either side.
@@ -110,6 +122,15 @@ impl Pellet {
         OnScreen::Hit(overlapping.unwrap_or(first).target)
     }
 
+    /// Nothing but its shooter's word takes a pellet through a target that it may hit.
+    fn find_seen_miss(&self, subject: &Subject<'_>) -> Option<Pass> {
+        let Subject { case, scene, weapon } = *subject;
+        let was_hit = |target: ActorId| case.direct_hits(self.number).any(|hit| hit.target == target);
+        let search =
+            Search { timeline: scene.server, fired: case.shot().time(), radius: weapon.radius, max_gap: -TOLERANCE };
+        search.nearest(&self.flight.knots, |pose| subject.may_hit(pose) && !was_hit(pose.id()))
+    }
+
     /// Sets `pass` and `cut_short` to what best explains a miss. If the screen showed a hit, only that target counts.
     fn find_nearest_miss(&mut self, subject: &Subject<'_>) {
         let aimed_at = self.on_screen.target();
@@ -119,6 +140,10 @@ impl Pellet {
         let (timeline, fired) = (subject.scene.server, subject.case.shot().time());
         let touching = Search { timeline, fired, radius: subject.weapon.radius, max_gap: 0.0 };
 
+        if self.is_explained_by_seen_miss() {
+            self.pass = self.seen_to_miss;
+            return;
+        }
         // It would have hit someone, but for cover or its range.
         self.pass = touching.all(beyond, counts).into_iter().min_by(|a, b| a.age.total_cmp(&b.age));
         if self.pass.is_some() {

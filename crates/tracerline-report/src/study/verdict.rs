@@ -5,6 +5,7 @@ use serde::Serialize;
 use tracerline::{ActorId, Hit, Outcome, Reason, Strike};
 
 use super::Study;
+use super::claims;
 use super::flight::End;
 use super::passes::Pass;
 use super::pellet::{FAR, Pellet, TOLERANCE};
@@ -37,6 +38,8 @@ pub(crate) struct Verdict {
     pub sentence: String,
     /// How far the shooter drew the target from the server's place for it, in metres and in words.
     pub drawn_offset: Option<(f64, String)>,
+    /// In a match with claims, how far the shot's were believed.
+    pub tolerance: Option<String>,
 }
 
 /// Words the clauses of a verdict.
@@ -60,11 +63,13 @@ impl Verdict {
         let late = case.shot().time() - case.requested.time();
         let clamp = (late > 0.0).then(|| format!("the rewind was clamped by {}", duration(late)));
         let splashed = case.hits.iter().any(|hit| hit.splash && hit.target != case.requested.id().shooter);
-        let parts = [Some(first), clauses.splash(outcome), clamp, clauses.screen(offset)];
+        let (seen_misses, refused) = (claims::seen_misses(study, names), claims::refused(study, names));
+        let parts = [Some(first), clauses.splash(outcome), seen_misses, clamp, refused, clauses.screen(offset)];
         Self {
             outcome: if splashed && outcome != ShotOutcome::Hit { ShotOutcome::Splash } else { outcome },
             sentence: parts.into_iter().flatten().collect::<Vec<_>>().join("; "),
             drawn_offset: offset.map(|metres| (metres, length(metres))),
+            tolerance: claims::tolerance(&study.subject),
         }
     }
 }
@@ -99,6 +104,7 @@ impl Clauses<'_> {
             Reason::Game => "the game's rules said no".into(),
             Reason::Weapon => "its shooter had not been given that weapon".into(),
             Reason::Overload => "the server had no room for more pellets".into(),
+            Reason::Repeat => "it had come before, or came after a later shot".into(),
             other => other.to_string(),
         }
     }
@@ -107,6 +113,7 @@ impl Clauses<'_> {
         let count = self.study.pellets.len();
         let direct: Vec<&Hit> = self.subject.case.hits.iter().filter(|hit| !hit.splash).collect();
         let hitting = self.study.pellets.iter().filter(|pellet| pellet.hit.is_some()).count();
+        let claimed = claims::granted(&direct);
         match direct[..] {
             [] if count == 1 => self.miss(),
             [] => {
@@ -116,10 +123,13 @@ impl Clauses<'_> {
             }
             [hit] if count == 1 => {
                 let (target, zone) = (self.actor(hit.target), self.names.zone(hit.zone));
-                (ShotOutcome::Hit, format!("hit {target}'s {zone} for {} damage{}", amount(hit.damage), self.route()))
+                (
+                    ShotOutcome::Hit,
+                    format!("hit {target}'s {zone} for {} damage{}{claimed}", amount(hit.damage), self.route()),
+                )
             }
-            _ if count == 1 => (ShotOutcome::Hit, format!("hit {}", self.victims(&direct))),
-            _ => (ShotOutcome::Hit, format!("{hitting} of its {count} pellets hit {}", self.victims(&direct))),
+            _ if count == 1 => (ShotOutcome::Hit, format!("hit {}{claimed}", self.victims(&direct))),
+            _ => (ShotOutcome::Hit, format!("{hitting} of its {count} pellets hit {}{claimed}", self.victims(&direct))),
         }
     }
 
@@ -178,6 +188,7 @@ impl Clauses<'_> {
                 return (outcome, format!("{ending} {} short of {part}", length(self.way_in(pass, ended_at))));
             }
             (true, gap) => format!("{ending}, and would have missed {part} by {}", length(gap)),
+            (false, _) if self.focus.is_explained_by_seen_miss() => claims::seen_miss(self.focus, &part, "it"),
             (false, gap) => match self.spared(pass).or((gap < -TOLERANCE).then_some(" with no hit")) {
                 Some(why) => format!("passed through {part}{why}"),
                 None => format!("missed {part} by {}", length(gap)),

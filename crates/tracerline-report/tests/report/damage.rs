@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tracerline_sim::Scenario;
 
-use crate::format::FIXTURE;
+use crate::format::{FIXTURE, WITH_CLAIMS};
 use crate::support::*;
 
 #[test]
@@ -58,6 +58,7 @@ fn other_files_are_refused_by_name() {
 fn nonsense_with_a_right_checksum_never_panics() {
     let scenario = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/format-1.toml");
     mutate(FIXTURE);
+    mutate(&with_another_protocol(WITH_CLAIMS));
     mutate(&run(Scenario::read(&scenario).unwrap()));
 }
 

@@ -1,10 +1,14 @@
 //! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
 //! `format-1.txt` is what the report says of it, and changes only with the report's wording.
+//!
+//! `format-2.tlr` has claims, and is written by `write_the_second_formats_file`. Once released, it too is never made again.
 
+use crate::duel::*;
 use crate::game::Game;
 use crate::support::*;
 
 pub const FIXTURE: &[u8] = include_bytes!("../files/format-1.tlr");
+pub const WITH_CLAIMS: &[u8] = include_bytes!("../files/format-2.tlr");
 
 #[test]
 fn the_first_format_opens_whole() {
@@ -29,6 +33,36 @@ fn the_first_format_opens_whole() {
 #[test]
 fn the_first_formats_flights_replay_whatever_the_protocol() {
     assert_flights_replay(FIXTURE, "format-1.tlr");
+}
+
+#[test]
+#[ignore = "it replaces the file"]
+fn write_the_second_formats_file() {
+    let rounds = [round(RAIL, 0.2, 0.0), round(RIFLE, 0.08, 0.2), round(SHOTGUN, 0.2, 0.0), round(RIFLE, 1.1, 0.0)];
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/format-2.tlr"), Duel::of(&rounds).record())
+        .unwrap();
+}
+
+#[test]
+fn the_second_format_opens_whole() {
+    assert_eq!(WITH_CLAIMS[12..HEADER], [2, 0, 0, 0]);
+    let report = report(WITH_CLAIMS).unwrap();
+    let expected = [
+        "hit Bob's head for 90 damage, as claimed",
+        "passed through Bob's head on the server, but its shooter saw it miss",
+        "4 of its 4 pellets hit Bob for 20 damage, as claimed",
+        "missed Bob's head by 98 cm; its claim of Bob's head was refused; \
+         the shooter's screen showed a hit on Bob, drawn 1.1 m from the server's pose",
+    ];
+    assert_eq!((verdicts(&report), &report.warnings), (expected.to_vec(), &vec![]));
+}
+
+#[test]
+fn the_second_formats_claims_replay_whatever_the_protocol() {
+    let replay = replay(&with_another_protocol(WITH_CLAIMS)).unwrap();
+    assert!(replay.warnings[0].contains("only the flights"));
+    // A later release may fit a claim to the record more finely, but it grants and refuses the same ones.
+    assert_eq!((replay.steps, replay.events, replay.differing), (250, 9, replay.differing_slightly), "{replay:#?}");
 }
 
 #[test]

@@ -75,6 +75,8 @@ pub fn verdicts(report: &Report) -> Vec<&str> {
 }
 
 pub const HEADER: usize = 16;
+/// The tag of a step's events.
+pub const EVENTS: u8 = 34;
 
 /// Each chunk's entries, as docs/hit-report.md lays them out.
 pub fn chunks(bytes: &[u8]) -> Vec<Vec<u8>> {
@@ -97,30 +99,66 @@ pub fn edited(bytes: &[u8], edit: impl FnOnce(&mut Vec<Vec<u8>>)) -> Vec<u8> {
     file
 }
 
+/// Takes a number in LEB128 off the front.
+pub fn take_number(bytes: &mut &[u8]) -> u64 {
+    let length = bytes.iter().position(|&byte| byte < 0x80).unwrap() + 1;
+    bytes.split_off(..length).unwrap().iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f))
+}
+
+/// In LEB128.
+pub fn numbers(numbers: &[u64]) -> Vec<u8> {
+    let bytes = numbers.iter().flat_map(|&number| {
+        let count = (64 - number.leading_zeros()).div_ceil(7).max(1);
+        (0..count).map(move |place| (number >> (7 * place)) as u8 & 0x7f | u8::from(place + 1 < count) << 7)
+    });
+    bytes.collect()
+}
+
+pub fn with_length(bytes: Vec<u8>) -> Vec<u8> {
+    [numbers(&[bytes.len() as u64]), bytes].concat()
+}
+
+/// A recording in which the fields of each entry with this tag have been changed.
+pub fn with_entries_changed(bytes: &[u8], tag: u8, mut change: impl FnMut(&mut Vec<u8>)) -> Vec<u8> {
+    edited(bytes, |chunks| {
+        for chunk in chunks {
+            let mut rest = &std::mem::take(chunk)[..];
+            while let Some(&found) = rest.split_off_first() {
+                let length = take_number(&mut rest) as usize;
+                let mut fields = rest.split_off(..length).unwrap().to_vec();
+                if found == tag {
+                    change(&mut fields);
+                }
+                chunk.push(found);
+                chunk.extend(with_length(fields));
+            }
+        }
+    })
+}
+
 /// A recording in which the first `from` has become `to`, which is as long.
 pub fn with_number_changed(bytes: &[u8], from: f64, to: f64) -> Vec<u8> {
-    let [from, to] = [from, to].map(|number| {
-        let bits = number.to_bits().swap_bytes();
-        let count = (64 - bits.leading_zeros()).div_ceil(7);
-        (0..count)
-            .map(|place| (bits >> (7 * place)) as u8 & 0x7f | u8::from(place + 1 < count) << 7)
-            .collect::<Vec<u8>>()
-    });
+    let [from, to] = [from, to].map(|number| numbers(&[number.to_bits().swap_bytes()]));
     edited(bytes, |chunks| {
         let place = chunks[0].windows(from.len()).position(|bytes| bytes == from).unwrap();
         chunks[0][place..place + from.len()].copy_from_slice(&to);
     })
 }
 
+/// A recording as a release with another protocol sees it.
+pub fn with_another_protocol(bytes: &[u8]) -> Vec<u8> {
+    const SERVER: u8 = 10;
+    // The protocol follows the release's name, and none has the number 0.
+    with_entries_changed(bytes, SERVER, |fields| {
+        let place = 1 + usize::from(fields[0]);
+        fields[place] = 0;
+    })
+}
+
 /// Replays a recording as a release with another protocol would, and expects the stored events.
 pub fn assert_flights_replay(bytes: &[u8], what: &str) {
-    let Replay { recorded_by: release, unrecorded_rays, .. } = replay(bytes).unwrap();
-    let foreign = edited(bytes, |chunks| {
-        // The protocol follows the release's name, and none has the number 0.
-        let place = chunks[0].windows(release.len()).position(|bytes| bytes == release.as_bytes()).unwrap();
-        chunks[0][place + release.len()] = 0;
-    });
-    let replay = replay(&foreign).unwrap();
+    let unrecorded_rays = replay(bytes).unwrap().unrecorded_rays;
+    let replay = replay(&with_another_protocol(bytes)).unwrap();
     assert!(replay.events > 0 && replay.warnings[0].contains("only the flights"), "{what}");
     assert_eq!((replay.differences, replay.unrecorded_rays), (vec![], unrecorded_rays), "{what}");
     assert_eq!(replay.digest, replay.recorded_digest, "{what}");

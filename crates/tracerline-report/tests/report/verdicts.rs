@@ -185,3 +185,17 @@ fn shots_that_did_not_count() {
                     the shooter's screen showed a hit on B";
     check("speed = 900, max_rewind = 0.14", "ping = 0.1", "at = [20, 0, 0], dies = 0.55", "", Miss, sentence);
 }
+
+#[test]
+fn a_repeat() {
+    // The link drops repeats before they are judged, so a refusal's reason is changed by hand. It is its last field.
+    let text = r#"weapon.gun = { speed = 900, damage = 20 }
+                  player = [{ name = "A", at = [0, 0, 0], ammo = 0 }]
+                  fire = [{ by = "A", weapon = "gun", time = 0.5, direction = [1, 0, 0] }]"#;
+    let bytes = with_entries_changed(&run(Scenario::from_toml(text, "case.toml").unwrap()), EVENTS, |fields| {
+        if fields.starts_with(&[1, 1]) {
+            *fields.last_mut().unwrap() = 8;
+        }
+    });
+    assert_eq!(verdicts(&report(&bytes).unwrap()), ["was refused: it had come before, or came after a later shot"]);
+}

@@ -1,6 +1,6 @@
 use std::io::{self, ErrorKind};
 
-use tracerline::{ActorId, Client, Error, Recorder, Server};
+use tracerline::{ActorId, ClaimSettings, Client, Error, Recorder, Server, ServerSettings};
 use tracerline_report::Report;
 
 use crate::game::Game;
@@ -28,11 +28,16 @@ fn a_crash_loses_at_most_a_second() {
 
 #[test]
 fn steady_recording_allocates_nothing() {
-    let (mut game, recorder) = (Game::new(), Recorder::new(io::sink()));
-    game.server.set_recorder(&recorder).unwrap();
-    game.client.set_recorder(&recorder);
-    game.play(0..600);
-    assert_eq!((600..900).map(|tick| game.tick(tick)).sum::<u64>(), 0);
+    for claims in [None, Some(ClaimSettings::default())] {
+        let (mut game, recorder) = (Game::new(), Recorder::new(io::sink()));
+        let mut settings = ServerSettings::default();
+        settings.resolver.claims = claims;
+        game.server = Server::new(game.server.weapons().clone(), settings).unwrap();
+        game.server.set_recorder(&recorder).unwrap();
+        game.client.set_recorder(&recorder);
+        game.play(0..600);
+        assert_eq!((600..900).map(|tick| game.tick(tick)).sum::<u64>(), 0);
+    }
 }
 
 #[test]

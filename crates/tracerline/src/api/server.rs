@@ -86,9 +86,10 @@ impl Server {
     /// Appends a weapon in mid-match. Clients must add the same definition to see or fire it.
     pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId, Error> {
         self.link.add_weapon(weapon.clone())?;
+        let id = self.resolver.add_weapon(weapon)?;
         #[cfg(feature = "record")]
-        self.hook.weapon(&weapon);
-        self.resolver.add_weapon(weapon)
+        self.hook.weapon(self.resolver.weapons(), id);
+        Ok(id)
     }
 
     /// Starts a connection for the actor with this id. It sees what is still in the air, and holds no weapon yet.
@@ -117,6 +118,8 @@ impl Server {
     fn disconnect(&mut self, client: ActorId) -> Result<(), Error> {
         self.viewers.leave(self.link.clients().slot_of(client).ok_or(Error::UnknownClient(client))?);
         self.resolver.shooter_left(client);
+        #[cfg(feature = "record")]
+        self.hook.disconnected(client);
         self.link.leave(client)
     }
 
@@ -163,7 +166,12 @@ impl Server {
         #[cfg(feature = "record")]
         self.hook.receive(client, packet);
         self.link.receive(client, packet)?;
-        self.link.pass_claims(client, |batch| self.resolver.take_claims(client, batch))
+        self.link.pass_claims(client, |batch| {
+            let receipt = self.resolver.take_claims(client, batch)?;
+            #[cfg(feature = "record")]
+            self.hook.word(client, batch, receipt);
+            Ok(receipt)
+        })
     }
 
     /// Adds every target's pose at `time`: just those that the game replicates, at the precision that it sends them.
@@ -194,7 +202,8 @@ impl Server {
             return Err(Error::FiredAlready(shot.id));
         }
         // Nobody could send claims for it.
-        self.resolver.fire(shot, &Terms { claims: None, ..*terms })?;
+        let terms = Terms { claims: None, ..*terms };
+        self.resolver.fire(shot, &terms)?;
         #[cfg(feature = "record")]
         self.hook.call(Tag::Fire, &(shot, terms));
         self.fired_ids.insert(shot.id, self.fired.len());

@@ -39,7 +39,9 @@ impl Digest {
             Event::Hit(hit) => {
                 self.pellet(3, hit.source, hit.time, hit.at);
                 self.numbers(&[hit.damage]);
-                self.words(&[hit.target.0.into(), hit.zone.0.into(), hit.splash.into()]);
+                // They share a word, so that a match without claims has the digest that it had before there were any.
+                let flags = u64::from(hit.splash) | u64::from(hit.claimed) << 1;
+                self.words(&[hit.target.0.into(), hit.zone.0.into(), flags]);
             }
             Event::Strike(strike) => {
                 self.pellet(4, strike.source, strike.time, strike.at);

@@ -12,6 +12,7 @@ use crate::record::chunk::Tag;
 use crate::record::field::Input;
 use crate::record::layout::{IfKnown, record};
 use crate::record::poses::{PoseCoder, Precision};
+use crate::record::word::Word;
 use crate::server::event::{Event, Hit};
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
@@ -34,6 +35,8 @@ pub enum Entry {
         settings: Box<ServerSettings>,
     },
     Weapon(Box<Weapon>),
+    /// Follows its weapon in a match with claims: how many steps of a claim's age made a second.
+    ClaimSteps(WeaponId, f64),
     Join(ActorId),
     Leave(ActorId),
     Give(ActorId, Vec<WeaponId>),
@@ -41,6 +44,8 @@ pub enum Entry {
     Respawned(ActorId, f64),
     LimitRewind(ActorId, Option<f64>),
     Receive(ActorId, Vec<u8>),
+    /// Follows its packet, for those who cannot read that.
+    Word(Word),
     Poses(f64, Vec<Pose>),
     Fire(Shot, Terms),
     LevelChanged(Bounds),
@@ -124,6 +129,7 @@ impl Entry {
                 Self::Server { release, protocol, mid_match, settings: Box::new(settings) }
             }
             Tag::Weapon => Self::Weapon(Box::new(input.get()?)),
+            Tag::ClaimSteps => Self::ClaimSteps(input.get()?, input.get()?),
             Tag::Join => Self::Join(input.get()?),
             Tag::Leave => Self::Leave(input.get()?),
             Tag::Give => Self::Give(input.get()?, input.get()?),
@@ -131,6 +137,7 @@ impl Entry {
             Tag::Respawned => Self::Respawned(input.get()?, input.get()?),
             Tag::LimitRewind => Self::LimitRewind(input.get()?, input.get()?),
             Tag::Receive => Self::Receive(input.get()?, input.get()?),
+            Tag::Word => Self::Word(input.get()?),
             Tag::Poses => Self::Poses(input.get()?, get_poses(input, coder, Precision::Exact)?),
             Tag::Fire => Self::Fire(input.get()?, input.get()?),
             Tag::LevelChanged => Self::LevelChanged(input.get()?),

@@ -23,3 +23,5 @@ pub(crate) mod server_values;
 #[cfg(feature = "server")]
 pub(crate) mod target_path;
 pub(crate) mod values;
+#[cfg(feature = "server")]
+pub(crate) mod word;

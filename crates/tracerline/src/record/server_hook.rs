@@ -1,11 +1,12 @@
 //! Copies what a server is given, and what it finds, to a recording.
 
 use crate::base::error::Error;
-use crate::base::id::ActorId;
+use crate::base::hash::{ByActor, reserved_map};
+use crate::base::id::{ActorId, WeaponId};
 use crate::geometry::level::{Bounds, Level, Ray, RayHit};
+use crate::model::claim::{ClaimBatch, ClaimReceipt};
 use crate::model::shot::Shot;
 use crate::model::target::Target;
-use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::protocol::PROTOCOL_VERSION;
 use crate::record::chunk::Tag;
@@ -13,6 +14,7 @@ use crate::record::entry::Ruling;
 use crate::record::field::Put;
 use crate::record::poses::Precision;
 use crate::record::recorder::Recorder;
+use crate::record::word::NewWord;
 use crate::server::checks::request::Request;
 use crate::server::event::Event;
 use crate::server::rules::Rules;
@@ -30,11 +32,21 @@ pub(crate) struct ServerHook {
     mid_match: bool,
     /// `None` before a recording starts, and from the first step after it has stopped.
     recorder: Option<Recorder>,
+    /// Of connected clients only.
+    heard: ByActor<Heard>,
+}
+
+/// How much of a client's word is in the recording.
+#[derive(Debug, Default)]
+struct Heard {
+    next_claim: Option<u16>,
+    /// Its last word, if that only vouched.
+    last: Option<NewWord<'static>>,
 }
 
 impl ServerHook {
     pub fn new(settings: ServerSettings) -> Self {
-        Self { settings, mid_match: false, recorder: None }
+        Self { settings, mid_match: false, recorder: None, heard: ByActor::default() }
     }
 
     pub fn start(&mut self, recorder: &Recorder, weapons: &Weapons) -> Result<(), Error> {
@@ -42,10 +54,13 @@ impl ServerHook {
             return Err(Error::Full { limit: "servers in a recording", capacity: 1 });
         }
         recorder.write(Tag::Server, &(env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, self.mid_match, self.settings));
-        for (_, weapon) in weapons.iter() {
-            recorder.write(Tag::Weapon, weapon);
-        }
         self.recorder = Some(recorder.clone());
+        for (id, _) in weapons.iter() {
+            self.weapon(weapons, id);
+        }
+        if self.settings.resolver.claims.is_some() {
+            self.heard = reserved_map(self.settings.link.max_clients);
+        }
         Ok(())
     }
 
@@ -58,15 +73,35 @@ impl ServerHook {
     }
 
     /// A recording that starts later has the whole table, so this does not begin the match.
-    pub fn weapon(&self, weapon: &Weapon) {
-        if let Some(recorder) = &self.recorder {
-            recorder.write(Tag::Weapon, weapon);
+    pub fn weapon(&self, weapons: &Weapons, id: WeaponId) {
+        let Some(recorder) = &self.recorder else { return };
+        let entry = weapons.known(id);
+        recorder.write(Tag::Weapon, &entry.weapon);
+        if self.settings.resolver.claims.is_some() {
+            recorder.write(Tag::ClaimSteps, &(id, entry.steps_per_second()));
         }
     }
 
     #[inline]
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) {
         self.call(Tag::Receive, &(client, &packet[..packet.len().min(LONGEST_PACKET)]));
+    }
+
+    /// Writes down what is new in a batch that the resolver has taken. With claims off there is no receipt.
+    #[inline]
+    pub fn word(&mut self, client: ActorId, batch: &ClaimBatch, receipt: Option<ClaimReceipt>) {
+        let (Some(recorder), Some(receipt)) = (&self.recorder, receipt) else { return };
+        let heard = self.heard.entry(client).or_default();
+        let word = NewWord::of(client, batch, heard.next_claim);
+        if heard.last != Some(word) {
+            recorder.write(Tag::Word, &word);
+        }
+        *heard = Heard { next_claim: Some(receipt.next_claim), last: word.without_claims() };
+    }
+
+    /// Whoever takes a client's id numbers its claims afresh.
+    pub fn disconnected(&mut self, client: ActorId) {
+        self.heard.remove(&client);
     }
 
     #[inline]
