@@ -7,4 +7,5 @@ mod docs;
 mod drawing;
 mod files;
 mod matches;
+mod rejoining;
 mod same_points;

@@ -99,7 +99,7 @@ impl Server {
         if self.fired.iter().any(|(shot, _)| shot.id.shooter == client) {
             return Err(Error::IdInUse(client));
         }
-        self.link.join(client)?;
+        self.link.join_after(client, self.viewers.fresh_shots())?;
         self.resolver.shooter_left(client);
         self.resolver.expect_claims(client)?;
         if let Some(client_slot) = self.link.clients().slot_of(client) {

@@ -19,6 +19,7 @@ use crate::model::verdict::{Confirm, Reason, Verdict};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::Welcome;
+use crate::net::protocol::precedes;
 use crate::net::sender::client_set::ClientSet;
 use crate::net::sender::news_log::{Audience, IfLost, NewsLog};
 use crate::rewind::history::History;
@@ -91,7 +92,17 @@ impl ServerLink {
 
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
-        let first_shot = ShotId { shooter: client, number: self.log.next_number(client) };
+        self.join_after(client, std::iter::empty())
+    }
+
+    /// As [`Self::join`]. Its numbers also follow those of `unlogged`, accepted shots that may not have gone out yet.
+    pub(crate) fn join_after(&mut self, client: ActorId, unlogged: impl Iterator<Item = ShotId>) -> Result<(), Error> {
+        let mut first_shot = ShotId { shooter: client, number: self.log.next_number(client) };
+        for shot in unlogged.filter(|shot| shot.shooter == client) {
+            if !precedes(shot.number, first_shot.number) {
+                first_shot.number = shot.number.wrapping_add(1);
+            }
+        }
         let welcome = Welcome {
             first_shot,
             environment: self.environment,

@@ -95,6 +95,10 @@ impl Audiences {
         self.slot(id).map(|slot| &self.shots[slot].shot)
     }
 
+    pub fn id(&self, slot: u32) -> ShotId {
+        self.shots[slot].shot.id
+    }
+
     pub fn slots(&self) -> u32 {
         self.shots.slots().len() as u32
     }

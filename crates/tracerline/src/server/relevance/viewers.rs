@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::base::id::ActorId;
+use crate::base::id::{ActorId, ShotId};
 use crate::geometry::segment::nearest_on_segment;
 use crate::model::shot::Shot;
 use crate::net::sender::client_set::ClientSet;
@@ -41,6 +41,11 @@ impl Viewers {
     pub fn leave(&mut self, client_slot: usize) {
         self.newcomers.remove(client_slot);
         self.audiences.vacate(client_slot);
+    }
+
+    /// The last step's shots, and those that are still postponed.
+    pub fn fresh_shots(&self) -> impl Iterator<Item = ShotId> {
+        self.fresh.iter().map(|&slot| self.audiences.id(slot))
     }
 
     /// Passes on the shots among `judged`, and what the resolver has just found. `shows` is the game's say.
