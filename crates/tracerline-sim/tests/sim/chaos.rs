@@ -1,4 +1,5 @@
-//! Random loss, repeats, reordering, stalls, clock jumps, joins and leaves. `TRACERLINE_SEEDS=0..10000` plays more.
+//! Random loss, repeats, reordering, stalls, clock jumps, joins and leaves. Odd seeds have claims, with screens that
+//! differ from the record and some forged claims. `TRACERLINE_SEEDS=0..10000` plays more.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,6 +9,7 @@ use tracerline_level::{Mesh, Part, TriangleLevel};
 use tracerline_sim::{BUILT_IN_WEAPONS, LinkQuality, Pipe};
 
 use crate::audit::{Audit, Damage};
+use crate::decals::Decals;
 
 const SEATS: u32 = 4;
 const DOOR: ActorId = ActorId(100);
@@ -26,6 +28,9 @@ struct Player {
     down: Pipe<Vec<u8>>,
     delay: f64,
     stalled_until: f64,
+    /// Its screen draws the others this long before its view time, and this far above the record.
+    sees_late: f64,
+    sees_high: f64,
     held: Option<WeaponId>,
     fired: HashMap<ShotId, f64>,
     /// What the server decided about this connection's shots: whether each was accepted, and its hits.
@@ -36,6 +41,11 @@ struct Player {
 struct Chaos {
     random: Rng,
     start: f64,
+    has_claims: bool,
+    /// Every link has this ping and no other fault, and the level stands. Then no decal may lie behind a victim.
+    steady_ping: Option<f64>,
+    decals: Decals,
+    claimed_hits: usize,
     weapons: Weapons,
     server: Server,
     level: TriangleLevel,
@@ -58,6 +68,19 @@ fn poses(time: f64) -> Vec<Target<'static>> {
     (0..SEATS).map(|id| Target::new(ActorId(id), eye(id, time), &BODY)).chain([door]).collect()
 }
 
+/// A claim on anybody, at any moment of the time in which the weapon crosses the yard.
+fn forge(random: &mut Rng, client: &mut Client, shot: &Shot) {
+    let weapon = client.weapons().get(shot.weapon()).unwrap();
+    let age = match weapon.speed {
+        Speed::Finite(speed) => 20.0 * random.f64() / speed,
+        _ => 0.0,
+    };
+    let (pellet, target) = (random.u16(..weapon.pellets as u16), random.u32(..=SEATS));
+    let target = if target == SEATS { DOOR } else { ActorId(target) };
+    let (life, zone) = (u32::from(random.u8(..8) == 0), if random.u8(..8) == 0 { &PANEL } else { &BODY }[0].zone);
+    client.forge_claim(shot, pellet, age, (target, life), zone).unwrap();
+}
+
 fn yard() -> (TriangleLevel, Part) {
     let mut mesh = Mesh::new();
     let mut add = |material, min, max| mesh.add_box(material, Bounds { min, max }).unwrap();
@@ -76,8 +99,14 @@ impl Chaos {
         (settings.resolver.max_pellets, settings.link.max_clients) = (1024, SEATS as usize);
         (settings.link.max_packet_bytes, settings.link.max_news) = (random.usize(256..=900), 64 << random.u32(0..6));
         settings.relevance = (random.u8(..4) == 0).then_some(5.0);
+        let has_claims = seed % 2 == 1;
+        settings.resolver.claims = has_claims.then(ClaimSettings::default);
         let (level, pane) = yard();
         Self {
+            has_claims,
+            steady_ping: (seed % 8 == 1).then(|| 0.3 * random.f64()),
+            decals: Decals::default(),
+            claimed_hits: 0,
             start: [0.0, -3.0, 2_000_000.0][random.usize(..3)],
             server: Server::new(weapons.clone(), settings).unwrap(),
             players: (0..SEATS).map(|_| None).collect(),
@@ -91,8 +120,12 @@ impl Chaos {
         }
     }
 
-    fn bad_link(&mut self) -> LinkQuality {
+    fn any_link(&mut self) -> LinkQuality {
         let mut link = LinkQuality::default();
+        if let Some(ping) = self.steady_ping {
+            link.ping = ping;
+            return link;
+        }
         (link.ping, link.jitter) = (0.3 * self.random.f64(), 0.12 * self.random.f64());
         (link.loss, link.duplicate) = ([0.0, 0.05, 0.2, 0.5, 1.0][self.random.usize(..5)], 0.3 * self.random.f64());
         link
@@ -109,7 +142,9 @@ impl Chaos {
         let mut settings = ClientSettings::default();
         (settings.pool.capacity, settings.pool.max_pellets) = (1 << self.random.u32(0..8), 1024);
         (settings.link.max_packet_bytes, settings.link.max_deliveries) = (256, 4096);
-        let (link, seed) = (self.bad_link(), self.random.u64(..));
+        let (link, seed) = (self.any_link(), self.random.u64(..));
+        let [sees_late, sees_high] =
+            [0.2, 0.3].map(|most| if self.has_claims { most * self.random.f64().powi(2) } else { 0.0 });
         self.players[id.0 as usize] = Some(Player {
             id,
             client: Client::new(self.weapons.clone(), settings).unwrap(),
@@ -120,6 +155,8 @@ impl Chaos {
             down: Pipe::new(link, !seed),
             delay: 0.1 + 0.5 * link.ping,
             stalled_until: f64::NEG_INFINITY,
+            sees_late,
+            sees_high,
             held: None,
             fired: HashMap::new(),
             judged: HashMap::new(),
@@ -128,7 +165,7 @@ impl Chaos {
     }
 
     fn disturb(&mut self, now: f64) {
-        let (id, link) = (ActorId(self.random.u32(..SEATS)), self.bad_link());
+        let (id, link) = (ActorId(self.random.u32(..SEATS)), self.any_link());
         match (self.random.u32(..200), &mut self.players[id.0 as usize]) {
             (0..40, None) | (0, Some(_)) => self.join(id),
             (1, seat @ Some(_)) => {
@@ -137,6 +174,7 @@ impl Chaos {
             }
             (2..8, Some(player)) => player.up.quality = link,
             (8..14, Some(player)) => player.down.quality = link,
+            (14..20, _) if self.steady_ping.is_some() => {}
             (14..16, Some(player)) => player.stalled_until = now + 2.5 * self.random.f64().powi(2),
             (16..18, Some(player)) => {
                 player.delay = 0.05 + 0.4 * self.random.f64();
@@ -163,6 +201,7 @@ impl Chaos {
         }
         self.server.step(now, &mut self.level).unwrap();
         for event in self.server.events() {
+            self.decals.server_event(event);
             match *event {
                 Event::Shot { shot, .. } | Event::Refused { shot, .. } => {
                     let accepted = matches!(event, Event::Shot { .. });
@@ -180,6 +219,7 @@ impl Chaos {
                 Event::Hit(hit) => {
                     let damage = (hit.source.shot, hit.source.pellet, hit.target, hit.splash);
                     assert!(self.damage.insert(damage), "{hit:?} is dealt twice");
+                    self.claimed_hits += usize::from(hit.claimed);
                     let player = self.players[hit.source.shot.shooter.0 as usize].as_mut();
                     if let Some(player) = player.filter(|player| player.judged.get(&hit.source.shot) == Some(&true)) {
                         player.damage.insert(damage);
@@ -208,41 +248,47 @@ impl Chaos {
             if let Some(weapon) = player.held.filter(|_| client.id().is_some()) {
                 let (from, to) = (eye(player.id.0, view_time), eye(player.id.0 + self.random.u32(1..SEATS), view_time));
                 let direction = [0, 1, 2].map(|axis| to[axis] - from[axis] + 1.5 * (self.random.f64() - 0.6));
-                player.fired.extend(
-                    client
-                        .trigger(true, &Fire::new(weapon, view_time, from, direction))
-                        .unwrap()
-                        .iter()
-                        .map(|shot| (shot.id(), shot.time())),
-                );
+                let shots = client.trigger(true, &Fire::new(weapon, view_time, from, direction)).unwrap().to_vec();
+                for shot in shots {
+                    player.fired.insert(shot.id(), shot.time());
+                    while self.has_claims && self.random.u8(..5) == 0 {
+                        forge(&mut self.random, client, &shot);
+                    }
+                }
             }
             client.trace(view_time, &mut player.level).unwrap();
-            let poses = poses(view_time);
+            let mut poses = poses(view_time - player.sees_late);
+            poses.iter_mut().for_each(|pose| pose.position[1] += player.sees_high);
             let mut frame = Frame::new(view_time, &poses);
             frame.body_time = now + 0.5 * player.up.quality.ping;
             client.update(&frame).unwrap();
             player.audit.frame(client);
+            self.decals.frame(client);
             if sends {
                 client.send(|packet| player.up.send(now, packet.to_vec()));
             }
         }
     }
 
-    /// Returns how many hits there were.
-    fn play(mut self) -> usize {
+    /// Returns how many hits there were, and how many of them were claimed.
+    fn play(mut self) -> (usize, usize) {
+        let calm_loss = if self.steady_ping.is_some() { 0.0 } else { 0.02 };
         for tick in 0..STORM_TICKS + CALM_TICKS {
             let now = self.start + f64::from(tick) / 60.0;
             if tick < STORM_TICKS {
                 self.disturb(now);
             } else {
                 for player in self.players.iter_mut().flatten() {
-                    (player.held, player.up.quality.loss, player.down.quality.loss) = (None, 0.02, 0.02);
+                    (player.held, player.up.quality.loss, player.down.quality.loss) = (None, calm_loss, calm_loss);
                 }
             }
             self.serve(now, tick % 2 == 0);
             self.draw(now, tick % 2 == 0);
         }
-        assert_eq!(self.server.in_flight(), 0);
+        assert_eq!(self.server.in_flight(), 0, "no pellet flies or waits");
+        if self.steady_ping.is_some() {
+            assert_eq!(self.decals.behind_victims(), [] as [&Impact; 0]);
+        }
         for Player { client, audit, fired, judged, damage, .. } in self.players.iter().flatten() {
             assert_eq!((fired.len(), client.unanswered(), client.tracers()), (judged.len(), 0, &[][..]));
             assert_eq!(audit.confirmed, *damage, "each hit is confirmed");
@@ -258,7 +304,7 @@ impl Chaos {
                 }
             }
         }
-        self.damage.len()
+        (self.damage.len(), self.claimed_hits)
     }
 }
 
@@ -266,10 +312,11 @@ impl Chaos {
 fn the_invariants_hold_in_chaos() {
     let seeds = std::env::var("TRACERLINE_SEEDS").unwrap_or("0..150".into());
     let (first, end) = seeds.split_once("..").expect("TRACERLINE_SEEDS is a range such as 0..10000");
-    let (mut hits, mut failed) = (0, Vec::new());
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    let [first, end] = [first, end].map(|seed| seed.parse::<u64>().unwrap());
+    let (mut hits, mut claimed, mut failed) = (0, 0, Vec::new());
+    for seed in first..end {
         match std::panic::catch_unwind(|| Chaos::new(seed).play()) {
-            Ok(found) => hits += found,
+            Ok(found) => (hits, claimed) = (hits + found.0, claimed + found.1),
             Err(_) => {
                 eprintln!("seed {seed} failed; TRACERLINE_SEEDS={seed}..{} plays it alone", seed + 1);
                 failed.push(seed);
@@ -277,5 +324,6 @@ fn the_invariants_hold_in_chaos() {
         }
     }
     assert!(failed.is_empty(), "seeds {failed:?} failed");
-    assert!(hits > 0);
+    // One seed alone may have no claims.
+    assert!(hits > 0 && (claimed > 0 || end - first < 8), "{claimed} of {hits} hits were claimed");
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod chaos;
+mod decals;
 mod docs;
 mod drawing;
 mod files;
