@@ -28,7 +28,7 @@ pub fn serve(arguments: &ServeArguments, output: &mut Output) -> Result<(), Fail
         vec![
             row("players", format!("{} joined, {} dropped", figures.players_joined, figures.players_dropped)),
             row("shots", format!("{} accepted, {} rejected", figures.shots_accepted, figures.shots_rejected)),
-            row("hits", format!("{} from {} pellets", figures.hits, figures.pellets)),
+            row("hits", format!("{} from {} pellets; {} claimed", figures.hits, figures.pellets, figures.claimed_hits)),
             row("server tick", timing(figures.server_tick_us)),
             row("digest", &figures.digest),
         ]

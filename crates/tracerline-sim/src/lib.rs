@@ -7,6 +7,7 @@
 //! | [`Pipe`] | one direction of a bad connection, in virtual time |
 
 mod bots;
+mod course;
 mod error;
 mod files;
 mod matches;

@@ -55,6 +55,22 @@ fn each_way_of_drawing_plays_a_match_of_its_own() {
 }
 
 #[test]
+fn claims_and_cheats_have_their_figures_and_rows() {
+    let folder = Folder::with(&[]);
+    let arguments = "match --players 12 --seconds 2 --claims --cheats 2 --slack 0.3 --window 0.05";
+    let (figures, table) = (folder.json(arguments), folder.run(arguments).1);
+    for key in ["damage_ratio", "suspected", "suspected_within_100_shots", "head_share", "honest_head_share"] {
+        assert!(figures["cheats"][key].is_number(), "{key} in {figures}");
+    }
+    let made = ["claims", "cheats"].map(|key| format!("{} made", figures[key]["made"]));
+    for words in [&made[0], &made[1], "within 0.3 m and 0.05 s", "of 2 suspected", "times the damage"] {
+        assert!(table.contains(words), "{words} in {table}");
+    }
+    let (status, _, error) = folder.run("match --slack 0.3");
+    assert!(status == 2 && error.contains("--claims"), "{error}");
+}
+
+#[test]
 fn run_exits_with_1_when_an_expectation_fails_and_still_logs_every_event() {
     let folder = Folder::with(&[("right.toml", &duel(25)), ("wrong.toml", &duel(30))]);
     assert_eq!(folder.run("run right.toml").0, 0);
@@ -107,6 +123,10 @@ fn bad_input_exits_with_2_and_one_line_that_names_the_cause() {
     folder.refuses("match --view-error -0.1", &["view-error is -0.1", "from 0 to 1"]);
     folder.refuses("match --ping-spread inf", &["ping-spread is inf"]);
     folder.refuses("match --relevance NaN", &["relevance is NaN"]);
+    folder.refuses("match --cheats 1", &["--cheats needs --claims"]);
+    folder.refuses("match --claims --players 4 --cheats 5", &["cheats is 5", "from 0 to 4"]);
+    folder.refuses("match --claims --slack -1", &["slack", "-1"]);
+    folder.refuses("match --claims --window NaN", &["window", "NaN"]);
     folder.refuses("run absent.toml", &["absent.toml"]);
     folder.refuses("check guns.txt", &["guns.txt", ".toml"]);
     folder.refuses("range guns.toml rifel", &["guns.toml", "`rifle`"]);

@@ -53,6 +53,15 @@ fn the_counts_of_serve_and_bots_agree() {
 }
 
 #[test]
+fn bots_claim_their_hits_when_the_server_asks_for_that() {
+    let folder = Folder::with(&[]);
+    let server = Server::start(&folder, " --claims");
+    let bots = folder.json(&format!("bots --connect {} --players 6 --seconds 3", server.address));
+    let served = server.press_ctrl_c();
+    assert!(served["claimed_hits"].as_u64() > Some(0) && served["hits"] == bots["hits"], "{served} {bots}");
+}
+
+#[test]
 fn a_killed_client_times_out_and_the_match_goes_on() {
     let folder = Folder::with(&[]);
     let server = Server::start(&folder, "");

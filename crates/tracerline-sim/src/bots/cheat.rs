@@ -6,10 +6,10 @@ use std::rc::Rc;
 use glam::DVec3;
 use tracerline::{ActorId, ClaimSettings, Client, Environment, Error, History, Shot, Weapon, Zone};
 
-use super::course::{Stretch, course};
 use super::figure::ZONES;
 use super::known_poses::KnownPoses;
 use super::{Grounds, Snapshot, sees};
+use crate::course::{Stretch, course};
 
 /// The poses that it tries are this many seconds apart, in which a runner moves about 2 cm.
 const POSE_STEP: f64 = 0.004;

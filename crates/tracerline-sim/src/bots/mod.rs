@@ -2,7 +2,6 @@
 
 mod bot;
 mod cheat;
-mod course;
 mod drawing;
 mod figure;
 mod grounds;

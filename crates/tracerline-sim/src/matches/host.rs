@@ -19,6 +19,7 @@ pub(crate) struct Counts {
     pub rejected: u64,
     pub pellets: u64,
     pub hits: u64,
+    pub claimed_hits: u64,
     pub bytes: u64,
     pub digest: Digest,
 }
@@ -138,7 +139,10 @@ impl Host {
                         self.server.weapons().get(shot.weapon()).map_or(0, |weapon| weapon.pellets.into());
                 }
                 Event::Refused { .. } => counts.rejected += 1,
-                Event::Hit(_) => counts.hits += 1,
+                Event::Hit(hit) => {
+                    counts.hits += 1;
+                    counts.claimed_hits += u64::from(hit.claimed);
+                }
                 _ => {}
             }
         }

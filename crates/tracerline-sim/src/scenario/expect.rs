@@ -17,7 +17,7 @@ const ROUNDING: f64 = 1e-7;
 const KEYS: &[&str] = &[
     "event", "count", "within", "time", "shooter", "shot", "viewer", "weapon", "from", "direction", "clamped", "reason",
     "pellet", "target", "zone", "damage", "at", "splash", "material", "outcome", "slot", "generation", "cause", "cue",
-    "predicted",
+    "predicted", "claimed",
 ];
 
 /// Whether one expectation held.
@@ -99,7 +99,7 @@ impl Pattern {
             }
             "weapon" => weapon_named(node, scenario).and_then(|_| Ok(Self::Equal(node.text()?.into()))),
             "zone" | "material" | "cue" => Ok(Self::Equal(node.text()?.into())),
-            "clamped" | "splash" | "predicted" => Ok(Self::Equal(node.flag()?.into())),
+            "clamped" | "splash" | "predicted" | "claimed" => Ok(Self::Equal(node.flag()?.into())),
             "at" | "from" | "direction" => {
                 let coordinates: Vec<Number> = node.items()?.iter().map(Number::read).collect::<Result<_, _>>()?;
                 Ok(Self::Point(coordinates.try_into().map_err(|_| node.expected("an array of 3 coordinates"))?, within))

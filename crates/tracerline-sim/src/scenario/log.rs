@@ -78,7 +78,7 @@ impl Names {
         self.0.values().collect()
     }
 
-    fn of(&self, hash: u32) -> Option<&String> {
+    pub fn of(&self, hash: u32) -> Option<&String> {
         self.0.get(&hash)
     }
 }
@@ -102,7 +102,8 @@ impl Scenario {
                 .with("zone", self.names.of(hit.zone.0))
                 .with("damage", hit.damage)
                 .with("at", hit.at)
-                .with("splash", hit.splash),
+                .with("splash", hit.splash)
+                .with("claimed", hit.claimed),
             Event::Strike(strike) => of_pellet("strike", strike.time, strike.source)
                 .with("material", self.names.of(strike.material.0))
                 .with("at", strike.at)

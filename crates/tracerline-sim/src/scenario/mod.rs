@@ -1,6 +1,7 @@
 //! Small scripted matches on the real server and clients, with expectations. `docs/scenarios.md` has the format.
 
 mod expect;
+mod forgery;
 mod log;
 mod play;
 mod read;
@@ -10,7 +11,7 @@ mod viewer;
 
 use std::path::{Path, PathBuf};
 
-use tracerline::{Environment, Recorder, Weapons};
+use tracerline::{ClaimSettings, Environment, Recorder, Weapons};
 use tracerline_level::Mesh;
 
 use crate::SimError;
@@ -67,6 +68,7 @@ struct Settings {
     catch_up: f64,
     trade_window: f64,
     relevance: Option<f64>,
+    claims: Option<ClaimSettings>,
 }
 
 impl Scenario {

@@ -92,6 +92,7 @@ fn server_settings(scenario: &Scenario) -> ServerSettings {
     let mut settings = ServerSettings::default();
     settings.resolver.environment = scenario.settings.environment;
     settings.resolver.max_pellets = MAX_PELLETS;
+    settings.resolver.claims = scenario.settings.claims;
     settings.link.max_clients = scenario.players.len();
     settings.link.trade_window = scenario.settings.trade_window;
     settings.relevance = scenario.settings.relevance;

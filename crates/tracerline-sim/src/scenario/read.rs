@@ -1,13 +1,14 @@
 //! Reads a scenario's settings, weapons, cover and trigger pulls.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::DVec3;
 use tracerline::toml_reader::{self, Node, hint};
-use tracerline::{ActorId, Bounds, Environment, FileError, Hitbox, WeaponId, Weapons, Zone};
+use tracerline::{ActorId, Bounds, ClaimSettings, Environment, FileError, Hitbox, WeaponId, Weapons, Zone};
 use tracerline_level::Mesh;
 
+use super::forgery::Forgery;
 use super::script::{Heading, LevelChange, Mover, Presence, Pull};
 use super::{Expectation, Names, Scenario, Settings, read_player};
 use crate::SimError;
@@ -22,8 +23,10 @@ const MAX_BLOCK_SPEED: f64 = 10_000.0;
 const KEYS: &[&str] = &[
     "duration", "tick_rate", "interpolation", "start", "seed", "gravity", "wind", "air_density", "pool", "catch_up",
     "friendly_fire", "trade_window", "relevance", "weapons", "level", "weapon", "material", "block", "player", "fire",
-    "expect",
+    "expect", "claims",
 ];
+const FIRE_KEYS: &[&str] =
+    &["by", "weapon", "time", "toward", "direction", "hold", "from", "forged", "claim", "speed", "spread_scale"];
 
 pub(super) fn scenario(bytes: &[u8], path: &Path) -> Result<Scenario, SimError> {
     toml_reader::read(bytes, |root| read_root(root, path)).map_err(|error| SimError::file(path, error))
@@ -85,7 +88,21 @@ fn read_settings(root: &Node<'_>) -> Result<Settings, FileError> {
         catch_up: number(root, "catch_up", 0.0, 60.0)?.unwrap_or(0.1),
         trade_window: number(root, "trade_window", 0.0, 60.0)?.unwrap_or(0.2),
         relevance: number(root, "relevance", 0.0, MAX_COORDINATE)?,
+        claims: root.optional("claims", read_claims)?.flatten(),
     })
+}
+
+fn read_claims(node: &Node<'_>) -> Result<Option<ClaimSettings>, FileError> {
+    let mut claims = ClaimSettings::default();
+    if !node.is_table() {
+        return node.flag().map(|on| on.then_some(claims)).map_err(|_| node.expected("true, false or a table"));
+    }
+    node.allow(&["slack", "window", "deadline", "horizon"])?;
+    claims.tolerance.slack = number(node, "slack", 0.0, 10.0)?.unwrap_or(claims.tolerance.slack);
+    claims.tolerance.window = number(node, "window", 0.0, 1.0)?.unwrap_or(claims.tolerance.window);
+    claims.deadline = number(node, "deadline", 0.0, 1.0)?.unwrap_or(claims.deadline);
+    claims.horizon = number(node, "horizon", 0.0, 60.0)?.unwrap_or(claims.horizon);
+    Ok(Some(claims))
 }
 
 /// The scenario's own materials replace those of its weapons file, for that file's weapons too.
@@ -140,7 +157,7 @@ fn read_block(node: &Node<'_>, scenario: &mut Scenario) -> Result<(), FileError>
 }
 
 fn read_pull(node: &Node<'_>, scenario: &Scenario) -> Result<Pull, FileError> {
-    node.allow(&["by", "weapon", "time", "toward", "direction", "hold", "from", "forged", "speed", "spread_scale"])?;
+    node.allow(FIRE_KEYS)?;
     let heading = match (node.get("toward"), node.get("direction")) {
         (Some(toward), None) => Heading::Toward(position(&toward)?),
         (None, Some(direction)) => Heading::Along(vector(&direction, f64::MAX)?),
@@ -154,10 +171,25 @@ fn read_pull(node: &Node<'_>, scenario: &Scenario) -> Result<Pull, FileError> {
         heading,
         from: node.optional("from", position)?,
         forged: flag(node, "forged")?,
+        claim: node.optional("claim", |claim| read_forgery(claim, scenario))?,
         speed: node.optional("speed", Node::number)?,
         spread_scale: number(node, "spread_scale", 0.0, 1e6)?.unwrap_or(1.0),
         place: node.error(""),
     })
+}
+
+fn read_forgery(node: &Node<'_>, scenario: &Scenario) -> Result<Forgery, FileError> {
+    if scenario.settings.claims.is_none() {
+        return Err(node.error("needs `claims` to be on, at the top of the file"));
+    }
+    node.allow(&["target", "zone"])?;
+    let (target, zone) = (player_named(&node.require("target")?, scenario)?, node.require("zone")?);
+    let (name, hitboxes) = (zone.text()?, &scenario.players[target.0 as usize].hitboxes);
+    if hitboxes.iter().all(|hitbox| hitbox.zone != Zone::named(name)) {
+        let known = hitboxes.iter().filter_map(|hitbox| scenario.names.of(hitbox.zone.0)).map(String::as_str);
+        return Err(zone.error(format!("names no zone of that player; {}", hint(name, known.collect::<BTreeSet<_>>()))));
+    }
+    Ok(Forgery { target, zone: Zone::named(name) })
 }
 
 pub(super) fn player_named(node: &Node<'_>, scenario: &Scenario) -> Result<ActorId, FileError> {

@@ -5,6 +5,7 @@ use tracerline::{ActorId, FileError, Hitbox, Material, Style, Target, Team, Weap
 use tracerline_level::Part;
 
 use super::Scenario;
+use super::forgery::Forgery;
 use crate::LinkQuality;
 use crate::network::SAME_MOMENT;
 
@@ -99,6 +100,7 @@ pub(super) struct Pull {
     pub heading: Heading,
     pub from: Option<DVec3>,
     pub forged: bool,
+    pub claim: Option<Forgery>,
     pub speed: Option<f64>,
     pub spread_scale: f64,
     /// Where it stands in the file, for a mistake that shows only when it is fired.

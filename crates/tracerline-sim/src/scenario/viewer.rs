@@ -1,7 +1,7 @@
 //! One player's machine in a scenario.
 
 use glam::{DVec3, Vec3};
-use tracerline::{ActorId, Client, ClientSettings, Fire, Frame};
+use tracerline::{ActorId, Client, ClientSettings, Error, Fire, Frame};
 
 use super::play::Cover;
 use super::script::{Heading, Player, Pull};
@@ -119,7 +119,7 @@ impl<'a> Viewer<'a> {
             let pull = self.pulls[index].0;
             let released = |time: f64| pull.hold.is_some_and(|hold| time + CLOCK_ROUNDING >= pull.time + hold);
             if !released(time) {
-                let fired = crate::unless_full(self.client.fire(&self.aim(pull, time)).map(drop));
+                let fired = crate::unless_full(self.fire(pull, time));
                 let place = &pull.place;
                 let cause = |error| format!("line {}: `{}` cannot be fired: {error}", place.line, place.key);
                 if !fired.map_err(|error| SimError::file(&self.scenario.path, cause(error)))? {
@@ -133,6 +133,13 @@ impl<'a> Viewer<'a> {
             }
         }
         Ok(())
+    }
+
+    fn fire(&mut self, pull: &Pull, time: f64) -> Result<(), Error> {
+        match (self.client.fire(&self.aim(pull, time))?, pull.claim) {
+            (Some(shot), Some(forgery)) => forgery.claim(&shot, self.scenario, &self.cover.level, &mut self.client),
+            _ => Ok(()),
+        }
     }
 
     fn next_shot(&self) -> Option<(usize, f64)> {

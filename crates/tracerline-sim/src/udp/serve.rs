@@ -34,6 +34,8 @@ pub struct ServerFigures {
     pub pellets: u64,
     /// Direct and splash.
     pub hits: u64,
+    /// Of those, the ones that were their shooter's claim.
+    pub claimed_hits: u64,
     /// The time inside the library, for each tick with a player.
     pub server_tick_us: Timing,
     /// A hash of all the server's events.
@@ -53,7 +55,7 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    /// Takes the match's level, weapons and seed, and its `players` as the most at once. It lasts for `seconds`, or
+    /// Takes the match's level, weapons, claims and seed, and its `players` as the most at once. It lasts for `seconds`, or
     /// else until it is stopped.
     pub fn open(game: &Match, listen: &Listen, seconds: Option<f64>) -> Result<Self, SimError> {
         crate::error::check_setting("seconds", seconds.unwrap_or(0.0), 0.0, 1e7)?;
@@ -110,6 +112,7 @@ impl Hosting {
             shots_rejected: counts.rejected,
             pellets: counts.pellets,
             hits: counts.hits,
+            claimed_hits: counts.claimed_hits,
             server_tick_us: ticks.summary(),
             digest: counts.digest.hex(),
             ..self.figures

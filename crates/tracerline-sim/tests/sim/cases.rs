@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tracerline_sim::Scenario;
+use tracerline_sim::{LogEvent, Scenario};
 
 fn cases(folder: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder)).unwrap();
@@ -40,6 +40,11 @@ fn all_hold(folder: &str) {
 }
 
 #[test]
+fn claims() {
+    all_hold("claims");
+}
+
+#[test]
 fn core() {
     all_hold("core");
 }
@@ -57,6 +62,38 @@ fn screens() {
 #[test]
 fn weapons() {
     all_hold("weapons");
+}
+
+/// Each hit's shooter, shot, pellet, target, zone and kind, in order, with its damage.
+fn hits(text: &str, path: &Path) -> Vec<(String, f64)> {
+    let mut hits = Vec::new();
+    let log = |event: &LogEvent| {
+        if event.text("event") == Some("hit") {
+            let (names, numbers) = (
+                ["shooter", "target", "zone"].map(|key| event.text(key)),
+                ["shot", "pellet"].map(|key| event.number(key)),
+            );
+            hits.push((format!("{:?}", (names, numbers, event.flag("splash"))), event.number("damage").unwrap()));
+        }
+    };
+    Scenario::from_toml(text, path).unwrap().run(log).unwrap();
+    hits.sort_by(|a, b| a.0.cmp(&b.0));
+    hits
+}
+
+#[test]
+fn claims_change_no_hit_where_screens_are_exact() {
+    let (mut compared, mut failures) = (0, Vec::new());
+    for path in ["core", "network", "weapons"].into_iter().flat_map(cases) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let (without, with) = (hits(&text, &path), hits(&format!("claims = true\n{text}"), &path));
+        let is_same = |(a, b): (&(String, f64), &(String, f64))| a.0 == b.0 && (a.1 - b.1).abs() <= 0.005 * a.1;
+        if without.len() != with.len() || !without.iter().zip(&with).all(is_same) {
+            failures.push(format!("{}:\n    without: {without:?}\n    with: {with:?}", path.display()));
+        }
+        compared += without.len();
+    }
+    assert!(failures.is_empty() && compared > 100, "{compared} hits\n{}", failures.join("\n"));
 }
 
 #[test]
@@ -93,4 +130,11 @@ fn the_files_of_release_0_1_are_read_whole() {
     assert_eq!(fingerprints, [0x7964_fd66, 0xc91a_0645, 0x48ef_b42c, 0xfb14_72ac]);
     let verdicts = Scenario::read(folder.join("scenario.toml")).unwrap().run(|_| {}).unwrap();
     assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 4]);
+}
+
+#[test]
+fn the_keys_of_release_0_2_are_read() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.2/scenario.toml");
+    let verdicts = Scenario::read(path).unwrap().run(|_| {}).unwrap();
+    assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 2]);
 }

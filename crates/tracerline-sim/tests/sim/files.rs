@@ -42,6 +42,36 @@ fn a_mistake_names_the_file_the_line_the_key_and_the_cause() {
 }
 
 #[test]
+fn a_mistake_in_claims_is_named() {
+    let (good, off) = ("{ target = 'Ann', zone = 'body' }", "line 10: `fire[0].claim` needs `claims` to be on");
+    for (claims, claim, message) in [
+        ("", good, off),
+        ("claims = false", good, off),
+        ("claims = 1", good, "line 1: `claims` must be true, false or a table"),
+        ("claims = { slak = 1 }", good, "line 1: `claims.slak` is not a known key; did you mean `slack`?"),
+        ("claims = { slack = -1 }", good, "line 1: `claims.slack` is -1, but must be from 0 to 10"),
+        ("claims = { window = 2 }", good, "line 1: `claims.window` is 2, but must be from 0 to 1"),
+        ("claims = { deadline = 2 }", good, "line 1: `claims.deadline` is 2, but must be from 0 to 1"),
+        ("claims = { horizon = 61 }", good, "line 1: `claims.horizon` is 61, but must be from 0 to 60"),
+        ("claims = true", "true", "line 10: `fire[0].claim` must be a table"),
+        ("claims = true", "{ target = 'Ann' }", "line 10: `fire[0].claim.zone` is required"),
+        (
+            "claims = true",
+            "{ target = 'Anne', zone = 'body' }",
+            "`fire[0].claim.target` names no player; did you mean `Ann`?",
+        ),
+        (
+            "claims = true",
+            "{ target = 'Ann', zone = 'bodi' }",
+            "`fire[0].claim.zone` names no zone of that player; did you mean `body`?",
+        ),
+    ] {
+        let refusal = refusal(&format!("{claims}\n{START}{FIRE}claim = {claim}\ndirection = [1, 0, 0]"));
+        assert!(refusal.contains(message), "{refusal}");
+    }
+}
+
+#[test]
 fn a_weapons_file_is_found_beside_the_scenario_and_shares_its_materials() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("arms.toml"), "weapon.drill = { speed = 400, damage = 100, penetration = 0.4 }")

@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod chaos;
+mod claims;
 mod decals;
 mod docs;
 mod drawing;
