@@ -4,7 +4,7 @@ use crate::model::claim::{ClaimSettings, Tolerance};
 use crate::record::layout::{choice, record, variants};
 use crate::server::event::{Blast, DropReason, Event, Hit, Strike};
 use crate::server::link::settings::ServerLinkSettings;
-use crate::server::resolver::ResolverSettings;
+use crate::server::resolver::settings::ResolverSettings;
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
 

@@ -1,7 +1,7 @@
 //! The settings of a whole server.
 
 use crate::server::link::settings::ServerLinkSettings;
-use crate::server::resolver::ResolverSettings;
+use crate::server::resolver::settings::ResolverSettings;
 
 /// The settings of a [`Server`](crate::Server).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

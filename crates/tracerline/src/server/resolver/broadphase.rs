@@ -126,7 +126,9 @@ impl Broadphase {
         }
         let (block, lane) = (&mut self.blocks[self.len / LANES], self.len % LANES);
         for (rows, term) in block.terms.iter_mut().zip([position, velocity, fall]) {
-            (rows[0][lane], rows[1][lane], rows[2][lane]) = (term.x, term.y, term.z);
+            for axis in 0..3 {
+                rows[axis][lane] = term[axis];
+            }
         }
         block.margin[lane] = margin;
         block.pellet[lane] = pellet;
@@ -225,10 +227,13 @@ impl Broadphase {
         let (to, from) = (index % LANES, self.len % LANES);
         let last = &self.blocks[self.len / LANES];
         let terms: [f32; 9] = std::array::from_fn(|row| last.terms.as_flattened()[row][from]);
-        let rest = (last.margin[from], last.since[from], last.until[from], last.pellet[from]);
+        let (margin, since, until, pellet) = (last.margin[from], last.since[from], last.until[from], last.pellet[from]);
         let block = &mut self.blocks[index / LANES];
         block.terms.as_flattened_mut().iter_mut().zip(terms).for_each(|(row, term)| row[to] = term);
-        (block.margin[to], block.since[to], block.until[to], block.pellet[to]) = rest;
+        block.margin[to] = margin;
+        block.since[to] = since;
+        block.until[to] = until;
+        block.pellet[to] = pellet;
     }
 }
 

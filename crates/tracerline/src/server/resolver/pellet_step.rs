@@ -1,4 +1,4 @@
-//! One pellet's step: its flight through the level, swept against the recorded targets.
+//! What can happen to one pellet in a step: it hits, strikes, moves on to its next arc, sleeps or ends.
 
 use glam::DVec3;
 
@@ -6,7 +6,6 @@ use crate::base::quantise::{self, Point, TIME_UNITS_PER_SECOND};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::response::Approach;
 use crate::flight::tracing::NextTrace;
-use crate::geometry::level::Level;
 use crate::model::contact::Contact;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::{Leg, Wear};
@@ -16,45 +15,20 @@ use crate::rewind::sweep::{Sweep, Touch};
 use crate::server::event::{Blast, Event, Hit, Strike};
 use crate::server::resolver::broadphase::Broadphase;
 use crate::server::resolver::claims::book::ClaimBook;
-use crate::server::resolver::claims::hearing::{Ahead, Decision, Hearing};
 use crate::server::resolver::claims::open_pellet::OpenPellet;
 use crate::server::resolver::level_changes::LevelChanges;
-use crate::server::resolver::level_trace::{LevelTrace, TraceRequest};
-use crate::server::resolver::pellet::{Pellet, Pellets, TraceEnd};
+use crate::server::resolver::level_trace::LevelTrace;
+use crate::server::resolver::pellet::{Pellets, TraceEnd};
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::StepOutput;
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
 
-/// What is known of the targets along the part of a flight that was traced before this step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Targets {
-    Unchecked,
-    /// The broadphase found none near to it.
-    RuledOut,
-    /// The pellet has waited, and remembers if that was at one of them.
-    Awaited,
-}
-
 /// What a pellet does after something has happened to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Then {
+pub(crate) enum Then {
     FliesOn,
     Ends,
 }
-
-/// What comes of consulting the shooter's word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Consulted {
-    /// What the server has found stands.
-    Proceeds,
-    /// What lies ahead has changed, and must be found again.
-    LooksAgain,
-    Waits,
-    Ends,
-}
-
-/// A sweep that is taken up again starts this far before a touch, so that rounding cannot lose it. In metres.
-const RUN_UP: f64 = 0.05;
 
 /// Everything that a pellet reads and writes in its step.
 pub(crate) struct PelletStep<'a> {
@@ -74,60 +48,6 @@ pub(crate) struct PelletStep<'a> {
 }
 
 impl PelletStep<'_> {
-    /// Flies on from the age `swept` until the pellet has caught up or ended, or else asks for the level to be traced.
-    pub fn fly(
-        &mut self,
-        curve: &mut Curve,
-        mut swept: f64,
-        mut targets: Targets,
-        level: &mut dyn Level,
-    ) -> Option<TraceRequest> {
-        let goal = self.pellets.all[self.slot].age_at(self.newest);
-        loop {
-            let Pellet { traced, trace_end, .. } = self.pellets.all[self.slot];
-            if goal < swept {
-                self.sleep(curve, swept);
-                return None;
-            }
-            if traced <= goal && traced < curve.end && !matches!(trace_end, TraceEnd::Contact(_)) {
-                let extras = self.pellets.extras(self.slot);
-                return Some(TraceRequest { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, goal });
-            }
-            let touch = match targets {
-                Targets::Unchecked => self.sweep(curve, swept.min(traced), goal.min(traced)),
-                Targets::RuledOut => None,
-                Targets::Awaited => self
-                    .open_mut()
-                    .and_then(|open| open.waits_at.take())
-                    .or_else(|| self.sweep(curve, swept.min(traced), goal.min(traced))),
-            };
-            // Whatever comes next lies beyond what the broadphase looked at.
-            targets = Targets::Unchecked;
-            if self.claims.is_some()
-                && let Some(index) = self.pellets.extras(self.slot).open
-            {
-                match self.consult(index, touch.as_ref(), curve, &mut swept, level) {
-                    Consulted::Proceeds => {}
-                    Consulted::LooksAgain => continue,
-                    Consulted::Waits => return None,
-                    Consulted::Ends => return self.finish(),
-                }
-            }
-            let then = match touch {
-                Some(touch) => self.touch(&touch, curve, &mut swept),
-                None if goal < traced => {
-                    self.flown(curve, swept, goal);
-                    self.sleep(curve, goal);
-                    return None;
-                }
-                None => self.finish_arc(curve, &mut swept),
-            };
-            if then == Then::Ends {
-                return self.finish();
-            }
-        }
-    }
-
     /// Takes what a trace of the level has found.
     #[inline]
     pub fn take_trace(&mut self, LevelTrace { flight, swept, .. }: &LevelTrace) {
@@ -160,7 +80,7 @@ impl PelletStep<'_> {
 
     /// It wakes when it reaches the end of what has been traced, or a claim, or comes near a target.
     #[inline]
-    fn sleep(&mut self, curve: &Curve, swept: f64) {
+    pub fn sleep(&mut self, curve: &Curve, swept: f64) {
         let pellet = &self.pellets.all[self.slot];
         let until = self.next_claim_age().map_or(pellet.traced, |age| age.min(pellet.traced));
         let due = pellet.timestamp + (until * TIME_UNITS_PER_SECOND) as i64;
@@ -172,110 +92,15 @@ impl PelletStep<'_> {
     }
 
     #[inline]
-    fn finish(&mut self) -> Option<TraceRequest> {
+    pub fn finish(&mut self) {
         if self.claims.is_some() {
             self.close();
         }
         self.output.finished.push(self.pellets.all[self.slot].shot);
         self.pellets.remove(self.slot);
-        None
     }
 
-    /// Has the rules of claims decide on what lies ahead, and carries that out.
-    #[inline(never)]
-    fn consult(
-        &mut self,
-        index: u32,
-        touch: Option<&Touch>,
-        curve: &mut Curve,
-        swept: &mut f64,
-        level: &mut dyn Level,
-    ) -> Consulted {
-        let (ahead, age) = self.ahead(touch, curve);
-        let Some(book) = self.claims.as_deref_mut() else { return Consulted::Proceeds };
-        let Self { dynamics, history, newest, .. } = *self;
-        let decision =
-            Hearing { book, index, pellets: self.pellets, curve, dynamics, history, level, newest }.decide(ahead, age);
-        let open = &book.open[index];
-        match decision {
-            Decision::Proceed => {
-                if !open.is_deferred() {
-                    self.release();
-                }
-                Consulted::Proceeds
-            }
-            Decision::Hit(touch) => {
-                let arc = open.curve_at(touch.age, curve, dynamics);
-                self.flown(curve, *swept, touch.age.max(*swept));
-                match self.hit(&touch, &arc, true) {
-                    Then::FliesOn => Consulted::LooksAgain,
-                    Then::Ends => Consulted::Ends,
-                }
-            }
-            Decision::Pass(target) => {
-                if !open.is_deferred() {
-                    self.release();
-                }
-                self.pellets.note_pass(self.slot, target);
-                Consulted::LooksAgain
-            }
-            Decision::Wait { needs, holds } => {
-                book.open[index].waits_at = touch.copied();
-                book.wait(index, needs);
-                self.flown(curve, *swept, age);
-                self.pellets.extras_mut(self.slot).paused_at = run_up(curve, age).max(*swept);
-                if holds {
-                    self.hold(age);
-                }
-                Consulted::Waits
-            }
-            Decision::Close { again } => {
-                if let Some(age) = again {
-                    let open = *open;
-                    self.fly_again(&open, age, curve, swept);
-                }
-                self.close();
-                Consulted::LooksAgain
-            }
-        }
-    }
-
-    /// What the pellet comes to next, and at what age.
-    fn ahead<'t>(&self, touch: Option<&'t Touch>, curve: &Curve) -> (Ahead<'t>, f64) {
-        let pellet = &self.pellets.all[self.slot];
-        let goal = pellet.age_at(self.newest);
-        match (touch, self.pellets.contact(self.slot)) {
-            (Some(touch), _) => (Ahead::Target(touch), touch.age),
-            _ if goal < pellet.traced => (Ahead::OpenAir { step_ends: true }, goal),
-            (_, Some(contact)) if contact.next.is_some() => (Ahead::Turn, contact.age),
-            (_, Some(contact)) => (Ahead::Stop, contact.age),
-            _ if curve.last => (Ahead::Stop, curve.end),
-            _ => (Ahead::OpenAir { step_ends: false }, curve.end),
-        }
-    }
-
-    /// Goes back to just before an age of this leg, to meet the targets that it has passed since.
-    fn fly_again(&mut self, open: &OpenPellet, age: f64, curve: &mut Curve, swept: &mut f64) {
-        self.pellets.forget_passes(self.slot);
-        if age < curve.start {
-            *curve = open.curve_at(age, curve, self.dynamics);
-            let wear = if curve.start == open.leg.age { open.leg.wear } else { self.pellets.extras(self.slot).wear() };
-            self.pellets.extras_mut(self.slot).arc = Some(curve.leg_at(curve.start, wear));
-            self.pellets.forget_trace(self.slot, age);
-        }
-        *swept = run_up(curve, age);
-    }
-
-    /// Tells viewers to hold the pellet, unless they do already.
-    fn hold(&mut self, age: f64) {
-        let ending = self.ending(age, EndingKind::Held);
-        if let Some(open) = self.open_mut().filter(|open| open.held.is_none()) {
-            open.held = Some(ending.progress);
-            self.output.endings.push(ending);
-        }
-    }
-
-    fn release(&mut self) {
+    pub fn release(&mut self) {
         if let Some(progress) = self.open_mut().and_then(|open| open.held.take()) {
             self.output.endings.push(Ending { progress, ..self.ending(0.0, EndingKind::Released) });
         }
@@ -291,7 +116,7 @@ impl PelletStep<'_> {
     }
 
     #[inline]
-    fn open_mut(&mut self) -> Option<&mut OpenPellet> {
+    pub fn open_mut(&mut self) -> Option<&mut OpenPellet> {
         let book = self.claims.as_deref_mut()?;
         Some(&mut book.open[self.pellets.extras(self.slot).open?])
     }
@@ -302,7 +127,7 @@ impl PelletStep<'_> {
     }
 
     #[inline(never)]
-    fn sweep(&self, curve: &Curve, start: f64, end: f64) -> Option<Touch> {
+    pub fn sweep(&self, curve: &Curve, start: f64, end: f64) -> Option<Touch> {
         let pellet = &self.pellets.all[self.slot];
         let extras = self.pellets.extras(self.slot);
         if extras.wear().resting {
@@ -319,7 +144,7 @@ impl PelletStep<'_> {
 
     /// The pellet has reached the end of what was traced: cover, the end of its flight, or its next arc.
     #[inline]
-    fn finish_arc(&mut self, curve: &mut Curve, swept: &mut f64) -> Then {
+    pub fn finish_arc(&mut self, curve: &mut Curve, swept: &mut f64) -> Then {
         if let Some(contact) = self.pellets.take_contact(self.slot) {
             return self.strike(&contact, curve, swept);
         }
@@ -340,7 +165,7 @@ impl PelletStep<'_> {
     }
 
     #[inline(never)]
-    fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> Then {
+    pub fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> Then {
         if touch.cover.is_some()
             && let Some(contact) = self.approach(curve, touch.age).meet_mover(touch, self.dynamics)
         {
@@ -351,7 +176,7 @@ impl PelletStep<'_> {
         self.hit(touch, curve, false)
     }
 
-    fn hit(&mut self, touch: &Touch, curve: &Curve, claimed: bool) -> Then {
+    pub fn hit(&mut self, touch: &Touch, curve: &Curve, claimed: bool) -> Then {
         let entry = self.dynamics.entry;
         let extras = self.pellets.extras(self.slot);
         let stops = self.pellets.targets.iter(extras.struck).count() >= entry.weapon.pierce as usize;
@@ -434,7 +259,7 @@ impl PelletStep<'_> {
 
     /// Notes a stretch of the flight, if relevance needs it.
     #[inline]
-    fn flown(&mut self, curve: &Curve, start: f64, end: f64) {
+    pub fn flown(&mut self, curve: &Curve, start: f64, end: f64) {
         if let Some(stretches) = &mut self.output.stretches {
             stretches.push((self.pellets.all[self.slot].shot, curve.position(start), curve.position(end)));
         }
@@ -469,13 +294,8 @@ impl PelletStep<'_> {
     }
 
     #[inline]
-    fn ending(&self, age: f64, kind: EndingKind) -> Ending {
+    pub fn ending(&self, age: f64, kind: EndingKind) -> Ending {
         let pellet = &self.pellets.all[self.slot];
         Ending { shot: pellet.shot, pellet: pellet.index, progress: self.progress(age), kind }
     }
-}
-
-/// An age of the arc that lies a little before another.
-fn run_up(curve: &Curve, age: f64) -> f64 {
-    (age - RUN_UP / curve.velocity(age).length()).max(curve.start)
 }

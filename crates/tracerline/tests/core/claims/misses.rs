@@ -77,3 +77,15 @@ fn a_piercing_pellet_keeps_its_granted_hit_when_its_next_claim_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_refused_claim_costs_the_same_pellets_other_claims_nothing() {
+    let phantom = ball(ActorId(9), [10.0, 0.0, 0.0]);
+    for keys in GUNS {
+        let keys = format!("{keys}\npierce = 1");
+        for game in play(&still_duel(&keys, &[bob(0.58)], &[phantom, bob(0.46)])) {
+            game.assert_victims(&[(BOB, true)]);
+            assert_eq!(game.made_and_refused(), (2, 1));
+        }
+    }
+}

@@ -133,6 +133,8 @@ impl ClaimBook {
             leg: Leg::new(DVec3::ZERO, DVec3::ZERO),
             settled: 0.0,
             passed: Passed::Nothing,
+            claims_left: entry.weapon.pierce + 1,
+            overruled_until: f64::NEG_INFINITY,
             searched: 0.0,
             passed_by: f64::NEG_INFINITY,
             waits_at: None,

@@ -53,6 +53,8 @@ pub(crate) enum Decision {
     Pass(ActorId),
     /// It waits for the word up to the age `needs`. If it `holds`, viewers are to draw it no further meanwhile.
     Wait { needs: f64, holds: bool },
+    /// A claim is refused, but the pellet pierces, and may have others. It flies again from the age `again`, if given.
+    Overrule { again: Option<f64> },
     /// The server decides alone from now on. First it flies again from the age `again`, if one is given.
     Close { again: Option<f64> },
 }
@@ -90,6 +92,7 @@ impl Hearing<'_> {
             // The claim lies beyond something that the pellet does not get past.
             _ if is_deferred => self.refuse(),
             Ahead::Stop if has_later_claim => self.refuse(),
+            Ahead::Target(_) if age <= self.open().overruled_until => Decision::Proceed,
             Ahead::Target(touch) if age <= self.book.settings.horizon => self.meet(touch),
             Ahead::Target(_) | Ahead::Turn | Ahead::Stop => self.await_passes(age, true),
         }
@@ -199,11 +202,19 @@ impl Hearing<'_> {
         let is_in_time = !self.open().is_overdue(claimed_age, self.newest);
         let granted =
             claim.zone.filter(|_| is_in_time).and_then(|zone| self.grant(claim, zone, claimed_age, clear_until));
-        let Some(touch) = granted else {
-            self.testimony_mut().conduct.counts.refused += 1;
+        let passed_by = claimed_age + self.pass_time(claimed_age);
+        let open = &mut self.book.open[self.index];
+        open.claims_left = open.claims_left.saturating_sub(1);
+        if let Some(touch) = granted {
+            return Decision::Hit(touch);
+        }
+        self.testimony_mut().conduct.counts.refused += 1;
+        if self.open().claims_left == 0 || !is_in_time {
             return self.refuse();
-        };
-        Decision::Hit(touch)
+        }
+        let open = &mut self.book.open[self.index];
+        open.overruled_until = passed_by;
+        Decision::Overrule { again: std::mem::replace(&mut open.passed, Passed::Nothing).since() }
     }
 
     /// The hit that a claim comes to, if the record allows it.

@@ -5,6 +5,7 @@
 
 pub(crate) mod book;
 pub(crate) mod conduct;
+pub(crate) mod consult;
 pub(crate) mod hearing;
 pub(crate) mod open_pellet;
 pub(crate) mod testimony;

@@ -26,6 +26,10 @@ pub(crate) struct OpenPellet {
     /// No claim can hit before this age: its leg began there, or it hit something.
     pub settled: f64,
     pub passed: Passed,
+    /// It is heard once for each target that it can hit, so that guessing gains nothing.
+    pub claims_left: u32,
+    /// Up to this age a claim was refused, so what the server finds stands.
+    pub overruled_until: f64,
     /// Its flight has been searched for near targets up to this age, and was past the last of them by the other.
     pub searched: f64,
     pub passed_by: f64,

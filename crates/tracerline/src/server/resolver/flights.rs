@@ -1,0 +1,337 @@
+//! The pellets in flight, and which of them a step flies.
+//!
+//! A pellet sleeps through the steps in which nothing can happen to it. It is stepped when it is fired, when it reaches
+//! the end of what has been traced, and when the broadphase finds it near a target.
+
+use crate::base::error::Error;
+use crate::base::id::{ActorId, ShotId};
+use crate::base::limits;
+use crate::flight::cover_bounds::CoverBounds;
+use crate::flight::curve::{Curve, Dynamics};
+use crate::geometry::level::{Bounds, Level};
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::claim::{ClaimSettings, Tolerance};
+use crate::model::shot::Shot;
+use crate::model::weapon::table::Weapons;
+use crate::rewind::history::History;
+use crate::rewind::sweep::FriendFilter;
+use crate::server::resolver::broadphase::{Broadphase, Culled};
+use crate::server::resolver::claims::book::ClaimBook;
+use crate::server::resolver::claims::open_pellet::OpenPellet;
+use crate::server::resolver::fly::{Targets, fly};
+use crate::server::resolver::level_changes::LevelChanges;
+use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
+use crate::server::resolver::pellet::{Due, Pellet, PelletExtras, Pellets, RESERVED, TraceEnd, Wake};
+use crate::server::resolver::pellet_step::PelletStep;
+use crate::server::resolver::settings::ResolverSettings;
+use crate::server::resolver::splash::Splashes;
+use crate::server::resolver::step_output::StepOutput;
+use crate::server::resolver::wake_timers::{WakeTimers, timer_reading};
+use crate::server::terms::Terms;
+use glam::DVec3;
+
+#[derive(Debug)]
+pub(crate) struct Flights {
+    pub weapons: Weapons,
+    pub settings: ResolverSettings,
+    pub history: History,
+    /// The newest record at the last step. Every sleeping pellet has been flown up to it.
+    resolved: f64,
+    /// Between steps each is in `fired` or in `resumed`, asleep with its timer set, or waiting in the book of claims.
+    pub pellets: Pellets,
+    fired: Vec<u32>,
+    resumed: Vec<u32>,
+    timers: WakeTimers,
+    /// Holds only sleeping pellets.
+    broadphase: Broadphase,
+    /// The pellets of this step. Empty between steps.
+    due: Vec<Due>,
+    /// Reused from round to round, so the list only grows.
+    traces: Vec<LevelTrace>,
+    /// Those of the traces that need no more rays.
+    finished_traces: Vec<u32>,
+    pub batch: RayBatch,
+    changes: LevelChanges,
+    pub splashes: Splashes,
+    pub output: StepOutput,
+    pub claims: Option<Box<ClaimBook>>,
+}
+
+impl Flights {
+    pub fn new(weapons: Weapons, settings: ResolverSettings) -> Result<Self, Error> {
+        settings.environment.check()?;
+        settings.claims.iter().try_for_each(ClaimSettings::check)?;
+        let capacity = limits::capacity("max_pellets", settings.max_pellets)?;
+        Ok(Self {
+            weapons,
+            settings,
+            history: History::new(settings.history)?,
+            resolved: f64::NEG_INFINITY,
+            pellets: Pellets::with_capacity(capacity),
+            fired: Vec::with_capacity(capacity.min(RESERVED)),
+            resumed: Vec::with_capacity(if settings.claims.is_some() { capacity.min(RESERVED) } else { 0 }),
+            timers: WakeTimers::with_capacity(capacity),
+            broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
+            due: Vec::with_capacity(capacity.min(RESERVED)),
+            traces: Vec::with_capacity(MAX_TRACES),
+            finished_traces: Vec::with_capacity(MAX_TRACES),
+            batch: RayBatch::new(),
+            changes: LevelChanges::new(),
+            splashes: Splashes::new(),
+            output: StepOutput::new(),
+            claims: settings.claims.map(|claims| Box::new(ClaimBook::new(claims, capacity.min(RESERVED)))),
+        })
+    }
+
+    pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
+        let entry = self.weapons.entry(shot.weapon)?;
+        limits::within("the damage scale", terms.damage_scale, 0.0, 1e6)?;
+        limits::within("the body's lead", terms.body_lead, 0.0, 60.0)?;
+        terms.claims.iter().try_for_each(Tolerance::check)?;
+        let pellets = entry.weapon.pellets;
+        if self.pellets.all.len() + pellets as usize > self.settings.max_pellets {
+            return Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets });
+        }
+        let environment = &self.settings.environment;
+        let dynamics = Dynamics { entry, environment };
+        let open = match &mut self.claims {
+            Some(book) => book.template(shot, terms, entry, self.history.newest_time())?,
+            None => None,
+        };
+        let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
+        let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
+        // What has been used up or will not be read is cleared, so that most pellets need no extras.
+        let body_lead = if entry.weapon.splash.is_some() { terms.body_lead } else { 0.0 };
+        let terms = Terms { team: None, body_lead, claims: None, rewind_left: f64::INFINITY, ..*terms };
+        let (style, rides) = (shot.style(), friends.rides);
+        let needs_extras = terms != Terms::DEFAULT || style.is_some() || rides.is_some();
+        for index in 0..pellets as u16 {
+            let slot = self.pellets.all.insert(Pellet::new(shot, index, team, dynamics));
+            if needs_extras {
+                *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::NONE };
+            }
+            if let (Some(book), Some(open)) = (&mut self.claims, &open) {
+                let leg = self.pellets.all[slot].first_leg();
+                self.pellets.extras_mut(slot).open = Some(book.open(index, OpenPellet { slot, leg, ..*open }));
+            }
+            self.fired.push(slot);
+            self.pellets.all.prefetch_vacant(8);
+        }
+        Ok(())
+    }
+
+    pub fn step(&mut self, level: &mut dyn Level) {
+        self.output.begin_step();
+        let Some(newest) = self.history.newest_time() else { return };
+        self.changes.forget_before(newest);
+        let previous = std::mem::replace(&mut self.resolved, newest);
+        self.wake_for_claims();
+        if newest > previous {
+            self.wake_sleepers(previous);
+        }
+        self.due.extend(self.fired.drain(..).map(|slot| Due { slot, wake: Wake::Fired }));
+        self.step_pellets(previous, level);
+        self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.output);
+        self.output.end_step();
+    }
+
+    pub fn level_changed(&mut self, bounds: Bounds) {
+        self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
+        let now = timer_reading(self.resolved);
+        self.due.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
+        self.due.extend(paused(&self.resumed, self.claims.as_deref()).map(|slot| Due { slot, wake: Wake::Resumed }));
+        while let Some(Due { slot, wake }) = self.due.pop() {
+            let (curve, swept) = self.progress(slot, self.resolved);
+            let traced = self.pellets.all[slot].traced;
+            let resting = self.pellets.extras(slot).wear().resting;
+            if traced > swept && !resting && curve.crosses(swept, traced, &bounds) {
+                self.pellets.forget_trace(slot, swept);
+                if wake != Wake::Resumed {
+                    self.timers.set(slot, now);
+                }
+                let ending = self.pellet_step(slot).take_over_tracing(swept);
+                self.output.between_steps.extend(ending);
+            }
+        }
+        self.broadphase.retain(|slot| !self.timers.is_due(slot, now));
+    }
+
+    pub fn shooter_left(&mut self, shooter: ActorId) {
+        let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
+        let slots = self
+            .timers
+            .sleeping()
+            .chain(self.fired.iter().copied())
+            .chain(paused(&self.resumed, self.claims.as_deref()));
+        let its_own = slots.filter(|&slot| self.pellets.all[slot].shot.shooter == shooter);
+        self.due.extend(its_own.map(|slot| Due { slot, wake: Wake::Unchecked }));
+        let endings = self.output.endings.len();
+        while let Some(Due { slot, .. }) = self.due.pop() {
+            let extras = self.pellets.extras_mut(slot);
+            extras.shooter_left = extras.shooter_left.min(now);
+            if let (Some(book), Some(index)) = (&mut self.claims, extras.open)
+                && book.stop_waiting(index)
+            {
+                self.resumed.push(slot);
+            }
+            self.pellet_step(slot).close();
+        }
+        // The holds that this has undone belong to the next step.
+        self.output.between_steps.extend(self.output.endings.drain(endings..));
+        if let Some(book) = &mut self.claims {
+            book.forget(shooter);
+        }
+        self.splashes.shooter_left(shooter);
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
+        let ahead = self.timers.sleeping().map(|slot| {
+            let pellet = &self.pellets.all[slot];
+            let (curve, swept) = self.progress(slot, self.resolved);
+            let end = swept + (pellet.traced - swept) / f64::from(curve.chords_in(pellet.traced - swept));
+            (pellet.shot, curve.position(swept), curve.position(end))
+        });
+        self.output.stretches.iter().flatten().copied().chain(ahead)
+    }
+
+    /// Lists the pellets that have a new claim, and those whose wait is over.
+    fn wake_for_claims(&mut self) {
+        let Some(book) = &mut self.claims else { return };
+        book.deliver(self.resolved, |slot| {
+            if self.timers.is_set(slot) {
+                self.timers.unset(slot);
+                self.due.push(Due { slot, wake: Wake::Unchecked });
+            }
+        });
+        if !self.due.is_empty() {
+            self.broadphase.retain(|slot| self.timers.is_set(slot));
+        }
+        book.resume(self.resolved, |slot| self.resumed.push(slot));
+        self.due.extend(self.resumed.drain(..).map(|slot| Due { slot, wake: Wake::Resumed }));
+    }
+
+    /// Lists the sleeping pellets to which something may have happened since the record at `previous`.
+    fn wake_sleepers(&mut self, previous: f64) {
+        let culled = self.broadphase.cull(&self.history, previous, |slot| {
+            self.timers.unset(slot);
+            self.due.push(Due { slot, wake: Wake::Unchecked });
+        });
+        match culled {
+            Culled::Some => {
+                let now = timer_reading(self.resolved);
+                self.timers.expire(now, |slot| self.due.push(Due { slot, wake: Wake::InTheClear }));
+            }
+            Culled::None => self.timers.expire_all(|slot| self.due.push(Due { slot, wake: Wake::Unchecked })),
+        }
+    }
+
+    /// Flies the pellets that are due. Those that need rays are gathered, so that the level gets them in batches.
+    fn step_pellets(&mut self, previous: f64, level: &mut dyn Level) {
+        let cover = CoverBounds::of(level);
+        let mut traces = std::mem::take(&mut self.traces);
+        let mut open_traces = 0;
+        for position in 0..self.due.len() {
+            self.pellets.prefetch(&self.due[position..]);
+            let Due { slot, wake } = self.due[position];
+            let pellet = &self.pellets.all[slot];
+            let runs_out = pellet.trace_end == TraceEnd::Fizzles && pellet.traced <= pellet.age_at(self.resolved);
+            if wake == Wake::InTheClear && runs_out {
+                self.output.finished.push(pellet.shot);
+                self.pellets.remove(slot);
+                continue;
+            }
+            let (mut curve, slept_at) = self.progress(slot, previous);
+            let (swept, targets) = match wake {
+                Wake::Fired => (curve.start, Targets::Unchecked),
+                Wake::Unchecked => (slept_at, Targets::Unchecked),
+                Wake::InTheClear => (slept_at, Targets::RuledOut),
+                Wake::Resumed => (self.pellets.extras(slot).paused_at, Targets::Awaited),
+            };
+            let Some(request) = fly(&mut self.pellet_step(slot), &mut curve, swept, targets, level) else { continue };
+            match traces.get_mut(open_traces) {
+                Some(trace) => trace.restart(slot, &curve, &request),
+                None => traces.push(LevelTrace::new(slot, &curve, &request)),
+            }
+            self.queue_trace(open_traces as u32, &mut traces[open_traces], &cover);
+            open_traces += 1;
+            if open_traces == MAX_TRACES {
+                self.run_traces(&mut traces, level, &cover);
+                open_traces = 0;
+            }
+        }
+        self.run_traces(&mut traces, level, &cover);
+        self.traces = traces;
+        self.due.clear();
+    }
+
+    /// A pellet's arc, and its age at the record of `time`.
+    #[inline(always)]
+    fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
+        let pellet = &self.pellets.all[slot];
+        let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
+        let curve = pellet.curve(self.pellets.extras(slot), dynamics);
+        (curve, pellet.age_at(time).max(curve.start))
+    }
+
+    #[inline(always)]
+    fn queue_trace(&mut self, index: u32, trace: &mut LevelTrace, cover: &CoverBounds) {
+        match trace.next_ray(cover) {
+            Some(ray) => self.batch.push(index, ray),
+            None => self.finished_traces.push(index),
+        }
+    }
+
+    /// Casts one batch of rays in each round, and lets each pellet whose trace is finished fly on.
+    #[inline(never)]
+    fn run_traces(&mut self, traces: &mut [LevelTrace], level: &mut dyn Level, cover: &CoverBounds) {
+        while !self.batch.is_empty() || !self.finished_traces.is_empty() {
+            self.batch.cast_and_follow(level, |index, hit| {
+                let trace = &mut traces[index as usize];
+                // Only a ray that hits needs the weapon, and looking it up costs a cache miss.
+                let dynamics = || Dynamics {
+                    entry: self.weapons.known(self.pellets.all[trace.slot].weapon),
+                    environment: &self.settings.environment,
+                };
+                trace.flight.answer(hit, dynamics);
+                let ray = trace.next_ray(cover);
+                if ray.is_none() {
+                    self.finished_traces.push(index);
+                }
+                ray
+            });
+            while let Some(index) = self.finished_traces.pop() {
+                let trace = &mut traces[index as usize];
+                let mut step = self.pellet_step(trace.slot);
+                step.take_trace(trace);
+                if let Some(request) = fly(&mut step, &mut trace.flight.curve, trace.swept, Targets::Unchecked, level) {
+                    let curve = trace.flight.curve;
+                    trace.restart(trace.slot, &curve, &request);
+                    self.queue_trace(index, trace, cover);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn pellet_step(&mut self, slot: u32) -> PelletStep<'_> {
+        let entry = self.weapons.known(self.pellets.all[slot].weapon);
+        PelletStep {
+            slot,
+            newest: self.resolved,
+            dynamics: Dynamics { entry, environment: &self.settings.environment },
+            history: &self.history,
+            pellets: &mut self.pellets,
+            timers: &mut self.timers,
+            broadphase: &mut self.broadphase,
+            changes: &mut self.changes,
+            splashes: &mut self.splashes,
+            output: &mut self.output,
+            claims: self.claims.as_deref_mut(),
+        }
+    }
+}
+
+/// The pellets that have stopped to wait for their shooters, and have not flown on yet.
+fn paused<'a>(resumed: &'a [u32], claims: Option<&'a ClaimBook>) -> impl Iterator<Item = u32> + 'a {
+    resumed.iter().copied().chain(claims.into_iter().flat_map(ClaimBook::waits).map(|wait| wait.slot))
+}
