@@ -137,23 +137,32 @@ impl Flights {
 
     pub fn level_changed(&mut self, bounds: Bounds) {
         self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
-        let now = timer_reading(self.resolved);
-        self.due.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
-        self.due.extend(paused(&self.resumed, self.claims.as_deref()).map(|slot| Due { slot, wake: Wake::Resumed }));
-        while let Some(Due { slot, wake }) = self.due.pop() {
-            let (curve, swept) = self.progress(slot, self.resolved);
-            let traced = self.pellets.all[slot].traced;
-            let resting = self.pellets.extras(slot).wear().resting;
-            if traced > swept && !resting && curve.crosses(swept, traced, &bounds) {
-                self.pellets.forget_trace(slot, swept);
-                if wake != Wake::Resumed {
-                    self.timers.set(slot, now);
-                }
-                let ending = self.pellet_step(slot).take_over_tracing(swept);
-                self.output.between_steps.extend(ending);
-            }
+        let mut retraced = std::mem::take(&mut self.due);
+        retraced.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
+        retraced.extend(paused(&self.resumed, self.claims.as_deref()).map(|slot| Due { slot, wake: Wake::Resumed }));
+        retraced.retain(|due| self.trace_again(due.slot, &bounds));
+        // Only these leave the broadphase. Any other would be taken as clear of all targets when it wakes.
+        retraced.retain(|due| due.wake != Wake::Resumed);
+        retraced.iter().for_each(|due| self.timers.unset(due.slot));
+        self.broadphase.retain(|slot| self.timers.is_set(slot));
+        for Due { slot, .. } in retraced.drain(..) {
+            self.timers.set(slot, timer_reading(self.resolved));
         }
-        self.broadphase.retain(|slot| !self.timers.is_due(slot, now));
+        self.due = retraced;
+    }
+
+    /// Gives up what has been traced ahead of a pellet, if that crosses a box. Returns whether it did.
+    fn trace_again(&mut self, slot: u32, bounds: &Bounds) -> bool {
+        let (curve, swept) = self.progress(slot, self.resolved);
+        let traced = self.pellets.all[slot].traced;
+        let resting = self.pellets.extras(slot).wear().resting;
+        if traced <= swept || resting || !curve.crosses(swept, traced, bounds) {
+            return false;
+        }
+        self.pellets.forget_trace(slot, swept);
+        let ending = self.pellet_step(slot).take_over_tracing(swept);
+        self.output.between_steps.extend(ending);
+        true
     }
 
     pub fn shooter_left(&mut self, shooter: ActorId) {

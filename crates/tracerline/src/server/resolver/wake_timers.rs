@@ -57,10 +57,6 @@ impl WakeTimers {
         self.timers.as_flattened().get(slot as usize).is_some_and(|&timer| timer != UNSET)
     }
 
-    pub fn is_due(&self, slot: u32, now: i32) -> bool {
-        self.timers.as_flattened()[slot as usize].wrapping_sub(now) <= 0
-    }
-
     /// Unsets the timers that are due by `now`, and gives their pellets.
     pub fn expire(&mut self, now: i32, mut wake: impl FnMut(u32)) {
         dispatch!(self.instructions, simd => expire(simd, &mut self.timers, now, &mut wake));
