@@ -61,6 +61,8 @@ struct Options {
 enum Part {
     /// 64 players hold their triggers
     Battle,
+    /// Our battle with claims, against the same without
+    Claims,
     /// 100,000 projectiles among 256 targets
     Storm,
     /// The built-in level against parry3d and Embree
@@ -73,6 +75,7 @@ impl Part {
     fn name(self) -> &'static str {
         match self {
             Self::Battle => "battle",
+            Self::Claims => "claims",
             Self::Storm => "storm",
             Self::Rays => "rays",
             Self::Match => "match",
@@ -82,6 +85,7 @@ impl Part {
     fn has(self, scheme: Scheme) -> bool {
         match self {
             Self::Battle => true,
+            Self::Claims => false,
             Self::Storm => storm::SIDES.contains(&scheme),
             Self::Rays | Self::Match => scheme == Scheme::Ours,
         }
@@ -110,6 +114,7 @@ fn run(options: &Options) -> anyhow::Result<()> {
         let section = match (part, options.only) {
             (Part::Battle, None) => battle::measure(&stage, options.weapon.as_deref()),
             (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
+            (Part::Claims, _) => battle::claims::measure(&stage),
             (Part::Storm, None) => storm::measure(&stage),
             (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme, options.size),
             (Part::Rays, _) => rays::measure(options, width),

@@ -32,7 +32,7 @@ impl Run {
     }
 
     /// A server's microseconds a tick, a client's a frame, and the bytes a second to a client.
-    fn round(&self, round: usize) -> [f64; 3] {
+    pub fn round(&self, round: usize) -> [f64; 3] {
         let (meter, ticks, clients) = (&self.meters[round], ROUND as f64, PLAYERS as f64);
         let bytes = self.totals[round + 1].0.bytes_to_clients - self.totals[round].0.bytes_to_clients;
         [meter.server.seconds * 1e6, meter.clients.seconds * 1e6 / clients, bytes as f64 * TICK_RATE / clients]

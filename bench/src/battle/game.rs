@@ -13,7 +13,7 @@ use crate::workload::Hits;
 impl Scheme {
     pub(super) fn start<'a>(self, script: &'a Script, lag: Lag) -> anyhow::Result<Box<dyn Game + 'a>> {
         Ok(match self {
-            Self::Ours => Box::new(Ours::new(script, lag)?),
+            Self::Ours => Box::new(Ours::new(script, lag, None)?),
             Self::ByHand => Box::new(ByHand::new(script, lag)),
             #[cfg(feature = "entities")]
             Self::Entities(design) => Box::new(super::with_bevy::WithBevy::new(script, lag, design)),

@@ -3,6 +3,7 @@
 mod aim;
 mod by_hand;
 mod check;
+pub mod claims;
 mod figures;
 mod game;
 mod network;

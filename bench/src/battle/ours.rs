@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::bail;
-use tracerline::{ActorId, Client, ClientSettings, Effect, Event, Frame, Server, ServerSettings};
+use tracerline::{ActorId, ClaimSettings, Client, ClientSettings, Effect, Event, Frame, Server, ServerSettings};
 
 use super::PLAYERS;
 use super::game::{Counts, Game};
@@ -25,9 +25,11 @@ pub struct Ours<'a> {
 }
 
 impl<'a> Ours<'a> {
-    pub fn new(script: &'a Script, lag: Lag) -> anyhow::Result<Self> {
+    pub fn new(script: &'a Script, lag: Lag, claims: Option<ClaimSettings>) -> anyhow::Result<Self> {
+        let mut settings = ServerSettings::default();
+        settings.resolver.claims = claims;
         let weapons = &script.stage.weapons;
-        let mut server = Server::new(weapons.clone(), ServerSettings::default())?;
+        let mut server = Server::new(weapons.clone(), settings)?;
         let mut clients = Vec::new();
         for player in 0..PLAYERS {
             server.join(ActorId(player as u32))?;

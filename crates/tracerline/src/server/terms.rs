@@ -35,6 +35,10 @@ impl Terms {
         claims: None,
         rewind_left: f64::INFINITY,
     };
+
+    pub(crate) fn takes_claims(&self) -> bool {
+        self.claims.is_some() && self.rewind_left >= 0.0
+    }
 }
 
 impl Default for Terms {

@@ -47,16 +47,18 @@ enum Life {
     Respawned { died: f64, respawned: f64 },
 }
 
+/// What every packet and step reads comes first, so that it takes fewer cache lines.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct ShooterState {
-    holdings: Holdings,
-    life: Life,
-    rewind_limit: f64,
     /// When it joined, or else the first step after that. It has fired nothing before.
     joined: Option<f64>,
     /// How far its view has lately been behind the server at the least, and when that was last brought up to date.
     least_lag: f64,
     lag_noted: f64,
+    life: Life,
+    rewind_limit: f64,
+    holdings: Holdings,
 }
 
 impl ShooterState {

@@ -1,7 +1,7 @@
 //! The connections, each in a slot. A client's slot is its bit in a set of clients.
 
 use crate::base::error::Error;
-use crate::base::hash::{ByActor, reserved_map};
+use crate::base::hash::ByActor;
 use crate::base::id::ActorId;
 use crate::net::sender::client_set::ClientSet;
 use crate::server::link::connection::Connection;
@@ -10,7 +10,8 @@ use crate::server::link::connection::Connection;
 pub(crate) struct ClientSlots {
     /// Up to the last slot that has been used.
     connections: Vec<Option<Connection>>,
-    slot_of: ByActor<usize>,
+    /// Every packet looks here. It grows as clients join, since a reserved table would scatter them over more memory.
+    slot_of: ByActor<u32>,
     /// The slots that have a connection.
     taken: ClientSet,
     /// Each taken slot's client. A connection is large, so choosing an audience reads this instead.
@@ -21,7 +22,7 @@ impl ClientSlots {
     pub fn new(capacity: usize) -> Self {
         Self {
             connections: Vec::with_capacity(capacity),
-            slot_of: reserved_map(capacity),
+            slot_of: ByActor::default(),
             taken: ClientSet::with_capacity(capacity),
             ids: vec![ActorId(0); capacity],
         }
@@ -38,13 +39,13 @@ impl ClientSlots {
         }
         self.connections[slot] = Some(connect(slot));
         self.ids[slot] = id;
-        self.slot_of.insert(id, slot);
+        self.slot_of.insert(id, slot as u32);
         self.taken.insert(slot);
         Ok(())
     }
 
     pub fn vacate(&mut self, id: ActorId) -> Result<(), Error> {
-        let slot = self.slot_of.remove(&id).ok_or(Error::UnknownClient(id))?;
+        let slot = self.slot_of.remove(&id).ok_or(Error::UnknownClient(id))? as usize;
         self.connections[slot] = None;
         self.taken.remove(slot);
         Ok(())
@@ -52,7 +53,7 @@ impl ClientSlots {
 
     #[inline]
     pub fn slot_of(&self, id: ActorId) -> Option<usize> {
-        self.slot_of.get(&id).copied()
+        self.slot_of.get(&id).map(|&slot| slot as usize)
     }
 
     #[inline]

@@ -87,30 +87,32 @@ impl Decoded {
     }
 }
 
+/// What every packet and step reads comes first, so that it takes fewer cache lines.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Connection {
     pub id: ActorId,
-    pub counts: ClientCounts,
-    pub checks: ShooterState,
-    pub requests: InlineVec<QueuedRequest, 2>,
-    pub verdicts: ReliableQueue,
-    pub news: SendWindow,
-    /// How much of its word has come, and how much had at the last step. Only that much has been acted on.
-    pub receipt: Option<ClaimReceipt>,
-    stepped_receipt: Option<ClaimReceipt>,
-    epoch: u8,
-    /// Dropped once the client has acknowledged a packet.
-    welcome: Option<Box<Welcome>>,
-    sent: SentPackets,
-    /// How many fingerprints the client has acknowledged.
-    known_weapons: usize,
     /// The numbers of its first shot, of the next to be judged and of the next to be taken, which are in that order.
     first_request: u32,
     next_unjudged: u32,
     next_request: u32,
+    epoch: u8,
     packets_this_step: usize,
-    silence: Silence,
+    /// How many fingerprints the client has acknowledged.
+    known_weapons: usize,
+    /// Dropped once the client has acknowledged a packet.
+    welcome: Option<Box<Welcome>>,
     lossy_until: f64,
+    silence: Silence,
+    /// How much of its word has come, and how much had at the last step. Only that much has been acted on.
+    pub receipt: Option<ClaimReceipt>,
+    stepped_receipt: Option<ClaimReceipt>,
+    pub checks: ShooterState,
+    pub counts: ClientCounts,
+    pub verdicts: ReliableQueue,
+    pub requests: InlineVec<QueuedRequest, 2>,
+    pub news: SendWindow,
+    sent: SentPackets,
 }
 
 impl Connection {

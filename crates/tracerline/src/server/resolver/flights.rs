@@ -94,30 +94,42 @@ impl Flights {
         }
         let environment = &self.settings.environment;
         let dynamics = Dynamics { entry, environment };
-        let open = match &mut self.claims {
-            Some(book) => book.template(shot, terms, entry, self.history.newest_time())?,
-            None => None,
+        let testimony = match &mut self.claims {
+            Some(book) if terms.takes_claims() => Some(book.enrol(shot.id.shooter)?),
+            _ => None,
         };
         let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
         let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
         // What has been used up or will not be read is cleared, so that most pellets need no extras.
         let body_lead = if entry.weapon.splash.is_some() { terms.body_lead } else { 0.0 };
-        let terms = Terms { team: None, body_lead, claims: None, rewind_left: f64::INFINITY, ..*terms };
+        let kept = Terms { team: None, body_lead, claims: None, rewind_left: f64::INFINITY, ..*terms };
         let (style, rides) = (shot.style(), friends.rides);
-        let needs_extras = terms != Terms::DEFAULT || style.is_some() || rides.is_some();
+        let needs_extras = kept != Terms::DEFAULT || style.is_some() || rides.is_some();
         for index in 0..pellets as u16 {
             let slot = self.pellets.all.insert(Pellet::new(shot, index, team, dynamics));
             if needs_extras {
-                *self.pellets.extras_mut(slot) = PelletExtras { terms, style, rides, ..PelletExtras::NONE };
-            }
-            if let (Some(book), Some(open)) = (&mut self.claims, &open) {
-                let leg = self.pellets.all[slot].first_leg();
-                self.pellets.extras_mut(slot).open = Some(book.open(index, OpenPellet { slot, leg, ..*open }));
+                *self.pellets.extras_mut(slot) = PelletExtras { terms: kept, style, rides, ..PelletExtras::NONE };
             }
             self.fired.push(slot);
             self.pellets.all.prefetch_vacant(8);
         }
+        if let Some(testimony) = testimony {
+            self.open_pellets(shot, testimony, terms);
+        }
         Ok(())
+    }
+
+    /// Has the pellets of the shot that has just been fired take claims.
+    #[inline(never)]
+    fn open_pellets(&mut self, shot: &Shot, testimony: u32, terms: &Terms) {
+        let Some(book) = &mut self.claims else { return };
+        let entry = self.weapons.known(shot.weapon);
+        let template = book.template(shot, testimony, terms, entry, self.history.newest_time());
+        for &slot in &self.fired[self.fired.len() - entry.weapon.pellets as usize..] {
+            let pellet = &self.pellets.all[slot];
+            let index = book.open(pellet.index, OpenPellet { slot, leg: pellet.first_leg(), ..template });
+            self.pellets.extras_mut(slot).open = Some(index);
+        }
     }
 
     pub fn step(&mut self, level: &mut dyn Level) {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::base::error::Error;
-use crate::base::hash::{ByActor, reserved_map};
+use crate::base::hash::ByActor;
 use crate::base::id::{ActorId, ShotId};
 use crate::base::slab::Slab;
 use crate::base::slot_index::SlotIndex;
@@ -60,7 +60,7 @@ impl ClaimBook {
         Self {
             settings,
             testimonies: Slab::with_capacity(256),
-            testimony_of: reserved_map(256),
+            testimony_of: ByActor::default(),
             undelivered: Vec::with_capacity(256),
             open: Slab::with_capacity(pellets),
             open_of: SlotIndex::with_capacity(pellets),
@@ -110,20 +110,21 @@ impl ClaimBook {
         taken.map(drop)
     }
 
-    /// What all pellets of a shot start with, but for their slots and legs. `None` if the shot takes no claims.
+    /// What all pellets of a shot start with, but for their slots and legs. `shooter` is what [`Self::enrol`] gave.
     pub fn template(
-        &mut self,
+        &self,
         shot: &Shot,
+        shooter: u32,
         terms: &Terms,
         entry: &WeaponEntry,
         newest: Option<f64>,
-    ) -> Result<Option<OpenPellet>, Error> {
-        let Some(tolerance) = terms.claims.filter(|_| terms.rewind_left >= 0.0) else { return Ok(None) };
+    ) -> OpenPellet {
+        let tolerance = terms.claims.unwrap_or_default();
         let lag = newest.map_or(0.0, |newest| (newest - shot.time()).max(0.0));
         let rewind_left = terms.rewind_left.min(entry.weapon.max_rewind - lag).max(0.0);
-        Ok(Some(OpenPellet {
+        OpenPellet {
             slot: 0,
-            shooter: self.enrol(shot.id.shooter)?,
+            shooter,
             shot: shot.id,
             timestamp: shot.timestamp,
             tolerance,
@@ -140,7 +141,7 @@ impl ClaimBook {
             waits_at: None,
             held: None,
             stage: Stage::New,
-        }))
+        }
     }
 
     /// Starts to take claims for a pellet, and gives its index among the open ones.
