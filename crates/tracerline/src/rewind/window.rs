@@ -169,28 +169,39 @@ pub(crate) struct Vicinity<'a> {
 }
 
 impl History {
-    /// The last age at which a pellet passes near to a body that `meets` accepts, in any pose of the window.
-    pub(crate) fn last_pass(&self, vicinity: &Vicinity<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<f64> {
+    /// An age at which a pellet passes near to a body that `meets` accepts, in some pose of the window.
+    pub(crate) fn find_pass(&self, vicinity: &Vicinity<'_>, meets: impl Fn(&Body, f64) -> bool) -> Option<f64> {
+        let Vicinity { launch, start, end, window, .. } = *vicinity;
+        let first = self.index_at(launch + start - window.back);
+        let last = self.index_at(launch + end + window.ahead);
+        // The poses of the pellet's own time are the likeliest, so those go first.
+        let own = self.index_at(launch + 0.5 * (start + end));
+        (own..=last).chain((first..own).rev()).find_map(|index| self.pass_in(self.interval(index)?, vicinity, &meets))
+    }
+
+    /// The last such age for the poses between two records.
+    fn pass_in(
+        &self,
+        interval: Interval<'_>,
+        vicinity: &Vicinity<'_>,
+        meets: &impl Fn(&Body, f64) -> bool,
+    ) -> Option<f64> {
+        let Interval { record, next } = interval;
         let Vicinity { launch, curve, window, .. } = *vicinity;
+        let start = (record.time - window.ahead - launch).clamp(vicinity.start, vicinity.end);
+        let end = next.map_or(vicinity.end, |next| next.time + window.back - launch).clamp(start, vicinity.end);
+        let unrecorded = if next.is_some() { 0.0 } else { (launch + end + window.ahead - record.time).max(0.0) };
+        let sag = 0.125 * curve.max_acceleration * (end - start) * (end - start);
+        let (from, to) = (curve.position(start), curve.position(end));
+        let segment = FatSegment::new(from, to, vicinity.distance + sag + UNRECORDED_SPEED * unrecorded);
         let mut last: Option<f64> = None;
-        let records =
-            self.index_at(launch + vicinity.start - window.back)..=self.index_at(launch + vicinity.end + window.ahead);
-        for index in records {
-            let Interval { record, next } = self.interval(index)?;
-            let start = (record.time - window.ahead - launch).clamp(vicinity.start, vicinity.end);
-            let end = next.map_or(vicinity.end, |next| next.time + window.back - launch).clamp(start, vicinity.end);
-            let unrecorded = if next.is_some() { 0.0 } else { (launch + end + window.ahead - record.time).max(0.0) };
-            let sag = 0.125 * curve.max_acceleration * (end - start) * (end - start);
-            let (from, to) = (curve.position(start), curve.position(end));
-            let segment = FatSegment::new(from, to, vicinity.distance + sag + UNRECORDED_SPEED * unrecorded);
-            self.visit_candidates(record, None, &segment, |place| {
+        self.visit_candidates(record, None, &segment, |place| {
+            if meets(&record.bodies[place], record.time) {
                 let center = record.boxes.get(place).center.as_dvec3();
                 let age = start + (end - start) * nearest_fraction(center - from, to - from);
-                if last.is_none_or(|last| age > last) && meets(&record.bodies[place], record.time) {
-                    last = Some(age);
-                }
-            });
-        }
+                last = Some(last.map_or(age, |last| last.max(age)));
+            }
+        });
         last
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::hash::{ByActor, reserved_map};
+use crate::base::hash::ByActor;
 use crate::base::id::{ActorId, ShotId};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
@@ -90,6 +90,7 @@ pub(crate) struct NewsLog {
     fresh: u64,
     /// No item from this one on has been sent yet.
     unsent: u64,
+    /// It grows to its peak, since a reserved table would scatter a few shooters over much memory.
     latest: ByActor<Latest>,
     /// With so many shooters in `latest`, those that have long been silent are forgotten.
     purge_at: usize,
@@ -107,7 +108,7 @@ impl NewsLog {
             private: 0,
             fresh: 0,
             unsent: 0,
-            latest: reserved_map(2 * max_clients),
+            latest: ByActor::default(),
             purge_at: 2 * max_clients,
         }
     }

@@ -147,20 +147,21 @@ impl Hearing<'_> {
         if self.vouched() >= end || open.leg.wear.resting || self.next_claim().is_some() {
             return Decision::Proceed;
         }
-        let start = self.vouched().max(open.settled).max(open.searched);
-        if start < end {
-            let passed_by = self.last_pass(start, end).map(|age| age + self.pass_time(age));
-            let open = &mut self.book.open[self.index];
-            open.searched = end;
-            open.passed_by = passed_by.unwrap_or(open.passed_by);
-        }
-        self.wait(self.open().passed_by.min(end), holds)
+        let start = self.vouched().max(open.settled).max(open.clear_until);
+        let Some(pass) = self.find_pass(start, end) else {
+            self.book.open[self.index].clear_until = end;
+            return Decision::Proceed;
+        };
+        // Any later pass is found when this wait is over.
+        self.wait((pass + self.pass_time(pass)).min(end), holds)
     }
 
-    fn last_pass(&self, start: f64, end: f64) -> Option<f64> {
+    fn find_pass(&self, start: f64, end: f64) -> Option<f64> {
+        if start >= end {
+            return None;
+        }
         let open = self.open();
         let mut curve = self.curve_at(start);
-        let mut last = None;
         loop {
             let vicinity = Vicinity {
                 launch: self.pellets.all[open.slot].launch(),
@@ -170,9 +171,9 @@ impl Hearing<'_> {
                 distance: self.dynamics.entry.weapon.radius + open.tolerance.slack,
                 window: open.window,
             };
-            last = self.history.last_pass(&vicinity, |body, time| self.can_hit(body, time)).or(last);
-            if curve.end >= end || curve.last {
-                return last;
+            let pass = self.history.find_pass(&vicinity, |body, time| self.can_hit(body, time));
+            if pass.is_some() || curve.end >= end || curve.last {
+                return pass;
             }
             curve.advance_to(curve.end, self.dynamics);
         }

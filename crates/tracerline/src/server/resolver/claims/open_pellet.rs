@@ -30,9 +30,8 @@ pub(crate) struct OpenPellet {
     pub claims_left: u32,
     /// Up to this age a claim was refused, so what the server finds stands.
     pub overruled_until: f64,
-    /// Its flight has been searched for near targets up to this age, and was past the last of them by the other.
-    pub searched: f64,
-    pub passed_by: f64,
+    /// Up to this age it has passed near to nobody that its shooter has not spoken of.
+    pub clear_until: f64,
     /// The target that it waits at, which it need not find again.
     pub waits_at: Option<Touch>,
     /// The progress of the hold that viewers have been told of, until it is undone.
