@@ -271,7 +271,7 @@ impl TracerPool {
     /// no others. That takes about 8 bytes, and 9 more for each hit.
     ///
     /// Call it after each frame in which a shot was fired, and at the game's send rate while any is in flight. Send the
-    /// bytes reliably and in order, for [`Resolver::receive_claims`](crate::Resolver::receive_claims).
+    /// bytes reliably and in order, for `Resolver::receive_claims`.
     ///
     /// ```
     /// # #[cfg(feature = "server")] {

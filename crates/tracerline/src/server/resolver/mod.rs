@@ -93,7 +93,7 @@ impl Resolver {
         self.flights.step(level);
     }
 
-    /// Takes what [`TracerPool::take_claims`](crate::TracerPool::take_claims) wrote on a shooter's machine.
+    /// Takes what `TracerPool::take_claims` wrote on a shooter's machine.
     ///
     /// Only shots whose [`Terms::claims`] is given wait for it. A repeat changes nothing.
     pub fn receive_claims(&mut self, shooter: ActorId, bytes: &[u8]) -> Result<(), Error> {
