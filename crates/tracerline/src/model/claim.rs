@@ -13,7 +13,7 @@ pub(crate) const MAX_HORIZON: f64 = 60.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
-    /// How far a claimed hit may lie from the recorded hitbox, beyond the weapon's radius. Up to 10 m; default 0.12.
+    /// How far a claimed hit may lie from the recorded hitbox, beyond the weapon's radius. Up to 10 m; default 0.15.
     pub slack: f64,
     /// How far, either way, the recorded pose may be taken from the hit's time. Up to 1 s; default 0.12.
     pub window: f64,
@@ -33,7 +33,7 @@ impl Tolerance {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self::new(0.12, 0.12)
+        Self::new(0.15, 0.12)
     }
 }
 

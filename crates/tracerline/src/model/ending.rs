@@ -8,6 +8,9 @@ use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::Leg;
 use crate::model::weapon::entry::WeaponEntry;
 
+/// A hold's age is rounded down to a multiple of so many steps, which is at most 32 cm, and saves six bits.
+pub(crate) const HOLD_STEPS: u64 = 64;
+
 /// Something that ended or turned a pellet's flight, which viewers must be told: a target, a mover, a part of the
 /// level that changed, a blast, or a wait for its shooter's claims.
 ///

@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::base::name::{Material, Zone};
 use crate::base::quantise::{Aim, Point};
 use crate::model::contact::Outcome;
-use crate::model::ending::{CoverEnding, Ending, EndingKind};
+use crate::model::ending::{CoverEnding, Ending, EndingKind, HOLD_STEPS};
 use crate::model::leg::{Leg, Wear};
 use crate::model::verdict::{Confirm, Reason, Verdict};
 use crate::model::weapon::entry::INSTANT_SPEED;
@@ -33,7 +33,6 @@ impl BitWriter {
     #[inline]
     pub fn ending(&mut self, ending: &Ending) {
         self.small(ending.pellet.into(), 0);
-        self.small(ending.progress, 12);
         match ending.kind {
             EndingKind::Hit { target, stops, at } => {
                 self.flag(true);
@@ -52,6 +51,17 @@ impl BitWriter {
             EndingKind::ServerTraced => self.rare_ending(SERVER_TRACED),
             EndingKind::Held => self.rare_ending(HELD),
             EndingKind::Released => self.rare_ending(RELEASED),
+        }
+        self.progress(ending.progress, matches!(ending.kind, EndingKind::Held | EndingKind::Released));
+    }
+
+    #[inline]
+    pub fn progress(&mut self, progress: u64, of_a_hold: bool) {
+        if of_a_hold {
+            debug_assert!(progress.is_multiple_of(HOLD_STEPS));
+            self.small(progress / HOLD_STEPS, 6);
+        } else {
+            self.small(progress, 12);
         }
     }
 
@@ -108,7 +118,7 @@ impl BitWriter {
 impl BitReader<'_> {
     #[inline]
     pub fn ending(&mut self, shot: ShotId) -> Result<Ending, Error> {
-        let (pellet, progress) = (self.pellet()?, self.small(12)?);
+        let pellet = self.pellet()?;
         let kind = if self.flag() {
             EndingKind::Hit { target: self.actor()?, stops: self.flag(), at: self.option(Self::point)? }
         } else {
@@ -121,7 +131,13 @@ impl BitReader<'_> {
                 _ => return Err(Error::Malformed("an ending is of no known kind")),
             }
         };
+        let progress = self.progress(matches!(kind, EndingKind::Held | EndingKind::Released))?;
         Ok(Ending { shot, pellet, progress, kind })
+    }
+
+    #[inline]
+    pub fn progress(&mut self, of_a_hold: bool) -> Result<u64, Error> {
+        if of_a_hold { self.small::<u32>(6).map(|steps| u64::from(steps) * HOLD_STEPS) } else { self.small(12) }
     }
 
     pub fn verdict(&mut self, shooter: ActorId, packet_timestamp: i64) -> Result<Verdict, Error> {

@@ -137,13 +137,13 @@ impl BitWriter {
         for ending in endings {
             self.flag(true);
             self.small(ending.pellet.into(), 0);
-            self.small(ending.progress.into(), 12);
             if !self.flag(ending.kind == EarlyKind::Stops) {
                 self.flag(ending.kind == EarlyKind::Pierces);
             }
             if ending.kind != EarlyKind::Held {
                 self.actor(ending.target);
             }
+            self.progress(ending.progress.into(), ending.kind == EarlyKind::Held);
         }
         self.flag(false);
     }
@@ -213,7 +213,7 @@ impl BitReader<'_> {
     #[inline]
     pub fn early_ending(&mut self) -> Result<Option<EarlyEnding>, Error> {
         self.option(|reader| {
-            let (pellet, progress) = (reader.pellet()?, reader.small(12)?);
+            let pellet = reader.pellet()?;
             let kind = if reader.flag() {
                 EarlyKind::Stops
             } else if reader.flag() {
@@ -222,6 +222,8 @@ impl BitReader<'_> {
                 EarlyKind::Held
             };
             let target = if kind == EarlyKind::Held { ActorId(0) } else { reader.actor()? };
+            let progress = reader.progress(kind == EarlyKind::Held)?;
+            let progress = progress.try_into().map_err(|_| Error::Malformed("an age is out of range"))?;
             Ok(EarlyEnding { pellet, kind, progress, target })
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::flight::curve::Curve;
 use crate::geometry::level::Level;
-use crate::model::ending::EndingKind;
+use crate::model::ending::{EndingKind, HOLD_STEPS};
 use crate::rewind::sweep::Touch;
 use crate::server::resolver::claims::hearing::{Ahead, Decision, Hearing};
 use crate::server::resolver::claims::open_pellet::OpenPellet;
@@ -111,7 +111,8 @@ fn fly_again(step: &mut PelletStep<'_>, open: &OpenPellet, age: f64, curve: &mut
 
 /// Tells viewers to hold the pellet, unless they do already.
 fn hold(step: &mut PelletStep<'_>, age: f64) {
-    let ending = step.ending(age, EndingKind::Held);
+    let mut ending = step.ending(age, EndingKind::Held);
+    ending.progress -= ending.progress % HOLD_STEPS;
     if let Some(open) = step.open_mut().filter(|open| open.held.is_none()) {
         open.held = Some(ending.progress);
         step.output.endings.push(ending);
