@@ -223,8 +223,7 @@ impl ClaimBook {
 
     /// The age of an open pellet's next claim of a hit.
     pub fn next_claim_age(&self, index: u32) -> Option<f64> {
-        let mut claims = self.testimonies[self.open[index].shooter].claims_of(index);
-        claims.find(|(_, claim, _)| claim.zone.is_some()).map(|(_, _, age)| age)
+        self.testimonies[self.open[index].shooter].next_claim(index).map(|(_, _, age)| age)
     }
 
     pub fn waits(&self) -> &[Wait] {

@@ -298,8 +298,7 @@ impl Hearing<'_> {
 
     /// The pellet's first claim of a hit, with its place among the pending ones and its age.
     fn next_claim(&self) -> Option<(usize, Claim, f64)> {
-        let mut claims = self.testimony().claims_of(self.index);
-        claims.find(|(_, claim, _)| claim.zone.is_some()).map(|(place, claim, age)| (place, *claim, age))
+        self.testimony().next_claim(self.index).map(|(place, claim, age)| (place, *claim, age))
     }
 
     fn pass_time(&self, age: f64) -> f64 {

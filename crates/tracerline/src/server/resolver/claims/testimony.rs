@@ -107,6 +107,11 @@ impl Testimony {
         })
     }
 
+    /// The first of them that claims a hit, and not a mover.
+    pub fn next_claim(&self, index: u32) -> Option<(usize, &Claim, f64)> {
+        self.claims_of(index).find(|(_, claim, _)| claim.zone.is_some())
+    }
+
     /// Refuses the claims that `refuses` picks.
     pub fn refuse(&mut self, mut refuses: impl FnMut(&mut PendingClaim) -> bool) {
         self.pending.retain(|pending| {
