@@ -7,20 +7,49 @@
 # "dev" or "release".
 profile=${profile:-dev}
 version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$root/Cargo.toml")
-triple=$(rustc -vV | sed -n 's/^host: //p')
-case $triple in
-*-windows-msvc) system=windows prefix='' shared=dll c_libraries=(tracerline_c.{lib,dll,dll.lib}) ;;
-*-apple-darwin) system=macos prefix=lib shared=dylib c_libraries=(libtracerline_c.{a,dylib}) ;;
-*-linux-gnu) system=linux prefix=lib shared=so c_libraries=(libtracerline_c.{a,so}) ;;
-*) fail "there is no layout for $triple" ;;
-esac
-processor=${triple%%-*}
-processor=${processor/aarch64/arm64}
+
+# Sets the names of the platform to build for: this one, or Cargo's CARGO_BUILD_TARGET.
+choose_platform() {
+    triple=${CARGO_BUILD_TARGET:-$(rustc -vV | sed -n 's/^host: //p')}
+    processor=${triple%%-*}
+    processor=${processor/aarch64/arm64}
+    case $triple in
+    *-windows-msvc) system=windows prefix='' shared=dll c_libraries=(tracerline_c.{lib,dll,dll.lib}) ;;
+    *-apple-darwin) system=macos prefix=lib shared=dylib c_libraries=(libtracerline_c.{a,dylib}) processor=universal ;;
+    *-linux-gnu) system=linux prefix=lib shared=so c_libraries=(libtracerline_c.{a,so}) ;;
+    *) fail "there is no layout for $triple" ;;
+    esac
+}
+choose_platform
 
 # build MANIFEST ARGUMENTS...; sets `built` to the folder with the result.
 build() {
-    cargo build --quiet --locked --profile "$profile" --target-dir "$target" --manifest-path "$root/$1" "${@:2}"
-    built=$target/${profile/dev/debug}
+    local cargo=(cargo build --quiet --locked --profile "$profile" --target-dir "$target" --manifest-path "$root/$1")
+    local folder=${profile/dev/debug}
+    if [ "$system" = macos ]; then
+        "${cargo[@]}" "${@:2}" --target x86_64-apple-darwin --target aarch64-apple-darwin
+        built=$target/universal-apple-darwin/$folder
+        join_processors "$target"/{x86_64,aarch64}-apple-darwin/"$folder"
+    else
+        "${cargo[@]}" "${@:2}"
+        built=$target/${CARGO_BUILD_TARGET:+$triple/}$folder
+    fi
+}
+
+# join_processors INTEL ARM: makes a universal library in `built` of each that is in both folders.
+join_processors() {
+    local path name
+    mkdir -p "$built"
+    for path in "$1"/libtracerline_*.{a,dylib}; do
+        name=${path##*/}
+        [ -f "$2/$name" ] || continue
+        lipo -create -output "$built/$name" "$path" "$2/$name"
+        if [[ $name = *.dylib ]]; then
+            # Cargo leaves the build's own path as the name that a game would load it by.
+            install_name_tool -id "@rpath/$name" "$built/$name"
+            codesign --force --sign - "$built/$name"
+        fi
+    done
 }
 
 start_folder() {
@@ -56,10 +85,10 @@ stage_unity() {
 
 # Unity ignores any file of a packed package that has no .meta. A file's GUID follows from its path, so it is stable.
 write_metas() {
-    local path platform unity_os
+    local path platform unity_os cpu=${processor/arm64/ARM64}
     case $system in
     windows) platform=Win64 unity_os=Windows ;;
-    macos) platform=OSXUniversal unity_os=OSX ;;
+    macos) platform=OSXUniversal unity_os=OSX cpu=AnyCPU ;;
     linux) platform=Linux64 unity_os=Linux ;;
     esac
     (cd "$1" && find . -mindepth 1 ! -name '*.meta') | while read -r path; do
@@ -68,7 +97,7 @@ write_metas() {
             if [ -d "$1/$path" ]; then
                 echo 'folderAsset: yes'
             elif [[ $path = *.$shared ]]; then
-                sed "s/@PLATFORM@/$platform/; s/@OS@/$unity_os/; s/@CPU@/${processor/arm64/ARM64}/" \
+                sed "s/@PLATFORM@/$platform/; s/@OS@/$unity_os/; s/@CPU@/$cpu/" \
                     "$root/bindings/unity/plugin.meta.in"
             fi
         } >"$1/$path.meta"

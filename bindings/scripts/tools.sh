@@ -91,13 +91,25 @@ need_godot() {
     fi
 }
 
-# Only Debian's unstable suite has Godot 4. It needs that suite's C library, so nothing of it is installed.
+# Only Debian's unstable suite has Godot 4.
 unpack_godot() {
-    local folder=$1 state=$1/apt mirror package loader libraries
-    has apt-get || fail "set GODOT to a Godot 4.3 or later, or put one on PATH as 'godot'"
+    local folder=$1 loader libraries
+    from_unstable "$folder" "set GODOT to a Godot 4.3 or later, or put one on PATH as 'godot'" godot
+    loader=$(find "$folder/root/usr/lib" -name 'ld-linux*.so.*' -type f -print -quit)
+    libraries=$(dirname "$loader")
+    printf '#!/bin/bash\nexec %q --library-path %q %q "$@"\n' \
+        "$loader" "$libraries:$libraries/pulseaudio" "$folder/root/usr/bin/godot" >"$folder/godot"
+    chmod +x "$folder/godot"
+}
+
+# from_unstable FOLDER WHAT_ELSE_WOULD_DO PACKAGES...: unpacks packages of Debian's unstable suite into FOLDER/root.
+# They need that suite's C library, so nothing of them is installed.
+from_unstable() {
+    local folder=$1 otherwise=$2 state=$1/apt mirror package
+    has apt-get || fail "$otherwise"
     mirror=$(debian_mirror)
     [ -n "$mirror" ] || { as_root apt-get -qq update && mirror=$(debian_mirror); }
-    [ -n "$mirror" ] || fail "apt has no Debian mirror here; set GODOT to a Godot 4.3 or later"
+    [ -n "$mirror" ] || fail "apt has no Debian mirror here; $otherwise"
     rm -rf "$folder"
     mkdir -p "$state"/{lists/partial,cache/archives/partial,empty} "$folder/root"
     touch "$state/status"
@@ -109,14 +121,9 @@ unpack_godot() {
     printf '#clear APT::Update::%s;\n' Post-Invoke Post-Invoke-Success >"$state/apt.conf"
     echo '#clear Acquire::IndexTargets::deb::DEP-11;' >>"$state/apt.conf"
     "${apt[@]}" -c "$state/apt.conf" update
-    "${apt[@]}" install --download-only --no-install-recommends godot
+    "${apt[@]}" install --download-only --no-install-recommends "${@:3}"
     for package in "$state"/cache/archives/*.deb; do dpkg-deb -x "$package" "$folder/root"; done
     rm -rf "$state"
-    loader=$(find "$folder/root/usr/lib" -name 'ld-linux*.so.*' -type f -print -quit)
-    libraries=$(dirname "$loader")
-    printf '#!/bin/bash\nexec %q --library-path %q %q "$@"\n' \
-        "$loader" "$libraries:$libraries/pulseaudio" "$folder/root/usr/bin/godot" >"$folder/godot"
-    chmod +x "$folder/godot"
 }
 
 debian_mirror() {
