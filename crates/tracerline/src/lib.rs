@@ -62,6 +62,7 @@ pub use model::shooter::{Fire, Shooter};
 pub use model::shot::{Shot, Source};
 pub use model::target::Target;
 pub use model::verdict::{Confirm, Reason};
+pub use model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 pub use model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
 pub use model::weapon::table::Weapons;
 pub use net::protocol::PROTOCOL_VERSION;
@@ -106,7 +107,7 @@ pub use base::prefetch::prefetch_item;
 pub use base::text;
 #[cfg(feature = "toml")]
 #[doc(hidden)]
-pub use base::toml_reader;
+pub use {base::toml_reader, model::weapon::file::Materials};
 
 /// Reads recordings, and hashes events.
 #[cfg(all(feature = "record", feature = "server"))]

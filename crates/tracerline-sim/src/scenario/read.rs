@@ -107,7 +107,7 @@ fn read_claims(node: &Node<'_>) -> Result<Option<ClaimSettings>, FileError> {
 
 /// The scenario's own materials replace those of its weapons file, for that file's weapons too.
 fn read_weapons(root: &Node<'_>, folder: &Path) -> Result<Weapons, FileError> {
-    let (mut weapons, mut materials) = (Weapons::new(), BTreeMap::new());
+    let (mut weapons, mut materials) = (Weapons::new(), tracerline::Materials::default());
     Weapons::read_materials(root, &mut materials)?;
     if let Some(node) = root.get("weapons") {
         let path = folder.join(node.text()?);

@@ -8,6 +8,7 @@ use crate::model::contact::Outcome;
 use crate::model::environment::Environment;
 use crate::model::shot::{Shot, ShotOptions, Source};
 use crate::model::verdict::Reason;
+use crate::model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
 use crate::record::field::{Get, Input, Put};
 use crate::record::layout::{choice, fixed, record};
@@ -36,9 +37,19 @@ record! {
     Weapon {
         name, speed, damage, rate, range, lifetime, gravity_scale, radius, pellets, spread, max_rewind, lead, zones,
         impacts, styles, falloff, drag, heat, penetration, materials, pierce, ricochet, splash, min_speed,
-        inherit_velocity
+        inherit_velocity, thrust = None, homing = None, remote = false, affects = Affects::Enemies,
+        on_target = OnTarget::Stop, on_cover = OnCover::Stop, proximity = None, children = None, pattern = Vec::new(),
+        burst = None, rate_group = None, radius_growth = 0.0, priority = Vec::new(), hits_shooter = false,
+        no_ricochet = Vec::new()
     }
 }
+record!(Thrust { acceleration, max_speed });
+record!(Homing { turn });
+record!(Proximity { radius, arming });
+record!(Burst { count, pause });
+choice!(Affects { Enemies = 0, Allies = 1, All = 2 });
+choice!(OnTarget { Stop = 0, Stick = 1, Bounce = 2 });
+choice!(OnCover { Stop = 0, Stick = 1 });
 
 choice!(Outcome { Stopped = 0, Pierced = 1, Bounced = 2 });
 choice!(Reason { Rate = 0, Origin = 1, Future = 2, Stale = 3, Dead = 4, Game = 5, Weapon = 6, Overload = 7, Repeat = 8 });

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
+
 /// What a weapon fires. The fields are the keys of a weapons file, in metres, seconds and degrees.
 ///
 /// ```
@@ -67,6 +69,36 @@ pub struct Weapon {
     pub min_speed: Option<f64>,
     /// The fraction of the shooter's velocity that is added at launch. Default 0.
     pub inherit_velocity: f64,
+    /// A motor.
+    pub thrust: Option<Thrust>,
+    /// Steering towards the shot's lock.
+    pub homing: Option<Homing>,
+    /// Its shooter may ask for it to burst. Default false.
+    pub remote: bool,
+    /// The targets that it acts on. Default enemies.
+    pub affects: Affects,
+    /// What it does at a target. By default it stops.
+    pub on_target: OnTarget,
+    /// What it does at cover that stops it. By default it ends.
+    pub on_cover: OnCover,
+    /// A fuse that a target sets off by coming near.
+    pub proximity: Option<Proximity>,
+    /// The name of a weapon that is fired where a flight ends.
+    pub children: Option<String>,
+    /// One pellet each, in degrees right and up. Adding the weapon sets `pellets` to their number.
+    pub pattern: Vec<[f64; 2]>,
+    /// Fire in bursts.
+    pub burst: Option<Burst>,
+    /// After a shot, every weapon of this group waits for its interval.
+    pub rate_group: Option<String>,
+    /// Metres a second by which `radius` grows. Default 0.
+    pub radius_growth: f64,
+    /// Zones that win over the one first touched, if the path goes on to meet them in that target. The first wins most.
+    pub priority: Vec<String>,
+    /// It can hit its owner after its first bounce. Default false.
+    pub hits_shooter: bool,
+    /// The materials that it never bounces off.
+    pub no_ricochet: Vec<String>,
 }
 
 impl Weapon {
@@ -98,6 +130,21 @@ impl Weapon {
             splash: None,
             min_speed: None,
             inherit_velocity: 0.0,
+            thrust: None,
+            homing: None,
+            remote: false,
+            affects: Affects::Enemies,
+            on_target: OnTarget::Stop,
+            on_cover: OnCover::Stop,
+            proximity: None,
+            children: None,
+            pattern: Vec::new(),
+            burst: None,
+            rate_group: None,
+            radius_growth: 0.0,
+            priority: Vec::new(),
+            hits_shooter: false,
+            no_ricochet: Vec::new(),
         }
     }
 

@@ -30,8 +30,11 @@ pub(crate) struct WeaponEntry {
 }
 
 impl WeaponEntry {
-    pub fn new(weapon: Weapon) -> Result<Self, Error> {
+    pub fn new(mut weapon: Weapon) -> Result<Self, Error> {
         validate::weapon(&weapon)?;
+        if !weapon.pattern.is_empty() {
+            weapon.pellets = weapon.pattern.len() as u32;
+        }
         let styled = weapon.styles.iter().map(|(style, cues)| (Some(Style::named(style)), cues));
         let cues = styled.chain([(None, &weapon.impacts)]).flat_map(|(style, cues)| {
             cues.iter().map(move |(material, cue)| ((style, Material::named(material)), Cue::named(cue)))

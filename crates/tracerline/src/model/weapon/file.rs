@@ -1,19 +1,29 @@
 //! Weapons files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::error::Error;
 use crate::base::toml_reader::{self, FileError, Node, hint};
+use crate::model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
-use crate::model::weapon::table::Weapons;
+use crate::model::weapon::table::{MAX_GENERATIONS, Weapons};
 use crate::model::weapon::validate;
 
 #[rustfmt::skip]
 const WEAPON_KEYS: &[&str] = &[
     "speed", "damage", "rate", "range", "lifetime", "gravity_scale", "radius", "pellets", "spread", "max_rewind",
     "lead", "zones", "impacts", "styles", "falloff", "drag", "heat", "penetration", "pierce", "ricochet", "splash",
-    "min_speed", "inherit_velocity",
+    "min_speed", "inherit_velocity", "thrust", "homing", "remote", "affects", "on_target", "on_cover", "proximity",
+    "children", "pattern", "burst", "rate_group", "radius_growth", "priority", "hits_shooter",
 ];
+
+/// What the `[material.*]` tables of one or more files say.
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct Materials {
+    resistances: BTreeMap<String, Resistance>,
+    no_ricochet: BTreeSet<String>,
+}
 
 impl Weapons {
     /// Reads a weapons file, in UTF-8 or UTF-16. Ids follow the file's order.
@@ -26,7 +36,7 @@ impl Weapons {
     pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, FileError> {
         toml_reader::read(file.as_ref(), |root| {
             root.allow(&["weapon", "material"])?;
-            let mut materials = BTreeMap::new();
+            let mut materials = Materials::default();
             Self::read_materials(root, &mut materials)?;
             let mut weapons = Self::new();
             weapons.read_weapons(root, &materials)?;
@@ -39,17 +49,21 @@ impl Weapons {
 
     /// Adds the `[material.*]` tables of a larger file to `materials`.
     #[doc(hidden)]
-    pub fn read_materials(root: &Node<'_>, materials: &mut BTreeMap<String, Resistance>) -> Result<(), FileError> {
+    pub fn read_materials(root: &Node<'_>, materials: &mut Materials) -> Result<(), FileError> {
         for (name, node) in root.optional("material", Node::entries)?.unwrap_or_default() {
-            node.allow(&["resistance", "thickness"])?;
+            node.allow(&["resistance", "thickness", "ricochet"])?;
             let resistance = node.optional("resistance", Node::number)?;
             let thickness = node.optional("thickness", Node::number)?;
             let material = Resistance { resistance: resistance.unwrap_or(0.0), thickness };
             validate::resistance(&material).map_err(|invalid| node.error_at(&invalid.key, invalid.cause))?;
             // A material with no resistance stops every bullet, even if an earlier file gave it one.
             match resistance {
-                Some(_) => materials.insert(name.into(), material),
-                None => materials.remove(name),
+                Some(_) => materials.resistances.insert(name.into(), material),
+                None => materials.resistances.remove(name),
+            };
+            match node.optional("ricochet", Node::flag)? {
+                Some(false) => materials.no_ricochet.insert(name.into()),
+                Some(true) | None => materials.no_ricochet.remove(name),
             };
         }
         Ok(())
@@ -57,17 +71,35 @@ impl Weapons {
 
     /// Adds the `[weapon.*]` tables of a larger file.
     #[doc(hidden)]
-    pub fn read_weapons(&mut self, root: &Node<'_>, materials: &BTreeMap<String, Resistance>) -> Result<(), FileError> {
-        for (name, node) in root.optional("weapon", Node::entries)?.unwrap_or_default() {
-            let mut weapon = read_weapon(name, &node)?;
+    pub fn read_weapons(&mut self, root: &Node<'_>, materials: &Materials) -> Result<(), FileError> {
+        let tables = root.optional("weapon", Node::entries)?.unwrap_or_default();
+        for (name, node) in &tables {
+            let mut weapon = read_weapon(name, node)?;
             // Other weapons leave them out, so that a change to a material keeps their fingerprints.
             if weapon.penetration > 0.0 {
-                weapon.materials.clone_from(materials);
+                weapon.materials.clone_from(&materials.resistances);
+            }
+            if weapon.ricochet.is_some() {
+                weapon.no_ricochet = materials.no_ricochet.iter().cloned().collect();
             }
             self.add(weapon).map_err(|error| match error {
                 Error::InvalidWeapon { key, cause, .. } => node.error_at(&key, cause),
                 other => node.error(format!("cannot be added: {other}")),
             })?;
+        }
+        // A child may stand later in the file than its parent.
+        tables.iter().filter_map(|(_, node)| node.get("children")).try_for_each(|node| self.check_children(&node))
+    }
+
+    fn check_children(&self, node: &Node<'_>) -> Result<(), FileError> {
+        let name = node.text()?;
+        let Some(child) = self.id(name) else {
+            let known = self.iter().map(|(_, weapon)| weapon.name.as_str());
+            return Err(node.error(format!("is not a weapon of this file; {}", hint(name, known))));
+        };
+        let mut descendants = std::iter::successors(Some(child), |&parent| self.children_of(parent));
+        if descendants.nth(MAX_GENERATIONS.into()).is_some() {
+            return Err(node.error(format!("leads round in a circle, or through over {MAX_GENERATIONS} generations")));
         }
         Ok(())
     }
@@ -87,6 +119,7 @@ fn read_weapon(name: &str, node: &Node<'_>) -> Result<Weapon, FileError> {
         ("lead", &mut weapon.lead),
         ("penetration", &mut weapon.penetration),
         ("inherit_velocity", &mut weapon.inherit_velocity),
+        ("radius_growth", &mut weapon.radius_growth),
     ] {
         *field = node.optional(key, Node::number)?.unwrap_or(*field);
     }
@@ -103,7 +136,60 @@ fn read_weapon(name: &str, node: &Node<'_>) -> Result<Weapon, FileError> {
     weapon.heat = node.optional("heat", read_heat)?;
     weapon.ricochet = node.optional("ricochet", read_ricochet)?;
     weapon.splash = node.optional("splash", read_splash)?;
+    read_abilities(node, &mut weapon)?;
     Ok(weapon)
+}
+
+fn read_abilities(node: &Node<'_>, weapon: &mut Weapon) -> Result<(), FileError> {
+    const AFFECTS: &[(&str, Affects)] =
+        &[("enemies", Affects::Enemies), ("allies", Affects::Allies), ("all", Affects::All)];
+    const ON_TARGET: &[(&str, OnTarget)] =
+        &[("stop", OnTarget::Stop), ("stick", OnTarget::Stick), ("bounce", OnTarget::Bounce)];
+    const ON_COVER: &[(&str, OnCover)] = &[("stop", OnCover::Stop), ("stick", OnCover::Stick)];
+    weapon.thrust = node.optional("thrust", read_thrust)?;
+    weapon.homing = node.optional("homing", read_homing)?;
+    weapon.proximity = node.optional("proximity", read_proximity)?;
+    weapon.burst = node.optional("burst", read_burst)?;
+    weapon.remote = node.optional("remote", Node::flag)?.unwrap_or_default();
+    weapon.hits_shooter = node.optional("hits_shooter", Node::flag)?.unwrap_or_default();
+    weapon.affects = node.optional("affects", |word| read_choice(word, AFFECTS))?.unwrap_or_default();
+    weapon.on_target = node.optional("on_target", |word| read_choice(word, ON_TARGET))?.unwrap_or_default();
+    weapon.on_cover = node.optional("on_cover", |word| read_choice(word, ON_COVER))?.unwrap_or_default();
+    weapon.children = node.optional("children", Node::text)?.map(Into::into);
+    weapon.rate_group = node.optional("rate_group", Node::text)?.map(Into::into);
+    let offsets = node.optional("pattern", Node::items)?.unwrap_or_default();
+    weapon.pattern = offsets.iter().map(Node::numbers).collect::<Result<_, _>>()?;
+    let zones = node.optional("priority", Node::items)?.unwrap_or_default();
+    weapon.priority = zones.iter().map(|zone| zone.text().map(Into::into)).collect::<Result<_, _>>()?;
+    Ok(())
+}
+
+fn read_choice<T: Copy>(node: &Node<'_>, choices: &[(&str, T)]) -> Result<T, FileError> {
+    let word = node.text()?;
+    match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        Some(&(_, choice)) => Ok(choice),
+        None => Err(node.error(format!("is not a choice; {}", hint(word, choices.iter().map(|&(name, _)| name))))),
+    }
+}
+
+fn read_thrust(node: &Node<'_>) -> Result<Thrust, FileError> {
+    node.allow(&["acceleration", "max_speed"])?;
+    Ok(Thrust::new(node.require("acceleration")?.number()?, node.require("max_speed")?.number()?))
+}
+
+fn read_homing(node: &Node<'_>) -> Result<Homing, FileError> {
+    node.allow(&["turn"])?;
+    Ok(Homing::new(node.require("turn")?.number()?))
+}
+
+fn read_proximity(node: &Node<'_>) -> Result<Proximity, FileError> {
+    node.allow(&["radius", "arming"])?;
+    Ok(Proximity::new(node.require("radius")?.number()?, node.optional("arming", Node::number)?.unwrap_or(0.0)))
+}
+
+fn read_burst(node: &Node<'_>) -> Result<Burst, FileError> {
+    node.allow(&["count", "pause"])?;
+    Ok(Burst::new(read_count(&node.require("count")?)?, node.require("pause")?.number()?))
 }
 
 fn read_speed(node: &Node<'_>) -> Result<Speed, FileError> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::hash::mix;
 use crate::base::name::hash_name;
+use crate::model::weapon::abilities::{Affects, OnCover, OnTarget};
 use crate::model::weapon::definition::{Drag, Speed, Weapon};
 
 pub(crate) fn fingerprint(weapon: &Weapon) -> u32 {
@@ -12,7 +13,8 @@ pub(crate) fn fingerprint(weapon: &Weapon) -> u32 {
     let Weapon {
         name, speed, damage, rate, range, lifetime, gravity_scale, radius, pellets, spread, max_rewind, lead, zones,
         impacts, styles, falloff, drag, heat, penetration, materials, pierce, ricochet, splash, min_speed,
-        inherit_velocity,
+        inherit_velocity, thrust, homing, remote, affects, on_target, on_cover, proximity, children, pattern, burst,
+        rate_group, radius_growth, priority, hits_shooter, no_ricochet,
     } = weapon;
     let mut hash = FingerprintHasher(0);
     let speed = if let Speed::Finite(speed) = speed { *speed } else { 0.0 };
@@ -45,6 +47,28 @@ pub(crate) fn fingerprint(weapon: &Weapon) -> u32 {
     for (style, cues) in styles {
         hash.add_cues(style, cues);
     }
+    // The keys below came after the first release, so at their defaults they add nothing.
+    hash.add_if("thrust", thrust.map(|thrust| [thrust.acceleration, thrust.max_speed]));
+    hash.add_if("homing", homing.map(|homing| [homing.turn]));
+    hash.add_if("proximity", proximity.map(|fuse| [fuse.radius, fuse.arming]));
+    hash.add_if("burst", burst.map(|burst| [burst.count.into(), burst.pause]));
+    hash.add_if("radius_growth", (*radius_growth != 0.0).then_some([*radius_growth]));
+    pattern.iter().for_each(|offset| hash.add("pattern", offset));
+    for (label, is_set) in [
+        ("remote", *remote),
+        ("hits_shooter", *hits_shooter),
+        ("affects allies", *affects == Affects::Allies),
+        ("affects all", *affects == Affects::All),
+        ("sticks to targets", *on_target == OnTarget::Stick),
+        ("bounces off targets", *on_target == OnTarget::Bounce),
+        ("sticks to cover", *on_cover == OnCover::Stick),
+    ] {
+        hash.add_if(label, is_set.then_some([]));
+    }
+    hash.add_names("children", children.as_slice());
+    hash.add_names("rate_group", rate_group.as_slice());
+    hash.add_names("priority", priority);
+    hash.add_names("no_ricochet", no_ricochet);
     hash.0 as u32
 }
 
@@ -57,6 +81,14 @@ impl FingerprintHasher {
             // Adding zero turns -0 into 0.
             self.0 = mix(self.0 ^ (number + 0.0).to_bits());
         }
+    }
+
+    fn add_if<const N: usize>(&mut self, label: &str, numbers: Option<[f64; N]>) {
+        numbers.iter().for_each(|numbers| self.add(label, numbers));
+    }
+
+    fn add_names(&mut self, label: &str, names: &[String]) {
+        names.iter().for_each(|name| self.add(label, &[hash_name(name).into()]));
     }
 
     fn add_cues(&mut self, label: &str, cues: &BTreeMap<String, String>) {

@@ -1,5 +1,6 @@
 //! Weapon definitions, and the append-only table that holds them.
 
+pub(crate) mod abilities;
 pub(crate) mod definition;
 pub(crate) mod entry;
 #[cfg(feature = "toml")]

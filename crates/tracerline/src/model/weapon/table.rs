@@ -9,6 +9,8 @@ use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::entry::WeaponEntry;
 
 pub(crate) const MAX_WEAPONS: usize = 4096;
+/// The most generations of children that one shot has.
+pub(crate) const MAX_GENERATIONS: u8 = 4;
 
 /// An append-only table of up to 4,096 immutable weapons.
 ///
@@ -90,6 +92,11 @@ impl Weapons {
     #[inline]
     pub(crate) fn known(&self, id: WeaponId) -> &WeaponEntry {
         &self.entries[usize::from(id.0)]
+    }
+
+    /// The newest definition of the weapon that this one names as its `children`.
+    pub(crate) fn children_of(&self, parent: WeaponId) -> Option<WeaponId> {
+        self.id(self.known(parent).weapon.children.as_deref()?)
     }
 
     pub(crate) fn with_fingerprint(&self, fingerprint: u32) -> Option<WeaponId> {

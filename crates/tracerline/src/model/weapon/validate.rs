@@ -1,6 +1,7 @@
 //! The limits on a weapon's definition.
 
 use crate::base::error::Error;
+use crate::model::weapon::abilities::{OnCover, OnTarget};
 use crate::model::weapon::definition::{Drag, Resistance, Speed, Weapon};
 
 pub(crate) const MAX_SPEED: f64 = 100_000.0;
@@ -20,7 +21,7 @@ pub(crate) struct InvalidKey {
 }
 
 pub(crate) fn weapon(weapon: &Weapon) -> Result<(), Error> {
-    let checked = firing(weapon).and_then(|()| flight(weapon)).and_then(|()| damage(weapon));
+    let checked = [firing, flight, damage, abilities].iter().try_for_each(|check| check(weapon));
     checked.map_err(|InvalidKey { key, cause }| Error::InvalidWeapon { weapon: weapon.name.clone(), key, cause })
 }
 
@@ -30,9 +31,7 @@ pub(crate) fn resistance(material: &Resistance) -> Result<(), InvalidKey> {
 }
 
 fn firing(weapon: &Weapon) -> Result<(), InvalidKey> {
-    if weapon.name.is_empty() || weapon.name.len() > MAX_NAME_BYTES {
-        return fault(&["name"], format!("must be 1 to {MAX_NAME_BYTES} bytes long"));
-    }
+    name("name", &weapon.name)?;
     number(&["rate"], weapon.rate, 0.01, 60_000.0)?;
     number(&["pellets"], weapon.pellets.into(), 1.0, MAX_PELLETS.into())?;
     number(&["spread"], weapon.spread, 0.0, 180.0)?;
@@ -44,6 +43,20 @@ fn firing(weapon: &Weapon) -> Result<(), InvalidKey> {
         number(&["heat", "cooling"], heat.cooling, 0.0, MAX_MULTIPLIER)?;
         number(&["heat", "delay"], heat.delay, 0.0, 600.0)?;
     }
+    entries("pattern", weapon.pattern.len())?;
+    for &[right, up] in &weapon.pattern {
+        number(&["pattern"], right, -180.0, 180.0)?;
+        number(&["pattern"], up, -90.0, 90.0)?;
+    }
+    if !weapon.pattern.is_empty() && ![1, weapon.pattern.len()].contains(&(weapon.pellets as usize)) {
+        let cause = format!("is {}, but `pattern` has {} pellets; remove it", weapon.pellets, weapon.pattern.len());
+        return fault(&["pellets"], cause);
+    }
+    if let Some(burst) = weapon.burst {
+        number(&["burst", "count"], burst.count.into(), 1.0, 1000.0)?;
+        number(&["burst", "pause"], burst.pause, 0.0, 6000.0)?;
+    }
+    weapon.rate_group.iter().try_for_each(|group| name("rate_group", group))?;
     entries("impacts", weapon.impacts.len())?;
     entries("styles", weapon.styles.values().map(|cues| cues.len().max(1)).sum())
 }
@@ -64,6 +77,13 @@ fn flight(weapon: &Weapon) -> Result<(), InvalidKey> {
                 ("drag", weapon.drag.is_some()),
                 ("min_speed", weapon.min_speed.is_some()),
                 ("inherit_velocity", weapon.inherit_velocity != 0.0),
+                ("thrust", weapon.thrust.is_some()),
+                ("homing", weapon.homing.is_some()),
+                ("remote", weapon.remote),
+                ("proximity", weapon.proximity.is_some()),
+                ("radius_growth", weapon.radius_growth != 0.0),
+                ("on_target", weapon.on_target == OnTarget::Stick),
+                ("on_cover", weapon.on_cover == OnCover::Stick),
             ];
             if let Some((key, _)) = needs_time.iter().find(|(_, given)| *given) {
                 return fault(&[key], "has no effect on an instant weapon; remove it or give a speed".into());
@@ -106,6 +126,39 @@ fn damage(weapon: &Weapon) -> Result<(), InvalidKey> {
     if let Some(splash) = weapon.splash {
         number(&["splash", "radius"], splash.radius, 0.001, 1000.0)?;
         number(&["splash", "damage"], splash.damage, 0.0, MAX_DAMAGE)?;
+    }
+    Ok(())
+}
+
+fn abilities(weapon: &Weapon) -> Result<(), InvalidKey> {
+    if let Some(thrust) = weapon.thrust {
+        number(&["thrust", "acceleration"], thrust.acceleration, 0.0, 10_000.0)?;
+        number(&["thrust", "max_speed"], thrust.max_speed, MIN_SPEED, MAX_SPEED)?;
+    }
+    if let Some(homing) = weapon.homing {
+        number(&["homing", "turn"], homing.turn, 0.0, 3600.0)?;
+    }
+    if let Some(fuse) = weapon.proximity {
+        number(&["proximity", "radius"], fuse.radius, 0.001, 1000.0)?;
+        number(&["proximity", "arming"], fuse.arming, 0.0, 600.0)?;
+    }
+    if let Some(children) = &weapon.children {
+        name("children", children)?;
+        if *children == weapon.name {
+            return fault(&["children"], "names this same weapon, whose shots would never end".into());
+        }
+    }
+    if weapon.ricochet.is_none() && weapon.on_target == OnTarget::Bounce {
+        return fault(&["on_target"], "is \"bounce\", which needs a `ricochet` to go by".into());
+    }
+    number(&["radius_growth"], weapon.radius_growth, 0.0, 1000.0)?;
+    entries("priority", weapon.priority.len())?;
+    entries("no_ricochet", weapon.no_ricochet.len())
+}
+
+fn name(key: &str, name: &str) -> Result<(), InvalidKey> {
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        return fault(&[key], format!("must be 1 to {MAX_NAME_BYTES} bytes long"));
     }
     Ok(())
 }
