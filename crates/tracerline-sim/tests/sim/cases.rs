@@ -64,6 +64,11 @@ fn weapons() {
     all_hold("weapons");
 }
 
+#[test]
+fn world() {
+    all_hold("world");
+}
+
 /// Each hit's shooter, shot, pellet, target, zone and kind, in order, with its damage.
 fn hits(text: &str, path: &Path) -> Vec<(String, f64)> {
     let mut hits = Vec::new();
@@ -84,7 +89,7 @@ fn hits(text: &str, path: &Path) -> Vec<(String, f64)> {
 #[test]
 fn claims_change_no_hit_where_screens_are_exact() {
     let (mut compared, mut failures) = (0, Vec::new());
-    for path in ["core", "network", "weapons"].into_iter().flat_map(cases) {
+    for path in ["core", "network", "weapons", "world"].into_iter().flat_map(cases) {
         let text = std::fs::read_to_string(&path).unwrap();
         let (without, with) = (hits(&text, &path), hits(&format!("claims = true\n{text}"), &path));
         let is_same = |(a, b): (&(String, f64), &(String, f64))| a.0 == b.0 && (a.1 - b.1).abs() <= 0.005 * a.1;
