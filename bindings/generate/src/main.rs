@@ -10,7 +10,7 @@ use cbindgen::{DocumentationStyle, Language, RenameRule, Style};
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// The order in which the header presents the modules. Those that are not named come last.
-const MODULES: [&str; 23] = [
+const MODULES: [&str; 24] = [
     "status",
     "space",
     "context",
@@ -29,6 +29,7 @@ const MODULES: [&str; 23] = [
     "server",
     "resolver",
     "checks",
+    "history",
     "effect",
     "viewer",
     "client",
@@ -129,7 +130,7 @@ fn as_csharp_writes_it(line: &str) -> String {
 }
 
 /// The package has interfaces, spans and properties in their stead.
-const INNER_TYPES: [&str; 6] = ["TlContext", "TlChecked", "TlLevel", "TlRules", "TlPoses", "TlTargetFlag"];
+const INNER_TYPES: [&str; 7] = ["TlContext", "TlChecked", "TlLevel", "TlRules", "TlFilter", "TlPoses", "TlTargetFlag"];
 
 /// The package sets these itself, or gives them a property of a better type.
 const HIDDEN_FIELDS: [&str; 19] = [

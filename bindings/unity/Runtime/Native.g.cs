@@ -34,6 +34,12 @@ namespace Tracerline
         public static extern byte* tl_version();
 
         /// <summary>
+        ///  The version of the packets' format. Machines with different ones cannot share a match.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_protocol_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint tl_protocol_version();
+
+        /// <summary>
         ///  A context with no weapons, in metres, with +X right, +Y up and -Z forward.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_context_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -87,6 +93,12 @@ namespace Tracerline
         public static extern TlStatus tl_weapon_find(TlContext* context, byte* name, uint* weapon);
 
         /// <summary>
+        ///  How many definitions have been loaded. Every id under that is a weapon's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_weapon_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_weapon_count(TlContext* context, uint* count);
+
+        /// <summary>
         ///  Describes a weapon, in the game's units.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_weapon_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -131,6 +143,12 @@ namespace Tracerline
         public static extern TlStatus tl_shot_read(TlContext* context, byte* bytes, nuint length, TlShot* shot);
 
         /// <summary>
+        ///  Says which pellet an ending's bytes are about. Of `source`, only `shooter`, `number` and `pellet` are set.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_ending_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_ending_read(TlContext* context, byte* bytes, nuint length, TlSource* source);
+
+        /// <summary>
         ///  One actor's trigger finger, for the server's bots or a game with no link. It numbers shots from `first_number`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_shooter_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -163,7 +181,13 @@ namespace Tracerline
         public static extern TlStatus tl_shots(TlContext* context, ulong handle, nuint stride, TlShot** shots, nuint* count);
 
         /// <summary>
-        ///  Gives a server or a resolver every target's pose at `time`, which must be later than the last record's.
+        ///  The number that a shooter's next shot will have. Whoever takes over its actor's id should start from there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_shooter_next_number", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_shooter_next_number(TlContext* context, ulong shooter, uint* number);
+
+        /// <summary>
+        ///  Gives a server, a resolver or a history every target's pose at `time`, which must be later than the last record's.
         ///
         ///  Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
         /// </summary>
@@ -265,6 +289,12 @@ namespace Tracerline
         public static extern TlStatus tl_server_client_counts(TlContext* context, ulong server, uint client, TlClientCounts* counts);
 
         /// <summary>
+        ///  How many of a client's shots have been refused for one `TlReason` since it joined.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_server_refusals", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_server_refusals(TlContext* context, ulong server, uint client, uint reason, ulong* count);
+
+        /// <summary>
         ///  The part of a server that finds damage, for single player or a game that carries shots its own way.
         ///  `environment` and `settings` may be null.
         /// </summary>
@@ -355,6 +385,54 @@ namespace Tracerline
         public static extern TlStatus tl_checks_fire(TlContext* context, ulong checks, ulong resolver, uint client, byte* shot, nuint length, double now, TlLevel* level, TlRules* rules, TlChecked* @checked);
 
         /// <summary>
+        ///  The last `seconds` of poses, for rewind queries where there is no server or resolver. Fill it with `tl_record`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_history_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_history_create(TlContext* context, double seconds, ulong* history);
+
+        /// <summary>
+        ///  The times of the first and the last record that a server, a resolver or a history has. With no records, `oldest`
+        ///  is infinity and `newest` is minus infinity. A query outside them sees the nearer one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_recorded_times", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_recorded_times(TlContext* context, ulong handle, double* oldest, double* newest);
+
+        /// <summary>
+        ///  A target as a server, a resolver or a history has it at `time`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_pose_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_pose_at(TlContext* context, ulong handle, uint target, double time, TlPose* pose);
+
+        /// <summary>
+        ///  Every target at `time`, by rising id. The handle is as for `tl_pose_at`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_poses_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_poses_at(TlContext* context, ulong handle, double time, nuint stride, TlPose** poses, nuint* count);
+
+        /// <summary>
+        ///  A target's hitboxes at `time`, placed in the world, in their recorded order; none if it was not there.
+        ///  The handle is as for `tl_pose_at`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_hitboxes_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_hitboxes_at(TlContext* context, ulong handle, uint target, double time, nuint stride, TlHitbox** hitboxes, nuint* count);
+
+        /// <summary>
+        ///  The first hitbox that a ray meets at `time`, or a ball if `radius` is above 0. It does not test the level.
+        ///
+        ///  The direction may have any length but zero. `filter` may be null. The handle is as for `tl_pose_at`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_cast_ray(TlContext* context, ulong handle, TlVec3 origin, TlVec3 direction, double length, double radius, double time, TlFilter* filter, TlTargetHit* hit);
+
+        /// <summary>
+        ///  Each target with a hitbox within `radius` of `point` at `time`, by rising id.
+        ///
+        ///  `filter` may be null. The handle is as for `tl_pose_at`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_targets_near", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_targets_near(TlContext* context, ulong handle, TlVec3 point, double radius, double time, TlFilter* filter, nuint stride, TlNearTarget** targets, nuint* count);
+
+        /// <summary>
         ///  Traces the flights of a client or a pool a little beyond `view_time`. Call it before each frame, or in each
         ///  physics step. A tracer is never drawn further than it has been traced.
         /// </summary>
@@ -374,6 +452,12 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_tracers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_tracers(TlContext* context, ulong handle, nuint stride, TlTracer** tracers, nuint* count);
+
+        /// <summary>
+        ///  One of the last frame's tracers. `count` gets 1, or 0 if that generation of the slot is not drawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_tracer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_tracer(TlContext* context, ulong handle, uint slot, uint generation, nuint stride, TlTracer** tracer, nuint* count);
 
         /// <summary>
         ///  The last frame's effects, in the order that they must be applied.
@@ -710,6 +794,22 @@ namespace Tracerline
         ///  0 if it has no splash.
         /// </summary>
         public double SplashRadius;
+        /// <summary>
+        ///  At the centre of the splash.
+        /// </summary>
+        public double SplashDamage;
+        /// <summary>
+        ///  The bullet's own.
+        /// </summary>
+        public double Radius;
+        /// <summary>
+        ///  Multiplies the environment's gravity.
+        /// </summary>
+        public double GravityScale;
+        /// <summary>
+        ///  The fraction of its shooter's velocity that a bullet takes with it.
+        /// </summary>
+        public double InheritVelocity;
     }
 
     /// <summary>
@@ -1289,6 +1389,10 @@ namespace Tracerline
         ///  The length of `bytes`.
         /// </summary>
         internal nuint length;
+        /// <summary>
+        ///  Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
+        /// </summary>
+        public TlVec3 ShooterVelocity;
     }
 
     /// <summary>
@@ -1413,6 +1517,10 @@ namespace Tracerline
         ///  The least `extra_spread` that the game allows for this shot. A tighter shot is widened to it.
         /// </summary>
         public double LeastExtraSpread;
+        /// <summary>
+        ///  The shot as the client fired it, before its time, speed, velocity and spread were held to their limits.
+        /// </summary>
+        internal TlShot* as_fired;
     }
 
     /// <summary>
@@ -1674,6 +1782,146 @@ namespace Tracerline
         ///  The length of `bytes`.
         /// </summary>
         internal nuint length;
+    }
+
+    /// <summary>
+    ///  One recorded target at one moment.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlPose
+    {
+        /// <summary>
+        ///  `sizeof(TlPose)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Who it is; `TL_NO_ACTOR` if the target that was asked for was not there.
+        /// </summary>
+        public uint Id;
+        /// <summary>
+        ///  The life that it was in. Compare it with the present one before dealing damage.
+        /// </summary>
+        public uint Life;
+        /// <summary>
+        ///  Its side, or 0.
+        /// </summary>
+        public uint Team;
+        /// <summary>
+        ///  What it is made of, if it is a mover; otherwise 0.
+        /// </summary>
+        public uint Material;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  Where its hitboxes are measured from.
+        /// </summary>
+        public TlVec3 Position;
+        /// <summary>
+        ///  Turns its hitboxes about `position`.
+        /// </summary>
+        public TlQuat Rotation;
+    }
+
+    /// <summary>
+    ///  Chooses the targets and movers that a query can find. Where a call takes one, null accepts them all.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TlFilter
+    {
+        /// <summary>
+        ///  `sizeof(TlFilter)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  Returns 0 to leave a target out. It is asked only about those that are near. Null accepts them all.
+        /// </summary>
+        internal void* accepts;
+        /// <summary>
+        ///  Passed to `accepts`.
+        /// </summary>
+        internal void* user;
+    }
+
+    /// <summary>
+    ///  The first hitbox on a ray.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlTargetHit
+    {
+        /// <summary>
+        ///  `sizeof(TlTargetHit)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Whose it is; `TL_NO_ACTOR` if the ray met none.
+        /// </summary>
+        public uint Target;
+        /// <summary>
+        ///  The life that the target was in.
+        /// </summary>
+        public uint Life;
+        /// <summary>
+        ///  Its index among the target's hitboxes.
+        /// </summary>
+        public uint Hitbox;
+        /// <summary>
+        ///  Its zone.
+        /// </summary>
+        public uint Zone;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
+        /// <summary>
+        ///  How far the ray went; 0 if it starts in touch.
+        /// </summary>
+        public double Distance;
+        /// <summary>
+        ///  The point of the hitbox that is touched; the ray's origin, if that is inside.
+        /// </summary>
+        public TlVec3 At;
+        /// <summary>
+        ///  The hitbox's outward unit normal there.
+        /// </summary>
+        public TlVec3 Normal;
+    }
+
+    /// <summary>
+    ///  A target near a point, and its hitbox that is nearest.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlNearTarget
+    {
+        /// <summary>
+        ///  Who it is.
+        /// </summary>
+        public uint Target;
+        /// <summary>
+        ///  The life that it was in.
+        /// </summary>
+        public uint Life;
+        /// <summary>
+        ///  The hitbox's index among the target's.
+        /// </summary>
+        public uint Hitbox;
+        /// <summary>
+        ///  The hitbox's zone.
+        /// </summary>
+        public uint Zone;
+        /// <summary>
+        ///  From the point to the hitbox's surface; negative if the point is inside.
+        /// </summary>
+        public double Distance;
+        /// <summary>
+        ///  The hitbox's nearest point; the point itself, if that is inside.
+        /// </summary>
+        public TlVec3 At;
     }
 
     /// <summary>

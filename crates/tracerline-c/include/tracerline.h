@@ -317,8 +317,8 @@ typedef struct TlSpace {
     double units_per_metre;
 } TlSpace;
 
-// A server, resolver, set of checks, client, pool, shooter, clock or recorder of one context. It is never 0, and is
-// never given out twice.
+// A server, resolver, set of checks, client, pool, shooter, clock, recorder or history of one context. It is never 0,
+// and is never given out twice.
 typedef uint64_t TlHandle;
 
 // What a game's own code most often needs to know of a weapon.
@@ -349,6 +349,14 @@ typedef struct TlWeapon {
     double max_rewind;
     // 0 if it has no splash.
     double splash_radius;
+    // At the centre of the splash.
+    double splash_damage;
+    // The bullet's own.
+    double radius;
+    // Multiplies the environment's gravity.
+    double gravity_scale;
+    // The fraction of its shooter's velocity that a bullet takes with it.
+    double inherit_velocity;
 } TlWeapon;
 
 // A position, a direction or a velocity.
@@ -498,7 +506,25 @@ typedef struct TlShot {
     const uint8_t *bytes;
     // The length of `bytes`.
     size_t length;
+    // Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
+    struct TlVec3 shooter_velocity;
 } TlShot;
+
+// The pellet that an event, an effect or a tracer is about.
+typedef struct TlSource {
+    // Who fired it.
+    uint32_t shooter;
+    // Counts that shooter's shots. With `shooter`, it names the shot on every machine.
+    uint32_t number;
+    // Which of the shot's pellets.
+    uint16_t pellet;
+    // What fired it.
+    uint16_t weapon;
+    // The shooter's style when it was fired, or 0.
+    uint32_t style;
+    // The value that the game gave the shot on this machine, or 0.
+    uint64_t tag;
+} TlSource;
 
 // A shooter's aim at one moment.
 typedef struct TlFire {
@@ -630,22 +656,6 @@ typedef struct TlTerms {
     struct TlTolerance claims;
 } TlTerms;
 
-// The pellet that an event, an effect or a tracer is about.
-typedef struct TlSource {
-    // Who fired it.
-    uint32_t shooter;
-    // Counts that shooter's shots. With `shooter`, it names the shot on every machine.
-    uint32_t number;
-    // Which of the shot's pellets.
-    uint16_t pellet;
-    // What fired it.
-    uint16_t weapon;
-    // The shooter's style when it was fired, or 0.
-    uint32_t style;
-    // The value that the game gave the shot on this machine, or 0.
-    uint64_t tag;
-} TlSource;
-
 // Something that one step found. Fields that its kind does not set are 0, and `target` is then `TL_NO_ACTOR`.
 typedef struct TlEvent {
     // What it is.
@@ -767,6 +777,8 @@ typedef struct TlVerdict {
     uint32_t clamped;
     // The least `extra_spread` that the game allows for this shot. A tighter shot is widened to it.
     double least_extra_spread;
+    // The shot as the client fired it, before its time, speed, velocity and spread were held to their limits.
+    const struct TlShot *as_fired;
 } TlVerdict;
 
 // The game's say in a step. Either callback may be null.
@@ -849,6 +861,76 @@ typedef struct TlChecked {
     // The length of `bytes`.
     size_t length;
 } TlChecked;
+
+// One recorded target at one moment.
+typedef struct TlPose {
+    // `sizeof(TlPose)`.
+    uint32_t size;
+    // Who it is; `TL_NO_ACTOR` if the target that was asked for was not there.
+    uint32_t id;
+    // The life that it was in. Compare it with the present one before dealing damage.
+    uint32_t life;
+    // Its side, or 0.
+    uint32_t team;
+    // What it is made of, if it is a mover; otherwise 0.
+    uint32_t material;
+    // Always 0.
+    uint32_t reserved;
+    // Where its hitboxes are measured from.
+    struct TlVec3 position;
+    // Turns its hitboxes about `position`.
+    struct TlQuat rotation;
+} TlPose;
+
+// Chooses the targets and movers that a query can find. Where a call takes one, null accepts them all.
+typedef struct TlFilter {
+    // `sizeof(TlFilter)`.
+    uint32_t size;
+    // Leave it 0.
+    uint32_t reserved;
+    // Returns 0 to leave a target out. It is asked only about those that are near. Null accepts them all.
+    uint32_t (*accepts)(void *user, const struct TlPose *pose);
+    // Passed to `accepts`.
+    void *user;
+} TlFilter;
+
+// The first hitbox on a ray.
+typedef struct TlTargetHit {
+    // `sizeof(TlTargetHit)`.
+    uint32_t size;
+    // Whose it is; `TL_NO_ACTOR` if the ray met none.
+    uint32_t target;
+    // The life that the target was in.
+    uint32_t life;
+    // Its index among the target's hitboxes.
+    uint32_t hitbox;
+    // Its zone.
+    uint32_t zone;
+    // Always 0.
+    uint32_t reserved;
+    // How far the ray went; 0 if it starts in touch.
+    double distance;
+    // The point of the hitbox that is touched; the ray's origin, if that is inside.
+    struct TlVec3 at;
+    // The hitbox's outward unit normal there.
+    struct TlVec3 normal;
+} TlTargetHit;
+
+// A target near a point, and its hitbox that is nearest.
+typedef struct TlNearTarget {
+    // Who it is.
+    uint32_t target;
+    // The life that it was in.
+    uint32_t life;
+    // The hitbox's index among the target's.
+    uint32_t hitbox;
+    // The hitbox's zone.
+    uint32_t zone;
+    // From the point to the hitbox's surface; negative if the point is inside.
+    double distance;
+    // The hitbox's nearest point; the point itself, if that is inside.
+    struct TlVec3 at;
+} TlNearTarget;
 
 // The moment that is on screen.
 typedef struct TlFrame {
@@ -1008,6 +1090,9 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *tl_version(void);
 
+// The version of the packets' format. Machines with different ones cannot share a match.
+uint32_t tl_protocol_version(void);
+
 // A context with no weapons, in metres, with +X right, +Y up and -Z forward.
 struct TlContext *tl_context_create(void);
 
@@ -1037,6 +1122,9 @@ TlStatus tl_weapons_load(struct TlContext *context, const uint8_t *file, size_t 
 // The id of the definition that was last loaded under this name. Ids count from 0, and hold for the whole context.
 TlStatus tl_weapon_find(struct TlContext *context, const char *name, uint32_t *weapon);
 
+// How many definitions have been loaded. Every id under that is a weapon's.
+TlStatus tl_weapon_count(struct TlContext *context, uint32_t *count);
+
 // Describes a weapon, in the game's units.
 TlStatus tl_weapon_info(struct TlContext *context, uint32_t weapon, struct TlWeapon *info);
 
@@ -1060,6 +1148,9 @@ TlStatus tl_level_changed(struct TlContext *context, TlHandle handle, struct TlB
 // Says what is in a shot's bytes.
 TlStatus tl_shot_read(struct TlContext *context, const uint8_t *bytes, size_t length, struct TlShot *shot);
 
+// Says which pellet an ending's bytes are about. Of `source`, only `shooter`, `number` and `pellet` are set.
+TlStatus tl_ending_read(struct TlContext *context, const uint8_t *bytes, size_t length, struct TlSource *source);
+
 // One actor's trigger finger, for the server's bots or a game with no link. It numbers shots from `first_number`.
 TlStatus tl_shooter_create(struct TlContext *context, uint32_t actor, uint32_t first_number, TlHandle *shooter);
 
@@ -1081,7 +1172,10 @@ TlStatus tl_shots(struct TlContext *context,
                   const struct TlShot **shots,
                   size_t *count);
 
-// Gives a server or a resolver every target's pose at `time`, which must be later than the last record's.
+// The number that a shooter's next shot will have. Whoever takes over its actor's id should start from there.
+TlStatus tl_shooter_next_number(struct TlContext *context, TlHandle shooter, uint32_t *number);
+
+// Gives a server, a resolver or a history every target's pose at `time`, which must be later than the last record's.
 //
 // Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
 TlStatus tl_record(struct TlContext *context, TlHandle handle, double time, const struct TlPoses *poses);
@@ -1165,6 +1259,13 @@ TlStatus tl_server_client_counts(struct TlContext *context,
                                  uint32_t client,
                                  struct TlClientCounts *counts);
 
+// How many of a client's shots have been refused for one `TlReason` since it joined.
+TlStatus tl_server_refusals(struct TlContext *context,
+                            TlHandle server,
+                            uint32_t client,
+                            uint32_t reason,
+                            uint64_t *count);
+
 // The part of a server that finds damage, for single player or a game that carries shots its own way.
 // `environment` and `settings` may be null.
 TlStatus tl_resolver_create(struct TlContext *context,
@@ -1237,6 +1338,60 @@ TlStatus tl_checks_fire(struct TlContext *context,
                         const struct TlRules *rules,
                         struct TlChecked *checked);
 
+// The last `seconds` of poses, for rewind queries where there is no server or resolver. Fill it with `tl_record`.
+TlStatus tl_history_create(struct TlContext *context, double seconds, TlHandle *history);
+
+// The times of the first and the last record that a server, a resolver or a history has. With no records, `oldest`
+// is infinity and `newest` is minus infinity. A query outside them sees the nearer one.
+TlStatus tl_recorded_times(struct TlContext *context, TlHandle handle, double *oldest, double *newest);
+
+// A target as a server, a resolver or a history has it at `time`.
+TlStatus tl_pose_at(struct TlContext *context, TlHandle handle, uint32_t target, double time, struct TlPose *pose);
+
+// Every target at `time`, by rising id. The handle is as for `tl_pose_at`.
+TlStatus tl_poses_at(struct TlContext *context,
+                     TlHandle handle,
+                     double time,
+                     size_t stride,
+                     const struct TlPose **poses,
+                     size_t *count);
+
+// A target's hitboxes at `time`, placed in the world, in their recorded order; none if it was not there.
+// The handle is as for `tl_pose_at`.
+TlStatus tl_hitboxes_at(struct TlContext *context,
+                        TlHandle handle,
+                        uint32_t target,
+                        double time,
+                        size_t stride,
+                        const struct TlHitbox **hitboxes,
+                        size_t *count);
+
+// The first hitbox that a ray meets at `time`, or a ball if `radius` is above 0. It does not test the level.
+//
+// The direction may have any length but zero. `filter` may be null. The handle is as for `tl_pose_at`.
+TlStatus tl_cast_ray(struct TlContext *context,
+                     TlHandle handle,
+                     struct TlVec3 origin,
+                     struct TlVec3 direction,
+                     double length,
+                     double radius,
+                     double time,
+                     const struct TlFilter *filter,
+                     struct TlTargetHit *hit);
+
+// Each target with a hitbox within `radius` of `point` at `time`, by rising id.
+//
+// `filter` may be null. The handle is as for `tl_pose_at`.
+TlStatus tl_targets_near(struct TlContext *context,
+                         TlHandle handle,
+                         struct TlVec3 point,
+                         double radius,
+                         double time,
+                         const struct TlFilter *filter,
+                         size_t stride,
+                         const struct TlNearTarget **targets,
+                         size_t *count);
+
 // Traces the flights of a client or a pool a little beyond `view_time`. Call it before each frame, or in each
 // physics step. A tracer is never drawn further than it has been traced.
 TlStatus tl_trace(struct TlContext *context, TlHandle handle, double view_time, const struct TlLevel *level);
@@ -1255,6 +1410,15 @@ TlStatus tl_tracers(struct TlContext *context,
                     size_t stride,
                     const struct TlTracer **tracers,
                     size_t *count);
+
+// One of the last frame's tracers. `count` gets 1, or 0 if that generation of the slot is not drawn.
+TlStatus tl_tracer(struct TlContext *context,
+                   TlHandle handle,
+                   uint32_t slot,
+                   uint32_t generation,
+                   size_t stride,
+                   const struct TlTracer **tracer,
+                   size_t *count);
 
 // The last frame's effects, in the order that they must be applied.
 TlStatus tl_effects(struct TlContext *context,

@@ -5,250 +5,15 @@
 #ifndef TRACERLINE_HPP
 #define TRACERLINE_HPP
 
-#include <cstddef>
-#include <cstdint>
-#include <iterator>
 #include <memory>
-#include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "tracerline.h"
+#include "tracerline/detail.hpp"
+#include "tracerline/types.hpp"
 
 namespace tracerline {
-
-// The same as tl_name, at compile time, so that a cue can be the label of a case.
-constexpr uint32_t name(std::string_view text) {
-    uint32_t hash = 0x811c9dc5U;
-    for (const char letter : text) {
-        hash = (hash ^ static_cast<uint8_t>(letter)) * 0x01000193U;
-    }
-    return hash;
-}
-
-inline constexpr TlSpace unreal_space{sizeof(TlSpace), TL_AXIS_PLUS_Y, TL_AXIS_PLUS_Z, TL_AXIS_PLUS_X, 100.0};
-
-// A view of an array. It owns nothing.
-template <typename T> class Span {
-public:
-    constexpr Span() = default;
-    constexpr Span(T* first, size_t count) : first_(first), count_(count) {}
-    template <typename Container, typename First = decltype(std::data(std::declval<const Container&>())),
-              typename = std::enable_if_t<std::is_convertible_v<First, T*>>>
-    constexpr Span(const Container& all) : first_(std::data(all)), count_(std::size(all)) {}
-
-    constexpr T* data() const { return first_; }
-    constexpr size_t size() const { return count_; }
-    constexpr bool empty() const { return count_ == 0; }
-    constexpr T* begin() const { return first_; }
-    constexpr T* end() const { return first_ + count_; }
-    constexpr T& operator[](size_t index) const { return first_[index]; }
-
-private:
-    T* first_ = nullptr;
-    size_t count_ = 0;
-};
-
-using Bytes = Span<const uint8_t>;
-
-// The bytes of a TlPacket, a TlShot, a TlChecked or a TlEnding.
-template <typename T> constexpr Bytes bytes_of(const T& carrier) { return {carrier.bytes, carrier.length}; }
-
-// True if the call worked.
-class [[nodiscard]] Status {
-public:
-    Status() = default;
-    Status(TlStatus code, const char* message) : code_(code), message_(message) {}
-
-    explicit operator bool() const { return code_ == TL_STATUS_OK; }
-    TlStatus code() const { return code_; }
-    const char* message() const { return message_.c_str(); }
-
-private:
-    TlStatus code_ = TL_STATUS_OK;
-    std::string message_;
-};
-
-// A status and a value. After a failure the value is empty, and safe to use: an empty object's calls all fail.
-template <typename T> class [[nodiscard]] Result : public Status {
-public:
-    Result(Status status, T value) : Status(std::move(status)), value_(std::move(value)) {}
-
-    T& operator*() & { return value_; }
-    const T& operator*() const& { return value_; }
-    T operator*() && { return std::move(value_); }
-    T* operator->() { return &value_; }
-    const T* operator->() const { return &value_; }
-
-private:
-    T value_;
-};
-
-// The engine's answer to rays. Where a call takes one, null is open space.
-class Level {
-public:
-    virtual ~Level() = default;
-    virtual void cast(Span<const TlRay> rays, Span<TlRayHit> hits) = 0;
-    // A box that holds all cover, or all zeros if the game knows none.
-    virtual TlBounds bounds() const { return {}; }
-};
-
-// The game's say in a server's step, or in the checks.
-class Rules {
-public:
-    virtual ~Rules() = default;
-    virtual void judge(const TlShot& /*shot*/, TlVerdict& /*verdict*/, TlTerms& /*terms*/) {}
-    virtual bool shows(const TlShot& /*shot*/, uint32_t /*viewer*/) { return true; }
-};
-
-struct Poses {
-    Span<const TlTarget> targets;
-    Span<const TlHitbox> hitboxes;
-};
-
-struct ViewTime {
-    double time = 0;
-    bool jumped = false;
-};
-
-namespace detail {
-
-template <typename T> T sized(T value) {
-    value.size = sizeof(T);
-    return value;
-}
-
-// A struct that may be left out, as the C API takes it.
-template <typename T> class Optional {
-public:
-    Optional() = default;
-    Optional(const T& value) : value_(sized(value)) {}
-    const T* get() const { return value_.size == 0 ? nullptr : &value_; }
-
-private:
-    T value_{};
-};
-
-inline Optional<TlLevel> to_c(Level* level) {
-    const auto cast = [](void* user, const TlRay* rays, TlRayHit* hits, size_t count) noexcept {
-        static_cast<Level*>(user)->cast({rays, count}, {hits, count});
-    };
-    if (level == nullptr) {
-        return {};
-    }
-    return TlLevel{0, sizeof(TlRay), sizeof(TlRayHit), cast, level, level->bounds()};
-}
-
-inline Optional<TlRules> to_c(Rules* rules) {
-    const auto judge = [](void* user, const TlShot* shot, TlVerdict* verdict, TlTerms* terms) noexcept {
-        static_cast<Rules*>(user)->judge(*shot, *verdict, *terms);
-    };
-    const auto shows = [](void* user, const TlShot* shot, uint32_t viewer) noexcept -> uint32_t {
-        return static_cast<Rules*>(user)->shows(*shot, viewer) ? 1 : 0;
-    };
-    return rules == nullptr ? Optional<TlRules>() : TlRules{0, 0, judge, shows, rules};
-}
-
-inline Optional<TlPoses> to_c(const Poses& poses) {
-    return TlPoses{0,
-                   sizeof(TlTarget),
-                   sizeof(TlHitbox),
-                   static_cast<uint32_t>(poses.targets.size()),
-                   static_cast<uint32_t>(poses.hitboxes.size()),
-                   poses.targets.data(),
-                   poses.hitboxes.data()};
-}
-
-// Owns one handle. It can be moved, which leaves it empty, but not copied.
-class Object {
-public:
-    Object() = default;
-    Object(std::shared_ptr<TlContext> context, TlHandle handle) : context_(std::move(context)), handle_(handle) {}
-    Object(const Object&) = delete;
-    Object(Object&& other) noexcept : context_(std::move(other.context_)), handle_(std::exchange(other.handle_, 0)) {}
-    Object& operator=(Object other) noexcept {
-        std::swap(context_, other.context_);
-        std::swap(handle_, other.handle_);
-        return *this;
-    }
-    ~Object() {
-        if (handle_ != 0) {
-            tl_destroy(context_.get(), handle_);
-        }
-    }
-
-    // For calls to the C API.
-    TlHandle handle() const { return handle_; }
-
-protected:
-    template <typename Function, typename... Arguments> Status call(Function function, Arguments... arguments) const {
-        const TlStatus code = function(context_.get(), handle_, arguments...);
-        return code == TL_STATUS_OK ? Status() : Status(code, tl_message(context_.get(), handle_));
-    }
-
-    // For a function whose last argument is its result.
-    template <typename T, typename... Arguments> Result<T> ask(Arguments... arguments) const {
-        T value{};
-        if constexpr (std::is_class_v<T>) {
-            value = sized(value);
-        }
-        Status status = call(arguments..., &value);
-        return {std::move(status), value};
-    }
-
-    template <typename T, typename... Arguments> Result<Span<const T>> list(Arguments... arguments) const {
-        const T* first = nullptr;
-        size_t count = 0;
-        Status status = call(arguments..., sizeof(T), &first, &count);
-        return {std::move(status), {first, count}};
-    }
-
-    template <typename Function> Result<Bytes> take_bytes(Function function) const {
-        const uint8_t* bytes = nullptr;
-        size_t length = 0;
-        Status status = call(function, &bytes, &length);
-        return {std::move(status), {bytes, length}};
-    }
-
-private:
-    std::shared_ptr<TlContext> context_;
-    TlHandle handle_ = 0;
-};
-
-// What a server, a resolver, a client and a pool can all do.
-class Flights : public Object {
-public:
-    using Object::Object;
-
-    Status level_changed(const TlBounds& bounds) { return call(tl_level_changed, bounds); }
-    Result<TlEnvironment> environment() const { return ask<TlEnvironment>(tl_environment); }
-    Result<Span<const TlArcPoint>> arc(const TlFire& fire, Level* level) {
-        return list<TlArcPoint>(tl_arc, Optional(fire).get(), to_c(level).get());
-    }
-    Result<TlArcPoint> down_range(const TlFire& fire, double distance) const {
-        return ask<TlArcPoint>(tl_down_range, Optional(fire).get(), distance);
-    }
-    Result<TlSolution> aim(const TlFire& fire, TlVec3 target, TlVec3 velocity = {}, bool lob = false) const {
-        return ask<TlSolution>(tl_aim, Optional(fire).get(), target, velocity, lob);
-    }
-};
-
-// Adds what a client and a shooter can both do.
-template <typename Base> class Firing : public Base {
-public:
-    using Base::Base;
-
-    // Both give the number of shots that were fired.
-    Result<uint32_t> fire(const TlFire& aim) { return this->template ask<uint32_t>(tl_fire, Optional(aim).get()); }
-    Result<uint32_t> trigger(bool down, const TlFire& aim) {
-        return this->template ask<uint32_t>(tl_trigger, down, Optional(aim).get());
-    }
-    Span<const TlShot> shots() { return *this->template list<TlShot>(tl_shots); }
-    Result<double> ready_at(uint32_t weapon) const { return this->template ask<double>(tl_ready_at, weapon); }
-};
-
-} // namespace detail
 
 class Recorder : public detail::Object {
 public:
@@ -263,12 +28,16 @@ public:
     Result<Bytes> take() { return take_bytes(tl_recorder_take); }
 };
 
-// What a server and a resolver can both do. A method that gives a bare Span gives an empty one on an empty object.
-class Authority : public detail::Flights {
+class History : public detail::Rewinding<detail::Object> {
 public:
-    using Flights::Flights;
+    using Rewinding::Rewinding;
+};
 
-    Status record(double time, const Poses& poses) { return call(tl_record, time, detail::to_c(poses).get()); }
+// What a server and a resolver can both do. A method that gives a bare Span gives an empty one on an empty object.
+class Authority : public detail::Rewinding<detail::Flights> {
+public:
+    using Rewinding::Rewinding;
+
     Status fire(Bytes shot, detail::Optional<TlTerms> terms = {}) {
         return call(tl_fire_shot, shot.data(), shot.size(), terms.get());
     }
@@ -299,6 +68,9 @@ public:
     Span<const TlPacket> send() { return *list<TlPacket>(tl_server_send); }
     Result<TlClientCounts> client_counts(uint32_t client) const {
         return ask<TlClientCounts>(tl_server_client_counts, client);
+    }
+    Result<uint64_t> refusals(uint32_t client, uint32_t reason) const {
+        return ask<uint64_t>(tl_server_refusals, client, reason);
     }
 };
 
@@ -345,6 +117,11 @@ public:
         return call(tl_update, detail::Optional(frame).get(), detail::to_c(poses).get());
     }
     Span<const TlTracer> tracers() { return *list<TlTracer>(tl_tracers); }
+    // Null if that generation of the slot is not drawn.
+    const TlTracer* tracer(uint32_t slot, uint32_t generation) {
+        const Span<const TlTracer> found = *list<TlTracer>(tl_tracer, slot, generation);
+        return found.empty() ? nullptr : found.data();
+    }
     Span<const TlEffect> effects() { return *list<TlEffect>(tl_effects); }
     Status release(uint32_t slot, uint32_t generation) { return call(tl_release, slot, generation); }
     Status jump_to(double view_time) { return call(tl_jump_to, view_time); }
@@ -378,6 +155,8 @@ public:
 class Shooter : public detail::Firing<detail::Object> {
 public:
     using Firing::Firing;
+
+    Result<uint32_t> next_number() const { return ask<uint32_t>(tl_shooter_next_number); }
 };
 
 class ViewClock : public detail::Object {
@@ -411,8 +190,18 @@ public:
         Status status = call(tl_weapon_find, weapon_name, &weapon);
         return {std::move(status), weapon};
     }
+    uint32_t weapon_count() const {
+        uint32_t count = 0;
+        tl_weapon_count(get(), &count);
+        return count;
+    }
     Result<TlWeapon> weapon_info(uint32_t weapon) const { return ask<TlWeapon>(tl_weapon_info, weapon); }
     Result<TlShot> read_shot(Bytes shot) const { return ask<TlShot>(tl_shot_read, shot.data(), shot.size()); }
+    Result<TlSource> read_ending(Bytes ending) const {
+        TlSource source{};
+        Status status = call(tl_ending_read, ending.data(), ending.size(), &source);
+        return {std::move(status), source};
+    }
 
     TlEnvironment environment_defaults() const { return *ask<TlEnvironment>(tl_environment_defaults); }
     TlServerSettings server_defaults() const { return *ask<TlServerSettings>(tl_server_defaults); }
@@ -441,6 +230,7 @@ public:
         return create<Shooter>(tl_shooter_create, actor, first_number);
     }
     Result<ViewClock> create_clock(double delay) { return create<ViewClock>(tl_clock_create, delay); }
+    Result<History> create_history(double seconds) { return create<History>(tl_history_create, seconds); }
     Result<Recorder> create_recorder() { return create<Recorder>(tl_recorder_create); }
 
 private:

@@ -25,7 +25,7 @@ pub struct TlFlightCounts {
 }
 plain!(TlFlightCounts, rays_cast: u64);
 
-/// Gives a server or a resolver every target's pose at `time`, which must be later than the last record's.
+/// Gives a server, a resolver or a history every target's pose at `time`, which must be later than the last record's.
 ///
 /// Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
 #[unsafe(no_mangle)]
@@ -39,7 +39,12 @@ pub unsafe extern "C" fn tl_record(
     unsafe {
         on_handle(context, handle, |call| {
             call.buffers.poses.lend(poses, call.space, |targets, _| {
-                Ok(either!(call.part, Server | Resolver, |part| part.record(time, targets))?)
+                Ok(match call.part {
+                    Part::Server(server, _) => server.record(time, targets),
+                    Part::Resolver(resolver, _) => resolver.record(time, targets),
+                    Part::History(history) => history.record(time, targets),
+                    other => return Err(other.is_not_recording()),
+                }?)
             })
         })
     }

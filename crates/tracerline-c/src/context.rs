@@ -13,8 +13,8 @@ use crate::part::{Buffers, Part};
 use crate::space::{Space, TlSpace};
 use crate::status::{Fallible, Fault, TlStatus};
 
-/// A server, resolver, set of checks, client, pool, shooter, clock or recorder of one context. It is never 0, and is
-/// never given out twice.
+/// A server, resolver, set of checks, client, pool, shooter, clock, recorder or history of one context. It is never 0,
+/// and is never given out twice.
 pub type TlHandle = u64;
 
 /// The units and axes, the weapon table, and everything that was created with them.
@@ -180,6 +180,12 @@ pub(crate) unsafe fn create(
 #[unsafe(no_mangle)]
 pub extern "C" fn tl_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The version of the packets' format. Machines with different ones cannot share a match.
+#[unsafe(no_mangle)]
+pub extern "C" fn tl_protocol_version() -> u32 {
+    tracerline::PROTOCOL_VERSION.into()
 }
 
 /// A context with no weapons, in metres, with +X right, +Y up and -Z forward.

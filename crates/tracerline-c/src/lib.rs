@@ -16,6 +16,7 @@ mod context;
 mod effect;
 mod environment;
 mod event;
+mod history;
 mod level;
 mod part;
 mod pool;
@@ -33,6 +34,6 @@ mod status;
 mod viewer;
 mod weapons;
 
-pub use {actor::*, checks::*, claim::*, recorder::*, status::*, viewer::*, weapons::*};
+pub use {actor::*, checks::*, claim::*, history::*, recorder::*, status::*, viewer::*, weapons::*};
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};

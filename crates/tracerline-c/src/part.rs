@@ -1,7 +1,7 @@
 //! What a handle can stand for.
 
 use tracerline::{ActorId, Checks, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
-use tracerline::{ViewClock, Weapon};
+use tracerline::{History, ViewClock, Weapon};
 
 use crate::abi::{Array, Parcels};
 use crate::poses::PoseBuffers;
@@ -17,6 +17,7 @@ pub(crate) enum Part {
     Shooter(Shooter),
     Clock(ViewClock),
     Recorder(Recording),
+    History(Box<History>),
 }
 
 /// A handle's memory for what goes in and out. It grows to the busiest frame, and is then reused.
@@ -26,6 +27,7 @@ pub(crate) struct Buffers {
     pub rays: RayBuffers,
     pub events: Array,
     pub tracers: Array,
+    pub one_tracer: Array,
     pub effects: Array,
     pub packets: (Parcels<ActorId>, Array),
     pub shots: (Parcels<Shot>, Array),
@@ -33,6 +35,9 @@ pub(crate) struct Buffers {
     /// A pool's claims, or the shot that the checks last passed.
     pub bytes: Vec<u8>,
     pub arc: (Vec<tracerline::ArcPoint>, Array),
+    pub rewound_poses: Array,
+    pub rewound_hitboxes: Array,
+    pub near_targets: Array,
 }
 
 /// The rays of one call to the game's level, and its answers.
@@ -76,6 +81,7 @@ impl Part {
     only!(checks, Checks, Checks, "set of checks");
     only!(client, Client, Client);
     only!(pool, Pool, TracerPool);
+    only!(shooter, Shooter, Shooter);
     only!(clock, Clock, ViewClock);
     only!(recorder, Recorder, Recording);
 
@@ -89,12 +95,26 @@ impl Part {
             Self::Shooter(_) => "shooter",
             Self::Clock(_) => "clock",
             Self::Recorder(_) => "recorder",
+            Self::History(_) => "history",
         };
         TlStatus::Handle.because(format!("the handle is a {kind}, but the call takes a {wanted}"))
     }
 
     pub fn is_not_flying(&self) -> Fault {
         self.is_not("server, a resolver, a client or a pool")
+    }
+
+    pub fn history(&self) -> Fallible<&History> {
+        match self {
+            Self::Server(server, _) => Ok(server.history()),
+            Self::Resolver(resolver, _) => Ok(resolver.history()),
+            Self::History(history) => Ok(history),
+            other => Err(other.is_not_recording()),
+        }
+    }
+
+    pub fn is_not_recording(&self) -> Fault {
+        self.is_not("server, a resolver or a history")
     }
 
     pub fn environment(&self) -> Fallible<Environment> {
@@ -115,7 +135,7 @@ impl Part {
             Self::Checks(checks) => checks.add_weapon(weapon)?,
             Self::Client(client) => client.add_weapon(weapon)?,
             Self::Pool(pool, _) => pool.add_weapon(weapon)?,
-            Self::Shooter(_) | Self::Clock(_) | Self::Recorder(_) => return Ok(()),
+            Self::Shooter(_) | Self::Clock(_) | Self::Recorder(_) | Self::History(_) => return Ok(()),
         };
         Ok(())
     }

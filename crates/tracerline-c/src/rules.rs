@@ -83,6 +83,8 @@ pub struct TlVerdict {
     pub clamped: u32,
     /// The least `extra_spread` that the game allows for this shot. A tighter shot is widened to it.
     pub least_extra_spread: f64,
+    /// The shot as the client fired it, before its time, speed, velocity and spread were held to their limits.
+    pub as_fired: *const TlShot,
 }
 
 /// The game's say in a step. Either callback may be null.
@@ -116,6 +118,7 @@ impl Rules for GameRules<'_> {
     fn judge(&mut self, request: &mut Request) {
         let Some(judge) = self.given.judge else { return };
         let shot = TlShot::of(&request.shot(), None, self.space, self.weapons);
+        let as_fired = TlShot::of(request.claimed(), None, self.space, self.weapons);
         let mut terms = TlTerms::of(&request.terms, self.space);
         let mut verdict = TlVerdict {
             size: size_of::<TlVerdict>() as u32,
@@ -123,6 +126,7 @@ impl Rules for GameRules<'_> {
             style: style_out(request.style),
             clamped: request.is_clamped().into(),
             least_extra_spread: request.least_spread_scale - 1.0,
+            as_fired: &as_fired,
         };
         // SAFETY: the caller vouches for its callback, and all three are whole.
         unsafe { judge(self.given.user, &shot, &mut verdict, &mut terms) };

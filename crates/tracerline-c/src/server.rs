@@ -2,10 +2,11 @@
 
 use tracerline::{ActorId, Error, Reason, Server};
 
-use crate::abi::{self, Array, ArrayOut, Parcels, plain};
+use crate::abi::{self, Array, ArrayOut, Out, Parcels, plain};
 use crate::actor::actor_id;
 use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::environment::TlEnvironment;
+use crate::event::TlReason;
 use crate::level::{GameLevel, TlLevel};
 use crate::part::Part;
 use crate::rules::{GameRules, TlRules};
@@ -241,6 +242,29 @@ pub unsafe extern "C" fn tl_server_client_counts(
                 news_lost: found.news_lost,
             };
             abi::write(counts, found)
+        })
+    }
+}
+
+/// How many of a client's shots have been refused for one `TlReason` since it joined.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_server_refusals(
+    context: *mut TlContext,
+    server: TlHandle,
+    client: u32,
+    reason: u32,
+    count: *mut u64,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, server, |call| {
+            let (count, client) = (Out::required(count, "count")?, ActorId(client));
+            let counts = call.part.server()?.client_counts(client).ok_or(Error::UnknownClient(client))?;
+            let known = Reason::ALL.iter().find(|&&known| TlReason::from(known) as u32 == reason);
+            let unknown =
+                || TlStatus::Invalid.because(format!("the reason is {reason}, which is no refusal's TlReason"));
+            count.set(counts.refused(*known.ok_or_else(unknown)?));
+            Ok(())
         })
     }
 }

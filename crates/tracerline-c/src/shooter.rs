@@ -166,3 +166,19 @@ pub unsafe extern "C" fn tl_shots(
         })
     }
 }
+
+/// The number that a shooter's next shot will have. Whoever takes over its actor's id should start from there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_shooter_next_number(
+    context: *mut TlContext,
+    shooter: TlHandle,
+    number: *mut u32,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, shooter, |call| {
+            Out::required(number, "the number's place")?.set(call.part.shooter()?.next_shot().number);
+            Ok(())
+        })
+    }
+}

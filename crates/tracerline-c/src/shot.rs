@@ -1,8 +1,8 @@
 //! Shots, and the pellet that an event is about.
 
-use tracerline::{Shot, ShotId, Source, Style};
+use tracerline::{Ending, Shot, ShotId, Source, Style};
 
-use crate::abi::{self, plain};
+use crate::abi::{self, Out, plain};
 use crate::context::{TlContext, on_context};
 use crate::space::{Space, TlVec3};
 use crate::status::{Fallible, TlStatus};
@@ -79,6 +79,8 @@ pub struct TlShot {
     pub bytes: *const u8,
     /// The length of `bytes`.
     pub length: usize,
+    /// Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
+    pub shooter_velocity: TlVec3,
 }
 plain!(TlShot, length: usize);
 
@@ -99,6 +101,7 @@ impl TlShot {
             speed: space.length_out(shot.speed().unwrap_or(0.0)),
             bytes: bytes.map_or(std::ptr::null(), <[u8]>::as_ptr),
             length: bytes.map_or(0, <[u8]>::len),
+            shooter_velocity: space.vector_out(shot.shooter_velocity()),
         }
     }
 }
@@ -122,6 +125,25 @@ pub unsafe extern "C" fn tl_shot_read(
             let shared = context.shared();
             let read = TlShot::of(&decode(bytes, length, &shared.weapons)?, None, &shared.space, &shared.weapons);
             abi::write(shot, TlShot { bytes, length, ..read })
+        })
+    }
+}
+
+/// Says which pellet an ending's bytes are about. Of `source`, only `shooter`, `number` and `pellet` are set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_ending_read(
+    context: *mut TlContext,
+    bytes: *const u8,
+    length: usize,
+    source: *mut TlSource,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_context(context, |_| {
+            let source = Out::required(source, "the source's place")?;
+            let ending = Ending::from_bytes(abi::numbers(bytes, length, "the ending")?)?;
+            source.set(TlSource { pellet: ending.pellet(), ..TlSource::of_id(ending.shot(), 0) });
+            Ok(())
         })
     }
 }

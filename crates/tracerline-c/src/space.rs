@@ -130,6 +130,16 @@ impl Space {
         self.axes.map(|axis| self.length_in([x, y, z][axis]))
     }
 
+    pub fn size_out(&self, size: [f64; 3]) -> TlVec3 {
+        let TlVec3 { x, y, z } = self.vector_out(size);
+        TlVec3 { x: x.abs(), y: y.abs(), z: z.abs() }
+    }
+
+    pub fn rotation_out(&self, [x, y, z, w]: [f64; 4]) -> TlQuat {
+        let TlVec3 { x, y, z } = self.direction_out([x, y, z].map(|component| component * self.mirror));
+        TlQuat { x, y, z, w }
+    }
+
     /// A mirror reverses the sense of a turn, so the quaternion's axis flips once more than a direction does.
     pub fn rotation_in(&self, rotation: TlQuat) -> [f64; 4] {
         if rotation == TlQuat::default() {

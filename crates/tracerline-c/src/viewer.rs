@@ -117,6 +117,28 @@ pub unsafe extern "C" fn tl_tracers(
     }
 }
 
+/// One of the last frame's tracers. `count` gets 1, or 0 if that generation of the slot is not drawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_tracer(
+    context: *mut TlContext,
+    handle: TlHandle,
+    slot: u32,
+    generation: u32,
+    stride: usize,
+    tracer: *mut *const TlTracer,
+    count: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        list(context, handle, (stride, tracer, count), |call, out| {
+            let drawn = either!(call.part, Client | Pool, |part| part.tracer(TracerHandle { slot, generation }));
+            let drawn = drawn.map(|tracer| TlTracer::of(tracer, call.space, call.weapons));
+            out.give(&mut call.buffers.one_tracer, drawn.into_iter());
+            Ok(())
+        })
+    }
+}
+
 /// The last frame's effects, in the order that they must be applied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_effects(

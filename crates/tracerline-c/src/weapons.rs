@@ -38,6 +38,14 @@ pub struct TlWeapon {
     pub max_rewind: f64,
     /// 0 if it has no splash.
     pub splash_radius: f64,
+    /// At the centre of the splash.
+    pub splash_damage: f64,
+    /// The bullet's own.
+    pub radius: f64,
+    /// Multiplies the environment's gravity.
+    pub gravity_scale: f64,
+    /// The fraction of its shooter's velocity that a bullet takes with it.
+    pub inherit_velocity: f64,
 }
 plain!(TlWeapon, splash_radius: f64);
 
@@ -92,6 +100,17 @@ pub unsafe extern "C" fn tl_weapon_find(context: *mut TlContext, name: *const c_
     }
 }
 
+/// How many definitions have been loaded. Every id under that is a weapon's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_weapon_count(context: *mut TlContext, count: *mut u32) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_context(context, |context| {
+            Out::required(count, "count").map(|count| count.set(context.shared().weapons.len() as u32))
+        })
+    }
+}
+
 /// Describes a weapon, in the game's units.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_weapon_info(context: *mut TlContext, weapon: u32, info: *mut TlWeapon) -> TlStatus {
@@ -116,6 +135,10 @@ pub unsafe extern "C" fn tl_weapon_info(context: *mut TlContext, weapon: u32, in
                 spread: weapon.spread,
                 max_rewind: weapon.max_rewind,
                 splash_radius: space.length_out(weapon.splash.map_or(0.0, |splash| splash.radius)),
+                splash_damage: weapon.splash.map_or(0.0, |splash| splash.damage),
+                radius: space.length_out(weapon.radius),
+                gravity_scale: weapon.gravity_scale,
+                inherit_velocity: weapon.inherit_velocity,
             };
             abi::write(info, described)
         })
