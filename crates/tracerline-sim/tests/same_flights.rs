@@ -5,7 +5,7 @@ use tracerline::playback::Digest;
 use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
 
-const PINNED: &str = "0bb2229e3145e932";
+const PINNED: &str = "4a19b037c7b3806c";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900

@@ -59,6 +59,7 @@ impl Ledger {
             Effect::Blast { source, .. } => (source.shot, Sight::Blast(source.pellet)),
             Effect::Confirm { hit, .. } => (hit.shot, Sight::Confirm(hit.pellet, hit.target, hit.splash)),
             Effect::Refuse { shot, .. } => (shot, Sight::Refusal),
+            Effect::Retract { source, .. } => return self.allow_blast(viewer, source.shot, source.pellet),
             _ => return,
         };
         if self.cheats.has(viewer) || self.cheats.has(shot.shooter) {
@@ -70,6 +71,15 @@ impl Ledger {
         let again = viewers[word] & bit != 0;
         viewers[word] |= bit;
         self.duplicates += u64::from(again);
+    }
+
+    /// After a retraction, the pellet's true blast is no repeat.
+    fn allow_blast(&mut self, viewer: ActorId, shot: ShotId, pellet: u16) {
+        let mut entries = self.shots.get_mut(&shot).into_iter().flatten();
+        let blast = entries.find(|entry| entry.sight == Sight::Blast(pellet));
+        if let Some(word) = blast.and_then(|blast| blast.viewers.get_mut(viewer.0 as usize / 64)) {
+            *word &= !(1 << (viewer.0 % 64));
+        }
     }
 
     /// The muzzle effects of accepted shots.

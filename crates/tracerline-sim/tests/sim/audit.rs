@@ -9,7 +9,7 @@ pub type Damage = (ShotId, u16, ActorId, bool);
 #[derive(Default)]
 pub struct Audit {
     muzzles: HashSet<ShotId>,
-    blasts: HashSet<(ShotId, u16)>,
+    blasts: HashMap<(ShotId, u16), [f64; 3]>,
     live: HashSet<TracerHandle>,
     /// Those that have not been retracted.
     pub impacts: HashMap<(ShotId, u16), Vec<Impact>>,
@@ -34,7 +34,7 @@ impl Audit {
     fn take(&mut self, effect: &Effect) -> bool {
         match *effect {
             Effect::Muzzle { source, .. } => self.muzzles.insert(source.shot),
-            Effect::Blast { source, .. } => self.blasts.insert((source.shot, source.pellet)),
+            Effect::Blast { source, at, .. } => self.blasts.insert((source.shot, source.pellet), at).is_none(),
             Effect::Activate { handle, .. } => {
                 self.live.iter().all(|live| live.slot != handle.slot) && self.live.insert(handle)
             }
@@ -49,8 +49,10 @@ impl Audit {
                 new
             }
             Effect::Retract { source, at, .. } => {
-                let shown = self.impacts.entry((source.shot, source.pellet)).or_default();
-                shown.iter().position(|impact| impact.at == at).map(|index| shown.remove(index)).is_some()
+                let pellet = (source.shot, source.pellet);
+                let of_blast = self.blasts.get(&pellet) == Some(&at) && self.blasts.remove(&pellet).is_some();
+                let shown = self.impacts.entry(pellet).or_default();
+                shown.iter().position(|impact| impact.at == at).map(|index| shown.remove(index)).is_some() || of_blast
             }
             _ => true,
         }

@@ -9,7 +9,7 @@ pub struct Decals {
     /// The server's, by pellet.
     strikes: HashMap<(ShotId, u16), Vec<[f64; 3]>>,
     hits: HashSet<(ShotId, u16)>,
-    /// Even if they were retracted.
+    /// Even if they were retracted, but for a rocket that is drawn ahead, which cannot wait for the server.
     shown: Vec<Impact>,
 }
 
@@ -31,6 +31,16 @@ impl Decals {
                 && Some(impact.source.shot.shooter) != client.id()
             {
                 self.shown.push(*impact);
+            }
+            if let Effect::Retract { source, at, .. } = *effect
+                && client
+                    .weapons()
+                    .get(source.weapon)
+                    .is_some_and(|weapon| weapon.lead > 0.0 && weapon.splash.is_some())
+                && Some(source.shot.shooter) != client.id()
+                && let Some(index) = self.shown.iter().position(|impact| (impact.source, impact.at) == (source, at))
+            {
+                self.shown.swap_remove(index);
             }
         }
     }

@@ -69,15 +69,15 @@ pub enum Effect {
     },
     /// A pellet meets cover or a target. It comes even if the tracer was evicted.
     Impact(Impact),
-    /// An impact that was shown did not happen. Remove its decal.
+    /// What a pellet showed at a place did not happen: its impact, its blast, or both. Remove its decal.
     #[non_exhaustive]
     Retract {
         /// The pellet.
         source: Source,
-        /// The place that its impact gave.
+        /// The place that its impact or its blast gave.
         at: [f64; 3],
     },
-    /// A pellet with splash bursts.
+    /// A pellet with splash bursts, in the frame of its impact. This player's own, or one with a `lead`, may be retracted.
     #[non_exhaustive]
     Blast {
         /// The pellet.
@@ -101,7 +101,7 @@ pub enum Effect {
         /// The tag that the shot was fired with.
         tag: u64,
     },
-    /// The server refused this player's shot. Its tracers are withdrawn and its impacts retracted.
+    /// The server refused this player's shot. Its tracers are withdrawn, and its impacts and blasts retracted.
     #[non_exhaustive]
     Refuse {
         /// The shot.

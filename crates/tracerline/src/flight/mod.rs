@@ -11,4 +11,5 @@ pub(crate) mod integrator;
 pub(crate) mod launch;
 pub(crate) mod probe;
 pub(crate) mod response;
+pub(crate) mod slope;
 pub(crate) mod tracing;

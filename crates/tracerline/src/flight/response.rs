@@ -4,12 +4,13 @@ use glam::DVec3;
 
 use crate::base::name::Material;
 use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::slope::{Hop, Slip, Slope};
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::{Leg, Wear};
 
 /// How far from a surface a flight goes on, so that its next ray does not meet that surface again.
 pub(crate) const CLEARANCE: f64 = 0.001;
-/// A bounce that leaves less speed than this ends at rest.
+/// A bounce that leaves less speed than this ends at rest, where the surface holds the pellet.
 const RESTING_SPEED: f64 = 0.5;
 /// The most pieces of cover that one pellet passes through.
 const MAX_PENETRATIONS: u8 = 32;
@@ -27,6 +28,8 @@ pub(crate) struct Approach {
     /// Metres of open air that are known to lie behind the contact.
     pub room: f64,
     pub wear: Wear,
+    /// `None` if it has flown from its launch, or for longer than an arc.
+    pub hop: Option<Hop>,
 }
 
 impl Approach {
@@ -34,7 +37,13 @@ impl Approach {
     pub fn on(curve: &Curve, age: f64, wear: Wear, leg_path: f64) -> Self {
         let velocity = curve.velocity(age);
         let path = curve.path_at(age);
-        Self { heading: velocity.normalize_or(DVec3::X), velocity, path, room: 0.5 * (path - leg_path), wear }
+        let left_cover = curve.start > 0.0 && curve.path_at(curve.start) == leg_path;
+        let hop = left_cover.then(|| Hop {
+            seconds: age - curve.start,
+            span: curve.position(age) - curve.position(curve.start),
+            velocity: curve.velocity(curve.start),
+        });
+        Self { heading: velocity.normalize_or(DVec3::X), velocity, path, room: 0.5 * (path - leg_path), wear, hop }
     }
 
     /// A point in the open just before the contact. It lies back along the ray, which is known to be clear, where a
@@ -51,7 +60,7 @@ impl Approach {
         }
     }
 
-    /// Bounces off a surface that moves at `surface_velocity`, if the weapon and the angle allow it.
+    /// Bounces off, slips down or comes to rest on a surface that moves at `surface_velocity`, if the weapon and the angle allow it.
     /// Returns whether it did, and has then set the outcome and the next leg of `contact`.
     pub fn bounce(&self, contact: &mut Contact, surface_velocity: DVec3, dynamics: Dynamics<'_>) -> bool {
         let Some(ricochet) = dynamics.entry.weapon.ricochet else { return false };
@@ -60,15 +69,27 @@ impl Approach {
         let relative = self.velocity - carried;
         let closing = (-relative.dot(contact.normal)).max(0.0);
         let too_steep = closing > relative.length() * (dynamics.entry.ricochet_sine + 1e-9);
-        if too_steep || u32::from(self.wear.bounces) >= ricochet.count {
+        if too_steep || ricochet.count == 0 {
             return false;
         }
         let restitution = if dynamics.entry.is_instant() { 1.0 } else { ricochet.restitution };
         let rebound = (relative + contact.normal * (2.0 * closing)) * restitution;
         // In the very crease of a wedge there is no room to turn round.
-        let resting = rebound.length() < RESTING_SPEED || self.room < 0.1 * CLEARANCE;
-        let wear = Wear { bounces: self.wear.bounces + 1, emerged: false, resting, ..self.wear };
-        let velocity = if resting { DVec3::ZERO } else { rebound + carried };
+        let spent = rebound.length() < RESTING_SPEED || self.room < 0.1 * CLEARANCE;
+        let has_bounces = u32::from(self.wear.bounces) < ricochet.count;
+        let slope = slippery(contact.normal, dynamics);
+        // With no way onward it rests.
+        let (onward, bounces) = match slope.and_then(|slope| slope.slip(relative, spent, self.hop)) {
+            Some(Slip::Free(velocity)) => (Some(velocity), 0),
+            Some(Slip::Cornered(velocity)) if has_bounces => (Some(velocity), 1),
+            Some(Slip::Cornered(_)) if slope.is_some_and(|slope| slope.leans()) => (None, 1),
+            Some(Slip::Wedged) => (None, 1),
+            None if has_bounces => ((!spent).then_some(rebound), 1),
+            Some(Slip::Cornered(_)) | None => return false,
+        };
+        let resting = onward.is_none();
+        let wear = Wear { bounces: self.wear.bounces.saturating_add(bounces), emerged: false, resting, ..self.wear };
+        let velocity = onward.map_or(DVec3::ZERO, |velocity| velocity + carried);
         let leg = Leg { age: contact.age, position: self.stand_off(contact), velocity, path: self.path, wear };
         contact.outcome = if resting { Outcome::Stopped } else { Outcome::Bounced };
         // An instant shot has no time to lie there.
@@ -115,4 +136,10 @@ impl Approach {
     fn steepness(&self, contact: &Contact) -> f64 {
         (-self.heading.dot(contact.normal)).max(0.0)
     }
+}
+
+/// The surface, if this weapon's pellets cannot rest on it alone. Those with no restitution stick anywhere.
+pub(crate) fn slippery(normal: DVec3, dynamics: Dynamics<'_>) -> Option<Slope> {
+    let sticks = dynamics.entry.weapon.ricochet.is_none_or(|ricochet| ricochet.restitution == 0.0);
+    if sticks || dynamics.entry.is_instant() { None } else { Slope::steep(normal, dynamics.gravity()) }
 }

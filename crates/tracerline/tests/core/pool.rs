@@ -176,3 +176,59 @@ fn a_shot_between_two_frames_is_predicted_against_targets_that_nothing_was_near_
         assert_eq!(screen.count(on_bob), 1);
     }
 }
+
+#[test]
+fn other_players_shots_give_way_to_this_players_own() {
+    let weapons = gun("speed = 1\ndamage = 1\npellets = 3\nrate = 600\nlifetime = 30");
+    let mut rig = Rig::with(weapons.clone(), ServerSettings::default());
+    let mut settings = ClientSettings::default();
+    settings.pool.max_pellets = 13;
+    rig.join(CAT, weapons.clone());
+    rig.player(CAT).client = Client::new(weapons, settings).unwrap();
+    for _ in 0..6 {
+        rig.run(20);
+        rig.fire(|_| {});
+    }
+    rig.run(20);
+    assert_eq!((rig.player(CAT).client.tracers().len(), rig.player(CAT).client.pool_counts().shots_dropped), (12, 2));
+    let mut fired = 0;
+    while fired < 4 {
+        let fire = Fire::new(GUN, rig.view_time(), [0.0, 0.0, 50.0], EAST);
+        fired += rig.player(CAT).client.trigger(true, &fire).unwrap().len();
+        rig.run(1);
+        let client = &rig.player(CAT).client;
+        let own = client.tracers().iter().filter(|tracer| tracer.own).count();
+        assert_eq!(
+            (own, client.tracers().len(), client.pool_counts().shots_dropped),
+            (3 * fired, 12, 2 + fired as u64)
+        );
+    }
+    assert_eq!(rig.seen(CAT, |effect| matches!(effect, Effect::Release { cause: ReleaseCause::Evicted, .. })), 12);
+}
+
+#[test]
+fn a_tracer_at_a_near_wall_is_never_beyond_it_and_never_goes_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for case in 0..400 {
+        let speed = ["'instant'", "900", "40", "4\ngravity_scale = 0.1", "1"][case % 5];
+        let (wall, (sine, cosine)) = (0.05 + 1.5 * random.f64(), (1.2 * random.f64()).sin_cos());
+        let mut screen = Screen::new(speed, 8);
+        screen.level = Blocks::walls(crate::mock_level::HABITS[case % 4], &[(wall, wall + 0.1, "steel")]);
+        let shot = shot(screen.pool.weapons(), ANN, &Fire::new(GUN, 0.0, [0.0; 3], [cosine, 0.0, sine]));
+        if random.bool() { screen.pool.predict(&shot, 0) } else { screen.pool.show(&shot) }.unwrap();
+        let aside = 0.6 * random.f64() - 0.3;
+        let muzzles = [(ANN, [0.9 * cosine + aside * sine, -0.2, 0.9 * sine - aside * cosine])];
+        let mut reached = 0.0;
+        for index in 0..700 {
+            let mut frame = Frame::new(f64::from(index) / 144.0, &[]);
+            frame.muzzles = &muzzles;
+            for tracer in screen.draw_frame(&frame) {
+                let along = f64::from(tracer.head[0]) * cosine + f64::from(tracer.head[2]) * sine;
+                let furthest = f64::from(tracer.head[0].max(tracer.tail[0]));
+                assert!(furthest < wall + 1e-4 && along > reached - 1e-4, "case {case}, wall at {wall}: {tracer:?}");
+                reached = along;
+            }
+        }
+        assert_eq!(screen.count(is_impact), 1);
+    }
+}

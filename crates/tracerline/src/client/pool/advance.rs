@@ -158,7 +158,13 @@ impl Advance<'_> {
         if let Route::Complex(path) = pellet.route {
             self.play_complex(store, screen, predictor, index, path);
         } else if pellet.age >= pellet.end && pellet.end_visibility == Visibility::Pending {
-            play_simple_end(store, index, &self.watermarks, &mut screen.next_effects);
+            if store.dynamics(index).entry.weapon.splash.is_some() {
+                // Only a path keeps track of a blast.
+                let path = store.make_complex(index);
+                self.play_complex(store, screen, predictor, index, path);
+            } else {
+                play_simple_end(store, index, &self.watermarks, &mut screen.next_effects);
+            }
         }
     }
 
@@ -200,7 +206,8 @@ impl Advance<'_> {
     fn draw(&self, store: &ShotStore, screen: &mut Screen, pellet: &PoolPellet, place: &Place) {
         if let Some(handle) = pellet.handle() {
             let shot = &store.shots[pellet.shot];
-            let tracer = draw::tracer(pellet, place, shot, handle, self.settings.streak, &self.frame);
+            let normal = || store.first_normal(pellet);
+            let tracer = draw::tracer(pellet, place, shot, handle, self.settings.streak, &self.frame, normal);
             screen.push_tracer(tracer, !pellet.is_flying());
         }
     }
@@ -233,7 +240,9 @@ impl Advance<'_> {
         }
         pellet.age = age;
         store.pellets[index].age = age;
-        screen.push_tracer(draw::tracer(&pellet, &place, shot, handle, self.settings.streak, &self.frame), false);
+        let normal = || store.first_normal(&store.pellets[index]);
+        let tracer = draw::tracer(&pellet, &place, shot, handle, self.settings.streak, &self.frame, normal);
+        screen.push_tracer(tracer, false);
         true
     }
 
@@ -256,8 +265,9 @@ impl Advance<'_> {
         pellet.age = age;
         playhead.place.position = position;
         playhead.place.velocity = playhead.curve.velocity(age);
-        screen
-            .push_tracer(draw::tracer(pellet, &playhead.place, shot, handle, self.settings.streak, &self.frame), false);
+        let normal = || playhead.first_normal;
+        let tracer = draw::tracer(pellet, &playhead.place, shot, handle, self.settings.streak, &self.frame, normal);
+        screen.push_tracer(tracer, false);
         true
     }
 }

@@ -1,6 +1,6 @@
 //! Where a tracer's head and tail are drawn. It starts at the gun on screen, and joins the ray that the pellet flies.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use crate::client::effect::{Tracer, TracerHandle};
 use crate::client::pool::age::{earlier, later};
@@ -13,7 +13,11 @@ use crate::model::weapon::entry::WeaponEntry;
 const FURTHEST_MUZZLE: f64 = 10.0;
 /// A tracer has left the muzzle's line for the ray after this many metres or seconds, or by its first impact.
 const CONVERGE_METRES: f64 = 20.0;
-const CONVERGE_SECONDS: f64 = 0.3;
+pub(crate) const CONVERGE_SECONDS: f64 = 0.3;
+/// A tracer that joins the ray within this many times its muzzle's distance from the eye may have to start further back.
+const NEAR: f64 = 3.0;
+/// It starts at most this fraction of the way to where it joins the ray, and to the cover there.
+const FURTHEST_START: f64 = 0.9;
 
 /// Makes a shot's tracers start at its shooter's gun, if the frame has that. Returns where they start.
 #[inline]
@@ -29,6 +33,8 @@ pub(crate) fn start_at_muzzle(shot: &mut StoredShot, entry: &WeaponEntry, frame:
 }
 
 /// A pellet's tracer, whose tail is where its head was up to `streak` seconds ago.
+///
+/// `normal` gives that of the cover at its first event, or zero.
 #[inline(always)]
 pub(crate) fn tracer(
     pellet: &PoolPellet,
@@ -37,6 +43,7 @@ pub(crate) fn tracer(
     handle: TracerHandle,
     streak: f64,
     frame: &Frame<'_>,
+    normal: impl FnOnce() -> Vec3,
 ) -> Tracer {
     let age = pellet.tracer_age();
     let since_turn = age - place.streak_from;
@@ -45,8 +52,18 @@ pub(crate) fn tracer(
     let mut tail = head - place.velocity * streak;
     let converged = earlier(place.first_event, shot.converged.into());
     if age - streak < converged {
-        head += shot.muzzle_offset.as_dvec3() * (1.0 - age / converged).max(0.0);
-        tail += shot.muzzle_offset.as_dvec3() * (1.0 - (age - streak) / converged);
+        let mut offset = shot.muzzle_offset.as_dvec3();
+        let near_squared = NEAR * NEAR * offset.length_squared();
+        let run = pellet.launch_velocity * converged;
+        if run.length_squared() < near_squared {
+            offset = pull_back(offset, run);
+            let to_cover = pellet.launch_velocity * place.first_event;
+            if to_cover.length_squared() < near_squared {
+                offset = keep_before(offset, to_cover, normal().as_dvec3());
+            }
+        }
+        head += offset * (1.0 - age / converged).max(0.0);
+        tail += offset * (1.0 - (age - streak) / converged);
     }
     let velocity = if shot.instant { place.velocity.normalize_or_zero() } else { place.velocity };
     Tracer {
@@ -58,4 +75,18 @@ pub(crate) fn tracer(
         source: shot.source(pellet),
         own: shot.is_own(),
     }
+}
+
+/// Shortens the way from the eye to the muzzle, so that a tracer flies forwards to join the ray at the end of `run`.
+#[cold]
+fn pull_back(offset: DVec3, run: DVec3) -> DVec3 {
+    let ahead = offset.dot(run) / run.length_squared();
+    if ahead > FURTHEST_START { offset - run * (ahead - FURTHEST_START) } else { offset }
+}
+
+/// Shortens it so that a tracer starts on this side of a surface. A drawn gun can reach through a wall.
+#[cold]
+fn keep_before(offset: DVec3, to_surface: DVec3, normal: DVec3) -> DVec3 {
+    let (reach, room) = (-offset.dot(normal), (-to_surface.dot(normal) * FURTHEST_START).max(0.0));
+    if reach > room { offset * (room / reach) } else { offset }
 }

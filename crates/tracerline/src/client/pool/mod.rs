@@ -6,6 +6,7 @@
 
 pub(crate) mod advance;
 pub(crate) mod age;
+pub(crate) mod blast;
 pub(crate) mod draw;
 pub(crate) mod frame;
 pub(crate) mod maybe_index;
@@ -41,6 +42,7 @@ use crate::client::pool::advance::Advance;
 use crate::client::pool::frame::Frame;
 use crate::client::pool::orphans::Orphans;
 use crate::client::pool::outbox::ClaimOutbox;
+use crate::client::pool::play_events::retract_all;
 use crate::client::pool::prediction::Predictor;
 use crate::client::pool::screen::Screen;
 use crate::client::pool::settings::{PoolCounts, PoolSettings};
@@ -99,7 +101,6 @@ pub struct TracerPool {
     prefetched: bool,
     /// The pellets of the shot that is being cancelled. Empty between calls.
     cancelling: Vec<u32>,
-    shots_dropped: u64,
 }
 
 impl TracerPool {
@@ -118,7 +119,6 @@ impl TracerPool {
             body_lead: 0.0,
             prefetched: false,
             cancelling: Vec::with_capacity(MAX_PELLETS as usize),
-            shots_dropped: 0,
         })
     }
 
@@ -171,7 +171,7 @@ impl TracerPool {
         }
     }
 
-    /// Withdraws a shot that the server refused: its tracers are released and its impacts retracted.
+    /// Withdraws a shot that the server refused: its tracers are released, and its impacts and blasts retracted.
     pub fn cancel(&mut self, shot: ShotId) {
         let Some(slot) = self.store.slot(shot) else { return };
         self.store.shots[slot].stage = ShotStage::Cancelled;
@@ -179,12 +179,7 @@ impl TracerPool {
         self.store.for_each_pellet(slot, |_, pellet| self.cancelling.push(pellet));
         while let Some(pellet) = self.cancelling.pop() {
             self.screen.release(&mut self.store, pellet, ReleaseCause::Cancelled);
-            let source = self.store.source(pellet);
-            self.store.edit_path(pellet, |path| {
-                for event in path.events.iter_mut() {
-                    event.retract(source, &mut self.screen.next_effects);
-                }
-            });
+            self.store.edit_path(pellet, |path| retract_all(path, &mut self.screen.next_effects));
         }
     }
 
@@ -347,7 +342,7 @@ impl TracerPool {
             free: self.screen.slots.free(),
             peak: self.screen.peak,
             evicted: self.screen.evicted,
-            shots_dropped: self.shots_dropped,
+            shots_dropped: self.screen.shots_dropped,
             endings_dropped: self.orphans.dropped,
             rays_cast: self.traces.rays_cast(),
         }
@@ -405,12 +400,12 @@ impl TracerPool {
         self.predictor.drop_all_pellets();
     }
 
-    /// How many shots of this weapon would fit, up to `wanted`. It makes room for one, if it can.
+    /// How many of this player's shots of this weapon would fit, up to `wanted`. Other players' give way to them.
     pub(crate) fn room_for(&mut self, weapon: WeaponId, wanted: usize) -> Result<usize, Error> {
         let pellets = self.store.weapons.entry(weapon)?.weapon.pellets as usize;
         self.store.make_room(pellets);
-        match (self.store.room() / pellets).min(wanted) {
-            0 => Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets }),
+        match (self.store.room_for_own() / pellets).min(wanted) {
+            0 => Err(self.store.full()),
             room => Ok(room),
         }
     }
@@ -480,11 +475,8 @@ impl TracerPool {
     #[inline]
     fn add(&mut self, shot: &Shot, ownership: Ownership) -> Result<u32, Error> {
         let pellets = self.store.weapons.entry(shot.weapon)?.weapon.pellets as usize;
-        if self.store.room() < pellets
-            && let Err(error) = self.room_for(shot.weapon, 1)
-        {
-            self.shots_dropped += 1;
-            return Err(error);
+        if self.store.room() < pellets {
+            self.screen.make_room(&mut self.store, pellets, ownership)?;
         }
         let slot = self.store.add(shot, ownership);
         while let Some(ending) = self.orphans.pop(shot.id) {

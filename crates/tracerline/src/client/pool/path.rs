@@ -1,5 +1,7 @@
 //! A complex pellet's path: a list of events that level traces, predictions and the server's endings edit in any order.
 
+use glam::{DVec3, Vec3};
+
 use crate::base::chains::Chain;
 use crate::base::slab::Slab;
 use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
@@ -36,6 +38,13 @@ impl NextPlay {
     }
 }
 
+/// A point of a flight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    pub age: f64,
+    pub at: DVec3,
+}
+
 /// How far a path has been played.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Playhead {
@@ -47,6 +56,10 @@ pub(crate) struct Playhead {
     pub curve: Curve,
     /// The curve is not that of the pellet's launch.
     pub turned: bool,
+    /// The normal of the cover at the place's first event; zero if that is not on cover.
+    pub first_normal: Vec3,
+    /// The blast that the game has been given.
+    pub blast: Option<Spot>,
 }
 
 impl Playhead {

@@ -13,7 +13,7 @@ use crate::model::weapon::entry::WeaponEntry;
 use crate::model::weapon::validate::MAX_SPEED;
 
 /// Two strikes on the level this near to each other, in metres and in seconds, are the same one.
-const SAME_PLACE: f64 = 0.05;
+pub(crate) const SAME_PLACE: f64 = 0.05;
 const SAME_AGE: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,10 @@ pub(crate) enum FoundBy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PathEventKind {
     Impact(Struck, Outcome),
+    /// The server's word on where the pellet burst. Any event that ends the flight sets the blast off.
     Blast,
+    /// It has lost what it rested on.
+    Fall,
     /// The flight's range or lifetime runs out.
     Expiry,
     /// The server waits for the shooter's word. Until that is undone, the pellet is drawn no further.
@@ -114,7 +117,9 @@ impl PathEvent {
                 if strike.next.is_some_and(|leg| !can_fly(&leg, age, entry)) {
                     return None;
                 }
-                let kind = PathEventKind::Impact(cover(strike.material, strike.surface, strike.mover), strike.outcome);
+                let falls = strike.outcome == Outcome::Stopped && strike.next.is_some_and(|leg| !leg.wear.resting);
+                let struck = cover(strike.material, strike.surface, strike.mover);
+                let kind = if falls { PathEventKind::Fall } else { PathEventKind::Impact(struck, strike.outcome) };
                 let event = Self::new(age, kind, Some(strike.at.position()), FoundBy::Server);
                 Some(Self { normal: Some(strike.normal.direction()), next: strike.next, ..event })
             }
@@ -140,8 +145,8 @@ impl PathEvent {
     }
 
     #[inline]
-    pub fn has_effect(&self) -> bool {
-        matches!(self.kind, PathEventKind::Impact(..) | PathEventKind::Blast)
+    pub fn is_impact(&self) -> bool {
+        matches!(self.kind, PathEventKind::Impact(..))
     }
 
     /// Whether it undoes `hold`.
@@ -189,7 +194,7 @@ impl PathEvent {
         }
     }
 
-    /// Gives the game its effect, for a pellet that comes to `at` with this velocity.
+    /// Gives the game its impact, for a pellet that comes to `at` with this velocity.
     #[inline(always)]
     pub fn show(
         &self,
@@ -200,16 +205,11 @@ impl PathEvent {
         predicted: bool,
         effects: &mut Vec<Effect>,
     ) {
-        let at = at.into();
-        match self.kind {
-            PathEventKind::Impact(struck, outcome) => {
-                let cue = entry.cue(source.style, struck.material());
-                // A target has no normal, and faces the pellet.
-                let normal = self.normal.unwrap_or_else(|| -velocity.normalize_or_zero()).into();
-                effects.push(Effect::Impact(Impact { source, cue, at, normal, struck, outcome, predicted }));
-            }
-            PathEventKind::Blast => effects.push(Effect::Blast { source, at }),
-            PathEventKind::Expiry | PathEventKind::Hold | PathEventKind::Release => {}
+        if let PathEventKind::Impact(struck, outcome) = self.kind {
+            let cue = entry.cue(source.style, struck.material());
+            // A target has no normal, and faces the pellet.
+            let normal = self.normal.unwrap_or_else(|| -velocity.normalize_or_zero()).into();
+            effects.push(Effect::Impact(Impact { source, cue, at: at.into(), normal, struck, outcome, predicted }));
         }
     }
 

@@ -1,7 +1,8 @@
 //! Plays a pellet's events up to the age that is drawn: its turns, its effects and its end.
 
 use crate::client::effect::Effect;
-use crate::client::pool::path::{NextPlay, Path};
+use crate::client::pool::blast::{self, Progress};
+use crate::client::pool::path::{NextPlay, Path, Spot};
 use crate::client::pool::path_event::{FoundBy, PathEventKind, Showing, Visibility};
 use crate::client::pool::prediction::withdraw_unconfirmed;
 use crate::client::pool::retention::MEMORY;
@@ -13,6 +14,31 @@ use crate::model::contact::Outcome;
 
 /// Plays a path from its launch, since any of its events may have changed. None is shown twice.
 pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
+    let earlier_effects = effects.len();
+    let mut progress = play_flight(path, watermarks, effects);
+    if path.dynamics.entry.weapon.splash.is_none() {
+        return;
+    }
+    blast::follow_retractions(path, &effects[earlier_effects..]);
+    if blast::is_mistaken(path, progress) {
+        blast::retract(path, effects);
+        // The impact that went with it may have been right but for its place.
+        progress = play_flight(path, watermarks, effects);
+    }
+    blast::show(path, progress, watermarks, effects);
+}
+
+/// Takes back all that a pellet has shown.
+pub(crate) fn retract_all(path: &mut Path<'_>, effects: &mut Vec<Effect>) {
+    blast::retract(path, effects);
+    let source = path.shot.source(path.pellet);
+    for event in path.events.iter_mut() {
+        event.retract(source, effects);
+    }
+}
+
+/// Plays all but the blast.
+fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) -> Progress {
     let confirmed_until = watermarks.confirmed_until(path.shot);
     if path.events.iter().any(|event| event.invalidated || event.found_by == FoundBy::Prediction) {
         withdraw_unconfirmed(path, confirmed_until);
@@ -22,6 +48,9 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
 
     let Path { shot, pellet, dynamics, events, playhead, .. } = path;
     let source = shot.source(pellet);
+    let bursts = dynamics.entry.weapon.splash.is_some();
+    let told_blast = if bursts { blast::told(events) } else { None };
+    let mut progress = Progress::Flying;
     for event in events.iter_mut() {
         if event.invalidated {
             playhead.next_play = NextPlay::NEXT_FRAME;
@@ -46,9 +75,12 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
             if pellet.age < event.age + MEMORY {
                 playhead.next_play = NextPlay::NEXT_FRAME;
             }
-            return;
+            return Progress::Held;
         }
-        playhead.place.first_event = playhead.place.first_event.min(event.age);
+        if event.age < playhead.place.first_event {
+            playhead.place.first_event = event.age;
+            playhead.first_normal = event.normal.unwrap_or_default().as_vec3();
+        }
 
         if pellet.is_flying() {
             if event.age > pellet.age {
@@ -56,8 +88,8 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
                 continue;
             }
             playhead.move_to(event.age, *dynamics);
-        } else if event.kind != PathEventKind::Blast {
-            // It lies beyond the flight's end, which only the blast may follow.
+        } else {
+            // It lies beyond the flight's end.
             if event.found_by != FoundBy::Server {
                 event.retract(source, effects);
             }
@@ -65,8 +97,13 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
         }
 
         let at = event.at.unwrap_or(playhead.place.position);
-        if event.showing == Showing::Pending {
-            let visibility = watermarks.visibility(event, shot, pellet.age);
+        let tentative = if bursts {
+            blast::is_tentative(event, at, shot.lead, told_blast)
+        } else {
+            event.found_by == FoundBy::LevelTrace
+        };
+        if event.showing == Showing::Pending && event.is_impact() {
+            let visibility = watermarks.visibility(event.age, tentative, shot, pellet.age);
             event.showing = Showing::new(visibility, at);
             match visibility {
                 Visibility::Pending => playhead.next_play = NextPlay::NEXT_FRAME,
@@ -84,22 +121,28 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
             if !matches!(event.kind, PathEventKind::Impact(_, Outcome::Pierced)) {
                 playhead.place.streak_from = event.age;
             }
-        } else if event.ends_flight() && pellet.is_flying() {
+        } else if event.ends_flight() {
             pellet.landed = Some(event.release_cause());
             pellet.end = event.age;
             playhead.place.position = at;
+            progress = Progress::Ended { spot: Spot { age: event.age, at }, tentative };
         }
     }
+    progress
 }
 
-/// What [`play_events`] comes to for a simple pellet that has reached its one event, which ends its flight.
+/// What [`play_events`] comes to for a simple pellet with no splash that has reached its one event, its end.
 #[inline(never)]
 pub(crate) fn play_simple_end(store: &mut ShotStore, index: u32, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
     let pellet = &mut store.pellets[index];
     let Some(event) = simple::end_event(pellet, &store.walls) else { return };
     let shot = &store.shots[pellet.shot];
     pellet.landed = Some(event.release_cause());
-    pellet.end_visibility = watermarks.visibility(&event, shot, pellet.age);
+    pellet.end_visibility = if event.is_impact() {
+        watermarks.visibility(event.age, event.found_by == FoundBy::LevelTrace, shot, pellet.age)
+    } else {
+        Visibility::Skipped
+    };
     if pellet.end_visibility == Visibility::Shown {
         let place = simple::place(pellet, shot, &store.environment, &store.walls);
         let entry = store.weapons.known(shot.shot.weapon);

@@ -1,8 +1,10 @@
 //! What the game is given in a frame: which pellets have tracers, those tracers, and the effects.
 
+use crate::base::error::Error;
 use crate::base::prefetch::prefetch;
 use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
 use crate::client::pool::pellet::TracerState;
+use crate::client::pool::shot::Ownership;
 use crate::client::pool::slots::TracerSlots;
 use crate::client::pool::store::ShotStore;
 
@@ -24,6 +26,8 @@ pub(crate) struct Screen {
     pub peak: usize,
     /// Tracers that lost their slot to a newer one, or never got one.
     pub evicted: u64,
+    /// Shots that found no room in the store, or gave way to this player's.
+    pub shots_dropped: u64,
 }
 
 impl Screen {
@@ -36,6 +40,7 @@ impl Screen {
             next_effects: Vec::with_capacity(USUAL_EFFECTS),
             peak: 0,
             evicted: 0,
+            shots_dropped: 0,
         }
     }
 
@@ -106,6 +111,20 @@ impl Screen {
     pub fn hide(&mut self, store: &mut ShotStore, index: u32, cause: ReleaseCause) {
         self.release(store, index, cause);
         store.pellets[index].tracer = TracerState::Hidden;
+    }
+
+    /// Makes room in the store for a new shot. For this player's own, it drops other players' oldest.
+    pub fn make_room(&mut self, store: &mut ShotStore, pellets: usize, ownership: Ownership) -> Result<(), Error> {
+        store.make_room(pellets);
+        let displaces = ownership != Ownership::Other && store.room_for_own() >= pellets;
+        while store.room() < pellets {
+            self.shots_dropped += 1;
+            let victim = if displaces { store.oldest_of_others() } else { None }.ok_or(store.full())?;
+            store.for_each_pellet(victim, |store, pellet| self.hide(store, pellet, ReleaseCause::Evicted));
+            store.abandon(victim);
+            store.make_room(pellets);
+        }
+        Ok(())
     }
 
     pub fn release_all(&mut self, store: &mut ShotStore) {

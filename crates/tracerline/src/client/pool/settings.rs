@@ -51,7 +51,7 @@ pub struct PoolCounts {
     pub peak: usize,
     /// Tracers that lost their slot to a newer one, or never got one.
     pub evicted: u64,
-    /// Shots that were not shown at all, because `max_pellets` were in flight.
+    /// Shots that were not shown, or gave way to this player's own, because `max_pellets` were in flight.
     pub shots_dropped: u64,
     /// Endings that came before their shots and were dropped for lack of room.
     pub endings_dropped: u64,

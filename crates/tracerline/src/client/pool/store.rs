@@ -1,6 +1,9 @@
 //! The shots that a pool knows of, with their pellets and paths. Each is kept for longer than it flies.
 
+use glam::Vec3;
+
 use crate::base::chains::Chains;
+use crate::base::error::Error;
 use crate::base::id::ShotId;
 use crate::base::prefetch::prefetch;
 use crate::base::slab::Slab;
@@ -45,6 +48,8 @@ pub(crate) struct ShotStore {
     open_events: Vec<PathEvent>,
     slot_of: SlotIndex<ShotId>,
     capacity: usize,
+    /// How many of the pellets are this player's.
+    own_pellets: usize,
 }
 
 impl ShotStore {
@@ -63,6 +68,7 @@ impl ShotStore {
             open_events: Vec::with_capacity(64),
             slot_of: SlotIndex::with_capacity(capacity),
             capacity,
+            own_pellets: 0,
         }
     }
 
@@ -111,10 +117,43 @@ impl ShotStore {
         }
     }
 
+    /// The normal of the first cover that a pellet is known to meet; zero if it first meets something else.
+    pub fn first_normal(&self, pellet: &PoolPellet) -> Vec3 {
+        match pellet.route {
+            Route::Complex(path) => self.paths[path].playhead.first_normal,
+            Route::Wall(wall) => self.walls[wall].normal.as_vec3(),
+            Route::Open | Route::Target(_) => Vec3::ZERO,
+        }
+    }
+
+    /// How many more of this player's pellets fit, if other players' give way.
+    pub fn room_for_own(&self) -> usize {
+        self.capacity - self.own_pellets
+    }
+
+    /// The slot of another player's shot: the one that has been active for longest.
+    pub fn oldest_of_others(&self) -> Option<u32> {
+        self.active.iter().map(|&pellet| self.pellets[pellet].shot).find(|&slot| !self.shots[slot].is_own())
+    }
+
+    /// Finishes a shot at once, as if long ago. None of its pellets may have a tracer.
+    pub fn abandon(&mut self, slot: u32) {
+        self.active.retain(|&pellet| self.pellets[pellet].shot != slot);
+        self.for_each_pellet(slot, |store, pellet| {
+            if store.pellets[pellet].active {
+                store.deactivate(pellet, f64::NEG_INFINITY);
+            }
+        });
+    }
+
     /// How many more pellets fit.
     #[inline]
     pub fn room(&self) -> usize {
         self.capacity - self.pellets.len()
+    }
+
+    pub fn full(&self) -> Error {
+        Error::Full { limit: "max_pellets", capacity: self.capacity }
     }
 
     /// Forgets finished shots early, if that is the only way to fit so many more pellets.
@@ -157,6 +196,9 @@ impl ShotStore {
             self.for_each_pellet(slot, |store, pellet| {
                 store.make_complex(pellet);
             });
+        }
+        if ownership != Ownership::Other {
+            self.own_pellets += usize::from(count);
         }
         self.slot_of.insert(shot.id, slot);
         slot
@@ -297,6 +339,8 @@ impl ShotStore {
             swept_until: 0.0,
             curve: Curve::new(&launch, self.dynamics(index)),
             turned: false,
+            first_normal: self.first_normal(pellet),
+            blast: None,
         };
         if let Route::Wall(wall) = pellet.route {
             self.walls.remove(wall);
@@ -310,6 +354,9 @@ impl ShotStore {
     #[inline]
     fn forget(&mut self, slot: u32) {
         self.slot_of.remove(slot);
+        if self.shots[slot].is_own() {
+            self.own_pellets -= self.weapons.known(self.shots[slot].shot.weapon).weapon.pellets as usize;
+        }
         self.for_each_pellet(slot, Self::forget_pellet);
         self.shots.remove(slot);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::client::pool::draw::CONVERGE_SECONDS;
 use crate::client::pool::path_trace::trace_path;
 use crate::client::pool::pellet::Route;
 use crate::client::pool::simple_trace::SimpleTrace;
@@ -10,6 +11,9 @@ use crate::client::pool::watermarks::TRACE_AHEAD;
 use crate::flight::cover_bounds::CoverBounds;
 use crate::geometry::level::{Level, Ray};
 use crate::geometry::ray_batch::RayBatch;
+
+/// A pellet slower than this, in metres a second, may not pass its own muzzle within [`TRACE_AHEAD`].
+const SLOW: f64 = 30.0;
 
 /// The pellets that are being traced. Between calls of [`Self::trace_all`] there are none.
 #[derive(Debug)]
@@ -58,7 +62,11 @@ impl TraceQueue {
         if pellet.is_traced_to_end() {
             return;
         }
-        let until = store.shots[pellet.shot].age(view_time, body_lead).max(pellet.age) + TRACE_AHEAD;
+        let mut until = store.shots[pellet.shot].age(view_time, body_lead).max(pellet.age) + TRACE_AHEAD;
+        // Where its tracer starts depends on the cover that it meets before it has joined the ray.
+        if until < CONVERGE_SECONDS && pellet.launch_velocity.length_squared() < SLOW * SLOW {
+            until = CONVERGE_SECONDS;
+        }
         if pellet.traced >= until {
             return;
         }

@@ -1,7 +1,7 @@
 //! How much of the server's timeline has come, and so which effects are shown, wait, or are too late.
 
 use crate::base::quantise::TIME_ROUNDING;
-use crate::client::pool::path_event::{FoundBy, PathEvent, Visibility};
+use crate::client::pool::path_event::Visibility;
 use crate::client::pool::shot::{Ownership, StoredShot};
 
 /// An effect that is later than this is not shown, in seconds.
@@ -71,17 +71,18 @@ impl Watermarks {
         }
     }
 
-    /// Whether to show an event that a pellet has reached, in a frame that has it at the age `drawn`.
+    /// Whether to show an effect of the age `age`, in a frame that has its pellet at the age `drawn`.
+    /// Another player's that is `tentative` waits until the server has told of that moment.
     #[inline(always)]
-    pub fn visibility(&self, event: &PathEvent, shot: &StoredShot, drawn: f64) -> Visibility {
-        let time = shot.time + event.age;
-        let quiet = shot.quiet_until.is_some_and(|until| event.age < until) || time < self.quiet_before;
-        if !event.has_effect() || quiet || drawn - event.age > TOO_LATE {
+    pub fn visibility(&self, age: f64, tentative: bool, shot: &StoredShot, drawn: f64) -> Visibility {
+        let time = shot.time + age;
+        let quiet = shot.quiet_until.is_some_and(|until| age < until) || time < self.quiet_before;
+        if quiet || drawn - age > TOO_LATE {
             return Visibility::Skipped;
         }
         // A hit that is still on its way would make this an impact on the wall behind the victim.
         let hit_may_come = self.endings.is_some_and(|watermark| time > watermark + TIME_ROUNDING);
-        if event.found_by == FoundBy::LevelTrace && !shot.is_own() && hit_may_come {
+        if tentative && !shot.is_own() && hit_may_come {
             return Visibility::Pending;
         }
         Visibility::Shown

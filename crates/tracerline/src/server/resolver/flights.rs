@@ -41,6 +41,8 @@ pub(crate) struct Flights {
     pub pellets: Pellets,
     fired: Vec<u32>,
     resumed: Vec<u32>,
+    /// The resting pellets near which the level has changed since the last step.
+    shaken: Vec<u32>,
     timers: WakeTimers,
     /// Holds only sleeping pellets.
     broadphase: Broadphase,
@@ -70,6 +72,7 @@ impl Flights {
             pellets: Pellets::with_capacity(capacity),
             fired: Vec::with_capacity(capacity.min(RESERVED)),
             resumed: Vec::with_capacity(if settings.claims.is_some() { capacity.min(RESERVED) } else { 0 }),
+            shaken: Vec::with_capacity(capacity.min(RESERVED)),
             timers: WakeTimers::with_capacity(capacity),
             broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
@@ -136,6 +139,7 @@ impl Flights {
         self.output.begin_step();
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
+        self.drop_unsupported(level);
         let previous = std::mem::replace(&mut self.resolved, newest);
         self.wake_for_claims();
         if newest > previous {
@@ -167,14 +171,36 @@ impl Flights {
     fn trace_again(&mut self, slot: u32, bounds: &Bounds) -> bool {
         let (curve, swept) = self.progress(slot, self.resolved);
         let traced = self.pellets.all[slot].traced;
-        let resting = self.pellets.extras(slot).wear().resting;
-        if traced <= swept || resting || !curve.crosses(swept, traced, bounds) {
+        if traced <= swept || !curve.crosses(swept, traced, bounds) {
+            return false;
+        }
+        let extras = self.pellets.extras(slot);
+        if extras.wear().resting {
+            if extras.support.is_some() && !self.shaken.contains(&slot) {
+                self.shaken.push(slot);
+            }
             return false;
         }
         self.pellets.forget_trace(slot, swept);
         let ending = self.pellet_step(slot).take_over_tracing(swept);
         self.output.between_steps.extend(ending);
         true
+    }
+
+    /// Lets the shaken pellets fall that nothing holds up any more. They wake in this step.
+    fn drop_unsupported(&mut self, level: &mut dyn Level) {
+        while let Some(slot) = self.shaken.pop() {
+            let (mut curve, mut swept) = self.progress(slot, self.resolved);
+            let support = self.pellets.extras(slot).support;
+            if support.is_none_or(|support| support.holds(curve.position(swept), &mut self.batch, level)) {
+                continue;
+            }
+            self.pellet_step(slot).fall(&mut curve, &mut swept);
+            if self.timers.is_set(slot) {
+                self.timers.unset(slot);
+                self.timers.set(slot, timer_reading(self.resolved));
+            }
+        }
     }
 
     pub fn shooter_left(&mut self, shooter: ActorId) {

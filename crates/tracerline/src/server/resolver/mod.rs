@@ -11,6 +11,7 @@ pub(crate) mod pellet_step;
 pub(crate) mod settings;
 pub(crate) mod splash;
 pub(crate) mod step_output;
+pub(crate) mod support;
 pub(crate) mod wake_timers;
 
 use glam::DVec3;

@@ -16,6 +16,7 @@ use crate::model::leg::{Leg, Wear};
 use crate::model::shot::{Shot, Source};
 use crate::rewind::body::Body;
 use crate::rewind::sweep::FriendFilter;
+use crate::server::resolver::support::Support;
 use crate::server::terms::Terms;
 
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
@@ -97,6 +98,8 @@ pub(crate) struct PelletExtras {
     pub arc: Option<Leg>,
     /// Metres flown at the start of its leg.
     pub leg_path: f64,
+    /// Given while it rests on the level, and would fall without that.
+    pub support: Option<Support>,
 }
 
 impl PelletExtras {
@@ -113,6 +116,7 @@ impl PelletExtras {
         turned: false,
         arc: None,
         leg_path: 0.0,
+        support: None,
     };
 
     #[inline]

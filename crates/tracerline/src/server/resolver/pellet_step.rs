@@ -21,6 +21,7 @@ use crate::server::resolver::level_trace::LevelTrace;
 use crate::server::resolver::pellet::{Pellets, TraceEnd};
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::StepOutput;
+use crate::server::resolver::support::{self, Support};
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
 
 /// What a pellet does after something has happened to it.
@@ -233,6 +234,23 @@ impl PelletStep<'_> {
         }
         self.flown(curve, *swept, age);
         let Some(leg) = next else { return self.end(age, at, Some(contact), curve) };
+        self.pellets.extras_mut(self.slot).support = Support::at(contact, self.dynamics);
+        self.turn(&leg, curve, swept)
+    }
+
+    /// Lets a resting pellet fall from the age `swept`, and tells viewers.
+    pub fn fall(&mut self, curve: &mut Curve, swept: &mut f64) {
+        let leg = support::fall(&curve.leg_at(*swept, self.pellets.extras(self.slot).wear()), *swept);
+        let ending = self.take_over_tracing(leg.age);
+        self.output.endings.extend(ending);
+        self.output.endings.push(self.ending(leg.age, (&support::fall_as_contact(&leg)).into()));
+        let extras = self.pellets.extras_mut(self.slot);
+        (extras.turned, extras.support) = (true, None);
+        self.turn(&leg, curve, swept);
+    }
+
+    /// Starts a new leg.
+    fn turn(&mut self, &leg: &Leg, curve: &mut Curve, swept: &mut f64) -> Then {
         self.pellets.extras_mut(self.slot).leg_path = leg.path;
         self.pellets.forget_passes(self.slot);
         if let Some(open) = self.open_mut() {
