@@ -113,7 +113,7 @@ impl TracerlineClient {
     /// `target`.
     #[signal]
     fn impact(event: Gd<TracerlineEvent>);
-    /// An impact that was shown did not happen: `position`. Remove its decal.
+    /// An impact or a blast that was shown did not happen: `position`. Remove its decal.
     #[signal]
     fn retract(event: Gd<TracerlineEvent>);
     /// A pellet with splash bursts: `position`.

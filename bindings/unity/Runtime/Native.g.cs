@@ -2466,7 +2466,7 @@ namespace Tracerline
         /// </summary>
         Impact = 3,
         /// <summary>
-        ///  An impact that was shown did not happen: `at`. Remove its decal.
+        ///  An impact or a blast that was shown did not happen: `at`. Remove its decal.
         /// </summary>
         Retract = 4,
         /// <summary>

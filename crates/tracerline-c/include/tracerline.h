@@ -192,7 +192,7 @@ enum TlEffectKind
     TL_EFFECT_KIND_RELEASE = 2,
     // A pellet meets something: `cue`, `at`, `normal`, `material`, `outcome`, `predicted`, and `target` or `surface`.
     TL_EFFECT_KIND_IMPACT = 3,
-    // An impact that was shown did not happen: `at`. Remove its decal.
+    // An impact or a blast that was shown did not happen: `at`. Remove its decal.
     TL_EFFECT_KIND_RETRACT = 4,
     // A pellet with splash bursts: `at`.
     TL_EFFECT_KIND_BLAST = 5,

@@ -64,7 +64,7 @@ pub enum TlEffectKind {
     Release = 2,
     /// A pellet meets something: `cue`, `at`, `normal`, `material`, `outcome`, `predicted`, and `target` or `surface`.
     Impact = 3,
-    /// An impact that was shown did not happen: `at`. Remove its decal.
+    /// An impact or a blast that was shown did not happen: `at`. Remove its decal.
     Retract = 4,
     /// A pellet with splash bursts: `at`.
     Blast = 5,

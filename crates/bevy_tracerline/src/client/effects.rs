@@ -31,12 +31,12 @@ pub enum ShotEffect {
     },
     /// A pellet meets cover or a target.
     Impact(Impact),
-    /// An impact that was shown did not happen. Remove its decal.
+    /// What a pellet showed at a place did not happen: its impact, its blast, or both. Remove its decal.
     #[non_exhaustive]
     Retract {
         /// The pellet.
         source: Source,
-        /// The place that its impact gave.
+        /// The place that its impact or its blast gave.
         at: Vec3,
     },
     /// A pellet with splash bursts.

@@ -2,11 +2,16 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::base::id::ActorId;
 use crate::client::effect::{Tracer, TracerHandle};
 use crate::client::pool::age::{earlier, later};
 use crate::client::pool::frame::Frame;
 use crate::client::pool::pellet::{Place, PoolPellet};
 use crate::client::pool::shot::StoredShot;
+use crate::geometry::rotation::unit_rotation;
+use crate::geometry::solid::Solid;
+use crate::geometry::transform::Transform;
+use crate::model::target::Target;
 use crate::model::weapon::entry::WeaponEntry;
 
 /// A muzzle further than this from the shot's origin belongs to a shooter that has since teleported.
@@ -19,7 +24,7 @@ const NEAR: f64 = 3.0;
 /// It starts at most this fraction of the way to where it joins the ray, and to the cover there.
 const FURTHEST_START: f64 = 0.9;
 
-/// Makes a shot's tracers start at its shooter's gun, if the frame has that. Returns where they start.
+/// Makes a shot's tracers start at its shooter's gun, if the frame has that. Returns where that is.
 #[inline]
 pub(crate) fn start_at_muzzle(shot: &mut StoredShot, entry: &WeaponEntry, frame: &Frame<'_>) -> DVec3 {
     let origin = shot.shot.origin.position();
@@ -27,9 +32,27 @@ pub(crate) fn start_at_muzzle(shot: &mut StoredShot, entry: &WeaponEntry, frame:
     let at = muzzle.unwrap_or(origin);
     if at != origin {
         shot.converged = CONVERGE_SECONDS.min(CONVERGE_METRES / entry.speed) as f32;
-        shot.muzzle_offset = (at - origin).as_vec3();
+        // Others are told of a strike on a mover with the shot. Its shooter finds that only on the way.
+        let blocked = if shot.is_own() { mover_before_muzzle(shot.shot.id.shooter, origin, at, frame) } else { None };
+        shot.muzzle_offset = ((at - origin) * blocked.map_or(1.0, |fraction| fraction * FURTHEST_START)).as_vec3();
     }
     at
+}
+
+/// The fraction of the way from a shooter's eye to its muzzle at which it enters a mover, other than its vehicle.
+fn mover_before_muzzle(shooter: ActorId, eye: DVec3, muzzle: DVec3, frame: &Frame<'_>) -> Option<f64> {
+    let vehicle = frame.targets.iter().find(|target| target.id == shooter).and_then(|target| target.rides);
+    let is_cover =
+        |target: &&Target<'_>| target.material.is_some() && target.id != shooter && Some(target.id) != vehicle;
+    let entries = frame.targets.iter().filter(is_cover).flat_map(|mover| {
+        let transform = Transform { position: mover.position.into(), rotation: unit_rotation(mover.rotation) };
+        let (from, to) = (transform.to_local(eye), transform.to_local(muzzle));
+        mover.hitboxes.iter().filter_map(move |hitbox| {
+            let (center, solid) = Solid::of(&hitbox.shape);
+            solid.enter(from - center, to - from, 0.0)
+        })
+    });
+    entries.filter(|&fraction| fraction > 0.0 && fraction <= 1.0).reduce(f64::min)
 }
 
 /// A pellet's tracer, whose tail is where its head was up to `streak` seconds ago.
