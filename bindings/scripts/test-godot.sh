@@ -6,7 +6,7 @@ in_godot() {
     local log
     log=$(mktemp "$scratch/log.XXXXXX")
     if ! HOME=$scratch timeout 120 "$GODOT" --headless --no-header --path "$scratch/demo" "$@" 2>"$log" ||
-        grep -q -E 'ERROR|WARNING' "$log"; then
+        grep -E 'ERROR|WARNING' "$log" | grep -v -E "${allowed:-^$}" >/dev/null; then
         cat "$log" >&2
         return 1
     fi
@@ -30,6 +30,11 @@ godot_test() {
     in_godot --fixed-fps 60 --script "tests/$1.gd" -- "${@:2}"
 }
 
+# For tests that make a game's mistakes on purpose, which the library warns of.
+godot_test_with_mistakes() {
+    allowed='WARNING.*Tracerline: ' godot_test "$@"
+}
+
 first_shot_in_godot() {
     from_manual godot gdscript 1 >"$scratch/demo/first_shot.gd"
     printf '[gd_scene format=3]\n[ext_resource type="Script" path="res://first_shot.gd" id="1"]\n%s\n%s\n' \
@@ -51,7 +56,7 @@ test_godot() {
     for physics in GodotPhysics3D "Jolt Physics"; do
         printf '[physics]\n3d/physics_engine="%s"\n' "$physics" >"$scratch/demo/override.cfg"
         step "three players, on $physics" plays_the_case godot_test three_players "$weapons"
-        step "hitboxes and the level, on $physics" godot_test world
+        step "hitboxes and the level, on $physics" godot_test_with_mistakes world
     done
-    step "the nodes" godot_test nodes
+    step "the nodes" godot_test_with_mistakes nodes
 }

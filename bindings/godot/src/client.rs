@@ -2,7 +2,7 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{Client, ClientSettings, Error, Frame, TracerHandle, Weapon, WeaponId, Weapons};
+use tracerline::{Client, ClientSettings, Error, Frame, TracerHandle, Warning, Weapon, WeaponId, Weapons};
 
 use crate::convert::{bounds, narrowed, vector};
 use crate::event::{Describer, TracerlineEvent};
@@ -80,6 +80,10 @@ impl Half for TracerlineClient {
 
     fn fields(&mut self) -> (&GString, &mut State<Client>, &mut GString) {
         (&self.weapons_file, &mut self.state, &mut self.last_error)
+    }
+
+    fn warnings(client: &Client) -> impl Iterator<Item = Warning> {
+        client.warnings()
     }
 
     fn table(client: &Client) -> &Weapons {
@@ -197,7 +201,7 @@ impl TracerlineClient {
     #[func]
     fn trace(&mut self, view_time: f64) -> Code {
         let space = Space::of(&self.base(), self.collision_mask);
-        self.run(|Running { core, names, poses, physics }| {
+        self.run(|Running { core, names, poses, physics, .. }| {
             Ok(core.trace(view_time, &mut physics.level(space?, &poses.bodies, names))?)
         })
     }
@@ -268,7 +272,7 @@ impl TracerlineClient {
     #[func]
     fn arc(&mut self, aim: Option<Gd<TracerlineFire>>) -> PackedVector3Array {
         let space = Space::of(&self.base(), self.collision_mask);
-        let points = self.ask(|Running { core, names, poses, physics }| {
+        let points = self.ask(|Running { core, names, poses, physics, .. }| {
             let (fire, mut points) = (read_fire(aim, core.weapons(), names.get_mut())?, Vec::new());
             let ballistics = ballistics(&fire, core.weapons(), *core.environment().ok_or(Error::NotConnected)?)?;
             ballistics.arc(

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use godot::classes::FileAccess;
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{Error, Weapon, WeaponId, Weapons};
+use tracerline::{Error, Warning, WarningKind, Weapon, WeaponId, Weapons};
 
 use crate::failure::{Failure, Fallible};
 use crate::level::Physics;
@@ -18,6 +18,8 @@ pub struct Running<T> {
     pub names: RefCell<Names>,
     pub poses: Poses,
     pub physics: Physics,
+    /// The kinds of warning that have been printed.
+    warned: Vec<WarningKind>,
 }
 
 #[derive(Default)]
@@ -36,6 +38,7 @@ pub trait Half {
     /// The weapons file, the state and the last error.
     fn fields(&mut self) -> (&GString, &mut State<Self::Core>, &mut GString);
     fn table(core: &Self::Core) -> &Weapons;
+    fn warnings(core: &Self::Core) -> impl Iterator<Item = Warning>;
     fn add_weapon(core: &mut Self::Core, weapon: Weapon) -> Result<WeaponId, Error>;
 
     fn begin(&mut self) -> Fallible<Box<Running<Self::Core>>> {
@@ -43,7 +46,13 @@ pub trait Half {
         let mut names = Names::default();
         weapons.iter().for_each(|(_, weapon)| names.learn(weapon));
         let core = self.make(weapons)?;
-        Ok(Box::new(Running { core, names: names.into(), poses: Poses::default(), physics: Physics::new() }))
+        Ok(Box::new(Running {
+            core,
+            names: names.into(),
+            poses: Poses::default(),
+            physics: Physics::new(),
+            warned: Vec::new(),
+        }))
     }
 
     /// After a failure, what was running goes on.
@@ -69,10 +78,21 @@ pub trait Half {
         })
     }
 
+    /// Prints each kind once.
+    fn print_warnings(running: &mut Running<Self::Core>) {
+        for warning in Self::warnings(&running.core) {
+            if !running.warned.contains(&warning.kind()) {
+                running.warned.push(warning.kind());
+                godot_warn!("Tracerline: {warning}");
+            }
+        }
+    }
+
     /// Runs a call that has a result.
     fn ask<T>(&mut self, work: impl FnOnce(&mut Running<Self::Core>) -> Fallible<T>) -> Result<T, Code> {
         let result = self.lend().and_then(|mut running| {
             let result = work(&mut running);
+            Self::print_warnings(&mut running);
             *self.fields().1 = State::Running(running);
             result
         });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use godot::global::Error as Code;
 use godot::prelude::*;
 use tracerline::{ActorId, ClaimSettings, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms};
-use tracerline::{Tolerance, Trajectory, Weapon, WeaponId, Weapons};
+use tracerline::{Tolerance, Trajectory, Warning, Weapon, WeaponId, Weapons};
 
 use crate::convert::{actor, array, bounds, narrowed, vector};
 use crate::event::{Describer, Emission, TracerlineEvent};
@@ -145,6 +145,10 @@ impl Half for TracerlineServer {
 
     fn fields(&mut self) -> (&GString, &mut State<Authority>, &mut GString) {
         (&self.weapons_file, &mut self.state, &mut self.last_error)
+    }
+
+    fn warnings(core: &Authority) -> impl Iterator<Item = Warning> {
+        core.server.warnings()
     }
 
     fn table(core: &Authority) -> &Weapons {
@@ -379,12 +383,13 @@ impl TracerlineServer {
         let (judge, shows, mut running) = (node.judge.clone(), node.shows.clone(), node.lend()?);
         drop(node);
 
-        let Running { core: Authority { server, .. }, names, poses, physics } = &mut *running;
+        let Running { core: Authority { server, .. }, names, poses, physics, .. } = &mut *running;
         let weapons = &if judge.is_null() && shows.is_null() { Weapons::new() } else { server.weapons().clone() };
         let mut rules = ScriptRules { judge, shows, names, poses, weapons };
         let stepped = server.step_with(now, &mut physics.level(space, &poses.bodies, names), &mut rules);
         let describer = Describer { names: names.get_mut(), poses, weapons: server.weapons() };
         let found = stepped.map(|()| server.events().iter().filter_map(|event| describer.event(event)).collect());
+        Self::print_warnings(&mut running);
         if this.is_instance_valid() {
             this.bind_mut().state = State::Running(running);
         }

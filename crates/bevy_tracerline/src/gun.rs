@@ -81,8 +81,3 @@ pub(crate) enum Trigger {
     Pulled,
     Held,
 }
-
-/// An aim that serves only to let go of a weapon's trigger.
-pub(crate) fn release(weapon: WeaponId, time: f64) -> Fire {
-    Fire::new(weapon, time, [0.0; 3], [1.0, 0.0, 0.0])
-}

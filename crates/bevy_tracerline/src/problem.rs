@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bevy::prelude::*;
+use tracerline::{Warning, WarningKind};
 
 /// The same problem is told again only after this long.
 const QUIET: Duration = Duration::from_secs(5);
@@ -47,6 +48,7 @@ pub enum Problem {
 pub(crate) struct Problems {
     fresh: Vec<Problem>,
     told: VecDeque<(Duration, String)>,
+    warned: Vec<WarningKind>,
 }
 
 impl Problems {
@@ -54,6 +56,16 @@ impl Problems {
         let problem = problem.into();
         if self.fresh.len() < MOST && !self.fresh.contains(&problem) {
             self.fresh.push(problem);
+        }
+    }
+
+    /// Logs each kind once.
+    pub fn warn(&mut self, warnings: impl Iterator<Item = Warning>) {
+        for warning in warnings {
+            if !self.warned.contains(&warning.kind()) {
+                self.warned.push(warning.kind());
+                warn!("{warning}");
+            }
         }
     }
 
@@ -67,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn tell(mut problems: ResMut<Problems>, time: Res<Time<Real>>, mut messages: MessageWriter<Problem>) {
-    let Problems { fresh, told } = &mut *problems;
+    let Problems { fresh, told, .. } = &mut *problems;
     told.retain(|(when, _)| time.elapsed() < *when + QUIET);
     for problem in fresh.drain(..) {
         // Compared as text, since a problem that holds a NaN does not equal itself.

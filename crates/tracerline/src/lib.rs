@@ -62,6 +62,7 @@ pub use model::shooter::{Fire, Shooter};
 pub use model::shot::{Shot, Source};
 pub use model::target::Target;
 pub use model::verdict::{Confirm, Reason};
+pub use model::warning::{Warning, WarningKind};
 pub use model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 pub use model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
 pub use model::weapon::table::Weapons;

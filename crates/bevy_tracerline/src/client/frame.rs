@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use tracerline::{ActorId, Client, Error, Frame, WeaponId};
 
 use super::{TracerlineClient, ViewTime, Viewer};
-use crate::gun::{Trigger, release};
+use crate::gun::Trigger;
 use crate::level::LevelChanges;
 use crate::pose::{Pose, Rigs};
 use crate::problem::Problems;
@@ -35,8 +35,7 @@ pub(super) fn predict(
     mut muzzles: Local<Vec<(ActorId, [f64; 3])>>,
 ) {
     client.fresh = false;
-    let TracerlineClient { core: Some(core), drawn_at, sent_at, fresh, last_weapon, outbox, poses, .. } = &mut *client
-    else {
+    let TracerlineClient { core: Some(core), drawn_at, sent_at, fresh, outbox, poses, .. } = &mut *client else {
         return;
     };
     let Some(now) = view.get() else { return };
@@ -52,7 +51,7 @@ pub(super) fn predict(
         && let trigger = gun.bypass_change_detection().take_trigger(pose)
         && let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten()
     {
-        let shots = pull(core, &gun, trigger, weapon, last_weapon, now, pose);
+        let shots = pull(core, &gun, trigger, weapon, now, pose);
         fired =
             problems.check(shots.map_err(|cause| Problem::Actor { entity: pose.entity, cause })).is_some_and(|n| n > 0);
     }
@@ -68,6 +67,7 @@ pub(super) fn predict(
         (frame.body_time, frame.muzzles, frame.listener) = (now + view.body_lead, &muzzles, listener);
         core.update(&frame)
     });
+    problems.warn(core.warnings());
     if *fresh {
         *drawn_at = Some(now);
     }
@@ -88,7 +88,7 @@ fn pull(
     gun: &Gun,
     trigger: Trigger,
     newest: WeaponId,
-    last: &mut Option<WeaponId>,
+
     now: f64,
     pose: &Pose,
 ) -> Result<usize, Error> {
@@ -105,9 +105,6 @@ fn pull(
                 (weapon, tried) = (id, id);
                 continue;
             }
-        }
-        if let Some(last) = last.replace(weapon).filter(|&last| last != weapon) {
-            core.trigger(false, &release(last, now))?;
         }
         return shots;
     }

@@ -5,7 +5,7 @@ mod frame;
 mod view_time;
 
 use bevy::prelude::*;
-use tracerline::{Client, ClientSettings, Error, Tracer, WeaponId};
+use tracerline::{Client, ClientSettings, Error, Tracer};
 
 pub use effects::{Impact, ShotEffect};
 pub use view_time::ViewTime;
@@ -85,7 +85,7 @@ pub struct TracerlineClient {
     sent_at: f64,
     /// Whether this frame was drawn. The core's effects are otherwise those of an earlier one.
     fresh: bool,
-    last_weapon: Option<WeaponId>,
+
     outbox: Packets<()>,
     /// The poses on screen.
     pub(crate) poses: Poses,
@@ -99,7 +99,7 @@ impl TracerlineClient {
             drawn_at: None,
             sent_at: f64::NEG_INFINITY,
             fresh: false,
-            last_weapon: None,
+
             outbox: default(),
             poses: default(),
         }

@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shooter, Shot, ShotId, Terms, WeaponId};
+use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shooter, Shot, ShotId, Terms};
 
 use super::players::Seat;
 use super::{HiddenFrom, RemotePlayer, ShotRequest, TracerlineServer};
-use crate::gun::{Trigger, release};
+use crate::gun::Trigger;
 use crate::level::LevelChanges;
 use crate::pose::Rigs;
 use crate::problem::Problems;
@@ -17,8 +17,7 @@ use crate::{ActorNumber, Actors, Gun, LevelRays, LocalPlayer, Problem, WeaponTab
 
 #[derive(Debug, Default)]
 pub(super) struct Bots {
-    /// Each with the weapon that it last used.
-    shooters: EntityHashMap<(Shooter, WeaponId)>,
+    shooters: EntityHashMap<Shooter>,
     /// This tick's shots, with their tags.
     shots: Vec<(Shot, u64)>,
 }
@@ -43,21 +42,18 @@ pub(super) fn record(
     rigs.read(poses, now, *rounded);
     *recorded = poses.submit(&mut problems, |targets| core.record(now, targets));
 
-    bots.shooters.retain(|&entity, (shooter, _)| {
-        poses.get(shooter.next_shot().shooter).is_some_and(|pose| pose.entity == entity)
-    });
+    bots.shooters
+        .retain(|&entity, shooter| poses.get(shooter.next_shot().shooter).is_some_and(|pose| pose.entity == entity));
     for pose in &poses.actors {
         let Ok(mut gun) = guns.get_mut(pose.entity) else { continue };
         let trigger = gun.bypass_change_detection().take_trigger(pose);
         let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten() else { continue };
         // Numbered from the clock, so that a bot which takes over a player's actor repeats none of its numbers.
         let first = ShotId { shooter: pose.id, number: (now * 1024.0) as u64 as u32 };
-        let (shooter, last) = bots.shooters.entry(pose.entity).or_insert_with(|| (Shooter::starting_at(first), weapon));
-        if *last != weapon {
-            problems.check(shooter.trigger(&table, false, &release(std::mem::replace(last, weapon), now), drop));
-        }
+        let shooter = bots.shooters.entry(pose.entity).or_insert_with(|| Shooter::starting_at(first));
         let fire = gun.aim(weapon, now, pose);
-        let mut keep = |shot: Shot| bots.shots.push((shot, fire.tag));
+        // A burst goes on with the trigger up, but not after its shooter's death.
+        let mut keep = |shot: Shot| bots.shots.extend(pose.life.is_alive().then_some((shot, fire.tag)));
         let fired = shooter.trigger(&table, trigger == Trigger::Held, &fire, &mut keep).and_then(|_| match trigger {
             Trigger::Pulled => shooter.fire(&table, &fire).map(|shot| shot.into_iter().for_each(keep)),
             Trigger::Up | Trigger::Held => Ok(()),
@@ -89,6 +85,8 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
     let result = core.step_with(now, &mut WorldLevel { world: &shared, rays, bounds }, &mut rules);
     let stepped = result.map_err(|error| errors.push(error)).is_ok();
     errors.into_iter().for_each(|error| world.resource_mut::<Problems>().report(error));
+
+    world.resource_mut::<Problems>().warn(core.warnings());
 
     for event in core.events().iter().filter(|_| stepped) {
         if let tracerline::Event::Dropped { client, .. } = event {

@@ -40,6 +40,11 @@ fn all_hold(folder: &str) {
 }
 
 #[test]
+fn abilities() {
+    all_hold("abilities");
+}
+
+#[test]
 fn claims() {
     all_hold("claims");
 }

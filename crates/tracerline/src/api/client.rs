@@ -12,6 +12,7 @@ use crate::geometry::level::{Bounds, Level};
 use crate::model::environment::Environment;
 use crate::model::shooter::{Fire, Shooter};
 use crate::model::shot::Shot;
+use crate::model::warning::Warning;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::receiver::delivery::Delivery;
@@ -130,8 +131,10 @@ impl Client {
     /// Automatic fire. Call it every frame with the state of the trigger; it gives the shots that it fired.
     ///
     /// The rate is exact at any frame rate. Shots that fell due between two calls start from where the eye then was.
+    /// A burst that has begun goes on with the trigger up. Calling for another weapon instead lets go of this one.
     pub fn trigger(&mut self, down: bool, fire: &Fire) -> Result<&[Shot], Error> {
-        let room = if down { self.room_for(fire.weapon)?.min(MAX_SHOTS_IN_A_CALL) } else { 0 };
+        let may_fire = down || self.shooter.as_ref().is_some_and(|shooter| shooter.is_bursting(fire.weapon));
+        let room = if may_fire { self.room_for(fire.weapon)?.min(MAX_SHOTS_IN_A_CALL) } else { 0 };
         self.fired.clear();
         if let Some(shooter) = &mut self.shooter {
             shooter.trigger_at_most(room, self.pool.weapons(), down, fire, |shot| self.fired.push(shot))?;
@@ -150,7 +153,8 @@ impl Client {
 
     /// The earliest view time at which the weapon fires again.
     pub fn ready_at(&self, weapon: WeaponId) -> f64 {
-        self.shooter.as_ref().map_or(f64::NEG_INFINITY, |shooter| shooter.ready_at(weapon))
+        let now = self.view_time.unwrap_or(f64::INFINITY);
+        self.shooter.as_ref().map_or(f64::NEG_INFINITY, |shooter| shooter.ready_seen_from(self.weapons(), weapon, now))
     }
 
     /// Traces every flight a little beyond `view_time`. Call it before each frame, or in each physics step.
@@ -168,6 +172,7 @@ impl Client {
         #[cfg(feature = "record")]
         self.record_frame(frame);
         self.view_time = Some(frame.view_time);
+        self.shooter.iter_mut().for_each(Shooter::count_frame);
         self.deliver();
         Ok(())
     }
@@ -208,11 +213,12 @@ impl Client {
     /// Says that the view time has jumped, either way. Tracers ease to their new places, and no shot is lost.
     ///
     /// After a jump back, a weapon waits until it is ready on the new timeline, as the server's rate check demands.
+    /// It does not wait for a shot that lies over 2 s ahead, whose time was wrong.
     pub fn jump_to(&mut self, view_time: f64) -> Result<(), Error> {
         self.pool.jump_to(view_time)?;
         self.view_time = Some(view_time);
         if let Some(shooter) = &mut self.shooter {
-            shooter.forget_held_triggers();
+            shooter.jump_to(view_time);
         }
         Ok(())
     }
@@ -225,6 +231,11 @@ impl Client {
     /// How full the pool is, and has been.
     pub fn pool_counts(&self) -> PoolCounts {
         self.pool.counts()
+    }
+
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        self.shooter.as_ref().map(Shooter::warnings).unwrap_or_default().into_each()
     }
 
     /// Packets that were dropped as malformed or of another version.

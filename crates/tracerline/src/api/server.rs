@@ -9,6 +9,7 @@ use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::verdict::Reason;
+use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 #[cfg(feature = "record")]
@@ -22,6 +23,7 @@ use crate::server::checks::request::Request;
 use crate::server::event::Event;
 use crate::server::link::ServerLink;
 use crate::server::link::settings::ClientCounts;
+use crate::server::mistakes::ReadMark;
 use crate::server::relevance::viewers::Viewers;
 use crate::server::resolver::Resolver;
 use crate::server::resolver::claims::conduct::ClaimCounts;
@@ -40,6 +42,8 @@ pub struct Server {
     link: ServerLink,
     viewers: Viewers,
     events: Vec<Event>,
+    events_read: ReadMark,
+    warnings: Warnings,
     /// The game's own shots since the last step, with their tags.
     fired: Vec<(Shot, u64)>,
     /// For each id among them, the place of its last.
@@ -63,6 +67,8 @@ impl Server {
             link,
             viewers: Viewers::new(settings.resolver.max_pellets, settings.link.max_clients, settings.relevance),
             events: Vec::with_capacity(2048),
+            events_read: ReadMark::default(),
+            warnings: Warnings::default(),
             fired: Vec::with_capacity(1024),
             fired_ids: Map::with_capacity_and_hasher(1024, Default::default()),
             #[cfg(feature = "record")]
@@ -253,9 +259,15 @@ impl Server {
         Ok(())
     }
 
-    /// What the last step found.
+    /// What the last step found. The next step replaces it, so read it after every one.
     pub fn events(&self) -> &[Event] {
+        self.events_read.set();
         &self.events
+    }
+
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        self.warnings.clone().and(self.link.warnings()).into_each()
     }
 
     /// Gives at least one packet for each client. Call it at the game's send rate, after a step.
@@ -277,6 +289,7 @@ impl Server {
 
     fn judge(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
         let requests = self.link.check(now, self.resolver.history(), level)?;
+        self.events_read.replace(&self.events, &mut self.warnings);
         self.events.clear();
         self.fired_ids.clear();
         self.events.extend(self.fired.drain(..).map(|(shot, tag)| Event::Shot { shot, clamped: false, tag }));

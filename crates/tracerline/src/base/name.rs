@@ -1,9 +1,11 @@
 //! Names as 32-bit hashes, so that machines, files and engines agree on them with no registry.
 
+use std::fmt;
+
 macro_rules! hashed_name {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident, $common:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
         pub struct $name(pub u32);
 
@@ -12,25 +14,43 @@ macro_rules! hashed_name {
             pub const fn named(name: &str) -> Self {
                 Self(hash_name(name))
             }
+
+            /// Its name, if it is one that most games have. A hash cannot give any other back.
+            pub(crate) fn common_name(self) -> Option<&'static str> {
+                $common.into_iter().find(|name| Self::named(name) == self)
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self.common_name() {
+                    Some(name) => formatter.debug_tuple(stringify!($name)).field(&name).finish(),
+                    None => formatter.debug_tuple(stringify!($name)).field(&self.0).finish(),
+                }
+            }
         }
     };
 }
 
 hashed_name! {
     /// What a piece of cover is made of, such as `"glass"`.
-    Material
+    Material, ["default", "target"]
 }
 hashed_name! {
-    /// A part of a target, such as `"head"`.
-    Zone
+    /// A part of a target, such as `"head"`. It prints by name if that is a common one; see
+    /// [`Weapons::zone_name`](crate::Weapons::zone_name) for the others.
+    Zone, [
+        "default", "head", "neck", "body", "chest", "torso", "stomach", "pelvis", "arm", "arms", "hand", "leg", "legs",
+        "foot", "limb",
+    ]
 }
 hashed_name! {
     /// A state of the shooter that changes how its shots look, such as a power-up.
-    Style
+    Style, ["default"]
 }
 hashed_name! {
     /// The effect to play for an impact, such as `"dust"`.
-    Cue
+    Cue, ["default"]
 }
 
 impl Material {

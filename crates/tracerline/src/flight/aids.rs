@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::base::error::Error;
 use crate::base::id::WeaponId;
 use crate::base::limits;
-use crate::flight::aiming::{Intercept, Trajectory};
+use crate::flight::aiming::{Intercept, NEAREST, Trajectory};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::tracing::{Flight, NextTrace};
 use crate::geometry::level::Level;
@@ -42,7 +42,7 @@ pub struct Solution {
     pub time: f64,
 }
 
-/// Predicts a weapon's flights, with the code that flies real shots but with no spread.
+/// Predicts a weapon's flights, with the code that flies real shots but with no spread or pattern.
 ///
 /// ```
 /// use tracerline::{Ballistics, Environment, Speed, Trajectory, Weapon, Weapons};
@@ -141,6 +141,8 @@ impl<'a> Ballistics<'a> {
 
     /// The aim that reaches a target which is now at `target` and keeps its `velocity`, through open air, with drag
     /// and wind. `None` if no flight reaches it within the weapon's range and lifetime.
+    ///
+    /// Its work is bounded: it also gives `None` after 250,000 steps of drag, which only an extreme weapon needs.
     pub fn aim(
         &self,
         origin: [f64; 3],
@@ -150,7 +152,8 @@ impl<'a> Ballistics<'a> {
     ) -> Result<Option<Solution>, Error> {
         let offset = limits::position("the target", target)? - limits::position("the origin", origin)?;
         let velocity = limits::vector("the target's velocity", velocity, limits::MAX_BODY_SPEED)?;
-        limits::direction("the line from the origin to the target", offset.into())?;
+        let line = limits::direction("the line from the origin to the target", offset.into())?;
+        let offset = if offset.length() < NEAREST { line * NEAREST } else { offset };
         let problem =
             Intercept { dynamics: self.dynamics(), speed: self.speed, inherited: self.inherited, offset, velocity };
         let aim = problem.solve(trajectory);

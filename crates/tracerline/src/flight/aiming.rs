@@ -11,6 +11,10 @@ use crate::model::leg::Leg;
 const GOOD_ENOUGH: f64 = 1e-4;
 /// The search in a vacuum tries times of flight that are each so many times the one before.
 const SEARCH_RATIO: f64 = 1.03;
+/// A nearer target is taken to be this many metres away, since the search starts from a time that must not be 0.
+pub(crate) const NEAREST: f64 = 1e-9;
+/// The most arcs that one solution may fly, in all its trials.
+const MAX_ARCS: u32 = 250_000;
 
 /// Which of the two arcs that reach a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +32,14 @@ pub(crate) struct Intercept<'a> {
     pub speed: f64,
     /// The part of the shooter's velocity that is added at launch.
     pub inherited: DVec3,
-    /// From the shooter to the target, at the launch. It is not zero.
+    /// From the shooter to the target, at the launch. It is at least [`NEAREST`] long.
     pub offset: DVec3,
     /// The target's.
     pub velocity: DVec3,
 }
 
 impl Intercept<'_> {
-    /// `None` if no flight reaches the target within the weapon's range and lifetime.
+    /// `None` if no flight reaches the target within the weapon's range and lifetime, or none is found in [`MAX_ARCS`].
     pub fn solve(&self, trajectory: Trajectory) -> Option<DVec3> {
         let guess = self.solve_in_vacuum(trajectory)?;
         self.refine(guess).filter(|&aim| self.lasts(aim))
@@ -87,29 +91,31 @@ impl Intercept<'_> {
 
     /// Newton's method. Drag moves the answer far from the vacuum's, so steps are halved until they help.
     fn refine(&self, mut aim: DVec3) -> Option<DVec3> {
+        let arcs_left = &mut { MAX_ARCS };
+        let mut miss = self.miss(aim, arcs_left)?;
         for _ in 0..40 {
-            let miss = self.miss(aim);
             if miss.length() < GOOD_ENOUGH {
                 return Some(aim);
             }
             let nudge = 1e-5 * aim.length();
-            let [x, y, z] = DVec3::AXES.map(|axis| (self.miss(aim + axis * nudge) - miss) / nudge);
-            let jacobian = DMat3::from_cols(x, y, z);
+            let [x, y, z] = DVec3::AXES.map(|axis| Some((self.miss(aim + axis * nudge, arcs_left)? - miss) / nudge));
+            let jacobian = DMat3::from_cols(x?, y?, z?);
             if !jacobian.determinant().is_normal() {
                 return None;
             }
             let step = (jacobian.inverse() * miss).clamp_length_max(0.5 * aim.length());
-            let mut tries = (0..12).map(|halvings| aim - step / f64::from(1 << halvings));
-            aim = tries.find(|&next| self.miss(next).length() < miss.length())?;
+            let tries = (0..12).map(|halvings| aim - step / f64::from(1 << halvings));
+            let mut trials = tries.map_while(|next| Some((next, self.miss(next, arcs_left)?)));
+            (aim, miss) = trials.find(|(_, next_miss)| next_miss.length() < miss.length())?;
         }
         None
     }
 
     /// From the target to the pellet, when the aim's time is up.
-    fn miss(&self, aim: DVec3) -> DVec3 {
+    fn miss(&self, aim: DVec3, arcs_left: &mut u32) -> Option<DVec3> {
         let time = aim.length().min(self.longest_flight());
         let launch = self.launch(aim.normalize_or(DVec3::X));
-        Curve::position_beyond(&launch, time, self.dynamics) - self.offset - self.velocity * time
+        Some(Curve::position_beyond(&launch, time, self.dynamics, arcs_left)? - self.offset - self.velocity * time)
     }
 
     /// Whether the weapon's range and lifetime allow the whole flight.

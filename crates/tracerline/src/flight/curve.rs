@@ -71,13 +71,14 @@ impl Curve {
         Self { start: leg.age, end, last: true, max_acceleration: 2.0 * fall.length(), path: leg.path, terms }
     }
 
-    /// Where a leg would be at `age`, if the weapon had no range and no lifetime.
-    pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>) -> DVec3 {
+    /// Where a leg would be at `age`, if the weapon had no range and no lifetime. `None` if that takes too many arcs.
+    pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>, arcs_left: &mut u32) -> Option<DVec3> {
         let mut curve = Self::endless(leg, dynamics);
         while age >= curve.end {
+            *arcs_left = arcs_left.checked_sub(1)?;
             curve = Self::endless(&curve.leg_at(curve.end, Wear::NONE), dynamics);
         }
-        curve.position(age)
+        Some(curve.position(age))
     }
 
     /// Moves on to the arc that holds `age`, or to the last.

@@ -1,4 +1,4 @@
-//! A pellet's first leg: its shot's aim, scattered by the spread.
+//! A pellet's first leg: its shot's aim, turned by the pattern and scattered by the spread.
 
 use glam::DVec3;
 
@@ -15,6 +15,9 @@ impl Leg {
         let weapon = &entry.weapon;
         let spread = shot.spread().unwrap_or(weapon.spread);
         let mut direction = shot.aim.direction();
+        if let Some(&offset) = weapon.pattern.get(usize::from(pellet)) {
+            direction = turn(direction, offset, dynamics.environment.gravity.into());
+        }
         if spread > 0.0 {
             let shot_bits = u64::from(shot.id.shooter.0) << 32 | u64::from(shot.id.number);
             let seed = mix(mix(mix(dynamics.environment.seed) ^ shot_bits) ^ u64::from(pellet));
@@ -26,6 +29,16 @@ impl Leg {
         let inherited = quantise::velocity_of(shot.options.velocity) * weapon.inherit_velocity;
         Self::new(shot.origin.position(), direction * speed + inherited)
     }
+}
+
+/// `forward`, turned so many degrees right and then up. Up is against gravity, or +Y where there is none.
+#[inline(never)]
+fn turn(forward: DVec3, degrees: [f64; 2], gravity: DVec3) -> DVec3 {
+    // A shot straight up or down has no right of its own, so any will do.
+    let right = forward.cross((-gravity).normalize_or(DVec3::Y)).try_normalize();
+    let right = right.unwrap_or_else(|| forward.any_orthonormal_vector());
+    let [(yaw_sine, yaw_cosine), (pitch_sine, pitch_cosine)] = degrees.map(|angle| libm::sincos(angle.to_radians()));
+    (forward * yaw_cosine + right * yaw_sine) * pitch_cosine + right.cross(forward) * pitch_sine
 }
 
 /// A direction that is uniform over the solid angle of the cone round `axis`.

@@ -16,6 +16,9 @@ pub(crate) struct RayBatch {
     owners: Vec<u32>,
     /// Rays cast so far.
     pub cast: u64,
+    /// Answers so far whose distance was NaN or negative, and the last such distance.
+    pub bad_answers: u64,
+    pub last_bad_distance: f64,
 }
 
 impl RayBatch {
@@ -28,6 +31,8 @@ impl RayBatch {
             hits: Vec::with_capacity(Self::CAPACITY),
             owners: Vec::with_capacity(Self::CAPACITY),
             cast: 0,
+            bad_answers: 0,
+            last_bad_distance: 0.0,
         }
     }
 
@@ -91,7 +96,15 @@ impl RayBatch {
             level.cast(rays, &mut self.hits);
             for (index, hit) in (start..).zip(&self.hits) {
                 let owner = self.owners[index];
-                if let Some(next) = answer(owner, hit.and_then(|hit| sanitise(&self.rays[index], hit))) {
+                let sound = hit.and_then(|hit| sanitise(&self.rays[index], hit));
+                // A hit beyond the ray's end is an honest miss.
+                if let (Some(hit), None) = (hit, &sound)
+                    && (hit.distance.is_nan() || hit.distance < 0.0)
+                {
+                    self.bad_answers += 1;
+                    self.last_bad_distance = hit.distance;
+                }
+                if let Some(next) = answer(owner, sound) {
                     self.rays[kept] = next;
                     self.owners[kept] = owner;
                     kept += 1;

@@ -26,6 +26,11 @@ impl Barrel {
         }
     }
 
+    /// Says that its last shot cannot have been later than `time`.
+    pub fn fired_by(&mut self, time: f64) {
+        self.last_shot = self.last_shot.min(time);
+    }
+
     fn heat_at(&self, weapon: &Weapon, time: f64) -> f64 {
         let Some(heat) = weapon.heat else { return 0.0 };
         let cooled_for = (time - self.last_shot - heat.delay).max(0.0);

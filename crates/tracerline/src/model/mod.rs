@@ -1,13 +1,16 @@
 //! What there is: weapons, shots, shooters, targets, and how flights turn and end.
 
+pub(crate) mod cadence;
 pub(crate) mod claim;
 pub(crate) mod contact;
 pub(crate) mod ending;
 pub(crate) mod environment;
 pub(crate) mod heat;
+pub(crate) mod hold;
 pub(crate) mod leg;
 pub(crate) mod shooter;
 pub(crate) mod shot;
 pub(crate) mod target;
 pub(crate) mod verdict;
+pub(crate) mod warning;
 pub(crate) mod weapon;

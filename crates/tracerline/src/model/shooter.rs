@@ -7,14 +7,18 @@ use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::limits;
 use crate::base::name::Style;
 use crate::base::quantise::{self, Aim, Point};
-use crate::base::time::LONGEST_FRAME;
+use crate::model::cadence::{Cadence, Pace};
 use crate::model::heat::Barrel;
+use crate::model::hold::{Gap, Hold, Moment};
 use crate::model::shot::{Shot, ShotOptions};
+use crate::model::warning::{Cause, Warnings};
 use crate::model::weapon::entry::WeaponEntry;
 use crate::model::weapon::table::Weapons;
 
 /// A shot may be this many seconds early, which forgives the rounding in a sum of frame times.
 const RATE_TOLERANCE: f64 = 1e-6;
+/// A shot that lies over so many seconds ahead of a later call had a wrong time. By default a server would not take both.
+const MOST_AHEAD: f64 = 2.0;
 
 /// A shooter's aim at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,21 +99,78 @@ impl AimSample {
     }
 }
 
-/// A trigger, as the last call of [`Shooter::trigger`] left it.
+/// A trigger that was down at the last call, or whose burst goes on.
 #[derive(Clone, Copy, Debug)]
-enum Trigger {
-    Released,
-    Held(AimSample),
+struct Firing {
+    aim: AimSample,
+    hold: Hold,
+}
+
+/// A weapon's wait, and what it falls back on if its last shot turns out to have had a wrong time.
+#[derive(Clone, Copy, Debug)]
+struct Cooldown {
+    cadence: Cadence,
+    /// As if that shot had come as early as it could, which is how the server charges for one from the future.
+    fallback: Cadence,
+    last_shot: f64,
+    shot_before: f64,
+}
+
+impl Cooldown {
+    const READY: Self = Self {
+        cadence: Cadence::READY,
+        fallback: Cadence::READY,
+        last_shot: f64::NEG_INFINITY,
+        shot_before: f64::NEG_INFINITY,
+    };
+
+    /// Starts the wait after a shot.
+    fn shoot(&mut self, pace: &Pace, time: f64) {
+        self.fallback = self.cadence;
+        self.fallback.shoot(pace, self.cadence.ready_at, RATE_TOLERANCE);
+        self.cadence.shoot(pace, time, RATE_TOLERANCE);
+        self.shot_before = std::mem::replace(&mut self.last_shot, time);
+    }
+
+    /// Without the waits of shots that lie far ahead of `now`.
+    fn seen_from(self, now: f64) -> Self {
+        if self.last_shot <= now + MOST_AHEAD {
+            self
+        } else if self.shot_before <= now + MOST_AHEAD {
+            Self { cadence: self.fallback, last_shot: self.shot_before, ..self }
+        } else {
+            Self::READY
+        }
+    }
 }
 
 /// One shooter's state on one weapon.
 #[derive(Clone, Copy, Debug)]
 struct Gun {
     weapon: WeaponId,
-    /// The earliest time of its next shot.
-    ready_at: f64,
+    pace: Pace,
+    /// The same in every gun of a rate group.
+    cooldown: Cooldown,
     barrel: Barrel,
-    trigger: Trigger,
+    firing: Option<Firing>,
+    /// It has begun a burst, which goes on whether or not the trigger is down.
+    bursting: bool,
+}
+
+impl Gun {
+    fn let_go(&mut self) {
+        self.firing = None;
+        self.bursting = false;
+    }
+
+    /// Undoes what shots with a wrong time, far ahead of `now`, have left behind.
+    fn recover(&mut self, now: f64) {
+        if self.cooldown.last_shot > now + MOST_AHEAD {
+            self.cooldown = self.cooldown.seen_from(now);
+            self.barrel.fired_by(now);
+            self.let_go();
+        }
+    }
 }
 
 /// One actor's trigger finger: it numbers the shots, and keeps each weapon's rate and heat.
@@ -133,8 +194,17 @@ struct Gun {
 #[derive(Clone, Debug)]
 pub struct Shooter {
     next: ShotId,
-    /// One for each weapon that it has used.
+    /// One for each weapon that it has used, and for each that has a rate group.
     guns: Vec<Gun>,
+    /// How many of the table's weapons have been looked through for those.
+    weapons_seen: usize,
+    /// How many frames it has been told of, and how many at its last shot.
+    frames: u64,
+    frames_at_shot: u64,
+    /// The game has called with the trigger up, so it does not call only while the button is down.
+    has_been_released: bool,
+    /// How many gaps were taken as held though they may have been releases, and the seconds of the last.
+    doubtful_gaps: (u64, f64),
 }
 
 impl Shooter {
@@ -145,7 +215,15 @@ impl Shooter {
 
     /// A shooter that takes over an id whose earlier shots may still be in the air.
     pub fn starting_at(first: ShotId) -> Self {
-        Self { next: first, guns: Vec::with_capacity(16) }
+        Self {
+            next: first,
+            guns: Vec::with_capacity(16),
+            weapons_seen: 0,
+            frames: 0,
+            frames_at_shot: 0,
+            has_been_released: false,
+            doubtful_gaps: (0, 0.0),
+        }
     }
 
     /// The id that the next shot will have.
@@ -153,23 +231,34 @@ impl Shooter {
         self.next
     }
 
-    /// The earliest time at which the weapon fires again; minus infinity if it has never fired.
+    /// The earliest time at which the weapon fires again; minus infinity if neither it nor its rate group has fired.
     pub fn ready_at(&self, weapon: WeaponId) -> f64 {
-        self.guns.iter().find(|gun| gun.weapon == weapon).map_or(f64::NEG_INFINITY, |gun| gun.ready_at)
+        self.find(weapon).map_or(f64::NEG_INFINITY, |gun| gun.cooldown.cadence.ready_at)
     }
 
-    /// Pulls the trigger once. A pull that comes too early fires nothing.
+    /// Pulls the trigger once, for one shot. A pull that comes too early fires nothing.
+    ///
+    /// The rest of a burst comes from the calls of [`Self::trigger`] that follow.
     pub fn fire(&mut self, weapons: &Weapons, fire: &Fire) -> Result<Option<Shot>, Error> {
         let entry = weapons.entry(fire.weapon)?;
         let aim = fire.check(entry)?;
-        let ready = fire.ignore_rate || aim.time + RATE_TOLERANCE >= self.ready_at(fire.weapon);
-        Ok(ready.then(|| self.shoot(entry, fire, aim)))
+        let index = self.take_up(weapons, fire.weapon, aim.time);
+        if !fire.ignore_rate && aim.time + RATE_TOLERANCE < self.guns[index].cooldown.cadence.ready_at {
+            return Ok(None);
+        }
+        let shot = self.shoot(index, entry, fire, aim);
+        let gun = &mut self.guns[index];
+        if gun.bursting {
+            gun.firing = Some(Firing { aim, hold: Hold::new(Moment { time: aim.time, frame: self.frames }) });
+        }
+        Ok(Some(shot))
     }
 
     /// Automatic fire. Call it every frame with the state of the trigger.
     ///
     /// While the trigger is down, shots fall at exact multiples of the weapon's interval. Those that fell due since
-    /// the last call are aimed from where the shooter was at their own times. Returns how many were fired.
+    /// the last call are aimed from where the shooter was at their own times. A burst that has begun goes on with the
+    /// trigger up. Calling for another weapon instead lets go of this one. Returns how many were fired.
     pub fn trigger(
         &mut self,
         weapons: &Weapons,
@@ -191,66 +280,138 @@ impl Shooter {
     ) -> Result<usize, Error> {
         let entry = weapons.entry(fire.weapon)?;
         let now = fire.check(entry)?;
-        let gun = self.gun(fire.weapon);
-        // A fresh pull owes no shots for the time before it, and neither does one after a stall or a jump back.
-        let before = match gun.trigger {
-            Trigger::Held(last) if (0.0..=LONGEST_FRAME).contains(&(now.time - last.time)) => last,
-            Trigger::Held(_) | Trigger::Released => now,
-        };
-        gun.trigger = if down { Trigger::Held(now) } else { Trigger::Released };
+        let index = self.take_up(weapons, fire.weapon, now.time);
+        let (since, gap, hold) = self.follow_hold(index, now);
+        self.has_been_released |= !down;
         let mut count = 0;
-        while down && count < most {
-            let due = self.ready_at(fire.weapon).max(before.time);
+        while count < most && (down || self.guns[index].bursting) {
+            let due = self.guns[index].cooldown.cadence.ready_at.max(since.time);
             if due > now.time + RATE_TOLERANCE {
                 break;
             }
-            fired(self.shoot(entry, fire, before.interpolate(&now, due)));
+            fired(self.shoot(index, entry, fire, since.interpolate(&now, due)));
             count += 1;
+        }
+        let gun = &mut self.guns[index];
+        gun.firing = (down || gun.bursting).then_some(Firing { aim: now, hold });
+        if gap == Gap::Doubtful && count > 1 && !self.has_been_released {
+            self.doubtful_gaps = (self.doubtful_gaps.0 + 1, now.time - since.time);
         }
         Ok(count)
     }
 
+    /// As [`Self::ready_at`], for one whose last frame was at `view_time`, and whose table may have grown.
+    pub(crate) fn ready_seen_from(&self, weapons: &Weapons, weapon: WeaponId, view_time: f64) -> f64 {
+        // A frame from before the last shot says nothing of that shot's time: a stall may lie between them.
+        let now = if self.frames > self.frames_at_shot { view_time } else { f64::INFINITY };
+        let gun = self.find(weapon).or_else(|| self.peer(&Pace::of(weapons.get(weapon)?)));
+        gun.map_or(f64::NEG_INFINITY, |gun| gun.cooldown.seen_from(now).cadence.ready_at)
+    }
+
+    /// Whether the weapon may fire with its trigger up.
+    pub(crate) fn is_bursting(&self, weapon: WeaponId) -> bool {
+        self.find(weapon).is_some_and(|gun| gun.bursting)
+    }
+
+    /// Frames that pass with no call tell a released button from a hitch.
+    pub(crate) fn count_frame(&mut self) {
+        self.frames += 1;
+    }
+
     /// After a jump in time, held triggers start afresh.
-    pub(crate) fn forget_held_triggers(&mut self) {
+    pub(crate) fn jump_to(&mut self, time: f64) {
         for gun in &mut self.guns {
-            gun.trigger = Trigger::Released;
+            gun.recover(time);
+            gun.let_go();
         }
     }
 
-    fn shoot(&mut self, entry: &WeaponEntry, fire: &Fire, aim: AimSample) -> Shot {
+    pub(crate) fn warnings(&self) -> Warnings {
+        let (count, seconds) = self.doubtful_gaps;
+        Warnings::default().with(count, Cause::TriggerGap { seconds })
+    }
+
+    /// Gives the aim from which shots are owed. A fresh pull owes none for the time before it.
+    fn follow_hold(&mut self, index: usize, now: AimSample) -> (AimSample, Gap, Hold) {
+        let moment = Moment { time: now.time, frame: self.frames };
+        let gun = &mut self.guns[index];
+        let Some(Firing { aim, mut hold }) = gun.firing else { return (now, Gap::Broken, Hold::new(moment)) };
+        let gap = hold.follow(moment);
+        if gap == Gap::Broken {
+            gun.let_go();
+            return (now, gap, hold);
+        }
+        (aim, gap, hold)
+    }
+
+    fn shoot(&mut self, index: usize, entry: &WeaponEntry, fire: &Fire, aim: AimSample) -> Shot {
         let weapon = &entry.weapon;
         let timestamp = quantise::timestamp_of(aim.time);
-        let gun = self.gun(fire.weapon);
+        let gun = &mut self.guns[index];
         // Heat goes by the rounded time, which is all that the server's check has.
         let sent_time = quantise::time_of(timestamp);
         let spread = gun.barrel.spread(weapon, sent_time) * fire.spread_scale;
         gun.barrel.fire(weapon, sent_time);
         // A shot that was forgiven for being early does not bring the next one forward.
-        let interval_start = if fire.ignore_rate { aim.time } else { aim.time.max(gun.ready_at) };
-        gun.ready_at = interval_start + weapon.interval();
+        let wait_from = if fire.ignore_rate { aim.time } else { aim.time.max(gun.cooldown.cadence.ready_at) };
+        gun.cooldown.shoot(&gun.pace, wait_from);
+        let Gun { pace, cooldown, .. } = *gun;
+        for peer in self.guns.iter_mut().filter(|peer| peer.pace.shares_group(&pace)) {
+            peer.cooldown = cooldown;
+            peer.bursting = false;
+        }
+        self.guns[index].bursting = pace.burst.is_some() && cooldown.cadence.is_in_burst(wait_from, RATE_TOLERANCE);
         let options = ShotOptions {
             style: fire.style,
             spread: quantise::spread_steps(spread, weapon.spread),
             speed: fire.speed.filter(|&speed| speed < entry.speed).map(quantise::speed_steps),
             velocity: if weapon.inherit_velocity > 0.0 { quantise::velocity_steps(aim.velocity) } else { [0; 3] },
         };
+        self.frames_at_shot = self.frames;
         let id = self.next;
         self.next.number = id.number.wrapping_add(1);
         let origin = Point::nearest(aim.origin);
         Shot { id, weapon: fire.weapon, timestamp, origin, aim: Aim::nearest(aim.direction), options }
     }
 
-    /// Adds one at a weapon's first use.
-    fn gun(&mut self, weapon: WeaponId) -> &mut Gun {
-        let index = self.guns.iter().position(|gun| gun.weapon == weapon).unwrap_or(self.guns.len());
-        if index == self.guns.len() {
-            self.guns.push(Gun {
-                weapon,
-                ready_at: f64::NEG_INFINITY,
-                barrel: Barrel::COLD,
-                trigger: Trigger::Released,
-            });
+    /// Starts a call for a weapon that is in the table, and gives the index of its gun.
+    fn take_up(&mut self, weapons: &Weapons, weapon: WeaponId, time: f64) -> usize {
+        // A group's weapons get their guns before their first use, so that `ready_at` knows their wait.
+        for id in (self.weapons_seen..weapons.len()).map(|id| WeaponId(id as u16)) {
+            if weapons.known(id).weapon.rate_group.is_some() {
+                self.gun_index(weapons, id);
+            }
         }
-        &mut self.guns[index]
+        self.weapons_seen = self.weapons_seen.max(weapons.len());
+        let index = self.gun_index(weapons, weapon);
+        let pace = self.guns[index].pace;
+        for gun in &mut self.guns {
+            if gun.weapon == weapon || gun.pace.shares_group(&pace) {
+                gun.recover(time);
+            }
+            if let Some(firing) = gun.firing.as_mut().filter(|_| gun.weapon != weapon) {
+                firing.hold.pass_over(time);
+            }
+        }
+        index
+    }
+
+    /// Adds the gun if there is none.
+    fn gun_index(&mut self, weapons: &Weapons, weapon: WeaponId) -> usize {
+        self.guns.iter().position(|gun| gun.weapon == weapon).unwrap_or_else(|| {
+            let pace = Pace::of(&weapons.known(weapon).weapon);
+            let cooldown = self.peer(&pace).map_or(Cooldown::READY, |peer| peer.cooldown);
+            self.guns.push(Gun { weapon, pace, cooldown, barrel: Barrel::COLD, firing: None, bursting: false });
+            self.guns.len() - 1
+        })
+    }
+
+    fn find(&self, weapon: WeaponId) -> Option<&Gun> {
+        self.guns.iter().find(|gun| gun.weapon == weapon)
+    }
+
+    /// Any gun of the same rate group.
+    fn peer(&self, pace: &Pace) -> Option<&Gun> {
+        self.guns.iter().find(|gun| gun.pace.shares_group(pace))
     }
 }

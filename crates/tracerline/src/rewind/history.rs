@@ -116,6 +116,10 @@ impl History {
         if record.body(target.id).is_none() && record.add(target).is_ok() {
             let finished = record.finish();
             debug_assert!(finished.is_ok(), "only an id that comes twice is refused");
+            // The bodies have moved, and the record before names them by their places.
+            if let [.., previous, newest] = &mut self.records[..] {
+                previous.link(newest);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod checks;
 pub(crate) mod event;
 pub(crate) mod link;
+pub(crate) mod mistakes;
 pub(crate) mod relevance;
 pub(crate) mod resolver;
 pub(crate) mod rules;

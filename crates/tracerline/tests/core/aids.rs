@@ -53,3 +53,35 @@ fn a_lead_hits_a_small_moving_target_through_drag() {
         assert!(matches!(found[..], [hit] if (hit.time - lead.time).abs() < 0.005), "seed {seed}");
     }
 }
+
+#[test]
+fn a_target_at_almost_no_distance_is_aimed_straight_at() {
+    for keys in ["speed = 'instant'", "speed = 30\ngravity_scale = 1", "speed = 900\ndrag = { model = 'G7', bc = 0.2 }"]
+    {
+        let weapons = gun(&format!("damage = 1\n{keys}"));
+        let ballistics = Ballistics::new(&weapons, GUN, Environment::default()).unwrap();
+        for gap in [5e-324, 1e-200, 1e-160, 1e-12] {
+            let aim = ballistics.aim([0.0; 3], [gap, 0.0, 0.0], [0.0; 3], Trajectory::Flat).unwrap().unwrap();
+            assert!(distance(aim.direction, EAST) < 1e-6 && aim.time < 1e-9, "{keys} at {gap}: {aim:?}");
+        }
+    }
+}
+
+#[test]
+fn a_lob_of_minutes_is_solved_and_an_extreme_weapon_is_given_up_on() {
+    let lob = |keys: &str, air_density: f64, range: f64| {
+        let weapons = gun(&format!("damage = 1\nlifetime = 600\nrange = 100000\n{keys}"));
+        let mut environment = Environment::default();
+        environment.air_density = air_density;
+        Ballistics::new(&weapons, GUN, environment).unwrap().aim(
+            [0.0; 3],
+            [range, 0.0, 0.0],
+            [0.0; 3],
+            Trajectory::High,
+        )
+    };
+    let shell = lob("speed = 800\ngravity_scale = 1\ndrag = { model = 'G7', bc = 5 }", 1.225, 15_000.0);
+    assert!(shell.unwrap().unwrap().time > 100.0);
+    let dust = "speed = 100000\ngravity_scale = 100\ndrag = { model = 'G1', bc = 0.001 }";
+    assert_eq!(lob(dust, 100.0, 100.0), Ok(None));
+}

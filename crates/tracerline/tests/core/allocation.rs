@@ -52,7 +52,7 @@ fn assert_steady(claims: Option<ClaimSettings>, drawn_late: f64) -> Vec<ClaimCou
                 server.level_changed(level.blocks[0].0).unwrap();
             }
             server.record(now, &poses(now)).and_then(|()| server.step(now, level)).unwrap();
-            events += server.events().len();
+            events += server.events().len() + server.warnings().count();
             server.send(|to, packet| {
                 if random.u8(..10) > 0 {
                     clients[to.0 as usize].receive(packet).unwrap()
@@ -67,7 +67,7 @@ fn assert_steady(claims: Option<ClaimSettings>, drawn_late: f64) -> Vec<ClaimCou
                     .trace(view_time, level)
                     .and_then(|()| client.update(&Frame::new(view_time, &poses(view_time - drawn_late))))
                     .unwrap();
-                effects += client.effects().len();
+                effects += client.effects().len() + client.warnings().count();
                 client.send(|packet| {
                     if random.u8(..10) > 0 {
                         server.receive(ActorId(id), packet).unwrap()

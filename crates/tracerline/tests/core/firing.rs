@@ -95,3 +95,36 @@ fn charge_and_the_shooters_velocity_set_the_launch_and_other_weapons_pay_no_byte
     running.speed = Some(19.0);
     assert!(matches!(Shooter::new(ANN).fire(&bow, &running), Err(Error::OutOfRange { what: "the shot's speed", .. })));
 }
+
+#[test]
+fn a_pattern_is_the_same_for_every_shot_whichever_axis_is_up_and_spread_is_added_to_it() {
+    let offset = 10.0 * 5_f64.to_radians().tan();
+    let keys = "speed = 'instant'\ndamage = 1\npattern = [[0, 0], [5, 0], [0, -5]]";
+    // Gravity, and the pellets' places.
+    let worlds = [
+        ([0.0, -9.81, 0.0], [[10.0, 0.0, 0.0], [10.0, 0.0, offset], [10.0, -offset, 0.0]]),
+        ([0.0; 3], [[10.0, 0.0, 0.0], [10.0, 0.0, offset], [10.0, -offset, 0.0]]),
+        ([0.0, 0.0, -9.81], [[10.0, 0.0, 0.0], [10.0, -offset, 0.0], [10.0, 0.0, -offset]]),
+    ];
+    let places = |keys: &str, gravity| {
+        let (weapons, mut settings) = (gun(keys), ResolverSettings::default());
+        settings.environment.gravity = gravity;
+        let mut resolver = Resolver::new(weapons.clone(), settings).unwrap();
+        resolver.record(1.0, &[]).unwrap();
+        resolver.fire(&shot(&weapons, ANN, &Fire::new(GUN, 0.0, [0.0; 3], EAST)), &Terms::default()).unwrap();
+        resolver.step(&mut Blocks::walls(Habit::BackFaces, &[(10.0, 11.0, "steel")]));
+        let mut found = strikes(resolver.events());
+        found.sort_by_key(|strike| strike.source.pellet);
+        [0, 1, 2].map(|pellet| found[pellet].at)
+    };
+    for (gravity, expected) in worlds {
+        for (spread, errors) in [(0.0, 0.0..0.001), (0.5, 0.001..0.09)] {
+            let found = places(&format!("{keys}\nspread = {spread}"), gravity);
+            assert!((0..3).all(|pellet| errors.contains(&distance(found[pellet], expected[pellet]))), "{found:?}");
+        }
+    }
+    // Fired straight down, it keeps its shape.
+    let [centre, right, below] = places(keys, [9.81, 0.0, 0.0]);
+    assert_near(distance(centre, right), offset, 0.001);
+    assert_near(distance(right, below), offset * 2_f64.sqrt(), 0.001);
+}

@@ -55,7 +55,7 @@ impl Proximity {
 pub struct Burst {
     /// The shots in a burst, which come at the weapon's `rate`.
     pub count: u32,
-    /// Seconds from a burst's last shot to the next one's first.
+    /// Seconds from a burst's last shot to the next one's first. At least the weapon's interval.
     pub pause: f64,
 }
 

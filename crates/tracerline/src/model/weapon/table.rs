@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::base::error::Error;
 use crate::base::id::WeaponId;
+use crate::base::name::Zone;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::entry::WeaponEntry;
 
@@ -65,6 +66,12 @@ impl Weapons {
         self.entry(id).ok().map(|entry| entry.fingerprint)
     }
 
+    /// A zone's name, if a weapon of the table has it or it is a common one, such as `"body"`.
+    pub fn zone_name(&self, zone: Zone) -> Option<&str> {
+        let mut names = self.iter().flat_map(|(_, weapon)| weapon.zones.keys().chain(&weapon.priority));
+        names.find(|name| Zone::named(name) == zone).map(String::as_str).or_else(|| zone.common_name())
+    }
+
     /// Every definition, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (WeaponId, &Weapon)> {
         (0..).map(WeaponId).zip(self.entries.iter().map(|entry| &entry.weapon))
@@ -97,6 +104,11 @@ impl Weapons {
     /// The newest definition of the weapon that this one names as its `children`.
     pub(crate) fn children_of(&self, parent: WeaponId) -> Option<WeaponId> {
         self.id(self.known(parent).weapon.children.as_deref()?)
+    }
+
+    /// As [`Self::known`], to be kept.
+    pub(crate) fn shared(&self, id: WeaponId) -> &Arc<WeaponEntry> {
+        &self.entries[usize::from(id.0)]
     }
 
     pub(crate) fn with_fingerprint(&self, fingerprint: u32) -> Option<WeaponId> {

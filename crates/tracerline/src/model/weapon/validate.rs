@@ -54,7 +54,7 @@ fn firing(weapon: &Weapon) -> Result<(), InvalidKey> {
     }
     if let Some(burst) = weapon.burst {
         number(&["burst", "count"], burst.count.into(), 1.0, 1000.0)?;
-        number(&["burst", "pause"], burst.pause, 0.0, 6000.0)?;
+        number(&["burst", "pause"], burst.pause, weapon.interval(), 6000.0)?;
     }
     weapon.rate_group.iter().try_for_each(|group| name("rate_group", group))?;
     entries("impacts", weapon.impacts.len())?;

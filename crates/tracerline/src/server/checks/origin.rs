@@ -8,6 +8,7 @@ use crate::base::limits;
 use crate::base::quantise;
 use crate::geometry::segment::nearest_on_segment;
 use crate::model::verdict::Reason;
+use crate::model::warning::{Cause, Warnings};
 use crate::model::weapon::entry::WeaponEntry;
 use crate::rewind::history::History;
 use crate::rewind::sweep::FriendFilter;
@@ -30,9 +31,21 @@ pub(crate) fn check_origin(
     now: f64,
     history: &History,
     settings: &ServerLinkSettings,
+    warnings: &mut Warnings,
 ) -> Option<DVec3> {
     let path = EyePath::walk(request, now, history, settings.origin_tolerance + ROUNDING);
     let Some(near) = path.near.filter(|near| !is_beyond_a_mover(request, near.eye, history)) else {
+        let shooter = request.held.id.shooter;
+        let cause = match history.body_near(shooter, now).filter(|_| path.distance.is_finite()) {
+            None => Cause::NoPose { shooter },
+            Some(_) if path.near.is_some() => Cause::HiddenFromEye { shooter },
+            Some(body) => Cause::FarFromEye {
+                shooter,
+                distance: path.distance,
+                eye_is_default: body.eye == body.transform().position,
+            },
+        };
+        warnings.note(cause);
         request.refuse_for(Reason::Origin);
         return None;
     };
@@ -42,6 +55,12 @@ pub(crate) fn check_origin(
     request.terms.body_lead = lead.clamp(0.0, settings.stale_after);
     hold_launch(request, entry, path.fastest + settings.velocity_tolerance);
     Some(near.eye)
+}
+
+/// Refuses a request whose origin the level hides from the eye.
+pub(crate) fn refuse_hidden(request: &mut Request, warnings: &mut Warnings) {
+    warnings.note(Cause::HiddenFromEye { shooter: request.held.id.shooter });
+    request.refuse_for(Reason::Origin);
 }
 
 fn is_beyond_a_mover(request: &Request, eye: DVec3, history: &History) -> bool {
@@ -70,6 +89,8 @@ struct EyePath {
     origin: DVec3,
     tolerance: f64,
     near: Option<NearOrigin>,
+    /// From the origin to the nearest point. Infinite if there is no path.
+    distance: f64,
     fastest: f64,
 }
 
@@ -95,7 +116,8 @@ impl EyePath {
         let shot = &request.held;
         // Even with no rewind, a request may have waited for its packet.
         let start = shot.time().min(now - JITTER).max(request.claimed.time());
-        let mut path = Self { origin: shot.origin.position(), tolerance, near: None, fastest: 0.0 };
+        let mut path =
+            Self { origin: shot.origin.position(), tolerance, near: None, distance: f64::INFINITY, fastest: 0.0 };
         let mut previous: Option<EyeRecord> = None;
         let mut velocity = DVec3::ZERO;
         for (time, body) in history.trail(shot.id.shooter, start) {
@@ -123,6 +145,7 @@ impl EyePath {
     /// Takes the point that is nearest to the origin in a span of time. Spans come in order.
     fn consider(&mut self, nearest: DVec3, eye: DVec3, times: RangeInclusive<f64>) {
         let distance = nearest.distance(self.origin);
+        self.distance = self.distance.min(distance);
         if distance > self.tolerance {
             return;
         }

@@ -110,6 +110,10 @@ impl ShooterState {
 
     #[inline]
     pub fn note_view_time(&mut self, view_time: f64, now: f64) {
+        // A wrong time would take hours to drift out again.
+        if view_time > now + JITTER {
+            return;
+        }
         let drifted = self.least_lag + LAG_DRIFT * (now - self.lag_noted).clamp(0.0, LONGEST_DRIFT);
         self.least_lag = drifted.min(now - view_time);
         self.lag_noted = now;
@@ -144,7 +148,7 @@ impl ShooterState {
             self.holdings.waste_numbers(queued.skipped, from, now);
         }
         let earliest = *self.joined.get_or_insert(now) - settings.stale_after;
-        self.holdings.spend_number(&queued.shot, earliest.min(now), now)
+        self.holdings.spend_number(&queued.shot, is_ahead(&queued.shot, now, settings), earliest.min(now), now)
     }
 
     /// The checks on the shot as it was requested.
@@ -156,9 +160,9 @@ impl ShooterState {
         settings: &ServerLinkSettings,
     ) -> Result<(), Reason> {
         let time = shot.time();
-        if self.holdings.given(shot.weapon).is_none() {
+        if !self.holdings.is_given(shot.weapon) {
             Err(Reason::Weapon)
-        } else if time > now + settings.future_tolerance + TIME_ROUNDING {
+        } else if is_ahead(shot, now, settings) {
             Err(Reason::Future)
         } else if time < now - settings.stale_after {
             Err(Reason::Stale)
@@ -185,14 +189,15 @@ impl ShooterState {
         let explained = arrival.round_trip + arrival.silence + settings.max_interpolation;
         let rewind = weapon.max_rewind.min(explained).min(self.rewind_limit);
         let oldest = quantise::timestamp_of(now - rewind);
-        let on_time = |next: &&QueuedRequest| next.shot.weapon == shot.weapon && next.shot.timestamp >= oldest;
+        let on_time = |next: &&QueuedRequest| {
+            next.shot.timestamp >= oldest && self.holdings.wait_together(next.shot.weapon, shot.weapon)
+        };
         let limit = RewindLimit {
             oldest,
             next_on_time: later.iter().find(on_time).map(|next| next.shot.time()),
             always_late: self.least_lag > rewind - JITTER,
         };
-        let holding = self.holdings.given(shot.weapon).ok_or(Reason::Weapon)?;
-        request.held.timestamp = holding.place(shot, limit).ok_or(Reason::Rate)?;
+        request.held.timestamp = self.holdings.place(shot, limit).ok_or(Reason::Rate)?;
         let time = request.held.time();
         if !self.life.can_fire(time, now, settings) {
             return Err(Reason::Dead);
@@ -200,13 +205,17 @@ impl ShooterState {
         request.terms.rewind_left =
             if request.is_clamped() { -1.0 } else { quantise::time_of(shot.timestamp - oldest) };
         request.weapon_spread = weapon.spread;
-        request.heated_spread = holding.fly(weapon, shot.time(), time);
+        request.heated_spread = self.holdings.fly(shot, weapon, time).ok_or(Reason::Weapon)?;
 
         // The packet's own delay, so that the time for which a request was repeated does not count.
         let body_time = shot.time() + (now - queued.sent_at.max(shot.time())).clamp(0.0, explained);
         request.terms.body_lead = (body_time - time).clamp(0.0, settings.stale_after);
         Ok(())
     }
+}
+
+fn is_ahead(shot: &Shot, now: f64, settings: &ServerLinkSettings) -> bool {
+    shot.time() > now + settings.future_tolerance + TIME_ROUNDING
 }
 
 impl Life {

@@ -9,11 +9,12 @@ use crate::geometry::ray_batch::RayBatch;
 use crate::model::claim::ClaimSettings;
 use crate::model::shot::Shot;
 use crate::model::verdict::Reason;
+use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::protocol::{precedes, require};
 use crate::rewind::history::History;
-use crate::server::checks::origin::check_origin;
+use crate::server::checks::origin::{check_origin, refuse_hidden};
 use crate::server::checks::rate::JITTER;
 use crate::server::checks::request::Request;
 use crate::server::checks::shooter_state::{Arrival, QueuedRequest, ShooterState};
@@ -62,6 +63,7 @@ pub struct Checks {
     clients: ByActor<CheckedClient>,
     now: f64,
     batch: RayBatch,
+    warnings: Warnings,
 }
 
 impl Checks {
@@ -70,7 +72,14 @@ impl Checks {
         settings.link.check()?;
         settings.resolver.claims.iter().try_for_each(ClaimSettings::check)?;
         let clients = reserved_map(settings.link.max_clients);
-        Ok(Self { weapons, settings, clients, now: f64::NEG_INFINITY, batch: RayBatch::new() })
+        Ok(Self {
+            weapons,
+            settings,
+            clients,
+            now: f64::NEG_INFINITY,
+            batch: RayBatch::new(),
+            warnings: Warnings::default(),
+        })
     }
 
     /// Appends a weapon in mid-match.
@@ -124,6 +133,11 @@ impl Checks {
         find(&mut self.clients, client).map(|checked| checked.round_trip = seconds)
     }
 
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        self.warnings.clone().with_answers_to(&self.batch).into_each()
+    }
+
     /// Judges a shot that has come from `client` at the server's time `now`.
     ///
     /// Unless the request has a refusal, give its shot and its terms to the resolver. The game may change them first.
@@ -158,10 +172,11 @@ impl Checks {
         checked.state.note_view_time(shot.time(), now);
         let mut request = checked.state.judge(&queued, &[], &self.weapons, arrival, settings);
         if request.refusal.is_none()
-            && let Some(eye) = check_origin(&mut request, self.weapons.known(shot.weapon), now, history, settings)
+            && let Some(eye) =
+                check_origin(&mut request, self.weapons.known(shot.weapon), now, history, settings, &mut self.warnings)
             && !self.batch.sees(level, eye, shot.origin.position())
         {
-            request.refuse_for(Reason::Origin);
+            refuse_hidden(&mut request, &mut self.warnings);
         }
         request.terms.claims = self.settings.resolver.claims.map(|claims| claims.tolerance);
         Ok(request)

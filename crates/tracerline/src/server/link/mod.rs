@@ -15,7 +15,8 @@ use crate::model::claim::{ClaimBatch, ClaimReceipt, ClaimSettings};
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
 use crate::model::shot::{Shot, Source};
-use crate::model::verdict::{Confirm, Reason, Verdict};
+use crate::model::verdict::{Confirm, Verdict};
+use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::Welcome;
@@ -23,7 +24,7 @@ use crate::net::protocol::precedes;
 use crate::net::sender::client_set::ClientSet;
 use crate::net::sender::news_log::{Audience, IfLost, NewsLog};
 use crate::rewind::history::History;
-use crate::server::checks::origin::check_origin;
+use crate::server::checks::origin::{check_origin, refuse_hidden};
 use crate::server::checks::request::Request;
 use crate::server::event::{DropReason, Hit};
 use crate::server::link::client_slots::ClientSlots;
@@ -59,6 +60,7 @@ pub struct ServerLink {
     decoded: Decoded,
     batch: RayBatch,
     builder: PacketBuilder,
+    warnings: Warnings,
 }
 
 impl ServerLink {
@@ -82,6 +84,7 @@ impl ServerLink {
             decoded: Decoded::new(),
             batch: RayBatch::new(),
             builder: PacketBuilder::new(settings.max_packet_bytes),
+            warnings: Warnings::default(),
         })
     }
 
@@ -145,6 +148,11 @@ impl ServerLink {
         self.clients.get(client).map(|connection| &connection.counts)
     }
 
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        self.warnings.clone().with_answers_to(&self.batch).into_each()
+    }
+
     /// Takes one packet from a client. A bad one is dropped whole and counted.
     pub fn receive(&mut self, client: ActorId, packet: &[u8]) -> Result<(), Error> {
         let connection = self.clients.get_mut(client).ok_or(Error::UnknownClient(client))?;
@@ -177,8 +185,14 @@ impl ServerLink {
                 // A bare `ClientLink` never claims, and nothing should wait for it.
                 request.terms.claims = connection.receipt.and(self.claims).map(|claims| claims.tolerance);
                 if request.refusal.is_none()
-                    && let Some(eye) =
-                        check_origin(&mut request, self.weapons.known(queued.shot.weapon), now, history, &self.settings)
+                    && let Some(eye) = check_origin(
+                        &mut request,
+                        self.weapons.known(queued.shot.weapon),
+                        now,
+                        history,
+                        &self.settings,
+                        &mut self.warnings,
+                    )
                 {
                     self.batch.push_between(self.requests.len() as u32, eye, queued.shot.origin.position());
                 }
@@ -188,7 +202,7 @@ impl ServerLink {
         }
         self.batch.cast(level, |index, hit| {
             if hit.is_some() {
-                self.requests[index as usize].refuse_for(Reason::Origin);
+                refuse_hidden(&mut self.requests[index as usize], &mut self.warnings);
             }
         });
         self.requests
@@ -342,6 +356,7 @@ impl ServerLink {
             connection.counts.clamped += u64::from(request.is_clamped());
             if request.shot() != request.claimed {
                 connection.verdicts.push(Verdict::Amended(request.shot()));
+                self.warnings.note_widening(&request.claimed, &request.shot(), request.weapon_spread);
             }
         }
     }
