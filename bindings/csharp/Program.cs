@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using StandIns;
 using Tracerline;
 
 internal static class Program
@@ -7,6 +8,13 @@ internal static class Program
     /// <summary>With a weapons file it plays the three-player case; with none it runs the other tests.</summary>
     private static void Main(string[] arguments)
     {
+#if NET
+        if (arguments.Length == 2 && arguments[0] == "--package")
+        {
+            PackageLayout.Check(arguments[1]);
+            return;
+        }
+#endif
         if (arguments.Length == 1)
         {
             ThreePlayers.Play(File.ReadAllBytes(arguments[0]));
@@ -28,12 +36,40 @@ internal static class Program
             PartTests.AimingAidsAndSettings,
             PartTests.BoundsSaveRays,
             PartTests.TheClock,
+            OwnReplicationTests.ChecksJudgeShots,
+            OwnReplicationTests.ClaimsTravelAsBytes,
+            OwnReplicationTests.AShotKeepsItsShootersVelocity,
+            OwnReplicationTests.RewindQueriesSeeThePast,
+            OwnReplicationTests.ARecorderRefusesMistakes,
+            OwnReplicationTests.CallbacksHaveTheAttributeOfIl2cpp,
+            ComponentTests.APlayerHitsAZoneAndStrikesAMaterial,
+            ComponentTests.CollidersBecomeHitboxes,
+            ComponentTests.GunsKeepTheirRateForPlayersAndBots,
+            ComponentTests.ABotThatTakesAnOldIdIsSeen,
+            ComponentTests.TeleportsLivesAndPauses,
+            ComponentTests.WeaponsLoadedInMidMatchAreUsed,
+            ComponentTests.MistakesInTheSceneAreNamedOnceAndStopNothing,
+            ComponentTests.HandlersMayThrowOrEndTheMatch,
+            ComponentTests.AMatchIsRecorded,
+            DrawingTests.StreaksLieAlongTheirTracers,
+            DrawingTests.ModelsAreReused,
+            DrawingTests.EffectsAreReusedAndExpire,
+            DrawingTests.AFrameMakesNoGarbage,
+            DrawingTests.TheSamplePlays,
+            NetworkTests.HitsOnASmoothedScreenCount,
+            NetworkTests.PlayersComeAndGo,
+            NetworkTests.LongSmoothingIsNotClamped,
+            NetworkTests.AClientThatTheLinkGivesUpOnIsDisconnected,
+            NetworkTests.AnOwnTransportWorksWithOrWithoutAViewTime,
+            Manual.HealthRunsOut,
             Manual.TheFirstShotHits,
-            Manual.TheRaycastLevelAnswers,
         };
         foreach (Action test in tests)
         {
             test();
+            Engine.Reset();
+            Stage.ExpectErrors();
+            Expect.Equal(Engine.NativeArrays, 0);
         }
         Console.WriteLine($"{tests.Length} tests");
     }
@@ -45,6 +81,12 @@ internal static class Expect
 
     public static void Near(double found, double wanted, double within = 0.01) =>
         That(Math.Abs(found - wanted) <= within, $"found {found}, wanted {wanted}");
+
+    public static void Near(TlVec3 found, TlVec3 wanted, double within = 0.01)
+    {
+        double apart = Math.Abs(found.X - wanted.X) + Math.Abs(found.Y - wanted.Y) + Math.Abs(found.Z - wanted.Z);
+        That(apart <= within, $"found {found}, wanted {wanted}");
+    }
 
     public static void That(bool holds, string failure = "it does not hold")
     {

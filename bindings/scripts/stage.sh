@@ -76,7 +76,8 @@ stage_unity() {
     local plugins=$1/Plugins/$system-$processor
     build Cargo.toml -p tracerline-c
     start_folder "$1"
-    cp -r "$root/bindings/unity/Runtime" "$1"
+    cp -r "$root"/bindings/unity/{Runtime,Components,Netcode,Samples~} "$1"
+    cp "$root/bindings/unity/README.md" "$1"
     sed "s/\"version\": \"[^\"]*\"/\"version\": \"$version\"/" "$root/bindings/unity/package.json" >"$1/package.json"
     mkdir -p "$plugins"
     cp "$built/${prefix}tracerline_c.$shared" "$plugins"
@@ -84,6 +85,7 @@ stage_unity() {
 }
 
 # Unity ignores any file of a packed package that has no .meta. A file's GUID follows from its path, so it is stable.
+# A folder whose name ends in a tilde is not imported, and must have none.
 write_metas() {
     local path platform unity_os cpu=${processor/arm64/ARM64}
     case $system in
@@ -91,9 +93,10 @@ write_metas() {
     macos) platform=OSXUniversal unity_os=OSX cpu=AnyCPU ;;
     linux) platform=Linux64 unity_os=Linux ;;
     esac
-    (cd "$1" && find . -mindepth 1 ! -name '*.meta') | while read -r path; do
+    (cd "$1" && find . -mindepth 1 -name '*~' -prune -o ! -name '*.meta' -print) | while read -r path; do
         {
-            printf 'fileFormatVersion: 2\nguid: %s\n' "$(echo "tracerline $path" | git hash-object --stdin | cut -c1-32)"
+            echo 'fileFormatVersion: 2'
+            echo "guid: $(echo "tracerline $path" | git hash-object --stdin | cut -c1-32)"
             if [ -d "$1/$path" ]; then
                 echo 'folderAsset: yes'
             elif [[ $path = *.$shared ]]; then

@@ -5,20 +5,14 @@ namespace Tracerline
     /// <summary>What a server and a resolver can both do.</summary>
     public abstract unsafe class Authority : Flights
     {
-        private protected Authority(Context context) : base(context)
-        {
-        }
+        private protected Authority(Context context) : base(context) => Rewind = new Rewind(this);
+
+        /// <summary>Questions about the recorded poses, for melee and debug drawing.</summary>
+        public Rewind Rewind { get; }
 
         /// <summary>Takes every target's pose at a time after the last: just those that the game replicates.</summary>
-        public void Record(double time, ReadOnlySpan<TlTarget> targets, ReadOnlySpan<TlHitbox> hitboxes)
-        {
-            fixed (TlTarget* firstTarget = targets)
-            fixed (TlHitbox* firstHitbox = hitboxes)
-            {
-                TlPoses poses = Poses(firstTarget, targets.Length, firstHitbox, hitboxes.Length);
-                Check(Native.tl_record(Pointer, Handle, time, &poses));
-            }
-        }
+        public void Record(double time, ReadOnlySpan<TlTarget> targets, ReadOnlySpan<TlHitbox> hitboxes) =>
+            RecordPoses(time, targets, hitboxes);
 
         /// <summary>
         /// Starts a shot's flights, and trusts it. False if its bytes or terms are bad, or there is no room.
@@ -46,6 +40,14 @@ namespace Tracerline
         {
             var counts = new TlFlightCounts { size = (uint)sizeof(TlFlightCounts) };
             Check(Native.tl_flight_counts(Pointer, Handle, &counts));
+            return counts;
+        }
+
+        /// <summary>What a client has claimed since it joined, and whether it seems to cheat.</summary>
+        public TlClaimCounts ClaimCounts(uint client)
+        {
+            var counts = new TlClaimCounts { size = (uint)sizeof(TlClaimCounts) };
+            Check(Native.tl_claim_counts(Pointer, Handle, client, &counts));
             return counts;
         }
     }
@@ -123,14 +125,6 @@ namespace Tracerline
             Check(Native.tl_server_client_counts(Pointer, Handle, client, &counts));
             return counts;
         }
-
-        /// <summary>What a client has claimed since it joined, and whether it seems to cheat.</summary>
-        public TlClaimCounts ClaimCounts(uint client)
-        {
-            var counts = new TlClaimCounts { size = (uint)sizeof(TlClaimCounts) };
-            Check(Native.tl_claim_counts(Pointer, Handle, client, &counts));
-            return counts;
-        }
     }
 
     /// <summary>
@@ -153,6 +147,15 @@ namespace Tracerline
             using Callbacks.Loan loan = Callbacks.Lend(level);
             TlLevel lent = loan.Level;
             Check(Native.tl_resolver_step(Pointer, Handle, &lent));
+        }
+
+        /// <summary>Takes the bytes of a shooter's TakeClaims. False if they are bad, or claims are off.</summary>
+        public bool ReceiveClaims(uint shooter, ReadOnlySpan<byte> claims)
+        {
+            fixed (byte* bytes = claims)
+            {
+                return Took(Native.tl_resolver_receive_claims(Pointer, Handle, shooter, bytes, (nuint)claims.Length));
+            }
         }
 
         /// <summary>What viewers must be told about the last step.</summary>

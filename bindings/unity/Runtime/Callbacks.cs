@@ -1,6 +1,7 @@
 using System;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using AOT;
 
 namespace Tracerline
 {
@@ -28,12 +29,8 @@ namespace Tracerline
         bool Shows(in TlShot shot, uint viewer);
     }
 
-    /// <summary>Mono and IL2CPP know this attribute by its name, and compile a way in for native code.</summary>
-    [AttributeUsage(AttributeTargets.Method)]
-    internal sealed class MonoPInvokeCallbackAttribute : Attribute
-    {
-        public MonoPInvokeCallbackAttribute(Type signature) => _ = signature;
-    }
+    /// <summary>Chooses the targets and movers that a rewind query can find.</summary>
+    public delegate bool TargetFilter(in TlPose pose);
 
     /// <summary>
     /// Carries calls from the library to the game. They are static methods, as ahead-of-time compilation demands.
@@ -50,27 +47,33 @@ namespace Tracerline
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate uint ShowsFunction(IntPtr user, TlShot* shot, uint viewer);
 
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate uint AcceptsFunction(IntPtr user, TlPose* pose);
+
         // The pointers are good for only as long as the delegates live.
         private static readonly CastFunction CastDelegate = Cast;
         private static readonly JudgeFunction JudgeDelegate = Judge;
         private static readonly ShowsFunction ShowsDelegate = Shows;
+        private static readonly AcceptsFunction AcceptsDelegate = Accepts;
         private static readonly IntPtr CastPointer = Marshal.GetFunctionPointerForDelegate(CastDelegate);
         private static readonly IntPtr JudgePointer = Marshal.GetFunctionPointerForDelegate(JudgeDelegate);
         private static readonly IntPtr ShowsPointer = Marshal.GetFunctionPointerForDelegate(ShowsDelegate);
+        private static readonly IntPtr AcceptsPointer = Marshal.GetFunctionPointerForDelegate(AcceptsDelegate);
 
         private ILevel level;
         private IRules rules;
+        private TargetFilter filter;
         private ExceptionDispatchInfo thrown;
         private GCHandle self;
 
-        /// <summary>Lends the level and the rules for one call.</summary>
-        public Loan Lend(ILevel lentLevel, IRules lentRules = null)
+        /// <summary>Lends the level, the rules and the filter for one call.</summary>
+        public Loan Lend(ILevel lentLevel, IRules lentRules = null, TargetFilter lentFilter = null)
         {
             if (self.IsAllocated)
             {
                 throw new TracerlineException(TlStatus.Busy, "this cannot be done from the object's own callback");
             }
-            (level, rules, self) = (lentLevel, lentRules, GCHandle.Alloc(this));
+            (level, rules, filter, self) = (lentLevel, lentRules, lentFilter, GCHandle.Alloc(this));
             return new Loan(this);
         }
 
@@ -98,11 +101,18 @@ namespace Tracerline
                 user = (void*)GCHandle.ToIntPtr(owner.self),
             };
 
+            public TlFilter Filter => new TlFilter
+            {
+                size = (uint)sizeof(TlFilter),
+                accepts = owner.filter == null ? null : (void*)AcceptsPointer,
+                user = (void*)GCHandle.ToIntPtr(owner.self),
+            };
+
             /// <summary>Ends the loan, and throws the first exception of its callbacks.</summary>
             public void Dispose()
             {
                 ExceptionDispatchInfo first = owner.thrown;
-                (owner.level, owner.rules, owner.thrown) = (null, null, null);
+                (owner.level, owner.rules, owner.filter, owner.thrown) = (null, null, null, null);
                 owner.self.Free();
                 first?.Throw();
             }
@@ -148,6 +158,20 @@ namespace Tracerline
             try
             {
                 return Of(user).rules.Shows(in *shot, viewer) ? 1u : 0u;
+            }
+            catch (Exception exception)
+            {
+                Of(user).Keep(exception);
+                return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(AcceptsFunction))]
+        private static uint Accepts(IntPtr user, TlPose* pose)
+        {
+            try
+            {
+                return Of(user).filter(in *pose) ? 1u : 0u;
             }
             catch (Exception exception)
             {

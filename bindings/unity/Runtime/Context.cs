@@ -70,6 +70,14 @@ namespace Tracerline
             return weapon;
         }
 
+        /// <summary>How many definitions have been loaded. Every id under that is a weapon's.</summary>
+        public uint WeaponCount()
+        {
+            uint count;
+            Check(Native.tl_weapon_count(Pointer, &count));
+            return count;
+        }
+
         /// <summary>Describes a weapon.</summary>
         public TlWeapon WeaponInfo(uint weapon)
         {
@@ -91,6 +99,18 @@ namespace Tracerline
                 read.bytes = null;
                 read.length = 0;
                 shot = read;
+                return sound;
+            }
+        }
+
+        /// <summary>Says which shooter, shot and pellet an ending's bytes are about. False if they are bad.</summary>
+        public bool TryReadEnding(ReadOnlySpan<byte> bytes, out TlSource source)
+        {
+            TlSource read = default;
+            fixed (byte* first = bytes)
+            {
+                bool sound = Took(Native.tl_ending_read(Pointer, first, (nuint)bytes.Length, &read), 0);
+                source = read;
                 return sound;
             }
         }

@@ -55,19 +55,6 @@ namespace Tracerline
             return Reached(status) ? found : (TlSolution?)null;
         }
 
-        private protected static TlPoses Poses(
-            TlTarget* targets, int targetCount, TlHitbox* hitboxes, int hitboxCount) =>
-            new TlPoses
-            {
-                size = (uint)sizeof(TlPoses),
-                TargetStride = (ushort)sizeof(TlTarget),
-                HitboxStride = (ushort)sizeof(TlHitbox),
-                TargetCount = (uint)targetCount,
-                HitboxCount = (uint)hitboxCount,
-                targets = targets,
-                hitboxes = hitboxes,
-            };
-
         private bool Reached(TlStatus status)
         {
             Check(status == TlStatus.OutOfReach ? TlStatus.Ok : status);

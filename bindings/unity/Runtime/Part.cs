@@ -16,9 +16,9 @@ namespace Tracerline
 
         private protected Context Context { get; }
 
-        private protected ulong Handle { get; private set; }
+        internal ulong Handle { get; private set; }
 
-        private protected TlContext* Pointer =>
+        internal TlContext* Pointer =>
             Handle != 0 ? Context.Pointer : throw new ObjectDisposedException(GetType().Name);
 
         /// <summary>Frees it.</summary>
@@ -37,9 +37,33 @@ namespace Tracerline
             Handle = *handle;
         }
 
-        private protected void Check(TlStatus status) => Context.Check(status, Handle);
+        internal void Check(TlStatus status) => Context.Check(status, Handle);
 
         private protected bool Took(TlStatus status) => Context.Took(status, Handle);
+
+        private protected void RecordPoses(
+            double time, ReadOnlySpan<TlTarget> targets, ReadOnlySpan<TlHitbox> hitboxes)
+        {
+            fixed (TlTarget* firstTarget = targets)
+            fixed (TlHitbox* firstHitbox = hitboxes)
+            {
+                TlPoses poses = Poses(firstTarget, targets.Length, firstHitbox, hitboxes.Length);
+                Check(Native.tl_record(Pointer, Handle, time, &poses));
+            }
+        }
+
+        private protected static TlPoses Poses(
+            TlTarget* targets, int targetCount, TlHitbox* hitboxes, int hitboxCount) =>
+            new TlPoses
+            {
+                size = (uint)sizeof(TlPoses),
+                TargetStride = (ushort)sizeof(TlTarget),
+                HitboxStride = (ushort)sizeof(TlHitbox),
+                TargetCount = (uint)targetCount,
+                HitboxCount = (uint)hitboxCount,
+                targets = targets,
+                hitboxes = hitboxes,
+            };
 
         /// <summary>
         /// One pull if held is null. No connection, no room, and a weapon that the server has not told of yet are the

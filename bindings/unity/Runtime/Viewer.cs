@@ -165,6 +165,18 @@ namespace Tracerline
             }
         }
 
+        /// <summary>
+        /// The hits that this player's screen has shown since the last call, for the resolver's ReceiveClaims. Call it
+        /// after each frame that fires, and at the send rate while a shot flies. Send the bytes reliably and in order.
+        /// </summary>
+        public ReadOnlySpan<byte> TakeClaims()
+        {
+            byte* bytes;
+            nuint length;
+            Check(Native.tl_pool_take_claims(Pointer, Handle, &bytes, &length));
+            return new ReadOnlySpan<byte>(bytes, (int)length);
+        }
+
         /// <summary>Withdraws a shot that the server refused.</summary>
         public void Cancel(uint shooter, uint number) => Check(Native.tl_pool_cancel(Pointer, Handle, shooter, number));
 
