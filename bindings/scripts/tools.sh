@@ -80,6 +80,39 @@ need_windows_target() {
     windows_flags=--sysroot=$tools/windows-$version
 }
 
+# Sets `wine` and `wineserver`: to those on PATH, or a private copy of Debian's. Rust's programs need Wine 9 or later.
+# shellcheck disable=SC2034
+need_wine() {
+    wine=wine wineserver=wineserver
+    has wine && [[ $(wine --version) =~ ^wine-(9|[1-9][0-9])\. ]] && return
+    wine=$tools/wine/root/usr/lib/x86_64-linux-gnu/wine/wine wineserver=${wine}server
+    [ -e "$tools/wine/.complete" ] && return
+    from_unstable "$tools/wine" "put Wine 9 or later on PATH" wine64
+    relocate_wine "$tools/wine"
+}
+
+# Wine starts its own programs again and again, so each must name that suite's loader itself.
+relocate_wine() {
+    local libraries=$1/root/usr/lib/x86_64-linux-gnu program
+    need_packages patchelf
+    for program in "$libraries"/wine/wine{,server}; do
+        patchelf --set-interpreter "$libraries/ld-linux-x86-64.so.2" "$program"
+        patchelf --force-rpath --set-rpath "$libraries" "$program"
+    done
+    # The server looks for its tables one folder too deep, and then only where an installed Wine has them.
+    ln -sfn . "$1/root/usr/share/wine/wine"
+    # Wine needs this among its own DLLs, which it knows by a mark in their headers.
+    cp "$1/root/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$libraries/wine/x86_64-windows"
+    printf 'Wine builtin DLL\0' | dd "of=$libraries/wine/x86_64-windows/zlib1.dll" bs=1 seek=64 conv=notrunc status=none
+    touch "$1/.complete"
+}
+
+need_actionlint() {
+    has actionlint && return
+    from_conda actionlint "install actionlint" actionlint
+    PATH=$tools/actionlint/bin:$PATH
+}
+
 # Sets `GODOT`: to its own value, or a godot on PATH, or a private copy of Debian's.
 need_godot() {
     [ -n "${GODOT:-}" ] && return
