@@ -107,6 +107,25 @@ internal static class ComponentTests
         }
     }
 
+    public static void ABurstGoesOnUntilItsGunIsPutAway()
+    {
+        foreach (uint shooter in new uint[] { 1, 7 })
+        {
+            var stage = new Stage();
+            stage.Manager.Context.LoadWeapons(
+                "weapon.b = { speed = 90, damage = 1, burst = { count = 3, pause = 0.4 } }");
+            TracerlineGun gun = Stage.Arm(stage.Actor(shooter, 0), "b");
+            Stage.Shoot(gun);
+            Expect.Equal(stage.Found(TlEventKind.Shot).Count, 3);
+            gun.Fire();
+            Engine.Play(8);
+            gun.enabled = false;
+            Engine.Play(60);
+            Expect.Equal(stage.Found(TlEventKind.Shot).Count, 5);
+            Engine.Reset();
+        }
+    }
+
     public static void ABotThatTakesAnOldIdIsSeen()
     {
         var stage = new Stage();
@@ -147,6 +166,8 @@ internal static class ComponentTests
         stage.Ball(2, 10);
         Engine.Play(5);
         stage.Manager.Context.LoadWeapons("weapon.rifle = { speed = 100, damage = 40 }");
+        // The server has not told of it yet, so this fires nothing.
+        gun.Fire();
         Stage.Shoot(gun);
         Expect.Equal(stage.Found(TlEventKind.Hit)[0].Damage, 40);
     }

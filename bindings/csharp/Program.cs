@@ -45,6 +45,7 @@ internal static class Program
             ComponentTests.APlayerHitsAZoneAndStrikesAMaterial,
             ComponentTests.CollidersBecomeHitboxes,
             ComponentTests.GunsKeepTheirRateForPlayersAndBots,
+            ComponentTests.ABurstGoesOnUntilItsGunIsPutAway,
             ComponentTests.ABotThatTakesAnOldIdIsSeen,
             ComponentTests.TeleportsLivesAndPauses,
             ComponentTests.WeaponsLoadedInMidMatchAreUsed,

@@ -37,7 +37,7 @@ namespace Tracerline
 
         internal TracerlineTarget Owner { get; set; }
 
-        /// <summary>Pulls the trigger once, at the end of this frame. Too early a pull fires nothing.</summary>
+        /// <summary>Pulls the trigger for this frame: one shot, or one burst. Too early a pull fires nothing.</summary>
         public void Fire() => trigger.Pulled = isActiveAndEnabled;
 
         TlFire IGun.ReadAim()
@@ -56,6 +56,6 @@ namespace Tracerline
 
         private void OnEnable() => TracerlineTarget.RefreshAbove(this);
 
-        private void OnDisable() => (trigger.Held, trigger.Pulled) = (false, false);
+        private void OnDisable() => trigger.PutAway();
     }
 }
