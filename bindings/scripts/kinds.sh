@@ -2,7 +2,7 @@
 # The kinds of release archive.
 
 dist=${TRACERLINE_DIST:-$work/dist}
-all_kinds=(c unity godot)
+all_kinds=(c unreal unity godot)
 platforms=(windows-x86_64 linux-x86_64 macos-universal)
 
 # Sets the one folder in a kind's archive, and the archive's extension.
@@ -10,6 +10,7 @@ describe() {
     extension=tar.gz
     case $1 in
     c) folder=tracerline ;;
+    unreal) folder=Plugins ;;
     # Unity's package manager takes a tarball whose one folder has this name.
     unity) folder=package extension=tgz ;;
     godot) folder=addons/tracerline ;;

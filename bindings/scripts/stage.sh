@@ -71,6 +71,23 @@ stage_c() {
         >"$package/tracerline-config-version.cmake"
 }
 
+# The folder that an Unreal project keeps as Plugins: the plugin with the library in it, and the optional one beside it.
+stage_unreal() {
+    local plugin library=$1/Tracerline/Source/ThirdParty/TracerlineLibrary
+    build Cargo.toml -p tracerline-c
+    for plugin in Tracerline TracerlineAbilities; do
+        start_folder "$1/$plugin"
+        cp -r "$root/bindings/unreal/Plugins/$plugin/Source" "$1/$plugin"
+        sed "s/\"VersionName\": \"[^\"]*\"/\"VersionName\": \"$version\"/" \
+            "$root/bindings/unreal/Plugins/$plugin/$plugin.uplugin" >"$1/$plugin/$plugin.uplugin"
+    done
+    cp -r "$root/crates/tracerline-c/include" "$library"
+    cp -r "$root/bindings/unreal/logic" "$library/include/tracerline/unreal"
+    mkdir -p "$library/lib/$system-$processor"
+    # The static one.
+    cp "$built/${c_libraries[0]}" "$library/lib/$system-$processor"
+}
+
 # A Unity package, with the native library in it.
 stage_unity() {
     local plugins=$1/Plugins/$system-$processor

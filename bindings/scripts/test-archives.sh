@@ -8,6 +8,8 @@
 . "$root/bindings/scripts/test-csharp.sh"
 # shellcheck source=bindings/scripts/test-godot.sh
 . "$root/bindings/scripts/test-godot.sh"
+# shellcheck source=bindings/scripts/test-unreal.sh
+. "$root/bindings/scripts/test-unreal.sh"
 
 # macOS has none.
 has timeout || timeout() { "${@:2}"; }
@@ -36,6 +38,11 @@ archive_c() {
     [ "$system" != windows ] || cp "$prefix/lib/tracerline_c.dll" "$programs"
     step "C: three players, static" plays_the_case "$programs/three_players" "$weapons"
     step "C: three players, shared" plays_the_case "$programs/three_players_shared" "$weapons"
+}
+
+archive_unreal() {
+    unpack unreal "$scratch/Plugins"
+    runs_logic "$scratch/Plugins"
 }
 
 archive_unity() {

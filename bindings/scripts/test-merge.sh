@@ -25,10 +25,11 @@ package_other_platforms() (
 )
 
 has_every_platform() {
-    local files ending
+    local files platform
     files=$(tar -tzf "$1")
-    for ending in '\.(dll|lib)' '\.(so|a)' '\.dylib'; do
-        grep -q -E "tracerline_(c|godot)$ending$" <<<"$files" || fail "$1 has no library that ends in $ending"
+    for platform in "${platforms[@]}"; do
+        grep -q -E "/$platform/(lib/)?(lib)?tracerline_(c|godot)\.(dll|lib|so|dylib|a)$" <<<"$files" ||
+            fail "$1 has no library for $platform"
     done
 }
 

@@ -82,7 +82,7 @@ public:
         terms.tag = static_cast<uint64_t>(DamageEffect::Bullet);
     }
 
-    // On the owning client, when the server has caught up with a prediction key or rejected it.
+    // On the owning client, from a client RPC of the game's own: refusing target data rejects no prediction key.
     void resolve(PredictionKey key, bool accepted) {
         const auto prediction = predicted_.extract(key);
         if (prediction && !accepted) {
