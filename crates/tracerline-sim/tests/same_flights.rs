@@ -5,7 +5,7 @@ use tracerline::playback::Digest;
 use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
 
-const PINNED: &str = "4a19b037c7b3806c";
+const PINNED: &str = "56b993f5e74dd66f";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 use tracerline::playback::{Knot, OpenFlight};
-use tracerline::{Outcome, Speed, Strike};
+use tracerline::{Hit, Outcome, Speed, Strike};
 
 use super::cover::{bounce, pierce};
 use super::scene::Subject;
@@ -47,22 +47,36 @@ impl Flight {
             Self { knots: Vec::new(), end: End::Spent, obstacle: None, beyond: Vec::new(), through: Vec::new() };
         let mut from = open_air.launch(&shot, pellet);
         let mut energy = 1.0;
-        for strike in case.strikes.iter().filter(|strike| strike.source.pellet == pellet) {
+        let final_hit = case.direct_hits(pellet).nth(weapon.pierce as usize);
+        let mut strikes = case.strikes.iter().filter(|strike| strike.source.pellet == pellet).peekable();
+        while let Some(strike) = strikes.next() {
             let arrival = flight.fly_to(open_air, from, age_at(subject, &from, strike.time, strike.at), strike.at);
+            let next = match strike.outcome {
+                Outcome::Stopped => None,
+                Outcome::Bounced => Some(bounce(subject, arrival, strike)),
+                Outcome::Pierced => Some(pierce(subject, arrival, strike, &mut energy)),
+            };
+            let last_hit = if next.is_some() { final_hit } else { case.direct_hits(pellet).last() };
+            if let Some(hit) = last_hit.filter(|hit| strikes.peek().is_none() && is_inside(hit, strike, next)) {
+                let path = arrival.path + DVec3::from(hit.at).distance(strike.at.into());
+                let age = age_at(subject, &arrival, hit.time, hit.at);
+                flight.knots.push(Knot { age, position: hit.at, path, ..arrival });
+                if final_hit.is_some() {
+                    return flight.end_on_target(open_air);
+                }
+            }
             if strike.outcome != Outcome::Pierced && flight.obstacle.is_none() {
                 flight.obstacle = Some(*strike);
-                open_air.fly(arrival, BEYOND_METRES, arrival.age + BEYOND_SECONDS, &mut flight.beyond);
+                let last = flight.last();
+                open_air.fly(last, BEYOND_METRES, last.age + BEYOND_SECONDS, &mut flight.beyond);
             }
-            from = match strike.outcome {
-                Outcome::Stopped => return Self { end: End::Cover, ..flight },
-                Outcome::Bounced => bounce(subject, arrival, strike),
-                Outcome::Pierced => pierce(subject, arrival, strike, &mut energy),
-            };
+            let Some(next) = next else { return Self { end: End::Cover, ..flight } };
+            from = next;
         }
-        if let Some(hit) = case.direct_hits(pellet).nth(weapon.pierce as usize) {
-            let arrival = flight.fly_to(open_air, from, age_at(subject, &from, hit.time, hit.at), hit.at);
-            open_air.fly(arrival, THROUGH_METRES, arrival.age + BEYOND_SECONDS, &mut flight.through);
-            return Self { end: End::Target, ..flight };
+
+        if let Some(hit) = final_hit {
+            flight.fly_to(open_air, from, age_at(subject, &from, hit.time, hit.at), hit.at);
+            return flight.end_on_target(open_air);
         }
         if case.flown().is_none() {
             // No server traced it, so it is drawn through open air.
@@ -95,6 +109,12 @@ impl Flight {
         }
     }
 
+    fn end_on_target(mut self, open_air: &OpenFlight<'_>) -> Self {
+        let last = self.last();
+        open_air.fly(last, THROUGH_METRES, last.age + BEYOND_SECONDS, &mut self.through);
+        Self { end: End::Target, ..self }
+    }
+
     /// Flies on to a stored event, whose place takes that of the last knot.
     fn fly_to(&mut self, open_air: &OpenFlight<'_>, from: Knot, age: f64, position: [f64; 3]) -> Knot {
         let first = self.knots.len();
@@ -104,6 +124,14 @@ impl Flight {
         self.knots.push(arrival);
         arrival
     }
+}
+
+/// Whether a hit lies in the cover of a pellet's last strike, before its `exit` if it has one. Places decide, since an
+/// instant flight is shorter than the rounding of its time.
+fn is_inside(hit: &Hit, strike: &Strike, exit: Option<Knot>) -> bool {
+    let way_in = DVec3::from(hit.at) - DVec3::from(strike.at);
+    let depth = exit.map_or(f64::MAX, |exit| DVec3::from(exit.position).distance(strike.at.into()));
+    hit.time >= strike.time && way_in.dot(strike.normal.into()) < 0.0 && way_in.length() < depth
 }
 
 /// A pellet's age at a stored event, on a leg that starts at `from`.

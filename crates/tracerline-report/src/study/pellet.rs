@@ -110,6 +110,7 @@ impl Pellet {
         let fired = case.requested.time();
         let search = Search { timeline: screen, fired, radius: subject.weapon.radius, max_gap: TOLERANCE };
         let mut touches = search.all(&self.flight.through_its_target(), |pose| subject.may_hit(pose));
+        touches.retain(|pass| !self.is_out_of_sight(subject, pass.target));
         // A graze that is too close to call goes the server's way.
         touches.retain(|pass| pass.gap < -TOLERANCE || Some(pass.target) == self.hit);
         let Some(first) = touches.iter().min_by(|a, b| a.age.total_cmp(&b.age)) else {
@@ -122,13 +123,30 @@ impl Pellet {
         OnScreen::Hit(overlapping.unwrap_or(first).target)
     }
 
-    /// Nothing but its shooter's word takes a pellet through a target that it may hit.
+    /// Whether only its rim met a target, with no hit, on the server and on any screen. Its centre did not see that.
+    pub(super) fn is_out_of_sight(&self, subject: &Subject<'_>, target: ActorId) -> bool {
+        let Subject { case, scene, weapon } = *subject;
+        let meets_with_rim = |timeline, fired| {
+            let search = Search { timeline, fired, radius: weapon.radius, max_gap: -TOLERANCE };
+            search.nearest(&self.flight.knots, |pose| pose.id() == target).is_some_and(|pass| pass.gap > -weapon.radius)
+        };
+        // Where the screen is not known, a miss that the shooter saw explains it as well.
+        let on_screen = |screen| meets_with_rim(screen, case.requested.time());
+        weapon.radius > 0.0
+            && case.direct_hits(self.number).all(|hit| hit.target != target)
+            && meets_with_rim(scene.server, case.shot().time())
+            && (subject.tolerance().is_none() || subject.screen().is_some_and(on_screen))
+    }
+
+    /// Nothing else but its shooter's word takes a pellet through a target that it may hit.
     fn find_seen_miss(&self, subject: &Subject<'_>) -> Option<Pass> {
         let Subject { case, scene, weapon } = *subject;
         let was_hit = |target: ActorId| case.direct_hits(self.number).any(|hit| hit.target == target);
         let search =
             Search { timeline: scene.server, fired: case.shot().time(), radius: weapon.radius, max_gap: -TOLERANCE };
-        search.nearest(&self.flight.knots, |pose| subject.may_hit(pose) && !was_hit(pose.id()))
+        search
+            .nearest(&self.flight.knots, |pose| subject.may_hit(pose) && !was_hit(pose.id()))
+            .filter(|pass| !self.is_out_of_sight(subject, pass.target))
     }
 
     /// Sets `pass` and `cut_short` to what best explains a miss. If the screen showed a hit, only that target counts.

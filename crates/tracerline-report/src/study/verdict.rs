@@ -138,10 +138,11 @@ impl Clauses<'_> {
         let case = self.subject.case;
         let hit = case.direct_hits(0).next().map_or(f64::MAX, |hit| hit.time);
         let passed_through = self.focus.flight.end != End::Target;
-        let before = |strike: &&Strike| strike.outcome != Outcome::Stopped && (strike.time < hit || !passed_through);
+        let before = |strike: &&Strike| strike.time < hit || !passed_through;
         match case.strikes.iter().rfind(before) {
-            Some(strike) if strike.outcome == Outcome::Pierced => format!(", through {}", self.cover(strike)),
-            Some(strike) => format!(", off {}", self.cover(strike)),
+            Some(strike) if strike.outcome == Outcome::Bounced => format!(", off {}", self.cover(strike)),
+            // Cover that stops a pellet before its hit holds the target.
+            Some(strike) => format!(", through {}", self.cover(strike)),
             None => String::new(),
         }
     }
@@ -189,6 +190,9 @@ impl Clauses<'_> {
             }
             (true, gap) => format!("{ending}, and would have missed {part} by {}", length(gap)),
             (false, _) if self.focus.is_explained_by_seen_miss() => claims::seen_miss(self.focus, &part, "it"),
+            (false, _) if self.spared(pass).is_none() && self.focus.is_out_of_sight(&self.subject, pass.target) => {
+                format!("reached {part} only with its rim, through cover or behind its start")
+            }
             (false, gap) => match self.spared(pass).or((gap < -TOLERANCE).then_some(" with no hit")) {
                 Some(why) => format!("passed through {part}{why}"),
                 None => format!("missed {part} by {}", length(gap)),
@@ -202,7 +206,10 @@ impl Clauses<'_> {
         let Subject { case, scene, weapon } = self.subject;
         let distance = from.distance(pass.at);
         let Some((path, fraction)) = pass.path_in(scene.server, case.shot().time()) else { return distance };
-        let touches = |along: f64| path.distance(pass.hitbox, fraction, from.lerp(pass.at, along)) <= weapon.radius;
+        let gap = |along: f64| path.distance(pass.hitbox, fraction, from.lerp(pass.at, along));
+        // A wide pellet's rim may reach through the cover, and then its centre's way counts.
+        let radius = if gap(0.0) > weapon.radius { weapon.radius } else { 0.0 };
+        let touches = |along: f64| gap(along) <= radius;
         distance * first_where(touches, 1.0)
     }
 

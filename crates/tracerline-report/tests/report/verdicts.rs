@@ -199,3 +199,27 @@ fn a_repeat() {
     });
     assert_eq!(verdicts(&report(&bytes).unwrap()), ["was refused: it had come before, or came after a later shot"]);
 }
+
+#[test]
+fn a_target_inside_cover() {
+    for speed in ["speed = 900", "speed = 30", r#"speed = "instant""#] {
+        for (far_side, shooter) in [(13, "ping = 0.1"), (13, "host = true"), (30, "ping = 0.1"), (30, "host = true")] {
+            let stack = format!(r#"block = [{{ min = [10, -5, -5], max = [{far_side}, 5, 5], material = "wood" }}]"#);
+            let weapon = format!("{speed}, penetration = 5");
+            check(&weapon, shooter, "at = [11.5, 0, 0]", &stack, Hit, "hit B's body for 16 damage, through wood");
+        }
+    }
+}
+
+#[test]
+fn a_wide_pellet_whose_centre_does_not_see_the_target() {
+    let (bolt, sentence) =
+        ("speed = 50, radius = 0.5", "reached B's body only with its rim, through cover or behind its start");
+    for claims in ["", "claims = true\n"] {
+        let alongside = format!("{claims}block = [{{ min = [5, -5, 0.1], max = [15, 5, 0.2] }}]");
+        check(bolt, "ping = 0.1", "at = [10, 0, 0.8]", &alongside, Miss, sentence);
+        check(bolt, "ping = 0.1", "at = [-0.7, 0, 0]", claims, Miss, sentence);
+        let ahead = format!("{claims}{}", wall(10.0, ""));
+        check(bolt, "ping = 0.1", "at = [10.7, 0, 0]", &ahead, Blocked, "was stopped by wood 20 cm short of B's body");
+    }
+}

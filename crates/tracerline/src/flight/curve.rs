@@ -71,6 +71,12 @@ impl Curve {
         Self { start: leg.age, end, last: true, max_acceleration: 2.0 * fall.length(), path: leg.path, terms }
     }
 
+    /// A leg that has one acceleration until `end`, whatever its weapon.
+    pub fn accelerating(leg: &Leg, end: f64, acceleration: DVec3) -> Self {
+        let terms = [leg.position, leg.velocity, acceleration * 0.5, DVec3::ZERO];
+        Self { start: leg.age, end, last: true, max_acceleration: acceleration.length(), path: leg.path, terms }
+    }
+
     /// Where a leg would be at `age`, if the weapon had no range and no lifetime. `None` if that takes too many arcs.
     pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>, arcs_left: &mut u32) -> Option<DVec3> {
         let mut curve = Self::endless(leg, dynamics);

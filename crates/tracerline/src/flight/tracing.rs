@@ -3,10 +3,12 @@
 
 use glam::DVec3;
 
+use crate::base::name::Material;
 use crate::flight::chord::Chord;
 use crate::flight::chord_walker::{ChordWalker, SurfacePoint};
 use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::enclosure::{Enclosure, Start};
 use crate::flight::probe::{Finding, Probe};
 use crate::flight::response::{Approach, CLEARANCE};
 use crate::geometry::level::{Ray, RayHit};
@@ -31,6 +33,8 @@ pub(crate) enum NextTrace<'a> {
 enum Phase {
     /// Its ray has not been answered.
     Untraced,
+    /// Its ray has given this answer, but the pellet may have started inside a solid.
+    Launching(Option<RayHit>, Enclosure),
     /// It ends at a solid that the pellet may pierce, whose far side is being looked for.
     Probing(Contact, Probe),
     /// It meets nothing.
@@ -83,6 +87,7 @@ impl Flight {
     pub fn next(&self) -> NextTrace<'_> {
         match &self.phase {
             Phase::Untraced => NextTrace::Ray(self.walker.ray(&self.curve)),
+            Phase::Launching(_, enclosure) => NextTrace::Ray(enclosure.ray(self.chord().from, self.walker.heading)),
             Phase::Probing(contact, probe) => NextTrace::Ray(probe.ray(contact.at, self.walker.heading)),
             Phase::Clear => NextTrace::Open,
             Phase::Blocked(contact) => NextTrace::Contact(contact),
@@ -99,11 +104,18 @@ impl Flight {
     #[inline]
     pub fn answer<'a>(&mut self, hit: Option<RayHit>, dynamics: impl FnOnce() -> Dynamics<'a>) {
         match (&self.phase, hit) {
+            (Phase::Untraced, _) if self.chord().start == 0.0 && !self.walker.reaimed => self.launch(hit, dynamics()),
+            (&Phase::Launching(first, enclosure), _) => self.look_round(first, enclosure, hit, dynamics()),
             (Phase::Untraced, None) => self.phase = Phase::Clear,
             (Phase::Untraced, Some(hit)) => self.meet_level(hit, dynamics()),
             (&Phase::Probing(contact, probe), _) => self.probe(contact, probe, hit, dynamics()),
             (Phase::Clear | Phase::Blocked(_), _) => {}
         }
+    }
+
+    /// Takes the chord as clear, in place of an answer.
+    pub fn take_as_clear(&mut self) {
+        self.phase = Phase::Clear;
     }
 
     /// Spares the ray of a chord that lies outside all cover.
@@ -152,6 +164,47 @@ impl Flight {
         }
     }
 
+    /// Takes the answer to a flight's first ray. Only a pellet that could pay its way out asks where it starts.
+    #[inline]
+    fn launch(&mut self, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
+        let start = if dynamics.entry.weapon.penetration > 0.0 && self.wear == Wear::NONE {
+            Enclosure::begin(&self.walker.ray(&self.curve), hit, |material| self.reach(material, dynamics))
+        } else {
+            Start::InTheOpen
+        };
+        self.take_start(start, hit, dynamics);
+    }
+
+    #[inline(never)]
+    fn look_round(&mut self, first: Option<RayHit>, enclosure: Enclosure, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
+        let heading = self.walker.heading;
+        let length = enclosure.ray(self.chord().from, heading).length;
+        let start = enclosure.answer(hit, heading, length, |material| self.reach(material, dynamics));
+        self.take_start(start, first, dynamics);
+    }
+
+    /// `first` is the answer to the chord's own ray.
+    #[inline]
+    fn take_start(&mut self, start: Start, first: Option<RayHit>, dynamics: Dynamics<'_>) {
+        match (start, first) {
+            (Start::Undecided(enclosure), _) => self.phase = Phase::Launching(first, enclosure),
+            (Start::InTheOpen, None) => self.phase = Phase::Clear,
+            (Start::InTheOpen, Some(hit)) => self.meet_level(hit, dynamics),
+            // What an engine with solid colliders would have answered at once.
+            (Start::Inside(exit), _) => {
+                let normal = (-self.walker.heading).into();
+                self.meet_level(RayHit::new(0.0, normal, exit.material, exit.surface), dynamics);
+            }
+        }
+    }
+
+    /// How much of a solid the pellet can cross from the start of its arc. `None` for a sheet.
+    fn reach(&self, material: Material, dynamics: Dynamics<'_>) -> Option<f64> {
+        let approach = Approach::on(&self.curve, self.curve.start, self.wear, self.leg_path);
+        let is_solid = dynamics.entry.resistance(material)?.thickness.is_none();
+        approach.max_depth(material, dynamics).filter(|_| is_solid)
+    }
+
     #[inline(never)]
     fn meet_level(&mut self, hit: RayHit, dynamics: Dynamics<'_>) {
         let Some(SurfacePoint { age, at, normal, from_behind }) = self.walker.meet(&hit, &self.curve, dynamics) else {
@@ -159,8 +212,17 @@ impl Flight {
         };
         let Chord { start, from, .. } = self.walker.chord;
         let RayHit { material, surface, distance, .. } = hit;
-        let mut contact =
-            Contact { age, at, normal, material, surface, mover: None, outcome: Outcome::Stopped, next: None };
+        let mut contact = Contact {
+            age,
+            at,
+            normal,
+            material,
+            surface,
+            mover: None,
+            outcome: Outcome::Stopped,
+            next: None,
+            sinks_for: 0.0,
+        };
         let resistance = dynamics.entry.resistance(material);
         let thickness = resistance.and_then(|resistance| resistance.thickness);
         let just_emerged = self.wear.emerged && start == self.curve.start && distance < THICKEST_BACKING;
@@ -185,8 +247,10 @@ impl Flight {
                 approach.cross_sheet(&mut contact, thickness, dynamics);
             } else if inside {
                 approach.cross(&mut contact, distance, distance + CLEARANCE, dynamics);
+                approach.sink(&mut contact, distance, dynamics);
             } else {
-                let gap = if just_emerged { distance } else { f64::INFINITY };
+                // A pellet that starts inside has no entry whose back could be tested.
+                let gap = if just_emerged || contact.age == 0.0 { distance } else { f64::INFINITY };
                 self.phase = Phase::Probing(contact, Probe::new(max_depth, gap));
                 return;
             }
@@ -197,17 +261,22 @@ impl Flight {
     #[inline(never)]
     fn probe(&mut self, mut contact: Contact, mut probe: Probe, hit: Option<RayHit>, dynamics: Dynamics<'_>) {
         let finding = probe.answer(hit, self.walker.heading, contact.material);
-        if let Finding::Exit { depth, resume, material } = finding {
-            // A far side of another material may be that of a backing wall that the rays could not tell apart.
-            let approach = self.approach(&contact);
-            if approach.max_depth(material, dynamics).is_some_and(|max_depth| depth <= max_depth) {
-                approach.cross(&mut contact, depth, resume, dynamics);
+        let approach = self.approach(&contact);
+        match finding {
+            Finding::Undecided => {
+                self.phase = Phase::Probing(contact, probe);
+                return;
+            }
+            Finding::TooThick => approach.sink(&mut contact, f64::INFINITY, dynamics),
+            Finding::Exit { depth, resume, material } => {
+                // A far side of another material may be that of a backing wall that the rays could not tell apart.
+                if approach.max_depth(material, dynamics).is_some_and(|max_depth| depth <= max_depth) {
+                    approach.cross(&mut contact, depth, resume, dynamics);
+                }
+                approach.sink(&mut contact, depth, dynamics);
             }
         }
-        self.phase = match finding {
-            Finding::Undecided => Phase::Probing(contact, probe),
-            Finding::TooThick | Finding::Exit { .. } => Phase::Blocked(contact),
-        };
+        self.phase = Phase::Blocked(contact);
     }
 
     fn approach(&self, contact: &Contact) -> Approach {

@@ -33,4 +33,6 @@ pub(crate) struct Contact {
     pub outcome: Outcome,
     /// `None` where the flight ends. A pellet that has stopped has one only if it rests there.
     pub next: Option<Leg>,
+    /// For so many seconds it goes on inside cover that stops it, and can meet targets there.
+    pub sinks_for: f64,
 }

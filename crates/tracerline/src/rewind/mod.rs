@@ -8,5 +8,6 @@ pub(crate) mod narrowphase;
 pub(crate) mod pose_record;
 pub(crate) mod query;
 pub(crate) mod sweep;
+pub(crate) mod wide;
 #[cfg(feature = "server")]
 pub(crate) mod window;

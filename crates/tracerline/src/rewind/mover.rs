@@ -29,23 +29,39 @@ impl History {
     }
 }
 
-impl Approach {
-    /// What the pellet does to a recorded target that it touches here, if that is a mover.
-    pub fn meet_mover(&self, touch: &Touch, dynamics: Dynamics<'_>) -> Option<Contact> {
-        let cover = touch.cover?;
-        let mut contact = Contact {
-            age: touch.age,
-            at: touch.at,
+impl Touch {
+    /// The contact by which it stops the pellet, if it is a touch of a mover.
+    pub fn stop(&self) -> Option<Contact> {
+        let cover = self.cover?;
+        Some(Contact {
+            age: self.age,
+            at: self.at,
             normal: cover.normal,
             material: cover.material,
             surface: 0,
-            mover: Some(touch.target),
+            mover: Some(self.target),
             outcome: Outcome::Stopped,
             next: None,
-        };
-        let bounced = self.bounce(&mut contact, cover.velocity, dynamics);
-        if !bounced && self.max_depth(cover.material, dynamics).is_some() {
+            sinks_for: 0.0,
+        })
+    }
+}
+
+/// Whether a pellet that is inside cover can meet a body. Of the movers there, it heeds those that it cannot enter.
+pub(crate) fn is_met_inside_cover(body: &Body, dynamics: Dynamics<'_>) -> bool {
+    body.material.is_none_or(|material| dynamics.entry.resistance(material).is_none())
+}
+
+impl Approach {
+    /// What the pellet does to a recorded target that it touches here, if that is a mover.
+    pub fn meet_mover(&self, touch: &Touch, dynamics: Dynamics<'_>) -> Option<Contact> {
+        let (cover, mut contact) = touch.cover.zip(touch.stop())?;
+        let can_enter = self.max_depth(cover.material, dynamics).is_some();
+        let starts_inside = can_enter && touch.age == 0.0;
+        let bounced = !starts_inside && self.bounce(&mut contact, cover.velocity, dynamics);
+        if !bounced && can_enter {
             self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
+            self.sink(&mut contact, cover.depth, dynamics);
         }
         Some(contact)
     }

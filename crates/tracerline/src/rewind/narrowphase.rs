@@ -170,6 +170,17 @@ fn enter_hitbox(motion: &Motion<'_>, index: usize, piece: &PathPiece, radius: f6
     })
 }
 
+/// The point of the touched hitbox that is nearest to the pellet's centre.
+pub(crate) fn touched_point(motion: &Motion<'_>, piece: &PathPiece, FirstTouch { along, hitbox }: FirstTouch) -> DVec3 {
+    let fraction = piece.fraction(along);
+    let (center, solid) = motion.hitbox(hitbox, fraction);
+    let from_center = piece.local_point(motion, along) - center;
+    if solid.distance(from_center) <= 0.0 {
+        return piece.point(along);
+    }
+    motion.transform(fraction).to_world(center + solid.nearest(from_center))
+}
+
 /// `seconds` is the time between the motion's two records.
 pub(crate) fn touch_cover(
     motion: &Motion<'_>,

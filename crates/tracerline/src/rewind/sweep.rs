@@ -11,7 +11,7 @@ use crate::geometry::extent::FatSegment;
 use crate::geometry::grid::Grid;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
-use crate::rewind::narrowphase::{CoverTouch, FirstTouch, PathPiece, enter_body, sag, touch_cover};
+use crate::rewind::narrowphase::{CoverTouch, FirstTouch, PathPiece, enter_body, sag, touch_cover, touched_point};
 use crate::rewind::pose_record::{Interval, Record};
 
 /// A stretch of a pellet's flight, between two ages of one arc.
@@ -56,7 +56,10 @@ impl FriendFilter {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch {
     pub age: f64,
+    /// The pellet's centre.
     pub at: DVec3,
+    /// The place on the hitbox, which is `at` unless the pellet is wide and outside it.
+    pub point: DVec3,
     pub target: ActorId,
     pub life: u32,
     pub zone: Zone,
@@ -160,9 +163,12 @@ impl History {
         let motion = interval.motion(body);
         // After the newest record nothing moves, so any length of time gives a mover no velocity.
         let seconds = interval.next.map_or(1.0, |next| next.time - record.time);
+        let at = piece.point(touch.along);
+        let is_wide = sweep.radius > 0.0 && body.material.is_none();
         Some(Touch {
             age: start + (end - start) * touch.along,
-            at: piece.point(touch.along),
+            at,
+            point: if is_wide { touched_point(&motion, &piece, touch) } else { at },
             target: body.id,
             life: body.life,
             zone: motion.hitboxes[touch.hitbox].zone,

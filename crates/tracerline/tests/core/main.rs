@@ -31,3 +31,4 @@ mod standalone_checks;
 mod sweeps;
 mod weapon_files;
 mod wire;
+mod world;

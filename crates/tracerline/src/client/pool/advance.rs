@@ -178,7 +178,7 @@ impl Advance<'_> {
         path: u32,
     ) {
         let pellet = &store.pellets[index];
-        if pellet.is_flying() && store.shots[pellet.shot].prediction.is_some() {
+        if store.shots[pellet.shot].prediction.is_some() {
             predictor.sweep(store, index, path, &self.watermarks);
         }
         if store.paths[path].playhead.next_play.is_due(store.pellets[index].age) {

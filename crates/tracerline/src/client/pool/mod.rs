@@ -9,6 +9,7 @@ pub(crate) mod age;
 pub(crate) mod blast;
 pub(crate) mod draw;
 pub(crate) mod frame;
+pub(crate) mod inside;
 pub(crate) mod maybe_index;
 pub(crate) mod near_miss;
 pub(crate) mod orphans;
@@ -230,6 +231,7 @@ impl TracerPool {
     pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
         limits::time("the view time", view_time)?;
         self.prefetch_once();
+        self.predictor.look(&mut self.store, &self.watermarks, &mut |from, to| self.traces.batch.sees(level, from, to));
         self.traces.trace_all(&mut self.store, view_time, self.body_lead, level);
         Ok(())
     }

@@ -257,6 +257,7 @@ impl Path<'_> {
         let Some(position) = guessed else { return on_cover.then_some(event.age) };
         let guess = self.events.remove(position);
         event.showing = guess.showing;
+        event.sinks_for = if event.next.is_none() { guess.sinks_for } else { 0.0 };
         if guess.found_by == FoundBy::LevelTrace && !guess.invalidated && guess.next == event.next {
             // The server agrees, and this machine's numbers have not been rounded for the wire.
             event.at = guess.at;
@@ -270,7 +271,8 @@ impl Path<'_> {
     /// Returns the first age at which this machine's level did.
     fn overrule_stops(&mut self, reached: f64) -> Option<f64> {
         let mut first_wall = None;
-        for stop in self.events.iter_mut().filter(|stop| stop.ends_flight() && !stop.invalidated && stop.age < reached)
+        for stop in
+            self.events.iter_mut().filter(|stop| stop.ends_flight() && !stop.invalidated && stop.spent_at() < reached)
         {
             match stop.found_by {
                 FoundBy::Prediction => stop.invalidated = true,

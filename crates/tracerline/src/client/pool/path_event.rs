@@ -80,6 +80,8 @@ pub(crate) struct PathEvent {
     pub normal: Option<DVec3>,
     /// How the pellet flies on, after it has bounced off cover or gone through.
     pub next: Option<Leg>,
+    /// For so many seconds it goes on unseen inside cover that stops it, and can meet targets there.
+    pub sinks_for: f64,
     pub found_by: FoundBy,
     pub showing: Showing,
     /// It lies on a path that has been given up. It is retracted unless the new path finds it again.
@@ -90,7 +92,17 @@ pub(crate) struct PathEvent {
 impl PathEvent {
     #[inline]
     pub fn new(age: f64, kind: PathEventKind, at: Option<DVec3>, found_by: FoundBy) -> Self {
-        Self { age, kind, at, normal: None, next: None, found_by, showing: Showing::Pending, invalidated: false }
+        Self {
+            age,
+            kind,
+            at,
+            normal: None,
+            next: None,
+            sinks_for: 0.0,
+            found_by,
+            showing: Showing::Pending,
+            invalidated: false,
+        }
     }
 
     #[inline]
@@ -101,7 +113,7 @@ impl PathEvent {
     pub fn of_contact(contact: &Contact, found_by: FoundBy) -> Self {
         let kind = PathEventKind::Impact(cover(contact.material, contact.surface, contact.mover), contact.outcome);
         let event = Self::new(contact.age, kind, Some(contact.at), found_by);
-        Self { normal: Some(contact.normal), next: contact.next, ..event }
+        Self { normal: Some(contact.normal), next: contact.next, sinks_for: contact.sinks_for, ..event }
     }
 
     /// `None` for an ending that is no event, and for a leg that this weapon's pellets cannot fly.
@@ -138,6 +150,11 @@ impl PathEvent {
     pub fn ends_flight(&self) -> bool {
         let pierces = matches!(self.kind, PathEventKind::Impact(Struck::Target(_), Outcome::Pierced));
         self.next.is_none() && !pierces && !self.is_about_a_hold()
+    }
+
+    /// The age up to which the pellet can meet targets, if this ends its flight.
+    pub fn spent_at(&self) -> f64 {
+        self.age + self.sinks_for
     }
 
     pub fn is_about_a_hold(&self) -> bool {

@@ -33,12 +33,12 @@ pub(crate) fn trace_path(path: &mut Path<'_>, until: f64, cover: &CoverBounds) -
         match next_step(path, &path.traces[trace]) {
             TraceStep::FollowServer(leg) => follow(path, leg.as_ref()),
             TraceStep::Cast(ray) => return Some(ray),
-            TraceStep::TrustServer => path.traces[trace].flight.answer(None, || dynamics),
+            TraceStep::TrustServer => path.traces[trace].flight.take_as_clear(),
             TraceStep::IgnoreCover(age) => {
                 let flight = &mut path.traces[trace].flight;
                 flight.skip_to(age, dynamics);
                 // Its ray would only meet the same cover again.
-                flight.answer(None, || dynamics);
+                flight.take_as_clear();
             }
             TraceStep::Strike(event) => end_leg(path, event),
             TraceStep::Pass(age) => {
@@ -111,7 +111,7 @@ fn next_server_turn<'a>(path: &'a Path<'_>, leg_age: f64) -> Option<&'a PathEven
 
 /// Whether the server's level has no such cover. A path that is full takes no more strikes either.
 fn is_overruled(path: &Path<'_>, strike: &PathEvent) -> bool {
-    let beyond = strike.age + path.slack();
+    let beyond = strike.spent_at() + path.slack();
     let server_flew_on =
         strike.ends_flight() && path.events.iter().any(|event| event.found_by == FoundBy::Server && event.age > beyond);
     server_flew_on || strike.age >= path.tracing.server_traced_from || path.is_full()

@@ -2,8 +2,9 @@
 
 use crate::client::effect::Effect;
 use crate::client::pool::blast::{self, Progress};
+use crate::client::pool::inside::complete_told_events;
 use crate::client::pool::path::{NextPlay, Path, Spot};
-use crate::client::pool::path_event::{FoundBy, PathEventKind, Showing, Visibility};
+use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind, Showing, Visibility};
 use crate::client::pool::prediction::withdraw_unconfirmed;
 use crate::client::pool::retention::MEMORY;
 use crate::client::pool::simple;
@@ -11,6 +12,9 @@ use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::Watermarks;
 use crate::flight::curve::Curve;
 use crate::model::contact::Outcome;
+
+/// The blast of a pellet that goes on inside cover for more seconds than this waits, as it may yet hit someone there.
+const LONG_SINKING: f64 = 0.02;
 
 /// Plays a path from its launch, since any of its events may have changed. None is shown twice.
 pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
@@ -44,6 +48,9 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
         withdraw_unconfirmed(path, confirmed_until);
         drop_mistakes(path, effects);
     }
+    if path.dynamics.entry.weapon.penetration > 0.0 {
+        complete_told_events(path);
+    }
     return_to_launch(path);
 
     let Path { shot, pellet, dynamics, events, playhead, .. } = path;
@@ -51,6 +58,8 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
     let bursts = dynamics.entry.weapon.splash.is_some();
     let told_blast = if bursts { blast::told(events) } else { None };
     let mut progress = Progress::Flying;
+    // Cover that stops a pellet hides the last of its flight, which lasts until this age.
+    let mut spent_at = f64::NEG_INFINITY;
     for event in events.iter_mut() {
         if event.invalidated {
             playhead.next_play = NextPlay::NEXT_FRAME;
@@ -61,6 +70,10 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
             playhead.next_play = NextPlay::NEXT_FRAME;
         }
         if event.is_about_a_hold() {
+            // So that its shot is remembered until the outcome of a wait inside cover has come.
+            if event.kind == PathEventKind::Hold && event.age <= spent_at && pellet.age < event.age + MEMORY {
+                playhead.next_play = NextPlay::NEXT_FRAME;
+            }
             if event.kind == PathEventKind::Release || !pellet.is_flying() {
                 continue;
             }
@@ -88,6 +101,11 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 continue;
             }
             playhead.move_to(event.age, *dynamics);
+        } else if is_inside_last_cover(event, spent_at) {
+            if event.age > pellet.age {
+                playhead.next_play.no_later_than(event.age);
+                continue;
+            }
         } else {
             // It lies beyond the flight's end.
             if event.found_by != FoundBy::Server {
@@ -122,10 +140,18 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 playhead.place.streak_from = event.age;
             }
         } else if event.ends_flight() {
-            pellet.landed = Some(event.release_cause());
-            pellet.end = event.age;
-            playhead.place.position = at;
-            progress = Progress::Ended { spot: Spot { age: event.age, at }, tentative };
+            if pellet.is_flying() {
+                pellet.landed = Some(event.release_cause());
+                pellet.end = event.age;
+                playhead.place.position = at;
+            }
+            spent_at = event.spent_at();
+            // It stays active while it may hit someone, or its shot would be forgotten too soon.
+            if pellet.age < spent_at {
+                playhead.next_play.no_later_than(spent_at);
+            }
+            let age = if event.sinks_for > LONG_SINKING { spent_at } else { event.age };
+            progress = Progress::Ended { spot: Spot { age, at }, tentative };
         }
     }
     progress
@@ -149,6 +175,13 @@ pub(crate) fn play_simple_end(store: &mut ShotStore, index: u32, watermarks: &Wa
         // Only this player's own impacts are predicted, and its pellets are never simple.
         event.show(place.position, place.velocity, shot.source(pellet), entry, false, effects);
     }
+}
+
+/// Whether an event after the tracer has landed is an impact inside the cover that stopped it.
+fn is_inside_last_cover(event: &PathEvent, spent_at: f64) -> bool {
+    let is_placed_impact =
+        matches!(event.kind, PathEventKind::Impact(..)) && event.at.is_some() && event.next.is_none();
+    is_placed_impact && (event.found_by == FoundBy::Server || event.age <= spent_at)
 }
 
 fn return_to_launch(path: &mut Path<'_>) {

@@ -1,5 +1,7 @@
 //! The shooter's prediction of its own hits, against the poses on its screen.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use crate::base::error::Error;
@@ -10,6 +12,7 @@ use crate::base::quantise::{self, TIME_UNITS_PER_SECOND};
 use crate::base::time::SIMULTANEOUS;
 use crate::client::effect::Struck;
 use crate::client::pool::frame::Frame;
+use crate::client::pool::inside::{find_inside_cover, last_age};
 use crate::client::pool::outbox::ClaimOutbox;
 use crate::client::pool::path::Path;
 use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
@@ -20,28 +23,51 @@ use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::Watermarks;
 use crate::flight::response::Approach;
 use crate::model::claim::Claim;
-use crate::model::contact::Outcome;
+use crate::model::contact::{Contact, Outcome};
 use crate::model::environment::Environment;
 use crate::model::shot::Shot;
 use crate::model::weapon::entry::WeaponEntry;
+use crate::rewind::body::Body;
+use crate::rewind::mover::is_met_inside_cover;
 use crate::rewind::sweep::{FriendFilter, Sweep, Touch};
 
 /// A predicted hit and the server's may be this far apart in time.
 const HIT_MARGIN: f64 = 0.1;
 /// The server's word on a mover may be lost and sent again, for up to a second.
 const MOVER_MARGIN: f64 = 1.1;
+/// A wide pellet waits so many seconds for a trace to give it a line of sight, and then takes that as clear.
+const SIGHT_PATIENCE: f64 = 0.1;
+
+/// Says whether the level leaves a line from one point to another clear.
+type IsClear<'a> = &'a mut dyn FnMut(DVec3, DVec3) -> bool;
+
+/// A wide pellet that has touched a target in a frame, which has no level to tell whether cover is between them.
+#[derive(Clone, Copy, Debug)]
+struct Unsighted {
+    index: u32,
+    /// The age that the frame would have drawn, when the pellet began to wait and by now.
+    since: f64,
+    until: f64,
+}
 
 #[derive(Debug)]
 pub(crate) struct Predictor {
     poses: ScreenPoses,
     /// This player's own pellets, until they are first inactive.
     own: Vec<u32>,
+    /// Those of them that wait for the next trace.
+    unsighted: Vec<Unsighted>,
     pub outbox: ClaimOutbox,
 }
 
 impl Predictor {
     pub fn new(max_pellets: usize) -> Result<Self, Error> {
-        Ok(Self { poses: ScreenPoses::new()?, own: Vec::with_capacity(max_pellets), outbox: ClaimOutbox::new() })
+        Ok(Self {
+            poses: ScreenPoses::new()?,
+            own: Vec::with_capacity(max_pellets),
+            unsighted: Vec::with_capacity(max_pellets.min(1024)),
+            outbox: ClaimOutbox::new(),
+        })
     }
 
     pub fn prefetch(&self) {
@@ -56,10 +82,12 @@ impl Predictor {
     /// Must come before the store forgets them, and gives their slots to others.
     pub fn drop_inactive_pellets(&mut self, store: &ShotStore) {
         self.own.retain(|&index| store.pellets[index].active);
+        self.unsighted.retain(|waiting| store.pellets[waiting.index].active);
     }
 
     pub fn drop_all_pellets(&mut self) {
         self.own.clear();
+        self.unsighted.clear();
         self.outbox.clear();
     }
 
@@ -131,52 +159,106 @@ impl Predictor {
         if from > to {
             return;
         }
+        let waited = self.unsighted.iter().position(|waiting| waiting.index == index);
+        let since = waited.map_or(to, |place| self.unsighted.swap_remove(place).since);
         store.edit_path(index, |path| {
-            self.predict_hits(path, from, to, &friends, watermarks.claim_horizon);
+            if !path.pellet.is_flying() && from >= last_age(path) {
+                return;
+            }
+            let is_clear: Option<IsClear<'_>> = if to - since > SIGHT_PATIENCE { Some(&mut |_, _| true) } else { None };
+            let waits_at = self.predict_hits(path, from..to, &friends, watermarks.claim_horizon, is_clear);
+            self.unsighted.extend(waits_at.map(|_| Unsighted { index, since, until: to }));
             // After a bounce off a mover the pellet waits there, until its new leg has been traced.
-            path.pellet.age = to.min(path.pellet.traced);
+            path.pellet.age = waits_at.unwrap_or(to).min(path.pellet.traced);
             path.playhead.swept_until = path.pellet.age;
         });
     }
 
-    /// Adds an event for each target between two ages, until the pellet stops or meets a mover.
+    /// Finishes the last frame's sweeps of the pellets that wait for a line of sight.
+    pub fn look(&mut self, store: &mut ShotStore, watermarks: &Watermarks, is_clear: IsClear<'_>) {
+        while let Some(Unsighted { index, until, .. }) = self.unsighted.pop() {
+            let pellet = &store.pellets[index];
+            let shot = &store.shots[pellet.shot];
+            let is_predicted = pellet.active && shot.stage == ShotStage::Started;
+            let Some(friends) = shot.prediction.filter(|_| is_predicted) else { continue };
+            store.edit_path(index, |path| {
+                let from = path.playhead.swept_until.max(watermarks.confirmed_until(path.shot));
+                if from <= until {
+                    self.predict_hits(path, from..until, &friends, watermarks.claim_horizon, Some(&mut *is_clear));
+                    path.playhead.swept_until = until.min(path.pellet.traced);
+                }
+            });
+        }
+    }
+
+    /// Adds an event for each target between two ages, until the pellet stops or is turned by a mover. With no
+    /// `is_clear` it goes no further than the first touch that needs a line of sight, and gives that age.
     fn predict_hits(
         &mut self,
         path: &mut Path<'_>,
-        mut from: f64,
-        to: f64,
+        ages: Range<f64>,
         friends: &FriendFilter,
         claim_horizon: Option<f64>,
-    ) {
-        while let Some((approach, touch)) = self.first_touch(path, from, to, friends) {
+        mut is_clear: Option<IsClear<'_>>,
+    ) -> Option<f64> {
+        let mut from = ages.start;
+        loop {
+            let mut is_unsure = false;
+            let mut ask = |from, to| {
+                is_unsure |= is_clear.is_none();
+                is_clear.as_mut().is_none_or(|is_clear| is_clear(from, to))
+            };
+            let (touch, contact) = self.first_touch(path, from, ages.end, friends, &mut ask)?;
+            if is_unsure {
+                return Some(touch.age);
+            }
             if claim_horizon.is_some_and(|horizon| touch.age <= horizon) {
                 let zone = touch.cover.is_none().then_some(touch.zone);
                 let Path { shot, pellet, dynamics, .. } = path;
                 self.claim(&shot.shot, pellet.index, dynamics.entry, touch.age, (touch.target, touch.life), zone);
             }
-            if let Some(contact) = approach.meet_mover(&touch, path.dynamics) {
-                add_mover_strike(path, PathEvent::of_contact(&contact, FoundBy::Prediction));
-                return;
-            }
-            if add_hit(path, &touch) == Outcome::Stopped {
-                return;
+            match contact {
+                Some(contact) => {
+                    let is_new = add_mover_strike(path, PathEvent::of_contact(&contact, FoundBy::Prediction));
+                    let gets_in = contact.outcome == Outcome::Pierced || contact.sinks_for > 0.0;
+                    if !is_new || !gets_in {
+                        return None;
+                    }
+                }
+                None if add_hit(path, &touch) == Outcome::Stopped => return None,
+                None => {}
             }
             from = touch.age;
         }
     }
 
-    fn first_touch(&self, path: &Path<'_>, from: f64, to: f64, friends: &FriendFilter) -> Option<(Approach, Touch)> {
-        let radius = path.dynamics.entry.weapon.radius;
-        path.find_on_arcs(from, to, |leg, curve, start, end| {
-            if leg.wear.resting {
+    /// The first target on the way, with what the pellet does there if that is a mover.
+    fn first_touch(
+        &self,
+        path: &Path<'_>,
+        from: f64,
+        to: f64,
+        friends: &FriendFilter,
+        is_clear: IsClear<'_>,
+    ) -> Option<(Touch, Option<Contact>)> {
+        let (history, dynamics) = (&self.poses.history, path.dynamics);
+        let meets =
+            |body: &Body, _: f64| body.id != friends.shooter && !friends.spares(body) && !has_hit(path, body.id);
+        let inside = find_inside_cover(path, from, to.min(path.pellet.traced), |curve, start, end| {
+            let sweep = Sweep { launch: path.shot.time, curve, start, end, radius: 0.0, grid: None };
+            history.sweep(&sweep, |body, time| meets(body, time) && is_met_inside_cover(body, dynamics))
+        });
+        let radius = dynamics.entry.weapon.radius;
+        let in_the_open = path.find_on_arcs(from, inside.map_or(to, |touch| touch.age), |leg, curve, start, end| {
+            // The stretch that ends on the cover that stopped the pellet has been swept.
+            if leg.wear.resting || has_sunk(path, start) {
                 return None;
             }
             let sweep = Sweep { launch: path.shot.time, curve, start, end, radius, grid: None };
-            let touch = self.poses.history.sweep(&sweep, |body, _| {
-                body.id != friends.shooter && !friends.spares(body) && !has_hit(path, body.id)
-            })?;
-            Some((Approach::on(curve, touch.age, leg.wear, leg.path), touch))
-        })
+            let touch = history.sweep_in_sight(&sweep, &path.launch(), meets, is_clear)?;
+            Some((touch, Approach::on(curve, touch.age, leg.wear, leg.path).meet_mover(&touch, dynamics)))
+        });
+        in_the_open.or(inside.map(|touch| (touch, touch.stop())))
     }
 }
 
@@ -206,6 +288,10 @@ fn has_hit(path: &Path<'_>, target: ActorId) -> bool {
     path.events.iter().any(|event| event.target() == Some(target))
 }
 
+fn has_sunk(path: &Path<'_>, age: f64) -> bool {
+    path.events.iter().any(|event| !event.invalidated && event.sinks_for > 0.0 && event.age <= age)
+}
+
 /// Adds a direct hit, and returns what becomes of the pellet.
 fn add_hit(path: &mut Path<'_>, touch: &Touch) -> Outcome {
     let earlier_hits = path.events.iter().filter(|event| event.target().is_some() && !event.invalidated).count();
@@ -216,15 +302,16 @@ fn add_hit(path: &mut Path<'_>, touch: &Touch) -> Outcome {
     outcome
 }
 
-/// Each mover is predicted once, and not at all if the server's word came first.
-fn add_mover_strike(path: &mut Path<'_>, strike: PathEvent) {
+/// Each mover is predicted once, and not at all if the server's word came first. Returns whether it was.
+fn add_mover_strike(path: &mut Path<'_>, strike: PathEvent) -> bool {
     if path.events.iter().any(|known| known.matches(&strike)) {
-        return;
+        return false;
     }
     path.insert(strike);
     if strike.next.is_some() {
         path.trace_again(strike.age);
     }
+    true
 }
 
 /// Where a pellet may be, from where it was last drawn until the end of the next frame.
@@ -233,7 +320,10 @@ fn corridor(store: &ShotStore, index: u32, view_time: f64, frame_time: f64) -> C
     let pellet = &store.pellets[index];
     let shot = &store.shots[pellet.shot];
     let weapon = &store.weapons.known(shot.shot.weapon).weapon;
-    let seconds = (view_time - shot.time - pellet.age).max(0.0) + frame_time + SIMULTANEOUS;
+    // A tracer that has landed stays where its pellet went into cover.
+    let may_be_inside = !pellet.is_flying() && weapon.penetration > 0.0;
+    let drawn = if may_be_inside { pellet.end } else { pellet.age };
+    let seconds = (view_time - shot.time - drawn).max(0.0) + frame_time + SIMULTANEOUS;
     let Place { position, velocity, .. } = store.place(pellet);
     let acceleration =
         if let Route::Complex(path) = pellet.route { store.paths[path].playhead.curve.max_acceleration } else { 0.0 };

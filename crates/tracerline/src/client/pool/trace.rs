@@ -18,7 +18,7 @@ const SLOW: f64 = 30.0;
 /// The pellets that are being traced. Between calls of [`Self::trace_all`] there are none.
 #[derive(Debug)]
 pub(crate) struct TraceQueue {
-    batch: RayBatch,
+    pub batch: RayBatch,
     /// The simple pellets that have a ray in the batch, in its order.
     simple: VecDeque<SimpleTrace>,
     /// The complex pellets whose rays have been answered, and which are to be traced on.

@@ -7,6 +7,8 @@ use crate::base::id::ActorId;
 use crate::base::limits;
 use crate::base::name::Zone;
 use crate::geometry::extent::FatSegment;
+use crate::geometry::solid::Solid;
+use crate::geometry::transform::Transform;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
 use crate::rewind::query::pose::TargetPose;
@@ -28,6 +30,18 @@ pub struct NearTarget {
     pub distance: f64,
     /// The hitbox's nearest point; the point itself, if that is inside.
     pub at: [f64; 3],
+}
+
+/// A hitbox near a point.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only splash looks beyond the nearest point"))]
+pub(crate) struct NearHitbox {
+    pub zone: Zone,
+    /// Its nearest point.
+    pub point: DVec3,
+    /// Has its origin at the solid's centre.
+    pub frame: Transform,
+    pub solid: Solid,
 }
 
 impl History {
@@ -63,14 +77,14 @@ impl History {
         Ok(nearest.filter(move |near| near.distance <= radius))
     }
 
-    /// Visits every hitbox within `radius` of `point` at `time`, with its nearest point. Splash needs them all, since
-    /// cover may hide the nearest.
+    /// Visits every hitbox within `radius` of `point` at `time`, and not only each target's nearest, which cover may
+    /// hide.
     pub(crate) fn visit_hitboxes_near(
         &self,
         point: DVec3,
         radius: f64,
         time: f64,
-        mut visit: impl FnMut(&Body, Zone, DVec3),
+        mut visit: impl FnMut(&Body, NearHitbox),
     ) {
         let Some(moment) = self.moment(time) else { return };
         moment.interval.record.boxes.visit(self.instructions, &FatSegment::new(point, point, radius), |index| {
@@ -81,7 +95,11 @@ impl History {
                 let (center, solid) = motion.hitbox(index, moment.fraction);
                 let nearest = center + solid.nearest(local - center);
                 if nearest.distance(local) < radius {
-                    visit(motion.body, hitbox.zone, transform.to_world(nearest));
+                    let frame = Transform { position: transform.to_world(center), ..transform };
+                    visit(
+                        motion.body,
+                        NearHitbox { zone: hitbox.zone, point: transform.to_world(nearest), frame, solid },
+                    );
                 }
             }
         });

@@ -53,6 +53,8 @@ pub(crate) struct Flights {
     /// Those of the traces that need no more rays.
     finished_traces: Vec<u32>,
     pub batch: RayBatch,
+    /// For the rays that a pellet needs at once, while others wait in `batch`.
+    pub sight_lines: RayBatch,
     changes: LevelChanges,
     pub splashes: Splashes,
     pub output: StepOutput,
@@ -79,6 +81,7 @@ impl Flights {
             traces: Vec::with_capacity(MAX_TRACES),
             finished_traces: Vec::with_capacity(MAX_TRACES),
             batch: RayBatch::new(),
+            sight_lines: RayBatch::new(),
             changes: LevelChanges::new(),
             splashes: Splashes::new(),
             output: StepOutput::new(),
@@ -171,7 +174,7 @@ impl Flights {
     fn trace_again(&mut self, slot: u32, bounds: &Bounds) -> bool {
         let (curve, swept) = self.progress(slot, self.resolved);
         let traced = self.pellets.all[slot].traced;
-        if traced <= swept || !curve.crosses(swept, traced, bounds) {
+        if traced <= swept || self.pellets.extras(slot).inside.is_some() || !curve.crosses(swept, traced, bounds) {
             return false;
         }
         let extras = self.pellets.extras(slot);
@@ -368,6 +371,7 @@ impl Flights {
             dynamics: Dynamics { entry, environment: &self.settings.environment },
             history: &self.history,
             pellets: &mut self.pellets,
+            sight_lines: &mut self.sight_lines,
             timers: &mut self.timers,
             broadphase: &mut self.broadphase,
             changes: &mut self.changes,

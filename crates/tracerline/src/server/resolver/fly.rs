@@ -37,12 +37,12 @@ pub(crate) fn fly(
             return Some(TraceRequest { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, goal });
         }
         let touch = match targets {
-            Targets::Unchecked => step.sweep(curve, swept.min(traced), goal.min(traced)),
+            Targets::Unchecked => step.sweep(curve, swept.min(traced), goal.min(traced), level),
             Targets::RuledOut => None,
             Targets::Awaited => step
                 .open_mut()
                 .and_then(|open| open.waits_at.take())
-                .or_else(|| step.sweep(curve, swept.min(traced), goal.min(traced))),
+                .or_else(|| step.sweep(curve, swept.min(traced), goal.min(traced), level)),
         };
         // Whatever comes next lies beyond what the broadphase looked at.
         targets = Targets::Unchecked;

@@ -6,6 +6,7 @@ pub(crate) mod flights;
 pub(crate) mod fly;
 pub(crate) mod level_changes;
 pub(crate) mod level_trace;
+pub(crate) mod outline;
 pub(crate) mod pellet;
 pub(crate) mod pellet_step;
 pub(crate) mod settings;
@@ -135,7 +136,9 @@ impl Resolver {
 
     /// How many rays the level has been asked for so far.
     pub fn rays_cast(&self) -> u64 {
-        self.flights.batch.cast + self.flights.claims.as_ref().map_or(0, |book| book.batch.cast)
+        self.flights.batch.cast
+            + self.flights.sight_lines.cast
+            + self.flights.claims.as_ref().map_or(0, |book| book.batch.cast)
     }
 
     /// The shot of each pellet that ended in the last step.

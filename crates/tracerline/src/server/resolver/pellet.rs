@@ -11,6 +11,7 @@ use crate::base::quantise::{self, Point};
 use crate::base::slab::Slab;
 use crate::base::time::SIMULTANEOUS;
 use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::interior::Interior;
 use crate::model::contact::Contact;
 use crate::model::leg::{Leg, Wear};
 use crate::model::shot::{Shot, Source};
@@ -62,6 +63,7 @@ pub(crate) struct Pellet {
     /// Its shot's.
     pub timestamp: i64,
     /// The age up to which the level has been traced. That is within its arc, and is its contact's if it has one.
+    /// Inside cover it is the end of its way there.
     pub traced: f64,
     pub trace_end: TraceEnd,
     team: Option<Team>,
@@ -98,6 +100,8 @@ pub(crate) struct PelletExtras {
     pub arc: Option<Leg>,
     /// Metres flown at the start of its leg.
     pub leg_path: f64,
+    /// Given while it is inside the cover of its contact. `arc` is then how it entered.
+    pub inside: Option<Interior>,
     /// Given while it rests on the level, and would fall without that.
     pub support: Option<Support>,
 }
@@ -116,12 +120,19 @@ impl PelletExtras {
         turned: false,
         arc: None,
         leg_path: 0.0,
+        inside: None,
         support: None,
     };
 
     #[inline]
     pub fn wear(&self) -> Wear {
         self.arc.map_or(Wear::NONE, |arc| arc.wear)
+    }
+
+    /// Inside cover only its centre meets targets, since no engine's rays can be trusted to see out.
+    #[inline]
+    pub fn radius(&self, dynamics: Dynamics<'_>) -> f64 {
+        if self.inside.is_some() { 0.0 } else { dynamics.entry.weapon.radius }
     }
 }
 
@@ -171,7 +182,7 @@ impl Pellet {
     #[inline(always)]
     pub fn curve(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> Curve {
         match &extras.arc {
-            Some(arc) => Curve::new(arc, dynamics),
+            Some(arc) => extras.inside.map_or_else(|| Curve::new(arc, dynamics), |interior| interior.curve(arc)),
             None => Curve::new(&self.first_leg(), dynamics),
         }
     }

@@ -4,13 +4,18 @@ use glam::DVec3;
 
 use crate::base::quantise::{self, Point, TIME_UNITS_PER_SECOND};
 use crate::flight::curve::{Curve, Dynamics};
+use crate::flight::interior::Interior;
 use crate::flight::response::Approach;
 use crate::flight::tracing::NextTrace;
-use crate::model::contact::Contact;
+use crate::geometry::level::Level;
+use crate::geometry::ray_batch::RayBatch;
+use crate::model::contact::{Contact, Outcome};
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::{Leg, Wear};
 use crate::model::shot::Source;
+use crate::rewind::body::Body;
 use crate::rewind::history::History;
+use crate::rewind::mover::is_met_inside_cover;
 use crate::rewind::sweep::{Sweep, Touch};
 use crate::server::event::{Blast, Event, Hit, Strike};
 use crate::server::resolver::broadphase::Broadphase;
@@ -19,16 +24,26 @@ use crate::server::resolver::claims::open_pellet::OpenPellet;
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::LevelTrace;
 use crate::server::resolver::pellet::{Pellets, TraceEnd};
-use crate::server::resolver::splash::Splashes;
+use crate::server::resolver::splash::{Burst, DirectHit, Splashes};
 use crate::server::resolver::step_output::StepOutput;
 use crate::server::resolver::support::{self, Support};
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
+use crate::server::terms::Terms;
 
 /// What a pellet does after something has happened to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Then {
     FliesOn,
     Ends,
+}
+
+/// What ends a flight.
+#[derive(Clone, Copy)]
+enum StoppedBy<'a> {
+    /// Its range or its lifetime runs out.
+    Nothing,
+    Cover(&'a Contact),
+    Target(DirectHit),
 }
 
 /// Everything that a pellet reads and writes in its step.
@@ -39,6 +54,7 @@ pub(crate) struct PelletStep<'a> {
     pub dynamics: Dynamics<'a>,
     pub history: &'a History,
     pub pellets: &'a mut Pellets,
+    pub sight_lines: &'a mut RayBatch,
     pub timers: &'a mut WakeTimers,
     pub broadphase: &'a mut Broadphase,
     pub changes: &'a mut LevelChanges,
@@ -128,30 +144,41 @@ impl PelletStep<'_> {
     }
 
     #[inline(never)]
-    pub fn sweep(&self, curve: &Curve, start: f64, end: f64) -> Option<Touch> {
+    pub fn sweep(&mut self, curve: &Curve, start: f64, end: f64, level: &mut dyn Level) -> Option<Touch> {
         let pellet = &self.pellets.all[self.slot];
         let extras = self.pellets.extras(self.slot);
         if extras.wear().resting {
             return None;
         }
-        let radius = self.dynamics.entry.weapon.radius;
+        let radius = extras.radius(self.dynamics);
         let sweep = Sweep { launch: pellet.launch(), curve, start, end, radius, grid: Some(&self.broadphase.grid) };
-        self.history.sweep(&sweep, |body, time| {
+        let meets = |body: &Body, time: f64| {
             pellet.target_filter(extras).meets(body, time)
                 && !self.pellets.has_struck(extras, body.id)
                 && !self.pellets.has_passed(extras, body.id)
-        })
+                && (extras.inside.is_none() || is_met_inside_cover(body, self.dynamics))
+        };
+        if radius == 0.0 {
+            return self.history.sweep(&sweep, meets);
+        }
+        let is_clear = &mut |from, to| self.sight_lines.sees(level, from, to);
+        self.history.sweep_in_sight(&sweep, &pellet.first_leg(), meets, is_clear)
     }
 
     /// The pellet has reached the end of what was traced: cover, the end of its flight, or its next arc.
     #[inline]
     pub fn finish_arc(&mut self, curve: &mut Curve, swept: &mut f64) -> Then {
         if let Some(contact) = self.pellets.take_contact(self.slot) {
-            return self.strike(&contact, curve, swept);
+            if self.pellets.extras(self.slot).inside.is_none() {
+                return self.strike(&contact, curve, swept);
+            }
+            self.flown(curve, *swept, curve.end);
+            self.pellets.extras_mut(self.slot).inside = None;
+            return self.leave_cover(&contact, curve, swept);
         }
         self.flown(curve, *swept, curve.end);
         if curve.last {
-            return self.end(curve.end, curve.position(curve.end), None, curve);
+            return self.end(curve.end, curve.position(curve.end), StoppedBy::Nothing, curve);
         }
         let next = curve.leg_at(curve.end, Wear { emerged: false, ..self.pellets.extras(self.slot).wear() });
         self.follow(&next, curve, swept)
@@ -167,10 +194,10 @@ impl PelletStep<'_> {
 
     #[inline(never)]
     pub fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> Then {
-        if touch.cover.is_some()
-            && let Some(contact) = self.approach(curve, touch.age).meet_mover(touch, self.dynamics)
-        {
-            return self.strike(&contact, curve, swept);
+        if let Some(stop) = touch.stop() {
+            let is_inside = self.pellets.extras(self.slot).inside.is_some();
+            let met = if is_inside { None } else { self.approach(curve, touch.age).meet_mover(touch, self.dynamics) };
+            return self.strike(&met.unwrap_or(stop), curve, swept);
         }
         self.flown(curve, *swept, touch.age);
         *swept = touch.age;
@@ -181,7 +208,7 @@ impl PelletStep<'_> {
         let entry = self.dynamics.entry;
         let extras = self.pellets.extras(self.slot);
         let stops = self.pellets.targets.iter(extras.struck).count() >= entry.weapon.pierce as usize;
-        let at = extras.turned.then(|| Point::nearest(touch.at));
+        let at = (extras.turned || extras.inside.is_some()).then(|| Point::nearest(touch.at));
         let ending = self.ending(touch.age, EndingKind::Hit { target: touch.target, stops, at });
         let hit = Hit {
             source: self.source(),
@@ -198,8 +225,8 @@ impl PelletStep<'_> {
         };
         self.output.report(hit.source, hit.time, Event::Hit(hit));
         self.output.endings.push(ending);
-        // Neither the rest of its flight nor its splash meets that target again.
-        if !stops || entry.weapon.splash.is_some() {
+        // The rest of its flight does not meet that target again.
+        if !stops {
             self.pellets.note_hit(self.slot, touch.target);
         }
         if let Some(open) = self.open_mut() {
@@ -207,11 +234,12 @@ impl PelletStep<'_> {
             // The hit undoes the hold.
             open.held.take_if(|_| stops);
         }
-        if stops { self.end(touch.age, touch.at, None, curve) } else { Then::FliesOn }
+        let direct = DirectHit { target: touch.target, damage: hit.damage };
+        if stops { self.end(touch.age, touch.at, StoppedBy::Target(direct), curve) } else { Then::FliesOn }
     }
 
     fn strike(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> Then {
-        let &Contact { age, at, normal, material, surface, mover, outcome, next } = contact;
+        let &Contact { age, at, normal, material, surface, mover, outcome, .. } = contact;
         let strike = Strike {
             source: self.source(),
             time: self.time(age),
@@ -233,7 +261,40 @@ impl PelletStep<'_> {
             self.changes.remember_strike(&strike, self.progress(age), contact);
         }
         self.flown(curve, *swept, age);
-        let Some(leg) = next else { return self.end(age, at, Some(contact), curve) };
+        let Some((entry, interior)) = self.interior(contact, curve) else {
+            return self.leave_cover(contact, curve, swept);
+        };
+        self.pellets.take_contact(self.slot);
+        self.pellets.set_contact(self.slot, contact);
+        self.pellets.all[self.slot].traced = interior.end;
+        let extras = self.pellets.extras_mut(self.slot);
+        (extras.arc, extras.inside) = (Some(entry), Some(interior));
+        self.begin_leg(&entry);
+        (*curve, *swept) = (interior.curve(&entry), age);
+        Then::FliesOn
+    }
+
+    /// The pellet's way inside the cover that it has struck, if it gets in.
+    #[inline]
+    fn interior(&self, contact: &Contact, curve: &Curve) -> Option<(Leg, Interior)> {
+        let &Contact { age, at, material, sinks_for, .. } = contact;
+        match &contact.next {
+            Some(exit) if contact.outcome == Outcome::Pierced => {
+                Interior::crossed(&self.approach(curve, age), age, at, exit)
+            }
+            None if sinks_for > 0.0 => {
+                Interior::stopping(&self.approach(curve, age), age, at, material, sinks_for, self.dynamics)
+            }
+            _ => None,
+        }
+    }
+
+    /// Flies on from cover. A pellet that is spent inside ends where it entered.
+    #[inline]
+    fn leave_cover(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> Then {
+        let Some(leg) = contact.next else {
+            return self.end(contact.age, contact.at, StoppedBy::Cover(contact), curve);
+        };
         self.pellets.extras_mut(self.slot).support = Support::at(contact, self.dynamics);
         self.turn(&leg, curve, swept)
     }
@@ -252,17 +313,22 @@ impl PelletStep<'_> {
     /// Starts a new leg.
     fn turn(&mut self, &leg: &Leg, curve: &mut Curve, swept: &mut f64) -> Then {
         self.pellets.extras_mut(self.slot).leg_path = leg.path;
+        self.begin_leg(&leg);
+        self.follow(&leg, curve, swept)
+    }
+
+    /// Nothing that the pellet passed before this leg can be taken up again.
+    fn begin_leg(&mut self, leg: &Leg) {
         self.pellets.forget_passes(self.slot);
         if let Some(open) = self.open_mut() {
-            open.leg = leg;
+            open.leg = *leg;
             open.settle(leg.age);
         }
-        self.follow(&leg, curve, swept)
     }
 
     /// Sets off the pellet's blast, if it has one.
     #[inline]
-    fn end(&mut self, age: f64, at: DVec3, cover: Option<&Contact>, curve: &Curve) -> Then {
+    fn end(&mut self, age: f64, at: DVec3, stopped_by: StoppedBy<'_>, curve: &Curve) -> Then {
         let Some(splash) = self.dynamics.entry.weapon.splash else { return Then::Ends };
         let blast = Blast { source: self.source(), time: self.time(age), at: at.into() };
         self.output.report(blast.source, blast.time, Event::Blast(blast));
@@ -270,8 +336,15 @@ impl PelletStep<'_> {
         // Rounded up, so that on screen it follows the impact that caused it.
         ending.progress += 1;
         self.output.endings.push(ending);
-        let open_air = cover.map_or(at, |contact| self.approach(curve, age).stand_off(contact));
-        self.splashes.add(&blast, open_air, splash, self.slot, self.pellets, self.history);
+        let (open_air, direct) = match stopped_by {
+            StoppedBy::Nothing => (at, None),
+            StoppedBy::Cover(contact) => (self.approach(curve, age).stand_off(contact), None),
+            StoppedBy::Target(direct) => (at, Some(direct)),
+        };
+        let extras = self.pellets.extras(self.slot);
+        let filter = self.pellets.all[self.slot].target_filter(extras);
+        let Terms { damage_scale, body_lead, .. } = extras.terms;
+        self.splashes.add(Burst { blast, open_air, splash, filter, direct, damage_scale, body_lead }, self.history);
         Then::Ends
     }
 
@@ -293,7 +366,12 @@ impl PelletStep<'_> {
         let weapon = &self.dynamics.entry.weapon;
         let extras = self.pellets.extras(self.slot);
         let unworn = if weapon.falloff.is_empty() { weapon.damage } else { weapon.damage_at(curve.path_at(age)) };
-        unworn * extras.wear().damage_left(weapon) * extras.terms.damage_scale
+        let mut wear = extras.wear();
+        if let Some(interior) = extras.inside {
+            let depth = curve.position(age).distance(curve.position(curve.start));
+            wear.energy = (wear.energy - interior.spent(depth)).max(0.0);
+        }
+        unworn * wear.damage_left(weapon) * extras.terms.damage_scale
     }
 
     #[inline]

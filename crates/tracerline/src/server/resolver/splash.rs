@@ -3,7 +3,9 @@
 use glam::DVec3;
 
 use crate::base::id::ActorId;
-use crate::base::name::Zone;
+use crate::rewind::query::near::NearHitbox;
+use crate::server::resolver::outline::{MAX_POINTS, visit_outline};
+
 use crate::base::time::SIMULTANEOUS;
 use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
@@ -11,28 +13,86 @@ use crate::model::weapon::definition::Splash;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
 use crate::server::event::{Blast, Event, Hit};
-use crate::server::resolver::pellet::{Pellets, TargetFilter};
+use crate::server::resolver::pellet::TargetFilter;
 use crate::server::resolver::step_output::{EXPECTED, StepOutput};
-use crate::server::terms::Terms;
 
 /// With more than this many waiting, a blast meets its shooter's newest pose.
 const MAX_WAITING: usize = 4096;
+/// The edge of cover's shadow on a hitbox is found by so many halvings.
+const HALVINGS: u32 = 6;
+
+/// The hit that ended a flight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DirectHit {
+    pub target: ActorId,
+    pub damage: f64,
+}
 
 /// A blast, with what its splash depends on.
 #[derive(Clone, Copy, Debug)]
-struct Burst {
-    blast: Blast,
+pub(crate) struct Burst {
+    pub blast: Blast,
     /// Where its lines of sight start: off the surface that it struck.
-    open_air: DVec3,
-    splash: Splash,
-    filter: TargetFilter,
-    damage_scale: f64,
-    body_lead: f64,
+    pub open_air: DVec3,
+    pub splash: Splash,
+    pub filter: TargetFilter,
+    /// That target takes only what the splash would do beyond this.
+    pub direct: Option<DirectHit>,
+    pub damage_scale: f64,
+    pub body_lead: f64,
 }
 
 impl Burst {
     fn body_time(&self) -> f64 {
         self.blast.time + self.body_lead
+    }
+
+    /// Movers stand where the blast found them, also for the shooter's later body.
+    fn is_behind_a_mover(&self, point: DVec3, history: &History) -> bool {
+        let meets = |body: &Body, time: f64| self.filter.meets(body, time);
+        history.mover_between(self.open_air, point, self.blast.time, meets).is_some()
+    }
+
+    /// The nearest point in sight, of a hitbox whose nearest of all is hidden.
+    fn find_in_sight(
+        &self,
+        hitbox: &NearHitbox,
+        history: &History,
+        batch: &mut RayBatch,
+        level: &mut dyn Level,
+    ) -> Option<DVec3> {
+        let NearHitbox { frame, solid, .. } = hitbox;
+        let eye = frame.to_local(self.open_air);
+        // Where the line to a point inside the hitbox enters it.
+        let surface =
+            |inside: DVec3| frame.to_world(eye.lerp(inside, solid.enter(eye, inside - eye, 0.0).unwrap_or(1.0)));
+        let distance = |inside: DVec3| surface(inside).distance(self.open_air);
+
+        let (mut outline, mut count) = ([DVec3::ZERO; MAX_POINTS], 0);
+        let mut in_sight = [false; MAX_POINTS];
+        visit_outline(solid, eye, |inside| {
+            let point = surface(inside);
+            if !self.is_behind_a_mover(point, history) {
+                (outline[count], in_sight[count]) = (inside, true);
+                batch.push_between(count as u32, self.open_air, point);
+                count += 1;
+            }
+        });
+        batch.cast(level, |index, hit| in_sight[index as usize] = hit.is_none());
+        let candidates = (0..count).filter(|&index| in_sight[index]).map(|index| outline[index]);
+        let mut seen = candidates.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
+
+        let mut hidden = frame.to_local(hitbox.point);
+        for _ in 0..HALVINGS {
+            let middle = seen.midpoint(hidden);
+            let point = surface(middle);
+            if !self.is_behind_a_mover(point, history) && batch.sees(level, self.open_air, point) {
+                seen = middle;
+            } else {
+                hidden = middle;
+            }
+        }
+        Some(surface(seen))
     }
 }
 
@@ -42,8 +102,8 @@ struct Exposure {
     burst: usize,
     target: ActorId,
     life: u32,
-    zone: Zone,
-    point: DVec3,
+    hitbox: NearHitbox,
+    /// To the hitbox's point.
     distance: f64,
     covered: bool,
 }
@@ -76,28 +136,15 @@ impl Splashes {
         self.waiting.retain(|burst| burst.blast.source.shot.shooter != shooter);
     }
 
-    pub fn add(
-        &mut self,
-        blast: &Blast,
-        open_air: DVec3,
-        splash: Splash,
-        slot: u32,
-        pellets: &Pellets,
-        history: &History,
-    ) {
-        let extras = pellets.extras(slot);
-        let filter = pellets.all[slot].target_filter(extras);
-        let Terms { damage_scale, body_lead, .. } = extras.terms;
-        let burst = Burst { blast: *blast, open_air, splash, filter, damage_scale, body_lead };
-        self.expose(burst, blast.time, history, |body| {
-            filter.meets(body, blast.time) && !pellets.has_struck(extras, body.id)
-        });
+    pub fn add(&mut self, burst: Burst, history: &History) {
+        let Burst { filter, blast, .. } = burst;
+        self.expose(burst, blast.time, history, |body| filter.meets(body, blast.time));
         if filter.shooter_left == f64::INFINITY && !filter.ignore.contains(&Some(filter.friends.shooter)) {
             self.waiting.push(burst);
         }
     }
 
-    /// A target takes the damage of its nearest hitbox that the blast can see.
+    /// A target takes the damage of its nearest part that the blast can see.
     pub fn resolve(
         &mut self,
         newest: f64,
@@ -117,14 +164,14 @@ impl Splashes {
         }
         self.exposures.sort_unstable_by(|a, b| {
             let by_target = (a.burst, a.target).cmp(&(b.burst, b.target));
-            by_target.then(a.distance.total_cmp(&b.distance)).then(a.zone.cmp(&b.zone))
+            by_target.then(a.distance.total_cmp(&b.distance)).then(a.hitbox.zone.cmp(&b.hitbox.zone))
         });
         // Most targets are in the open, so one ray each goes first, and the other hitboxes only if that is blocked.
         self.find_cover(history, batch, level, |_| 0..1);
         self.find_cover(history, batch, level, |hitboxes| if hitboxes[0].covered { 1..hitboxes.len() } else { 0..0 });
         for hitboxes in self.exposures.chunk_by(Exposure::same_target) {
-            if let Some(exposure) = hitboxes.iter().find(|exposure| !exposure.covered) {
-                let hit = self.hit(exposure);
+            let nearest = self.nearest_in_sight(hitboxes, history, batch, level);
+            if let Some(hit) = nearest.and_then(|exposure| self.hit(&exposure)) {
                 output.report(hit.source, hit.time, Event::Hit(hit));
             }
         }
@@ -135,15 +182,14 @@ impl Splashes {
     /// Lists the hitboxes in reach of a burst at `time`.
     fn expose(&mut self, burst: Burst, time: f64, history: &History, reaches: impl Fn(&Body) -> bool) {
         let center = DVec3::from(burst.blast.at);
-        history.visit_hitboxes_near(center, burst.splash.radius, time, |body, zone, point| {
+        history.visit_hitboxes_near(center, burst.splash.radius, time, |body, hitbox| {
             if body.material.is_none() && reaches(body) {
                 self.exposures.push(Exposure {
                     burst: self.bursts.len(),
                     target: body.id,
                     life: body.life,
-                    zone,
-                    point,
-                    distance: point.distance(center),
+                    hitbox,
+                    distance: hitbox.point.distance(center),
                     covered: false,
                 });
             }
@@ -164,12 +210,9 @@ impl Splashes {
             for index in choose(hitboxes) {
                 let exposure = &mut hitboxes[index];
                 let burst = &self.bursts[exposure.burst];
-                let (from, to) = (burst.open_air, exposure.point);
-                let meets = |body: &Body, time: f64| burst.filter.meets(body, time);
-                // Movers stand where the blast found them, also for the shooter's later body.
-                exposure.covered = history.mover_between(from, to, burst.blast.time, meets).is_some();
+                exposure.covered = burst.is_behind_a_mover(exposure.hitbox.point, history);
                 if !exposure.covered {
-                    batch.push_between((first + index) as u32, from, to);
+                    batch.push_between((first + index) as u32, burst.open_air, exposure.hitbox.point);
                 }
             }
             first += hitboxes.len();
@@ -177,20 +220,50 @@ impl Splashes {
         batch.cast(level, |index, hit| self.exposures[index as usize].covered = hit.is_some());
     }
 
-    fn hit(&self, exposure: &Exposure) -> Hit {
-        let Burst { blast, splash, damage_scale, .. } = &self.bursts[exposure.burst];
-        Hit {
+    /// Of one target's hitboxes, nearest first. Those whose nearest point is hidden may still show another part.
+    fn nearest_in_sight(
+        &self,
+        hitboxes: &[Exposure],
+        history: &History,
+        batch: &mut RayBatch,
+        level: &mut dyn Level,
+    ) -> Option<Exposure> {
+        let burst = &self.bursts[hitboxes[0].burst];
+        let mut nearest = hitboxes.iter().find(|exposure| !exposure.covered).copied();
+        for exposure in hitboxes.iter().take_while(|exposure| exposure.covered) {
+            let limit = nearest.map_or(burst.splash.radius, |nearest| nearest.distance);
+            if exposure.distance >= limit {
+                break;
+            }
+            let Some(point) = burst.find_in_sight(&exposure.hitbox, history, batch, level) else { continue };
+            let distance = point.distance(burst.blast.at.into());
+            if distance < limit {
+                let hitbox = NearHitbox { point, ..exposure.hitbox };
+                nearest = Some(Exposure { hitbox, distance, covered: false, ..*exposure });
+            }
+        }
+        nearest
+    }
+
+    /// `None` if the direct hit has done as much.
+    fn hit(&self, exposure: &Exposure) -> Option<Hit> {
+        let Burst { blast, splash, direct, damage_scale, .. } = &self.bursts[exposure.burst];
+        let NearHitbox { zone, point, .. } = exposure.hitbox;
+        let whole = splash.damage * (1.0 - exposure.distance / splash.radius) * damage_scale;
+        let dealt = direct.filter(|direct| direct.target == exposure.target).map(|direct| direct.damage);
+        // The margin is for rounding, where the two are meant to be equal.
+        dealt.is_none_or(|dealt| whole > dealt * (1.0 + 1e-9)).then(|| Hit {
             source: blast.source,
             time: blast.time,
             target: exposure.target,
             life: exposure.life,
-            zone: exposure.zone,
-            damage: splash.damage * (1.0 - exposure.distance / splash.radius) * damage_scale,
-            at: exposure.point.into(),
-            direction: (exposure.point - DVec3::from(blast.at)).normalize_or_zero().into(),
+            zone,
+            damage: whole - dealt.unwrap_or(0.0),
+            at: point.into(),
+            direction: (point - DVec3::from(blast.at)).normalize_or_zero().into(),
             splash: true,
             claimed: false,
             ending: (0, false),
-        }
+        })
     }
 }

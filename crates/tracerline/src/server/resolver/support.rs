@@ -61,5 +61,6 @@ pub(crate) fn fall_as_contact(leg: &Leg) -> Contact {
         mover: None,
         outcome: Outcome::Stopped,
         next: Some(*leg),
+        sinks_for: 0.0,
     }
 }

@@ -114,12 +114,14 @@ fn a_rocket_bursts_once_at_its_claimed_hit_and_splashes_by_the_record() {
     for game in
         play(&Setup { level: wall_at(24.0), ..still_duel(&keys, &[bob(0.58), dan(-2.5)], &[bob(0.46), dan(-1.0)]) })
     {
-        let [Event::Hit(direct), Event::Blast(blast), Event::Hit(splash)] = game.events[..] else {
+        let [Event::Hit(direct), Event::Blast(blast), Event::Hit(beyond), Event::Hit(splash)] = game.events[..] else {
             panic!("{:#?}", game.events);
         };
         assert_eq!((direct.target, direct.claimed, direct.at), (BOB, true, blast.at));
         assert_eq!((splash.target, splash.splash, splash.claimed), (DAN, true, false));
         assert_near(splash.damage, 20.0, 0.2);
+        assert_eq!((beyond.target, beyond.splash), (BOB, true));
+        assert_near(direct.damage + beyond.damage, 39.2, 0.2);
     }
 }
 

@@ -87,11 +87,14 @@ pub(crate) fn consult(
 fn find_ahead<'t>(step: &PelletStep<'_>, touch: Option<&'t Touch>, curve: &Curve) -> (Ahead<'t>, f64) {
     let pellet = &step.pellets.all[step.slot];
     let goal = pellet.age_at(step.newest);
+    let is_inside = step.pellets.extras(step.slot).inside.is_some();
     match (touch, step.pellets.contact(step.slot)) {
         (Some(touch), _) => (Ahead::Target(touch), touch.age),
         _ if goal < pellet.traced => (Ahead::OpenAir { step_ends: true }, goal),
-        (_, Some(contact)) if contact.next.is_some() => (Ahead::Turn, contact.age),
-        (_, Some(contact)) => (Ahead::Stop, contact.age),
+        (_, Some(contact)) if contact.next.is_some() || (contact.sinks_for > 0.0 && !is_inside) => {
+            (Ahead::Turn, pellet.traced)
+        }
+        (_, Some(_)) => (Ahead::Stop, pellet.traced),
         _ if curve.last => (Ahead::Stop, curve.end),
         _ => (Ahead::OpenAir { step_ends: false }, curve.end),
     }

@@ -1,5 +1,7 @@
 //! The rules of claims: what becomes of a pellet, given what the server has found and what its shooter has said.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use crate::base::id::ActorId;
@@ -7,9 +9,12 @@ use crate::base::name::Zone;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::geometry::level::Level;
 use crate::model::claim::Claim;
+use crate::model::contact::Outcome;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
+use crate::rewind::mover::is_met_inside_cover;
 use crate::rewind::sweep::Touch;
+use crate::rewind::wide::is_behind_launch;
 use crate::rewind::window::{Fit, Passage, PoseTrack, Vicinity};
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::claims::open_pellet::{OpenPellet, Passed, Stage};
@@ -77,7 +82,12 @@ impl Hearing<'_> {
     pub fn decide(&mut self, ahead: Ahead<'_>, age: f64) -> Decision {
         // A claim's age is rounded down, and may have been found on another machine's copy of the flight.
         let rounding = 2.0 / self.open().steps_per_second;
-        while let Some((place, claim, claimed_age)) = self.next_claim().filter(|&(_, _, at)| at <= age + rounding) {
+        // A wide pellet may hit someone just as it comes out of cover, and that claim belongs to the next leg.
+        let comes_out = matches!(ahead, Ahead::Turn)
+            && self.dynamics.entry.weapon.radius > 0.0
+            && self.pellets.contact(self.open().slot).is_some_and(|contact| contact.outcome == Outcome::Pierced);
+        let heard_until = if comes_out { age - rounding } else { age + rounding };
+        while let Some((place, claim, claimed_age)) = self.next_claim().filter(|&(_, _, at)| at <= heard_until) {
             self.testimony_mut().remove(place);
             // The server has dealt that hit already.
             if self.pellets.has_struck(self.pellets.extras(self.open().slot), claim.target) {
@@ -232,16 +242,48 @@ impl Hearing<'_> {
         if start > end {
             return None;
         }
-        let from = curve.position(start);
-        let passage = Passage { from, span: curve.position(end) - from, radius: self.dynamics.entry.weapon.radius };
-        let fit = self.fit(&track, &passage, zone, time)?;
-        let age = start + (end - start) * fit.along;
-        let at = curve.position(age);
+        let radius = self.pellets.extras(open.slot).radius(self.dynamics);
+        let passage_from = |start: f64| {
+            let from = curve.position(start);
+            Passage { from, span: curve.position(end) - from, radius }
+        };
+        let fit = self.fit(&track, &passage_from(start), zone, time)?;
+        let touch = self.touch_in_sight(claim, zone, &fit, start..end, clear_until);
+        if touch.is_some() || radius == 0.0 {
+            return touch;
+        }
+        // A wide pellet may have overlapped the target before it came in sight. The claim's age was rounded down.
+        let start = (age + 2.0 / open.steps_per_second).clamp(start, end);
+        let fit =
+            track.fit_at(&passage_from(start), zone, fit.time - time).filter(|fit| fit.gap <= open.tolerance.slack)?;
+        self.touch_in_sight(claim, zone, &fit, start..end, clear_until)
+    }
+
+    /// The touch that a fit to the passage between two `ages` comes to, unless cover is in the way.
+    fn touch_in_sight(
+        &mut self,
+        claim: &Claim,
+        zone: Zone,
+        fit: &Fit,
+        ages: Range<f64>,
+        clear_until: f64,
+    ) -> Option<Touch> {
+        let open = self.open();
+        let mut age = ages.start + (ages.end - ages.start) * fit.along;
+        let curve = self.curve_at(age);
+        if self.pellets.extras(open.slot).inside.is_some() {
+            age = age_along(&curve, ages, fit.along);
+        }
+        let (launch, radius) = (self.pellets.all[open.slot].first_leg(), self.dynamics.entry.weapon.radius);
+        if radius > 0.0 && is_behind_launch(&launch, curve.path_at(age), radius, fit.point) {
+            return None;
+        }
         let short_of_cover = clear_until - STAND_OFF / curve.velocity(age).length();
         let seen_from = curve.position(age.min(short_of_cover).max(open.settled));
-        self.is_in_sight(seen_from, &fit).then_some(Touch {
+        self.is_in_sight(seen_from, fit).then_some(Touch {
             age,
-            at,
+            at: curve.position(age),
+            point: fit.point,
             target: claim.target,
             life: claim.life,
             zone,
@@ -274,9 +316,23 @@ impl Hearing<'_> {
     /// The slack must not reach through the level or a mover.
     fn is_in_sight(&mut self, at: DVec3, fit: &Fit) -> bool {
         let pellet = &self.pellets.all[self.open().slot];
-        let filter = pellet.target_filter(self.pellets.extras(self.open().slot));
-        let mover = self.history.mover_between(at, fit.point, fit.time, |body, time| filter.meets(body, time));
-        mover.is_none() && self.book.batch.sees(self.level, at, fit.point)
+        let extras = self.pellets.extras(self.open().slot);
+        let (filter, is_inside) = (pellet.target_filter(extras), extras.inside.is_some());
+        let blocks = |body: &Body, time: f64| {
+            filter.meets(body, time) && (!is_inside || is_met_inside_cover(body, self.dynamics))
+        };
+        if self.history.mover_between(at, fit.point, fit.time, blocks).is_some() {
+            return false;
+        }
+        if !is_inside {
+            return self.book.batch.sees(self.level, at, fit.point);
+        }
+        // Some engines answer any ray from inside cover at once. A point beyond that cover shows on the way back.
+        let mut is_clear = true;
+        self.book.batch.push_between(0, at, fit.point);
+        self.book.batch.push_between(0, fit.point, at);
+        self.book.batch.cast(self.level, |_, hit| is_clear &= hit.is_none_or(|hit| hit.distance == 0.0));
+        is_clear
     }
 
     /// Whether no screen within the tolerance could have shown a miss.
@@ -284,7 +340,7 @@ impl Hearing<'_> {
         let open = self.open();
         let time = self.pellets.all[open.slot].launch() + touch.age;
         let direction = self.curve.velocity(touch.age).normalize_or(DVec3::Y);
-        let radius = if touch.cover.is_some() { 0.0 } else { self.dynamics.entry.weapon.radius };
+        let radius = if touch.cover.is_some() { 0.0 } else { self.pellets.extras(open.slot).radius(self.dynamics) };
         PoseTrack::new(self.history, touch.target, time)
             .is_none_or(|track| track.surely_meets(touch.at, direction, radius, open.window, open.tolerance.slack))
     }
@@ -325,4 +381,13 @@ impl Hearing<'_> {
         let shooter = self.open().shooter;
         &mut self.book.testimonies[shooter]
     }
+}
+
+/// The age at which a pellet that slows steadily has come a share of its way between two ages.
+fn age_along(curve: &Curve, ages: Range<f64>, along: f64) -> f64 {
+    let [first, last] = [ages.start, ages.end].map(|age| curve.velocity(age).length());
+    // The square of its speed falls in step with the way.
+    let there = (first * first + (last * last - first * first) * along).max(0.0).sqrt();
+    let share = if first > 0.0 { along * (first + last) / (first + there) } else { 0.0 };
+    ages.start + (ages.end - ages.start) * share
 }
