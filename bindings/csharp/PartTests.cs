@@ -17,6 +17,19 @@ internal static class PartTests
         Expect.Equal(match.Body[0].Shape, TlShape.Capsule);
     }
 
+    public static void AMistakeIsCountedAndNamed()
+    {
+        using var match = new Match();
+        match.Shoot();
+        Expect.Equal(match.Server.Warnings().Length + match.Client.Warnings().Length, 0);
+        match.Targets[0].Position = new TlVec3(0, -1.7, 0);
+        match.Play(25);
+        match.Shoot();
+        TlWarning warning = match.Server.Warnings()[0];
+        Expect.Equal(warning.Kind, TlWarningKind.Origin);
+        Expect.That(warning.Count == 1 && warning.Message.Contains("1.70 m"));
+    }
+
     public static void LivesRewindAndRiders()
     {
         using var match = new Match();

@@ -31,6 +31,7 @@ internal static class Program
             LayerTests.ANewWeaponWaitsForTheServersWord,
             PartTests.HitboxesAreLeftHanded,
             PartTests.LivesRewindAndRiders,
+            PartTests.AMistakeIsCountedAndNamed,
             PartTests.AClaimedHitCounts,
             PartTests.ShotsTravelAsBytes,
             PartTests.AimingAidsAndSettings,

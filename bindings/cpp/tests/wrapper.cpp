@@ -375,6 +375,19 @@ void the_checks_stand_alone() {
     EXPECT(resolver.claim_counts(1) && resolver.claim_counts(1)->made == 0);
 }
 
+void a_mistake_is_counted_and_named() {
+    Match match;
+    match.shoot();
+    EXPECT(match.server.warnings().size() == 0 && match.clients[0].warnings().size() == 0);
+    match.targets[0].position.z = -170;
+    match.play(25);
+    match.shoot();
+    match.shoot();
+    const auto warnings = match.server.warnings();
+    EXPECT(warnings.size() == 1 && warnings[0].kind == TL_WARNING_KIND_ORIGIN && warnings[0].count == 2);
+    EXPECT(std::strstr(warnings[0].message, "1.70 m") && std::strlen(warnings[0].message) == warnings[0].length);
+}
+
 } // namespace
 
 int main() {
@@ -391,4 +404,5 @@ int main() {
     tracers_are_in_the_games_units();
     a_recorder_gives_its_bytes_once();
     the_checks_stand_alone();
+    a_mistake_is_counted_and_named();
 }

@@ -663,6 +663,13 @@ namespace Tracerline
         [DllImport(__DllName, EntryPoint = "tl_recorder_take", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_recorder_take(TlContext* context, ulong recorder, byte** bytes, nuint* length);
 
+        /// <summary>
+        ///  The likely mistakes that a server, a resolver, a set of checks, a client or a pool has seen so far, one of each kind.
+        ///  Log each kind once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_warnings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_warnings(TlContext* context, ulong handle, nuint stride, TlWarning** warnings, nuint* count);
+
 
     }
 
@@ -2212,6 +2219,30 @@ namespace Tracerline
         public double Time;
     }
 
+    /// <summary>
+    ///  A likely mistake in how the game uses the library.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlWarning
+    {
+        /// <summary>
+        ///  What it is about.
+        /// </summary>
+        public TlWarningKind Kind;
+        /// <summary>
+        ///  How often it has happened. It stops at the largest value.
+        /// </summary>
+        public uint Count;
+        /// <summary>
+        ///  The cause and the cure in UTF-8, with the figures of the last time. Lengths are in metres.
+        /// </summary>
+        internal byte* message;
+        /// <summary>
+        ///  The bytes of `message`, without the zero that ends it.
+        /// </summary>
+        internal nuint length;
+    }
+
 
     /// <summary>
     ///  What a call came to. After any value but `TL_STATUS_OK`, `tl_message` names the cause.
@@ -2517,6 +2548,49 @@ namespace Tracerline
         ///  The server refused its shot, or the game released it.
         /// </summary>
         Cancelled = 4,
+    }
+
+    /// <summary>
+    ///  What a warning is about.
+    /// </summary>
+    public enum TlWarningKind : uint
+    {
+        /// <summary>
+        ///  One that has no value of its own.
+        /// </summary>
+        Other = 0,
+        /// <summary>
+        ///  A shot was refused because no pose was recorded for its shooter.
+        /// </summary>
+        NoPose = 1,
+        /// <summary>
+        ///  A shot was refused because it started far from its shooter's recorded eye, or beyond cover.
+        /// </summary>
+        Origin = 2,
+        /// <summary>
+        ///  A shot's spread was under the least that the server allows.
+        /// </summary>
+        Spread = 3,
+        /// <summary>
+        ///  A weapon names a zone that no hitbox had when it was first fired.
+        /// </summary>
+        Zone = 4,
+        /// <summary>
+        ///  A step replaced hits that `tl_events` had not given.
+        /// </summary>
+        EventsUnread = 5,
+        /// <summary>
+        ///  The level answered a ray with a NaN or a negative distance.
+        /// </summary>
+        RayAnswer = 6,
+        /// <summary>
+        ///  Frames are drawn, but `tl_trace` is not called.
+        /// </summary>
+        NotTraced = 7,
+        /// <summary>
+        ///  `tl_trigger` seems to be called only while the button is down.
+        /// </summary>
+        TriggerGap = 8,
     }
 
 

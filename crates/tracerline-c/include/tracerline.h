@@ -239,6 +239,39 @@ typedef uint32_t TlReleaseCause;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a warning is about.
+enum TlWarningKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One that has no value of its own.
+    TL_WARNING_KIND_OTHER = 0,
+    // A shot was refused because no pose was recorded for its shooter.
+    TL_WARNING_KIND_NO_POSE = 1,
+    // A shot was refused because it started far from its shooter's recorded eye, or beyond cover.
+    TL_WARNING_KIND_ORIGIN = 2,
+    // A shot's spread was under the least that the server allows.
+    TL_WARNING_KIND_SPREAD = 3,
+    // A weapon names a zone that no hitbox had when it was first fired.
+    TL_WARNING_KIND_ZONE = 4,
+    // A step replaced hits that `tl_events` had not given.
+    TL_WARNING_KIND_EVENTS_UNREAD = 5,
+    // The level answered a ray with a NaN or a negative distance.
+    TL_WARNING_KIND_RAY_ANSWER = 6,
+    // Frames are drawn, but `tl_trace` is not called.
+    TL_WARNING_KIND_NOT_TRACED = 7,
+    // `tl_trigger` seems to be called only while the button is down.
+    TL_WARNING_KIND_TRIGGER_GAP = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlWarningKind TlWarningKind;
+#else
+typedef uint32_t TlWarningKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // One way along one of the game's axes.
 enum TlAxis
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -1083,6 +1116,18 @@ typedef struct TlSolution {
     double time;
 } TlSolution;
 
+// A likely mistake in how the game uses the library.
+typedef struct TlWarning {
+    // What it is about.
+    TlWarningKind kind;
+    // How often it has happened. It stops at the largest value.
+    uint32_t count;
+    // The cause and the cure in UTF-8, with the figures of the last time. Lengths are in metres.
+    const char *message;
+    // The bytes of `message`, without the zero that ends it.
+    size_t length;
+} TlWarning;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1568,6 +1613,14 @@ TlStatus tl_recorder_finish(struct TlContext *context, TlHandle recorder);
 // The recording's next bytes; often none. If over 256 MiB wait, the recording stops, and once those have been taken
 // this gives `TL_STATUS_FULL`.
 TlStatus tl_recorder_take(struct TlContext *context, TlHandle recorder, const uint8_t **bytes, size_t *length);
+
+// The likely mistakes that a server, a resolver, a set of checks, a client or a pool has seen so far, one of each kind.
+// Log each kind once.
+TlStatus tl_warnings(struct TlContext *context,
+                     TlHandle handle,
+                     size_t stride,
+                     const struct TlWarning **warnings,
+                     size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

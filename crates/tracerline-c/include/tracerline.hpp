@@ -99,6 +99,7 @@ public:
     Status respawned(uint32_t client, double time) { return call(tl_checks_respawned, client, time); }
     Status limit_rewind(uint32_t client, double seconds) { return call(tl_checks_limit_rewind, client, seconds); }
     Status set_round_trip(uint32_t client, double seconds) { return call(tl_checks_set_round_trip, client, seconds); }
+    Span<const TlWarning> warnings() { return *list<TlWarning>(tl_warnings); }
     // The shot was fired if the result is true and its `reason` is TL_REASON_NONE.
     Result<TlChecked> fire(Resolver& resolver, uint32_t client, Bytes shot, double now, Level* level,
                            Rules* rules = nullptr) {

@@ -32,8 +32,9 @@ mod shot;
 mod space;
 mod status;
 mod viewer;
+mod warning;
 mod weapons;
 
-pub use {actor::*, checks::*, claim::*, history::*, recorder::*, status::*, viewer::*, weapons::*};
+pub use {actor::*, checks::*, claim::*, history::*, recorder::*, status::*, viewer::*, warning::*, weapons::*};
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};

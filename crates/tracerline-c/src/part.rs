@@ -38,6 +38,8 @@ pub(crate) struct Buffers {
     pub rewound_poses: Array,
     pub rewound_hitboxes: Array,
     pub near_targets: Array,
+    /// Each message with its kind and count.
+    pub warnings: (Parcels<(tracerline::WarningKind, u32)>, Array),
 }
 
 /// The rays of one call to the game's level, and its answers.

@@ -129,6 +129,7 @@ public:
     using Object::Object;
 
     Status level_changed(const TlBounds& bounds) { return call(tl_level_changed, bounds); }
+    Span<const TlWarning> warnings() { return *list<TlWarning>(tl_warnings); }
     Result<TlEnvironment> environment() const { return ask<TlEnvironment>(tl_environment); }
     Result<Span<const TlArcPoint>> arc(const TlFire& fire, Level* level) {
         return list<TlArcPoint>(tl_arc, Optional(fire).get(), to_c(level).get());

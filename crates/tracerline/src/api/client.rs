@@ -235,7 +235,7 @@ impl Client {
 
     /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
-        self.shooter.as_ref().map(Shooter::warnings).unwrap_or_default().into_each()
+        self.shooter.as_ref().map(Shooter::warnings).unwrap_or_default().and(self.pool.warnings()).into_each()
     }
 
     /// Packets that were dropped as malformed or of another version.

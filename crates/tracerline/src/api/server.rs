@@ -267,7 +267,7 @@ impl Server {
 
     /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
-        self.warnings.clone().and(self.link.warnings()).into_each()
+        self.warnings.clone().and(self.resolver.warnings()).and(self.link.warnings()).into_each()
     }
 
     /// Gives at least one packet for each client. Call it at the game's send rate, after a step.

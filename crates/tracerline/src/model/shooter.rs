@@ -384,7 +384,9 @@ impl Shooter {
         }
         self.weapons_seen = self.weapons_seen.max(weapons.len());
         let index = self.gun_index(weapons, weapon);
-        let pace = self.guns[index].pace;
+        // The game may pass another table than last time.
+        let pace = Pace::of(&weapons.known(weapon).weapon);
+        self.guns[index].pace = pace;
         for gun in &mut self.guns {
             if gun.weapon == weapon || gun.pace.shares_group(&pace) {
                 gun.recover(time);

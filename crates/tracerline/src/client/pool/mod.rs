@@ -55,6 +55,7 @@ use crate::geometry::level::{Bounds, Level};
 use crate::model::ending::Ending;
 use crate::model::environment::Environment;
 use crate::model::shot::Shot;
+use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::model::weapon::validate::MAX_PELLETS;
@@ -102,6 +103,7 @@ pub struct TracerPool {
     prefetched: bool,
     /// The pellets of the shot that is being cancelled. Empty between calls.
     cancelling: Vec<u32>,
+    warnings: Warnings,
 }
 
 impl TracerPool {
@@ -120,6 +122,7 @@ impl TracerPool {
             body_lead: 0.0,
             prefetched: false,
             cancelling: Vec::with_capacity(MAX_PELLETS as usize),
+            warnings: Warnings::default(),
         })
     }
 
@@ -246,6 +249,7 @@ impl TracerPool {
 
         self.view_time = Some(frame.view_time);
         self.body_lead = (frame.body_time - frame.view_time).max(0.0);
+        self.traces.note_frame(&self.store, frame_time);
         let stalled = frame_time > LONGEST_FRAME;
         if stalled {
             self.watermarks.frame_stalled(frame.view_time);
@@ -350,6 +354,11 @@ impl TracerPool {
         }
     }
 
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        self.traces.warnings().and(self.warnings.clone().into_each()).into_each()
+    }
+
     pub(crate) fn environment(&self) -> &Environment {
         &self.store.environment
     }
@@ -424,8 +433,9 @@ impl TracerPool {
     /// Takes on the server's changes to this player's own shot.
     pub(crate) fn amend(&mut self, shot: &Shot) {
         let Some(slot) = self.store.slot(shot.id) else { return };
-        let launch_changed = self.store.shots[slot].amend(shot, self.view_time, self.settings.catch_up);
-        if launch_changed {
+        let fired = self.store.shots[slot].shot;
+        if self.store.shots[slot].amend(shot, self.view_time, self.settings.catch_up) {
+            self.warnings.note_widening(&fired, shot, self.store.weapons.known(shot.weapon).weapon.spread);
             self.store.for_each_pellet(slot, |store, pellet| store.edit_path(pellet, |path| path.relaunch()));
         }
     }

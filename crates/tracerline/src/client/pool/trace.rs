@@ -11,9 +11,13 @@ use crate::client::pool::watermarks::TRACE_AHEAD;
 use crate::flight::cover_bounds::CoverBounds;
 use crate::geometry::level::{Level, Ray};
 use crate::geometry::ray_batch::RayBatch;
+use crate::model::warning::{Cause, Warnings};
 
 /// A pellet slower than this, in metres a second, may not pass its own muzzle within [`TRACE_AHEAD`].
 const SLOW: f64 = 30.0;
+
+/// Shots that are drawn for so many seconds with no tracing are warned of.
+const LONGEST_UNTRACED: f64 = 0.25;
 
 /// The pellets that are being traced. Between calls of [`Self::trace_all`] there are none.
 #[derive(Debug)]
@@ -23,6 +27,10 @@ pub(crate) struct TraceQueue {
     simple: VecDeque<SimpleTrace>,
     /// The complex pellets whose rays have been answered, and which are to be traced on.
     answered: Vec<u32>,
+    /// The seconds of frames with shots since the last tracing. `None` before the first such frame.
+    untraced: Option<f64>,
+    /// The frames that came too long after one.
+    untraced_frames: u64,
 }
 
 impl TraceQueue {
@@ -31,6 +39,8 @@ impl TraceQueue {
             batch: RayBatch::new(),
             simple: VecDeque::with_capacity(max_pellets),
             answered: Vec::with_capacity(max_pellets),
+            untraced: None,
+            untraced_frames: 0,
         }
     }
 
@@ -38,8 +48,24 @@ impl TraceQueue {
         self.batch.cast
     }
 
+    /// Notes a frame, so many seconds after the last. Only one with pellets counts.
+    pub fn note_frame(&mut self, store: &ShotStore, frame_time: f64) {
+        if store.active.is_empty() {
+            return;
+        }
+        // One long frame may fall between two physics steps, and says nothing.
+        let untraced = self.untraced.map_or(0.0, |seconds| seconds + frame_time.min(TRACE_AHEAD));
+        self.untraced = Some(untraced);
+        self.untraced_frames += u64::from(untraced > LONGEST_UNTRACED);
+    }
+
+    pub fn warnings(&self) -> Warnings {
+        Warnings::default().with(self.untraced_frames, Cause::NotTraced).with_answers_to(&self.batch)
+    }
+
     /// Traces every active pellet to [`TRACE_AHEAD`] beyond its age at `view_time`.
     pub fn trace_all(&mut self, store: &mut ShotStore, view_time: f64, body_lead: f64, level: &mut dyn Level) {
+        self.untraced = None;
         let cover = &CoverBounds::of(level);
         for position in 0..store.active.len() {
             self.trace_pellet(store, store.active[position], view_time, body_lead, cover);

@@ -24,10 +24,12 @@ use crate::model::claim::{ClaimBatch, ClaimReceipt};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
+use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::rewind::history::History;
 use crate::server::event::Event;
+use crate::server::mistakes::{ReadMark, ZoneCheck};
 use crate::server::resolver::claims::conduct::ClaimCounts;
 use crate::server::resolver::claims::hearing::SHORT_WAIT;
 use crate::server::resolver::flights::Flights;
@@ -57,12 +59,16 @@ use crate::server::terms::Terms;
 #[derive(Debug)]
 pub struct Resolver {
     flights: Flights,
+    zones: ZoneCheck,
+    events_read: ReadMark,
+    warnings: Warnings,
 }
 
 impl Resolver {
     /// A resolver with no poses and no shots.
     pub fn new(weapons: Weapons, settings: ResolverSettings) -> Result<Self, Error> {
-        Flights::new(weapons, settings).map(|flights| Self { flights })
+        let flights = Flights::new(weapons, settings)?;
+        Ok(Self { flights, zones: ZoneCheck::new(), events_read: ReadMark::default(), warnings: Warnings::default() })
     }
 
     /// The weapon table.
@@ -87,11 +93,14 @@ impl Resolver {
 
     /// Starts a shot's flights. It is trusted, so a player's shot should pass the link or [`Checks`](crate::Checks) first.
     pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
-        self.flights.fire(shot, terms)
+        self.flights.fire(shot, terms)?;
+        self.zones.fired(shot.weapon, &self.flights.weapons, &self.flights.history, &mut self.warnings);
+        Ok(())
     }
 
     /// Flies every pellet up to the newest record, and replaces the events and endings with what it finds.
     pub fn step(&mut self, level: &mut dyn Level) {
+        self.events_read.replace(&self.flights.output.events, &mut self.warnings);
         self.flights.step(level);
     }
 
@@ -110,6 +119,7 @@ impl Resolver {
 
     /// The hits, strikes and blasts of the last step, in time order.
     pub fn events(&self) -> &[Event] {
+        self.events_read.set();
         &self.flights.output.events
     }
 
@@ -139,6 +149,13 @@ impl Resolver {
         self.flights.batch.cast
             + self.flights.sight_lines.cast
             + self.flights.claims.as_ref().map_or(0, |book| book.batch.cast)
+    }
+
+    /// The likely mistakes that it has seen so far, one of each kind. Log each kind once.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        let batches =
+            self.flights.claims.iter().map(|book| &book.batch).chain([&self.flights.batch, &self.flights.sight_lines]);
+        batches.fold(self.warnings.clone(), Warnings::with_answers_to).into_each()
     }
 
     /// The shot of each pellet that ended in the last step.
