@@ -191,6 +191,7 @@ internal static class ComponentTests
         }
         Stage.Shoot(gun);
         Expect.Near(stage.Found(TlEventKind.Hit)[0].At.Z, 9.5);
+        Expect.That(Engine.Warnings.Count == 1 && Engine.Warnings[0].Contains("`head`"));
         Stage.ExpectErrors("`rifel`", "cannot fire `rocket`", "has its id, 2", "1,000 km", "65535",
             "layer of the level", "not a MeshCollider", "over 256");
 

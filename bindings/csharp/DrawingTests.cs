@@ -107,7 +107,7 @@ internal static class DrawingTests
     {
         new GameObject("Sample").AddComponent<FiringRange>();
         Engine.Play(400);
-        Expect.That(Engine.Log.Contains("the runner takes 10"));
+        Expect.That(Engine.Log.Contains("the runner takes 10") && Engine.Warnings.Count == 0);
         Expect.That(Engine.Instances.Count > 0 && Copies("Dust").Count > 0);
     }
 

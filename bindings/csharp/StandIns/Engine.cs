@@ -11,6 +11,7 @@ namespace StandIns
 
         public static readonly List<GameObject> Objects = new List<GameObject>();
         public static readonly List<string> Log = new List<string>();
+        public static readonly List<string> Warnings = new List<string>();
         public static readonly List<string> Errors = new List<string>();
         public static readonly List<Matrix4x4> Instances = new List<Matrix4x4>();
 
@@ -50,6 +51,7 @@ namespace StandIns
             }
             Scripts.Clear();
             Log.Clear();
+            Warnings.Clear();
             (Time.timeAsDouble, Time.unscaledTimeAsDouble, Time.timeScale) = (0, 0, 1);
         }
 

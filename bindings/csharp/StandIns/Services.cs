@@ -13,6 +13,8 @@ namespace UnityEngine
     {
         public static void Log(object message) => Engine.Log.Add(message.ToString());
 
+        public static void LogWarning(object message, Object context) => Engine.Warnings.Add(message.ToString());
+
         public static void LogError(object message, Object context) => Engine.Errors.Add(message.ToString());
 
         public static void LogException(Exception exception) => Engine.Errors.Add(exception.ToString());

@@ -159,6 +159,8 @@ namespace Tracerline
 
         void IGame.Report(Exception exception) => Debug.LogException(exception);
 
+        void IGame.Warn(string warning) => Debug.LogWarning($"Tracerline: {warning}", this);
+
         /// <summary>An exception in a handler must not cost the frame's other hits.</summary>
         internal static void Raise<T>(Action<T> handlers, in T value)
         {

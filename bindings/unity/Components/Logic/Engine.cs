@@ -20,6 +20,8 @@ namespace Tracerline
         void Report(string mistake, IActor about);
 
         void Report(Exception exception);
+
+        void Warn(string warning);
     }
 
     /// <summary>Something that can be hit, or can shoot.</summary>

@@ -242,6 +242,8 @@ namespace Tracerline
                 }
             }
             Recording?.Write();
+            Mistakes.PassOnWarnings(Server);
+            Mistakes.PassOnWarnings(Client);
         }
 
         private void TellEvents()

@@ -14,7 +14,6 @@ public sealed class FiringRange : MonoBehaviour
         speed = 120
         damage = 10
         rate = 480
-        zones = { head = 2.0 }
         impacts = { default = 'dust', target = 'blood' }";
 
     private TracerlineTarget runner;
