@@ -147,6 +147,8 @@ pub struct Impact {
     pub at: [f64; 3],
     /// The surface's unit normal; on a target, the way that the pellet came from.
     pub normal: [f64; 3],
+    /// The unit vector along which the pellet arrived.
+    pub direction: [f64; 3],
     /// What it met.
     pub struck: Struck,
     /// What became of the pellet.

@@ -224,9 +224,11 @@ impl PathEvent {
     ) {
         if let PathEventKind::Impact(struck, outcome) = self.kind {
             let cue = entry.cue(source.style, struck.material());
+            let direction = velocity.normalize_or_zero();
             // A target has no normal, and faces the pellet.
-            let normal = self.normal.unwrap_or_else(|| -velocity.normalize_or_zero()).into();
-            effects.push(Effect::Impact(Impact { source, cue, at: at.into(), normal, struck, outcome, predicted }));
+            let normal = self.normal.unwrap_or(-direction).into();
+            let (at, direction) = (at.into(), direction.into());
+            effects.push(Effect::Impact(Impact { source, cue, at, normal, direction, struck, outcome, predicted }));
         }
     }
 
