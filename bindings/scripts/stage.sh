@@ -128,7 +128,15 @@ write_metas() {
 stage_godot() {
     build bindings/godot/Cargo.toml
     start_folder "$1"
-    cp "$root/bindings/godot/tracerline.gdextension" "$1"
+    cp -r "$root"/bindings/godot/{tracerline.gdextension,README.md,nodes,demo} "$1"
     mkdir -p "$1/bin/$system-$processor"
     cp "$built/${prefix}tracerline_godot.$shared" "$1/bin/$system-$processor"
+}
+
+# Does what the editor does when it first opens a project that has the add-on.
+import_godot_project() {
+    # With this list made beforehand, Godot 4.6 does not crash as it leaves.
+    mkdir -p "$1/.godot"
+    echo res://addons/tracerline/tracerline.gdextension >"$1/.godot/extension_list.cfg"
+    HOME=$1/.godot "$GODOT" --headless --no-header --path "$1" --import
 }

@@ -1,84 +1,71 @@
 extends Node3D
-## Hosts a match, or with `-- --client` joins one. `--address=` and `--port=` say where.
-## Hold the mouse button to fire. With no window, the player fires at another by itself.
+## Plays offline, or with `-- --host` or `-- --client` over ENet. `--address=`, `--port=` and `--bots=` say more.
+## A host with `--dedicated` has no player of its own.
 
-const Players := preload("res://players.gd")
-const Shots := preload("res://shots.gd")
-const CAMERA_OFFSET: Vector3 = Vector3(1.2, 2.4, 3.5)
-const MARK_SECONDS: float = 0.4
-const MARK_COLOURS: Dictionary = {&"blood": Color.RED, &"shatter": Color.CYAN}
+const PLAYER: PackedScene = preload("player.tscn")
+const RING: float = 9.0
+const PUSH_PER_DAMAGE: float = 0.3
 
 var peer: ENetMultiplayerPeer = ENetMultiplayerPeer.new()
-var _mark_mesh: SphereMesh = SphereMesh.new()
-var _now: float = 0.0
-var _view_time: float = NAN
-var _under_crosshair: Vector3 = Vector3.ZERO
 
-@onready var players: Players = $Players
-@onready var shots: Shots = $Shots
-@onready var camera: Camera3D = $Camera
+var _seats: int = 0
+
+@onready var session: TracerlineSession = $Session
+
+
+func _enter_tree() -> void:
+	get_tree().physics_interpolation = true
 
 
 func _ready() -> void:
+	$Spawner.spawn_function = _make_player
+	session.client.confirm.connect(_on_confirm)
+	session.server.strike.connect(_on_strike)
+	if not _connect():
+		return
+	for crate: RigidBody3D in $Level/Crates.get_children():
+		crate.freeze = not multiplayer.is_server()
+	if not multiplayer.is_server():
+		return
+	multiplayer.peer_connected.connect(_seat)
+	multiplayer.peer_disconnected.connect(func(id: int) -> void: $Players.get_node(str(id)).queue_free())
+	if not _has_flag("dedicated"):
+		_seat(1)
+	for bot: int in _option("bots", "3").to_int():
+		_seat("Bot%d" % bot)
+
+
+func _process(delta: float) -> void:
+	var me: Node = $Players.get_node_or_null(str(multiplayer.get_unique_id()))
+	$Hud/Health.text = "" if me == null else "%d" % maxf(me.combat.health, 0.0)
+	$Hud/Crosshair.modulate = $Hud/Crosshair.modulate.lerp(Color.WHITE, minf(6.0 * delta, 1.0))
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if event.is_pressed() and event.physical_keycode == KEY_R:
+		session.show_rewinds = not session.show_rewinds
+
+
+## Returns whether the game can go on.
+func _connect() -> bool:
+	var joins: bool = _has_flag("client")
+	if not joins and not _has_flag("host") and not _has_flag("dedicated"):
+		return true
 	var address: String = _option("address", "127.0.0.1")
 	var port: int = _option("port", "5000").to_int()
-	var joins: bool = "--client" in OS.get_cmdline_user_args()
 	if not joins:
 		peer.set_bind_ip(address)
 	if (peer.create_client(address, port) if joins else peer.create_server(port)) != OK:
 		_stop("cannot open %s:%d" % [address, port], 2)
-		return
+		return false
 	multiplayer.multiplayer_peer = peer
-	multiplayer.server_relay = false
 	multiplayer.connection_failed.connect(_stop.bind("nobody hosts at %s:%d" % [address, port], 2))
 	multiplayer.server_disconnected.connect(_stop.bind("the host has left", 0))
-	shots.server.hit.connect(_on_hit)
-	shots.client.impact.connect(_on_impact)
-	if not joins:
-		multiplayer.peer_connected.connect(_on_joined)
-		multiplayer.peer_disconnected.connect(_on_left)
-		_on_joined(Shots.HOST)
+	return true
 
 
-func _physics_process(delta: float) -> void:
-	if multiplayer.is_server():
-		_now += delta
-		players.move_and_send(_now)
-		shots.tick_server(_now)
-		_view_time = _now
-	if not is_nan(_view_time):
-		shots.tick_client(_view_time)
-		_under_crosshair = _pick()
-
-
-func _process(_delta: float) -> void:
-	if not multiplayer.is_server():
-		_view_time = players.clock.advance(Time.get_ticks_usec() / 1e6)
-		if players.clock.jumped:
-			shots.client.jump_to(_view_time)
-		if not is_nan(_view_time):
-			players.show_at(_view_time)
-	var me: TracerlineTarget = players.find(multiplayer.get_unique_id())
-	if me == null:
-		return
-	camera.global_transform = me.global_transform.translated_local(CAMERA_OFFSET)
-	var firing: bool = Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT)
-	var point: Vector3 = _under_crosshair
-	if DisplayServer.get_name() == "headless":
-		for other: TracerlineTarget in players.get_children():
-			if other != me:
-				firing = true
-				point = other.position + Vector3.UP
-	shots.draw(_view_time, firing, me.eye.global_position, point - me.eye.global_position)
-
-
-## The camera is behind the shoulder, so the eye aims at what is under the mouse.
-func _pick() -> Vector3:
-	var mouse: Vector2 = get_viewport().get_mouse_position()
-	var far: Vector3 = camera.project_position(mouse, 200.0)
-	var query: PhysicsRayQueryParameters3D = PhysicsRayQueryParameters3D.create(camera.position, far)
-	query.collide_with_areas = true
-	return get_world_3d().direct_space_state.intersect_ray(query).get("position", far)
+func _has_flag(key: String) -> bool:
+	return "--" + key in OS.get_cmdline_user_args()
 
 
 func _option(key: String, otherwise: String) -> String:
@@ -94,29 +81,25 @@ func _stop(reason: String, status: int) -> void:
 	get_tree().quit(status)
 
 
-func _on_joined(id: int) -> void:
-	players.seat(id)
-	shots.join(id)
+func _seat(who: Variant) -> void:
+	$Spawner.spawn([str(who), _seats])
+	_seats += 1
 
 
-func _on_left(id: int) -> void:
-	players.unseat(id)
-	shots.server.leave(id)
+func _make_player(name_and_seat: Array) -> Node:
+	var player: Node3D = PLAYER.instantiate()
+	player.name = name_and_seat[0]
+	# The golden angle spreads any number of seats round the ring.
+	player.rotation.y = 2.4 * name_and_seat[1]
+	player.position = player.basis.z * RING
+	return player
 
 
-## Only the server gets this. A game takes health here.
-func _on_hit(hit: TracerlineEvent) -> void:
-	print("%d hits %d in the %s for %.0f" % [hit.shooter, hit.target, hit.zone, hit.damage])
+func _on_confirm(hit: TracerlineEvent) -> void:
+	$Hud/Crosshair.modulate = Color.RED if hit.zone == &"head" else Color.ORANGE
 
 
-func _on_impact(impact: TracerlineEvent) -> void:
-	var paint: StandardMaterial3D = StandardMaterial3D.new()
-	paint.albedo_color = MARK_COLOURS.get(impact.cue, Color.WHEAT)
-	paint.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	var mark: MeshInstance3D = MeshInstance3D.new()
-	mark.mesh = _mark_mesh
-	mark.material_override = paint
-	mark.scale = Vector3.ONE * 0.12
-	mark.position = impact.position
-	add_child(mark)
-	mark.create_tween().tween_callback(mark.queue_free).set_delay(MARK_SECONDS)
+func _on_strike(strike: TracerlineEvent) -> void:
+	var crate: RigidBody3D = strike.collider as RigidBody3D
+	if crate != null:
+		crate.apply_impulse(-strike.normal * strike.damage * PUSH_PER_DAMAGE, strike.position - crate.global_position)

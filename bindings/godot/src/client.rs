@@ -2,21 +2,24 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{Client, ClientSettings, Error, Frame, TracerHandle, Warning, Weapon, WeaponId, Weapons};
+use tracerline::{Client, ClientSettings, Error, TracerHandle, Warning, Weapon, WeaponId, Weapons};
 
-use crate::convert::{bounds, narrowed, vector};
-use crate::event::{Describer, TracerlineEvent};
+use crate::actor::place_of;
+use crate::batch::TracerlineBatch;
+use crate::convert::{array, bounds, narrowed, vector};
+use crate::event::TracerlineEvent;
 use crate::failure::{Failure, Fallible};
 use crate::fire::{TracerlineFire, ballistics, read_fire};
-use crate::half::{Half, Running, State, code, emit, weapon_id};
+use crate::half::{Half, Running, State, emit};
 use crate::level::Space;
-use crate::poses::place_of;
+use crate::recorder::{TracerlineRecorder, read_recorder};
 use crate::streaks;
+use crate::view::View;
 
 /// One player's view of all shots: it fires and predicts its own, and draws everyone's. The host has one too.
 ///
-/// Call `trace` and `send` in each `_physics_process`, and `update` in each `_process`. It starts at its first call,
-/// and reads its settings then; `collision_mask`, `listener` and `body_lead` may change at any time.
+/// Call `update` in each `_process`, and `send` at the game's send rate. It starts at its first call, and reads its
+/// settings then; `collision_mask`, `level_bounds`, `listener` and `body_lead` may change at any time.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct TracerlineClient {
@@ -27,6 +30,9 @@ pub struct TracerlineClient {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
+    /// A box that holds all cover, so that no ray need be cast outside it. With no size, cover may be anywhere.
+    #[export]
+    level_bounds: Aabb,
     /// Where near misses are heard from.
     #[export]
     listener: Option<Gd<Node3D>>,
@@ -60,14 +66,14 @@ pub struct TracerlineClient {
     /// Why the last failed call failed.
     #[var(no_set)]
     last_error: GString,
-    state: State<Client>,
+    state: State<View>,
     base: Base<Node>,
 }
 
 impl Half for TracerlineClient {
-    type Core = Client;
+    type Core = View;
 
-    fn make(&self, weapons: Weapons) -> Fallible<Client> {
+    fn make(&self, weapons: Weapons) -> Fallible<View> {
         let mut settings = ClientSettings::default();
         settings.pool.capacity = narrowed("capacity", self.capacity)?;
         settings.pool.max_pellets = narrowed("max_pellets", self.max_pellets)?;
@@ -75,23 +81,23 @@ impl Half for TracerlineClient {
         settings.pool.streak = self.streak;
         settings.pool.near_miss = self.near_miss_distance;
         settings.link.max_packet_bytes = narrowed("max_packet_bytes", self.max_packet_bytes)?;
-        Ok(Client::new(weapons, settings)?)
+        View::new(Client::new(weapons, settings)?)
     }
 
-    fn fields(&mut self) -> (&GString, &mut State<Client>, &mut GString) {
+    fn fields(&mut self) -> (&GString, &mut State<View>, &mut GString) {
         (&self.weapons_file, &mut self.state, &mut self.last_error)
     }
 
-    fn warnings(client: &Client) -> impl Iterator<Item = Warning> {
-        client.warnings()
+    fn table(view: &View) -> &Weapons {
+        view.client.weapons()
     }
 
-    fn table(client: &Client) -> &Weapons {
-        client.weapons()
+    fn warnings(view: &View) -> impl Iterator<Item = Warning> {
+        view.client.warnings()
     }
 
-    fn add_weapon(client: &mut Client, weapon: Weapon) -> Result<WeaponId, Error> {
-        client.add_weapon(weapon)
+    fn add_weapon(view: &mut View, weapon: Weapon) -> Result<WeaponId, Error> {
+        view.client.add_weapon(weapon)
     }
 }
 
@@ -107,14 +113,14 @@ impl TracerlineClient {
     /// A shot leaves its gun: `position`, `direction`.
     #[signal]
     fn muzzle(event: Gd<TracerlineEvent>);
-    /// A slot starts to show a pellet: `slot`, `generation`.
+    /// A slot starts to show a pellet: `slot`, `generation`, `position`.
     #[signal]
     fn activate(event: Gd<TracerlineEvent>);
-    /// A slot is free again: `slot`, `generation`, `cause`.
+    /// A slot is free again: `slot`, `generation`, `cause`, and the `position` at which it was last drawn.
     #[signal]
     fn release(event: Gd<TracerlineEvent>);
-    /// A pellet meets something: `cue`, `position`, `normal`, `material`, `outcome`, `predicted`, and `collider` or
-    /// `target`.
+    /// A pellet meets something: `cue`, `position`, `direction`, `normal`, `material`, `outcome`, `predicted`, and
+    /// `collider`, or `target` and `zone`.
     #[signal]
     fn impact(event: Gd<TracerlineEvent>);
     /// An impact or a blast that was shown did not happen: `position`. Remove its decal.
@@ -126,10 +132,11 @@ impl TracerlineClient {
     /// Another player's pellet passes the listener: `position`.
     #[signal]
     fn near_miss(event: Gd<TracerlineEvent>);
-    /// The server found that this player's pellet did damage: `target`, `zone`, `damage`, `splash`, but no `weapon`.
+    /// The server found that this player's pellet did damage: `target`, `zone`, `damage`, `splash`, and as
+    /// `position` where this screen showed the hit, or else the middle of the zone.
     #[signal]
     fn confirm(event: Gd<TracerlineEvent>);
-    /// The server refused this player's shot: `reason`, but no `weapon`.
+    /// The server refused this player's shot: `reason`.
     #[signal]
     fn refuse(event: Gd<TracerlineEvent>);
     /// A shot cannot be drawn, because this machine lacks its weapon.
@@ -151,32 +158,37 @@ impl TracerlineClient {
     /// Checks that this machine has every weapon that the server has told of so far.
     #[func]
     fn check_weapons(&mut self) -> Code {
-        self.run(|running| Ok(running.core.check_weapons()?))
+        self.run(|running| Ok(running.core.client.check_weapons()?))
     }
 
     /// This player's id; -1 until the server has been heard from. Until then it cannot fire.
     #[func]
     fn actor_id(&mut self) -> i64 {
-        self.ask(|running| Ok(running.core.id())).ok().flatten().map_or(-1, |id| id.0.into())
+        self.ask(|running| Ok(running.core.client.id())).ok().flatten().map_or(-1, |id| id.0.into())
     }
 
     /// The time of the newest record that the server has resolved; `NAN` until it has been heard from.
     #[func]
     fn server_time(&mut self) -> f64 {
-        self.ask(|running| Ok(running.core.server_time())).ok().flatten().unwrap_or(f64::NAN)
+        self.ask(|running| Ok(running.core.client.server_time())).ok().flatten().unwrap_or(f64::NAN)
     }
 
     /// Takes one packet from the server. A bad one gives `ERR_INVALID_DATA`, and prints nothing.
     #[func]
     fn receive(&mut self, bytes: PackedByteArray) -> Code {
-        self.run(|running| running.core.receive(bytes.as_slice()).map_err(Failure::of_packet))
+        self.run(|running| {
+            running.core.traced_at = None;
+            running.core.client.receive(bytes.as_slice()).map_err(Failure::of_packet)
+        })
     }
 
     /// Pulls the trigger once. Gives 1, or 0 if it came too early or failed.
     #[func]
     fn fire(&mut self, aim: Option<Gd<TracerlineFire>>) -> i64 {
         let fired = self.ask(|Running { core, names, .. }| {
-            Ok(core.fire(&read_fire(aim, core.weapons(), names.get_mut())?)?.is_some().into())
+            let shot = core.client.fire(&read_fire(aim, core.client.weapons(), names.get_mut())?)?;
+            core.traced_at = None;
+            Ok(shot.inspect(|&shot| core.own.add(shot)).is_some().into())
         });
         fired.unwrap_or(0)
     }
@@ -186,7 +198,9 @@ impl TracerlineClient {
     #[func]
     fn trigger(&mut self, down: bool, aim: Option<Gd<TracerlineFire>>) -> i64 {
         let fired = self.ask(|Running { core, names, .. }| {
-            Ok(core.trigger(down, &read_fire(aim, core.weapons(), names.get_mut())?)?.len() as i64)
+            let shots = core.client.trigger(down, &read_fire(aim, core.client.weapons(), names.get_mut())?)?;
+            core.traced_at = None;
+            Ok(shots.iter().inspect(|&&shot| core.own.add(shot)).count() as i64)
         });
         fired.unwrap_or(0)
     }
@@ -194,87 +208,128 @@ impl TracerlineClient {
     /// The earliest view time at which the weapon fires again.
     #[func]
     fn ready_at(&mut self, weapon: StringName) -> f64 {
-        self.ask(|Running { core, .. }| Ok(core.ready_at(weapon_id(core.weapons(), weapon)?))).unwrap_or(f64::INFINITY)
+        let ready = self.ask(|Running { core, names, .. }| {
+            Ok(core.client.ready_at(names.get_mut().weapon_id(core.client.weapons(), &weapon)?))
+        });
+        ready.unwrap_or(f64::INFINITY)
     }
 
-    /// Traces every flight a little beyond `view_time`. Call it from `_physics_process`.
+    /// Traces every flight a little beyond `view_time`. `update` does so itself, unless physics has a thread of its own:
+    /// then call this from `_physics_process`.
     #[func]
     fn trace(&mut self, view_time: f64) -> Code {
-        let space = Space::of(&self.base(), self.collision_mask);
-        self.run(|Running { core, names, poses, physics, .. }| {
-            Ok(core.trace(view_time, &mut physics.level(space?, &poses.bodies, names))?)
-        })
+        let space = self.space();
+        self.run(|running| running.trace(view_time, space?))
     }
 
-    /// Draws a frame, and emits its effects. Every `TracerlineTarget` must be where it is drawn at `view_time`.
+    /// Draws a frame, and emits its effects. Every `TracerlineTarget` must be where it is drawn at `view_time`. One
+    /// that is at fault is skipped, and the result then names the fault.
     ///
     /// The view time may stand still, but goes back only through `jump_to`.
     #[func(gd_self)]
     fn update(mut this: Gd<Self>, view_time: f64) -> Code {
         let node = this.clone().upcast::<Node>();
         let mut client = this.bind_mut();
-        let listener = place_of(&client.listener);
-        let body_time = view_time + client.body_lead;
-        let shown = client.ask(|Running { core, names, poses, .. }| {
-            poses.read(&node, names.get_mut(), |targets, muzzles| {
-                let mut frame = Frame::new(view_time, targets);
-                (frame.body_time, frame.muzzles, frame.listener) = (body_time, muzzles, listener);
-                Ok(core.update(&frame)?)
-            })?;
-            let describer = Describer { names: names.get_mut(), poses, weapons: core.weapons() };
-            Ok(core.effects().iter().filter_map(|effect| describer.effect(effect)).collect::<Vec<_>>())
+        let listener = place_of(&client.listener).map(array);
+        let (body_time, mask, level_bounds) =
+            (view_time + client.body_lead, client.collision_mask, client.level_bounds);
+        let updated = client.run(|running| {
+            running.read_for_frame(&node, view_time)?;
+            if running.core.traced_at != Some(view_time) && running.physics.answers_now() {
+                running.trace(view_time, Space::of(&node, mask, level_bounds)?)?;
+            }
+            running.update(&node, view_time, body_time, listener)
         });
         drop(client);
-        code(shown.map(|shown| shown.into_iter().for_each(|(signal, event)| emit(&this, signal, &[event]))))
+        emit(&mut this);
+        updated
+    }
+
+    /// The last frame's effects of one signal as arrays, which spares an object for each: `muzzle`, `impact`,
+    /// `retract`, `blast`, `near_miss` or `confirm`.
+    #[func]
+    fn batch(&mut self, signal: StringName) -> Option<Gd<TracerlineBatch>> {
+        self.ask(|running| running.batch(&signal)).ok()
+    }
+
+    /// The first point of a ray that lies on cover or on a drawn hitbox of anyone but `shooter`, or else its end. A
+    /// third-person gun fires from the eye to what the camera's ray picks.
+    #[func]
+    fn pick(&mut self, from: Vector3, to: Vector3, shooter: i64) -> Vector3 {
+        let (node, mask, level_bounds) = (self.base().clone(), self.collision_mask, self.level_bounds);
+        let picked = self.ask(|running| {
+            let space = running.physics.answers_now().then(|| Space::of(&node, mask, level_bounds)).transpose()?;
+            running.pick(&node, space, [from, to], shooter)
+        });
+        picked.unwrap_or(to)
+    }
+
+    /// Writes this player's shots to a recording from now on, with the poses that it draws near them.
+    #[func]
+    fn set_recorder(&mut self, recorder: Option<Gd<TracerlineRecorder>>) -> Code {
+        self.run(|Running { core, names, .. }| {
+            let recorder = read_recorder(recorder)?;
+            core.client.set_recorder(&recorder);
+            core.own.blind_until = f64::INFINITY;
+            names.get_mut().set_recorder(recorder);
+            Ok(())
+        })
     }
 
     /// Emits `packet`, once the server has been heard from. Call it at the game's send rate.
     #[func(gd_self)]
     fn send(mut this: Gd<Self>) -> Code {
-        let mut packets = Vec::new();
-        let sent = this.bind_mut().run(|running| {
-            running.core.send(|bytes| packets.push([PackedByteArray::from(bytes).to_variant()]));
+        let node = this.instance_id();
+        let sent = this.bind_mut().run(|Running { core, names, outbox, .. }| {
+            let signal = names.get_mut().word("packet");
+            core.client.send(|bytes| outbox.push(node, signal, [PackedByteArray::from(bytes).to_variant()]));
             Ok(())
         });
-        packets.iter().for_each(|arguments| emit(&this, "packet", arguments));
+        emit(&mut this);
         sent
     }
 
-    /// Makes a `MultiMesh` show the last frame's tracers. Its mesh should be centred, and 1 m long along Z.
+    /// Makes a `MultiMesh` show the last frame's tracers, with no physics interpolation. Its mesh should be centred,
+    /// and 1 m long along Z.
     #[func]
     fn draw(&mut self, multimesh: Option<Gd<Resource>>) -> Code {
-        self.run(|running| streaks::draw(running.core.tracers(), multimesh))
+        self.run(|Running { core, .. }| core.streaks.draw(core.client.tracers(), multimesh))
+    }
+
+    /// Every weapon's name, at its place in the tracers' custom data.
+    #[func]
+    fn weapon_names(&mut self) -> PackedStringArray {
+        self.names_of_weapons()
     }
 
     /// The last frame's tracers as a `MultiMesh` buffer, with 16 numbers each: a world transform, then custom data
     /// (age, slot, the weapon's place in the file, and 1 for this player's own).
     #[func]
     fn tracer_buffer(&mut self) -> PackedFloat32Array {
-        let tracers =
-            |running: &mut Running<Client>| Ok(streaks::buffer(running.core.tracers(), running.core.tracers().len()));
-        self.ask(tracers).unwrap_or_default()
+        self.ask(|running| Ok(streaks::buffer(running.core.client.tracers()))).unwrap_or_default()
     }
 
     /// For a model in a slot: the bullet's place, with -Z along its flight. The identity if the slot has been released.
     #[func]
     fn tracer_transform(&mut self, slot: i64, generation: i64) -> Transform3D {
-        let found = self.ask(|running| Ok(running.core.tracer(handle(slot, generation)?).map(streaks::bullet)));
+        let found = self.ask(|running| Ok(running.core.client.tracer(handle(slot, generation)?).map(streaks::bullet)));
         found.ok().flatten().unwrap_or(Transform3D::IDENTITY)
     }
 
     /// Stops drawing a tracer. Its impacts still come.
     #[func]
     fn release_tracer(&mut self, slot: i64, generation: i64) -> Code {
-        self.run(|running| handle(slot, generation).map(|handle| running.core.release(handle)))
+        self.run(|running| handle(slot, generation).map(|handle| running.core.client.release(handle)))
     }
 
     /// The whole flight of `aim` through the level, for a throw indicator. Call it from `_physics_process`.
     #[func]
     fn arc(&mut self, aim: Option<Gd<TracerlineFire>>) -> PackedVector3Array {
-        let space = Space::of(&self.base(), self.collision_mask);
+        let space = self.space();
         let points = self.ask(|Running { core, names, poses, physics, .. }| {
-            let (fire, mut points) = (read_fire(aim, core.weapons(), names.get_mut())?, Vec::new());
-            let ballistics = ballistics(&fire, core.weapons(), *core.environment().ok_or(Error::NotConnected)?)?;
+            let (fire, mut points) = (read_fire(aim, core.client.weapons(), names.get_mut())?, Vec::new());
+            let ballistics =
+                ballistics(&fire, core.client.weapons(), *core.client.environment().ok_or(Error::NotConnected)?)?;
             ballistics.arc(
                 fire.origin,
                 fire.direction,
@@ -289,19 +344,19 @@ impl TracerlineClient {
     /// Says that the view time has jumped, either way. Tracers ease to their new places.
     #[func]
     fn jump_to(&mut self, view_time: f64) -> Code {
-        self.run(|running| Ok(running.core.jump_to(view_time)?))
+        self.run(|running| Ok(running.core.client.jump_to(view_time)?))
     }
 
     /// Says that this machine's level has changed inside a box.
     #[func]
     fn level_changed(&mut self, region: Aabb) -> Code {
-        self.run(|running| Ok(running.core.level_changed(bounds(region))?))
+        self.run(|running| Ok(running.core.client.level_changed(bounds(region))?))
     }
 
     /// How full the pool is, and has been: `capacity`, `free`, `peak`, `evicted` and `shots_dropped`.
     #[func]
     fn pool_counts(&mut self) -> VarDictionary {
-        let Ok(counts) = self.ask(|running| Ok(running.core.pool_counts())) else { return VarDictionary::new() };
+        let Ok(counts) = self.ask(|running| Ok(running.core.client.pool_counts())) else { return VarDictionary::new() };
         vdict! {
             "capacity" => counts.capacity as i64,
             "free" => counts.free as i64,
@@ -309,5 +364,18 @@ impl TracerlineClient {
             "evicted" => counts.evicted as i64,
             "shots_dropped" => counts.shots_dropped as i64,
         }
+    }
+
+    #[func(rename = _end_tick)]
+    fn end_tick(&mut self) {
+        if let State::Running(running) = &mut self.state {
+            running.poses.end_tick();
+        }
+    }
+}
+
+impl TracerlineClient {
+    fn space(&self) -> Fallible<Space> {
+        Space::of(&self.base(), self.collision_mask, self.level_bounds)
     }
 }

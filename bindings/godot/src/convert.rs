@@ -1,6 +1,6 @@
 //! Between the engine's values and the core's. Their units and axes are the same.
 
-use glam::DAffine3;
+use glam::{Affine3A, Vec3A};
 use godot::prelude::*;
 use tracerline::{ActorId, Bounds};
 
@@ -14,9 +14,16 @@ pub fn vector(array: [f64; 3]) -> Vector3 {
     Vector3::from_array(array.map(|number| number as f32))
 }
 
-pub fn affine(transform: Transform3D) -> DAffine3 {
-    let [x, y, z] = transform.basis.to_cols();
-    DAffine3::from_cols_array_2d(&[x, y, z, transform.origin].map(array))
+pub fn wide(vector: Vec3A) -> [f64; 3] {
+    vector.to_array().map(f64::from)
+}
+
+#[inline]
+pub fn affine(transform: Transform3D) -> Affine3A {
+    let [x, y, z] = transform.basis.rows;
+    let column = Vec3A::new;
+    let origin = transform.origin.to_array().into();
+    Affine3A::from_cols(column(x.x, y.x, z.x), column(x.y, y.y, z.y), column(x.z, y.z, z.z), origin)
 }
 
 pub fn bounds(aabb: Aabb) -> Bounds {

@@ -1,16 +1,15 @@
 //! The argument of the nodes' signals.
 
 use godot::prelude::*;
-use tracerline::{ActorId, Effect, Event, Outcome, ReleaseCause, Shot, ShotId, Source, Struck, TracerHandle, Weapons};
 
 use crate::convert::{alive, vector};
+use crate::facts::Facts;
 use crate::names::Names;
-use crate::poses::Poses;
 use crate::target::TracerlineTarget;
 
 /// Something that a server found, or that a client shows. Each signal says which properties it sets beside `shooter`,
 /// `shot`, `pellet`, `weapon`, `style` and `tag`.
-#[derive(GodotClass, Default)]
+#[derive(GodotClass)]
 #[class(no_init)]
 pub struct TracerlineEvent {
     /// Who fired it.
@@ -49,13 +48,13 @@ pub struct TracerlineEvent {
     /// Its node, or null.
     #[var(get, no_set)]
     target_node: PhantomVar<Option<Gd<TracerlineTarget>>>,
-    /// The part of the level that was met, or null.
+    /// The part of the level that was met, or the mover's body, or null.
     #[var(get, no_set)]
     collider: PhantomVar<Option<Gd<Object>>>,
     /// The life that was hit. Ignore the hit if the target has respawned since.
     #[var(no_set)]
     life: i64,
-    /// The hitbox's zone.
+    /// The hitbox's zone. For an `impact` it is that of the nearest hitbox on this screen.
     #[var(no_set)]
     zone: StringName,
     /// With every multiplier applied.
@@ -95,7 +94,7 @@ pub struct TracerlineEvent {
     #[var(no_set)]
     generation: i64,
     target_instance: Option<InstanceId>,
-    surface: u64,
+    collider_instance: Option<InstanceId>,
 }
 
 #[godot_api]
@@ -107,163 +106,43 @@ impl TracerlineEvent {
 
     #[func]
     fn get_collider(&self) -> Option<Gd<Object>> {
-        alive(InstanceId::try_from_i64(self.surface as i64))
+        alive(self.collider_instance)
     }
 }
 
-/// A signal's name and its argument.
-pub type Emission = (&'static str, Variant);
-
-/// Puts the core's events and effects into a script's terms.
-pub struct Describer<'a> {
-    pub names: &'a Names,
-    pub poses: &'a Poses,
-    pub weapons: &'a Weapons,
-}
-
-fn outcome_name(outcome: Outcome) -> StringName {
-    StringName::from(match outcome {
-        Outcome::Stopped => "stopped",
-        Outcome::Pierced => "pierced",
-        Outcome::Bounced => "bounced",
-    })
-}
-
-fn cause_name(cause: ReleaseCause) -> StringName {
-    StringName::from(match cause {
-        ReleaseCause::Impact => "impact",
-        ReleaseCause::Expired => "expired",
-        ReleaseCause::Evicted => "evicted",
-        _ => "cancelled",
-    })
-}
-
-fn of_id(ShotId { shooter, number }: ShotId, tag: u64) -> TracerlineEvent {
-    TracerlineEvent {
-        shooter: shooter.0.into(),
-        shot: number.into(),
-        tag: tag as i64,
-        target: -1,
-        ..Default::default()
-    }
-}
-
-impl Describer<'_> {
-    pub fn event(&self, event: &Event) -> Option<Emission> {
-        let (signal, described) = match *event {
-            Event::Shot { shot, clamped, tag, .. } => ("shot", TracerlineEvent { clamped, ..self.of_shot(&shot, tag) }),
-            Event::Refused { shot, reason, .. } => {
-                ("refused", TracerlineEvent { reason: reason.name().into(), ..self.of_shot(&shot, 0) })
-            }
-            Event::Hit(hit) => {
-                let described = TracerlineEvent {
-                    time: hit.time,
-                    direction: vector(hit.direction),
-                    life: hit.life.into(),
-                    zone: self.names.text(hit.zone.0),
-                    damage: hit.damage,
-                    splash: hit.splash,
-                    claimed: hit.claimed,
-                    ..self.placed(hit.source, hit.at)
-                };
-                ("hit", self.on(Some(hit.target), described))
-            }
-            Event::Strike(strike) => {
-                let described = TracerlineEvent {
-                    time: strike.time,
-                    normal: vector(strike.normal),
-                    material: self.names.text(strike.material.0),
-                    surface: strike.surface,
-                    outcome: outcome_name(strike.outcome),
-                    damage: strike.damage,
-                    ..self.placed(strike.source, strike.at)
-                };
-                ("strike", self.on(strike.mover, described))
-            }
-            Event::Blast(blast) => {
-                ("blast", TracerlineEvent { time: blast.time, ..self.placed(blast.source, blast.at) })
-            }
-            Event::Dropped { client, .. } => return Some(("dropped", client.0.to_variant())),
-            _ => return None,
+impl TracerlineEvent {
+    pub fn of(facts: &Facts, names: &mut Names) -> Variant {
+        let event = Self {
+            shooter: facts.shooter.into(),
+            shot: facts.shot.into(),
+            pellet: facts.pellet.into(),
+            weapon: names.weapon(facts.weapon).clone(),
+            style: names.style(facts.style).clone(),
+            tag: facts.tag as i64,
+            time: facts.time,
+            position: vector(facts.position),
+            direction: vector(facts.direction),
+            normal: vector(facts.normal),
+            target: facts.target.map_or(-1, |id| id.0.into()),
+            target_node: PhantomVar::default(),
+            collider: PhantomVar::default(),
+            life: facts.life.into(),
+            zone: names.text(facts.zone).clone(),
+            damage: facts.damage,
+            splash: facts.splash,
+            claimed: facts.claimed,
+            material: names.text(facts.material).clone(),
+            cue: names.text(facts.cue).clone(),
+            outcome: names.word(facts.outcome).clone(),
+            reason: names.word(facts.reason).clone(),
+            cause: names.word(facts.cause).clone(),
+            predicted: facts.predicted,
+            clamped: facts.clamped,
+            slot: facts.slot.into(),
+            generation: facts.generation.into(),
+            target_instance: facts.target_node,
+            collider_instance: facts.collider,
         };
-        Some((signal, Gd::from_object(described).to_variant()))
-    }
-
-    pub fn effect(&self, effect: &Effect) -> Option<Emission> {
-        let (signal, described) = match *effect {
-            Effect::Muzzle { source, at, direction, .. } => {
-                ("muzzle", TracerlineEvent { direction: vector(direction), ..self.placed(source, at) })
-            }
-            Effect::Activate { source, handle, .. } => ("activate", self.slotted(source, handle)),
-            Effect::Release { source, handle, cause, .. } => {
-                ("release", TracerlineEvent { cause: cause_name(cause), ..self.slotted(source, handle) })
-            }
-            Effect::Impact(impact) => {
-                let (target, surface) = match impact.struck {
-                    Struck::Target(id) | Struck::Mover { id, .. } => (Some(id), 0),
-                    Struck::Level { surface, .. } => (None, surface),
-                };
-                let described = TracerlineEvent {
-                    surface,
-                    cue: self.names.text(impact.cue.0),
-                    normal: vector(impact.normal),
-                    material: self.names.text(impact.struck.material().0),
-                    outcome: outcome_name(impact.outcome),
-                    predicted: impact.predicted,
-                    ..self.placed(impact.source, impact.at)
-                };
-                ("impact", self.on(target, described))
-            }
-            Effect::Retract { source, at, .. } => ("retract", self.placed(source, at)),
-            Effect::Blast { source, at, .. } => ("blast", self.placed(source, at)),
-            Effect::NearMiss { source, at, .. } => ("near_miss", self.placed(source, at)),
-            Effect::Confirm { hit, tag, .. } => {
-                let described = TracerlineEvent {
-                    pellet: hit.pellet.into(),
-                    zone: self.names.text(hit.zone.0),
-                    damage: hit.damage.into(),
-                    splash: hit.splash,
-                    ..of_id(hit.shot, tag)
-                };
-                ("confirm", self.on(Some(hit.target), described))
-            }
-            Effect::Refuse { shot, reason, tag, .. } => {
-                ("refuse", TracerlineEvent { reason: reason.name().into(), ..of_id(shot, tag) })
-            }
-            Effect::MissingWeapon { shot, .. } => ("missing_weapon", of_id(shot, 0)),
-            _ => return None,
-        };
-        Some((signal, Gd::from_object(described).to_variant()))
-    }
-
-    pub fn of_shot(&self, shot: &Shot, tag: u64) -> TracerlineEvent {
-        TracerlineEvent {
-            weapon: self.names.weapon_text(self.weapons, shot.weapon()),
-            style: self.names.style_text(shot.style()),
-            time: shot.time(),
-            position: vector(shot.origin()),
-            direction: vector(shot.direction()),
-            ..of_id(shot.id(), tag)
-        }
-    }
-
-    fn placed(&self, source: Source, at: [f64; 3]) -> TracerlineEvent {
-        TracerlineEvent {
-            pellet: source.pellet.into(),
-            weapon: self.names.weapon_text(self.weapons, source.weapon),
-            style: self.names.style_text(source.style),
-            position: vector(at),
-            ..of_id(source.shot, source.tag)
-        }
-    }
-
-    fn slotted(&self, source: Source, handle: TracerHandle) -> TracerlineEvent {
-        let (slot, generation) = (handle.slot.into(), handle.generation.into());
-        TracerlineEvent { slot, generation, ..self.placed(source, [0.0; 3]) }
-    }
-
-    fn on(&self, target: Option<ActorId>, event: TracerlineEvent) -> TracerlineEvent {
-        let Some(id) = target else { return event };
-        TracerlineEvent { target: id.0.into(), target_instance: self.poses.node_of(id), ..event }
+        Gd::from_object(event).to_variant()
     }
 }

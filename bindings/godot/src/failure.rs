@@ -7,13 +7,19 @@ use tracerline::Error;
 pub struct Failure {
     pub code: Code,
     pub message: String,
+    is_printed: bool,
 }
 
 pub type Fallible<T = ()> = Result<T, Failure>;
 
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), is_printed: false }
+    }
+
+    /// Keeps it from being printed again.
+    pub fn printed(self) -> Self {
+        Self { is_printed: true, ..self }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -27,7 +33,7 @@ impl Failure {
 
     /// Prints it, unless the network can cause it: a peer must not be able to fill the log.
     pub fn print(&self) {
-        if ![Code::ERR_INVALID_DATA, Code::ERR_UNAVAILABLE].contains(&self.code) {
+        if !self.is_printed && ![Code::ERR_INVALID_DATA, Code::ERR_UNAVAILABLE].contains(&self.code) {
             godot_error!("Tracerline: {}", self.message);
         }
     }

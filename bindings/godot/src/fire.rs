@@ -5,7 +5,7 @@ use tracerline::{Ballistics, Environment, Fire, Weapons};
 
 use crate::convert::array;
 use crate::failure::{Failure, Fallible};
-use crate::half::weapon_id;
+
 use crate::names::Names;
 
 /// A shooter's aim at one moment.
@@ -59,7 +59,7 @@ pub fn read_fire(given: Option<Gd<TracerlineFire>>, weapons: &Weapons, names: &m
     let given = given.ok_or_else(|| Failure::invalid("the TracerlineFire is null"))?;
     let given = given.bind();
     let mut fire =
-        Fire::new(weapon_id(weapons, &given.weapon)?, given.time, array(given.origin), array(given.direction));
+        Fire::new(names.weapon_id(weapons, &given.weapon)?, given.time, array(given.origin), array(given.direction));
     fire.style = names.style_id(&given.style);
     fire.spread_scale = given.spread_scale;
     fire.speed = (given.speed != 0.0).then_some(given.speed);

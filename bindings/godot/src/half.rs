@@ -4,12 +4,16 @@ use std::cell::RefCell;
 
 use godot::classes::FileAccess;
 use godot::global::Error as Code;
+use godot::obj::Bounds;
+use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 use tracerline::{Error, Warning, WarningKind, Weapon, WeaponId, Weapons};
 
+use crate::batch::Batcher;
 use crate::failure::{Failure, Fallible};
 use crate::level::Physics;
 use crate::names::Names;
+use crate::outbox::{Listeners, Outbox};
 use crate::poses::Poses;
 
 /// A server or a client of the core, with what it knows of the scene.
@@ -18,6 +22,9 @@ pub struct Running<T> {
     pub names: RefCell<Names>,
     pub poses: Poses,
     pub physics: Physics,
+    pub listeners: Listeners,
+    pub outbox: Outbox,
+    pub batcher: Batcher,
     /// The kinds of warning that have been printed.
     warned: Vec<WarningKind>,
 }
@@ -43,14 +50,16 @@ pub trait Half {
 
     fn begin(&mut self) -> Fallible<Box<Running<Self::Core>>> {
         let weapons = read_weapons(self.fields().0)?;
-        let mut names = Names::default();
-        weapons.iter().for_each(|(_, weapon)| names.learn(weapon));
+        let names = Names::of(&weapons);
         let core = self.make(weapons)?;
         Ok(Box::new(Running {
             core,
             names: names.into(),
             poses: Poses::default(),
-            physics: Physics::new(),
+            physics: Physics::new()?,
+            listeners: Listeners::new(),
+            outbox: Outbox::default(),
+            batcher: Batcher::new(),
             warned: Vec::new(),
         }))
     }
@@ -104,6 +113,11 @@ pub trait Half {
         code(self.ask(work))
     }
 
+    fn names_of_weapons(&mut self) -> PackedStringArray {
+        let name = |(_, weapon): (WeaponId, &Weapon)| GString::from(&weapon.name);
+        self.ask(|running| Ok(Self::table(&running.core).iter().map(name).collect())).unwrap_or_default()
+    }
+
     fn append_weapons(&mut self, text: &GString) -> Code {
         self.run(|running| {
             let loaded = parse(text.to_string().as_bytes())?;
@@ -111,9 +125,9 @@ pub trait Half {
             let mut table = Self::table(&running.core).clone();
             loaded.iter().try_for_each(|(_, weapon)| table.add(weapon.clone()).map(drop))?;
             for (_, weapon) in loaded.iter() {
-                running.names.get_mut().learn(weapon);
                 Self::add_weapon(&mut running.core, weapon.clone())?;
             }
+            running.names.get_mut().learn(Self::table(&running.core));
             Ok(())
         })
     }
@@ -123,16 +137,26 @@ pub fn code(result: Result<(), Code>) -> Code {
     result.err().unwrap_or(Code::OK)
 }
 
-/// Call it with the node unbound, since a handler may call the node again, or free it.
-pub fn emit<T: Inherits<Node>>(node: &Gd<T>, signal: &str, arguments: &[Variant]) {
-    if node.is_instance_valid() {
-        node.clone().upcast::<Node>().emit_signal(signal, arguments);
-    }
+/// Emits the signals that a call has left in the node's outbox.
+pub fn emit<T: Half + GodotClass + Bounds<Declarer = DeclUser>>(node: &mut Gd<T>) {
+    let mut outbox = Outbox::default();
+    let mut swap = |outbox: &mut Outbox| {
+        if node.is_instance_valid()
+            && let State::Running(running) = node.bind_mut().fields().1
+        {
+            std::mem::swap(&mut running.outbox, outbox);
+        }
+    };
+    swap(&mut outbox);
+    outbox.emit();
+    // Its memory goes back for the next call.
+    swap(&mut outbox);
 }
 
-pub fn weapon_id(weapons: &Weapons, name: impl ToString) -> Fallible<WeaponId> {
-    let name = name.to_string();
-    weapons.id(&name).ok_or_else(|| Failure::new(Code::ERR_DOES_NOT_EXIST, format!("no weapon is named `{name}`")))
+/// The signal of this name, if its events come in batches.
+pub fn batched(signals: &[&'static str], name: &StringName, names: &mut Names) -> Fallible<&'static str> {
+    let found = signals.iter().copied().find(|signal| names.word(signal) == name);
+    found.ok_or_else(|| Failure::invalid(format!("there is no batch of `{name}`, only of {}", signals.join(", "))))
 }
 
 fn busy() -> Failure {
@@ -148,7 +172,7 @@ fn read_weapons(path: &GString) -> Fallible<Weapons> {
         return Ok(Weapons::new());
     }
     if !FileAccess::file_exists(path) {
-        let cause = "there is no such file; an exported game has it only if the export's filter includes *.toml";
+        let cause = "there is no such file; if an export has left it out, add *.toml to the preset's filter";
         return Err(Failure::new(Code::ERR_FILE_NOT_FOUND, cause).within(path));
     }
     parse(FileAccess::get_file_as_bytes(path).as_slice()).map_err(|failure| failure.within(path))

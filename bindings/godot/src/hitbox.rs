@@ -1,17 +1,21 @@
 //! The node for one part of an actor.
 
-use glam::{DAffine3, DVec3};
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ClassDb, Engine};
 use godot::prelude::*;
 use tracerline::{Hitbox, Zone};
 
-use crate::convert::{affine, alive, array};
+use crate::attachment::Attachment;
+use crate::convert::alive;
 use crate::failure::{Failure, Fallible};
+use crate::form::{Form, NO_FORM};
 use crate::names::Names;
-use crate::target::{TracerlineTarget, hitboxes_group};
+use crate::place::Place;
+use crate::target::TracerlineTarget;
 
+/// Its attachment is looked up again after so many readings, since a game may change its bone or add a modifier.
+const LOOK_UP_EVERY: u32 = 128;
 const NO_TARGET: &str = "a TracerlineHitbox counts only under a TracerlineTarget";
 /// `BaseMaterial3D.SHADING_MODE_UNSHADED`.
 const UNSHADED: i64 = 0;
@@ -34,31 +38,13 @@ pub struct TracerlineHitbox {
     zone: StringName,
     /// Nothing hits it while this is on.
     #[export]
-    pub disabled: bool,
+    disabled: bool,
     form: Option<Form>,
-    group: StringName,
+    target: Option<InstanceId>,
+    attachment: Option<Attachment>,
+    readings: u32,
     outline: Option<InstanceId>,
     base: Base<Node3D>,
-}
-
-/// The shape's sizes, kept so that a frame need not ask for them by name.
-#[derive(Clone, Copy)]
-enum Form {
-    Sphere { radius: f64 },
-    Capsule { radius: f64, height: f64 },
-    Box { size: DVec3 },
-}
-
-impl Form {
-    fn of(shape: &Gd<Resource>) -> Option<Self> {
-        let number = |property: &str| shape.get(property).try_to::<f64>().ok();
-        match shape.get_class().to_string().as_str() {
-            "SphereShape3D" => Some(Self::Sphere { radius: number("radius")? }),
-            "CapsuleShape3D" => Some(Self::Capsule { radius: number("radius")?, height: number("height")? }),
-            "BoxShape3D" => Some(Self::Box { size: array(shape.get("size").try_to().ok()?).into() }),
-            _ => None,
-        }
-    }
 }
 
 #[godot_api]
@@ -87,34 +73,25 @@ impl TracerlineHitbox {
 }
 
 impl TracerlineHitbox {
-    /// `None` if it is scaled to nothing. A round shape under an uneven scale takes the largest.
-    pub fn to_core(&self, world_to_target: DAffine3, names: &mut Names) -> Fallible<Option<Hitbox>> {
-        let no_shape = || Failure::invalid("its shape must be a SphereShape3D, a CapsuleShape3D or a BoxShape3D");
-        let form = self.form.ok_or_else(|| no_shape().within(self.base().get_path()))?;
-        let place = world_to_target * affine(self.base().get_global_transform());
-        if place.matrix3.determinant() == 0.0 {
+    /// As seen from its target's place; `None` if it is disabled, or scaled to nothing.
+    pub fn read(&mut self, from: Place, names: &mut Names) -> Fallible<Option<Hitbox>> {
+        if self.disabled {
             return Ok(None);
         }
-        let (scale, rotation, center) = place.to_scale_rotation_translation();
-        let (zone, scale) = (Zone(names.id(&self.zone)), scale.abs());
-        let narrow = |vector: DVec3| vector.to_array().map(|number| number as f32);
-        Ok(Some(match form {
-            Form::Sphere { radius } => Hitbox::sphere(zone, narrow(center), (radius * scale.max_element()) as f32),
-            Form::Capsule { radius, height } => {
-                let half = place.matrix3.y_axis * (height / 2.0 - radius).max(0.0);
-                let radius = (radius * scale.x.max(scale.z)) as f32;
-                Hitbox::capsule(zone, narrow(center - half), narrow(center + half), radius)
-            }
-            Form::Box { size } => {
-                let rotation = rotation.normalize().as_quat().to_array();
-                Hitbox::cuboid(zone, narrow(center), narrow(size * scale / 2.0), rotation)
-            }
-        }))
+        let form = self.form.ok_or_else(|| Failure::invalid(NO_FORM))?;
+        if self.readings.is_multiple_of(LOOK_UP_EVERY) {
+            let attachment = Attachment::above(&self.base());
+            self.attachment = attachment;
+        }
+        self.readings = self.readings.wrapping_add(1);
+        let node = self.base();
+        let carried = self.attachment.as_ref().and_then(|attachment| attachment.carry(&node));
+        let global = carried.unwrap_or_else(|| node.get_global_transform());
+        Ok(form.placed(Zone(names.id(&self.zone)), from.relative(global)))
     }
 
-    fn target(&self) -> Option<Gd<Node>> {
-        std::iter::successors(self.base().get_parent(), |node| node.get_parent())
-            .find(|node| node.is_class(&TracerlineTarget::class_id().to_gstring()))
+    fn find_target(&self) -> Option<Gd<TracerlineTarget>> {
+        std::iter::successors(self.base().get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok())
     }
 
     fn show_outline(&mut self) {
@@ -140,20 +117,26 @@ impl INode3D for TracerlineHitbox {
             if self.outline.is_none() && (in_editor || self.base().get_tree().is_debugging_collisions_hint()) {
                 self.show_outline();
             }
-            if let Some(target) = self.target() {
-                let group = hitboxes_group(target.instance_id());
-                self.base_mut().add_to_group(&group);
-                self.group = group;
+            self.readings = 0;
+            if let Some(mut target) = self.find_target() {
+                self.target = Some(target.instance_id());
+                let mut target = target.bind_mut();
+                target.parts.push(self.base().instance_id());
+                target.revise();
             } else if !in_editor {
                 godot_warn!("Tracerline: {}: {NO_TARGET}", self.base().get_path());
             }
-        } else if what == Node3DNotification::EXIT_TREE && !self.group.is_empty() {
-            let group = std::mem::take(&mut self.group);
-            self.base_mut().remove_from_group(&group);
+        } else if what == Node3DNotification::EXIT_TREE
+            && let Some(mut target) = alive::<TracerlineTarget>(self.target.take())
+        {
+            let (me, mut target) = (self.base().instance_id(), target.bind_mut());
+            target.parts.retain(|&part| part != me);
+            target.revise();
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.target().is_none().then(|| GString::from(NO_TARGET)).into_iter().collect()
+        let faults = [(self.find_target().is_none(), NO_TARGET), (self.form.is_none(), NO_FORM)];
+        faults.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| GString::from(text)).collect()
     }
 }

@@ -1,111 +1,171 @@
-//! Reads the poses of a world's target nodes.
+//! Reads the poses of a world's target nodes. One that is at fault is skipped, so that the match goes on.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 
-use glam::DAffine3;
 use godot::prelude::*;
-use tracerline::{ActorId, Hitbox, Material, Target, Team};
+use tracerline::{ActorId, Error, History, Target};
 
-use crate::convert::{actor, affine, array, narrowed};
+use crate::actor::{Actor, Side};
 use crate::failure::{Failure, Fallible};
-use crate::hitbox::TracerlineHitbox;
 use crate::level::world_of;
 use crate::names::Names;
-use crate::target::{TracerlineTarget, hitboxes_group, targets_group};
+use crate::target::{comings_and_goings, targets_group};
 
 type Muzzle = (ActorId, [f64; 3]);
 
-struct Seen {
-    node: InstanceId,
-    teleports: u32,
-    hitboxes_group: StringName,
-}
+/// A client reads and measures each target's hitboxes at least once in so many frames.
+const MEASURE_EVERY: usize = 32;
 
 #[derive(Default)]
 pub struct Poses {
     /// The physics bodies that the targets stand for, which are not part of the level.
     pub bodies: Vec<Rid>,
-    /// As of the last poses that the core took.
-    seen: HashMap<ActorId, Seen>,
-    seeing: HashMap<ActorId, Seen>,
-    targets: Vec<(Target<'static>, Range<usize>)>,
-    hitboxes: Vec<Hitbox>,
+    actors: Vec<Actor>,
+    /// The world, and the count of comings and goings, that `actors` was listed at.
+    listed: Option<(InstanceId, u64)>,
+    by_id: HashMap<ActorId, usize>,
+    /// Always empty: only its memory is kept.
+    spare_targets: Vec<Target<'static>>,
     muzzles: Vec<Muzzle>,
+    readings: usize,
+    faults: Faults,
 }
 
-pub fn place_of(node: &Option<Gd<Node3D>>) -> Option<[f64; 3]> {
-    let node = node.as_ref().filter(|node| node.is_instance_valid() && node.is_inside_tree())?;
-    Some(array(node.get_global_position()))
+#[derive(Default)]
+struct Faults {
+    /// The last of this reading.
+    last: Option<Failure>,
+    /// The nodes that have been complained of.
+    told: HashSet<InstanceId>,
+}
+
+impl Faults {
+    fn add(&mut self, node: InstanceId, failure: Failure) {
+        if self.told.insert(node) {
+            godot_error!("Tracerline: {}. It is skipped until that is mended", failure.message);
+        }
+        self.last = Some(failure.printed());
+    }
+
+    fn skip(&mut self, actor: &mut Actor, failure: Failure) {
+        actor.skip();
+        self.add(actor.node.instance_id(), failure.within(actor.node.get_path()));
+    }
+
+    fn read_hitboxes(&mut self, actor: &mut Actor, names: &mut Names) {
+        if let Err((part, failure)) = actor.read_hitboxes(names) {
+            self.add(part, failure);
+        }
+    }
 }
 
 impl Poses {
-    pub fn node_of(&self, id: ActorId) -> Option<InstanceId> {
-        self.seen.get(&id).map(|seen| seen.node)
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.by_id.get(&id).map(|&index| &self.actors[index])
     }
 
-    /// Lends `work` the poses of every target in the world of `reader`.
+    /// An actor with its hitboxes as they are now, unless the scene has changed since it was read.
+    pub fn fresh_actor(&mut self, id: ActorId, names: &mut Names) -> Option<&Actor> {
+        let actor = &mut self.actors[*self.by_id.get(&id)?];
+        if !actor.is_fresh && actor.is_as_read() {
+            self.faults.read_hitboxes(actor, names);
+        }
+        Some(actor)
+    }
+
+    /// Reads every target in the world of `reader`. A client reads only the hitboxes of those that `matters` picks.
     pub fn read(
         &mut self,
         reader: &Node,
+        side: Side,
         names: &mut Names,
-        work: impl FnOnce(&[Target<'_>], &[Muzzle]) -> Fallible,
+        mut matters: impl FnMut(&mut Actor) -> bool,
     ) -> Fallible {
-        let group = targets_group(&world_of(reader)?);
+        self.list(reader)?;
         self.bodies.clear();
-        self.seeing.clear();
-        self.targets.clear();
-        self.hitboxes.clear();
-        self.muzzles.clear();
-        for node in reader.get_tree().get_nodes_in_group(&group).iter_shared() {
-            let Ok(target) = node.try_cast::<TracerlineTarget>() else { continue };
-            self.add(&target, names).map_err(|failure| failure.within(target.get_path()))?;
+        self.by_id.clear();
+        self.faults.last = None;
+        self.readings += 1;
+        for (index, actor) in self.actors.iter_mut().enumerate() {
+            let read = actor.read_place(side, names, &mut self.bodies).and_then(|is_revised| match actor.id() {
+                Some(id) if *self.by_id.entry(id).or_insert(index) != index => Err(Error::IdInUse(id).into()),
+                _ => Ok(is_revised),
+            });
+            match read {
+                Err(failure) => self.faults.skip(actor, failure),
+                Ok(is_revised) => {
+                    let is_due = is_revised || (index + self.readings).is_multiple_of(MEASURE_EVERY);
+                    if is_due {
+                        self.faults.read_hitboxes(actor, names);
+                        actor.measure();
+                    }
+                    if matters(actor) && !is_due {
+                        self.faults.read_hitboxes(actor, names);
+                    }
+                }
+            }
         }
-        let targets = self.targets.iter().map(|(target, own)| {
-            let mut target: Target<'_> = *target;
-            target.hitboxes = &self.hitboxes[own.clone()];
-            target
-        });
-        work(&targets.collect::<Vec<_>>(), &self.muzzles)?;
-        std::mem::swap(&mut self.seen, &mut self.seeing);
         Ok(())
     }
 
-    fn add(&mut self, node: &Gd<TracerlineTarget>, names: &mut Names) -> Fallible {
-        let given = node.bind();
-        let id = actor(given.actor_id)?;
-        if self.seeing.contains_key(&id) {
-            return Err(Failure::from(tracerline::Error::IdInUse(id)));
-        }
-        let (_, rotation, position) = affine(node.get_global_transform()).to_scale_rotation_translation();
-        // One that is scaled to nothing has no rotation.
-        let rotation = if rotation.is_finite() { rotation.normalize() } else { Default::default() };
-        let before = self.seen.get(&id);
-        let same = before.filter(|seen| seen.node == node.instance_id());
+    /// Lends `work` what was read. If the core refuses some of the targets, it is tried again without them.
+    pub fn lend<T>(&mut self, mut work: impl FnMut(&[Target<'_>], &[Muzzle]) -> Result<T, Error>) -> Fallible<T> {
+        let first_try = self.lend_once(&mut work);
+        Ok(if first_try.is_err() && self.skip_refused()? { self.lend_once(&mut work) } else { first_try }?)
+    }
 
-        let mut target = Target::new(id, position.into(), &[]);
-        target.rotation = rotation.as_quat().to_array();
-        target.eye = place_of(&given.eye).unwrap_or(target.position);
-        target.life = narrowed("life", given.life)?;
-        target.team = Some(Team(narrowed("team", given.team)?)).filter(|team| team.0 != 0);
-        target.teleported = before.is_some() && same.is_none_or(|seen| seen.teleports != given.teleports);
-        target.material = (!given.cover_material.is_empty()).then(|| Material(names.id(&given.cover_material)));
-        target.rides = (given.rides >= 0).then(|| actor(given.rides)).transpose()?;
+    /// Says that the core has kept what was read.
+    pub fn mark_taken(&mut self) {
+        self.actors.iter_mut().for_each(Actor::mark_taken);
+    }
 
-        let group = same.map_or_else(|| hitboxes_group(node.instance_id()), |seen| seen.hitboxes_group.clone());
-        let (first, world_to_target) =
-            (self.hitboxes.len(), DAffine3::from_rotation_translation(rotation, position).inverse());
-        for part in node.get_tree().get_nodes_in_group(&group).iter_shared() {
-            let Ok(part) = part.try_cast::<TracerlineHitbox>() else { continue };
-            let part = part.bind();
-            if given.hittable && !part.disabled {
-                self.hitboxes.extend(part.to_core(world_to_target, names)?);
+    /// The fault of something that the last reading skipped.
+    pub fn fault(&mut self) -> Fallible {
+        self.faults.last.take().map_or(Ok(()), Err)
+    }
+
+    pub fn end_tick(&mut self) {
+        self.actors.iter_mut().for_each(Actor::end_tick);
+    }
+
+    fn lend_once<T>(&mut self, work: &mut impl FnMut(&[Target<'_>], &[Muzzle]) -> T) -> T {
+        let mut targets: Vec<Target<'_>> = std::mem::take(&mut self.spare_targets);
+        targets.extend(self.actors.iter().filter_map(Actor::target));
+        self.muzzles.clear();
+        self.muzzles.extend(self.actors.iter().filter_map(|actor| actor.id().zip(actor.muzzle)));
+        let result = work(&targets, &self.muzzles);
+        targets.clear();
+        // This ends the borrow, and the standard library reuses the memory.
+        self.spare_targets = targets.into_iter().map(|target| Target::new(target.id, [0.0; 3], &[])).collect();
+        result
+    }
+
+    /// Tries each target alone, and says whether any was refused.
+    fn skip_refused(&mut self) -> Fallible<bool> {
+        let (mut trial, mut any) = (History::new(0.0)?, false);
+        for (index, actor) in self.actors.iter_mut().enumerate() {
+            if let Some(Err(error)) = actor.target().map(|target| trial.record(index as f64, &[target])) {
+                self.faults.skip(actor, error.into());
+                any = true;
             }
         }
-        self.targets.push((target, first..self.hitboxes.len()));
-        self.muzzles.extend(place_of(&given.muzzle).map(|at| (id, at)));
-        self.bodies.extend(given.body);
-        self.seeing.insert(id, Seen { node: node.instance_id(), teleports: given.teleports, hitboxes_group: group });
+        Ok(any)
+    }
+
+    fn list(&mut self, reader: &Node) -> Fallible {
+        let world = world_of(reader)?.instance_id();
+        let now = Some((world, comings_and_goings()));
+        if self.listed == now {
+            return Ok(());
+        }
+        self.listed = now;
+        let mut known: HashMap<_, _> =
+            self.actors.drain(..).map(|actor| (actor.node.instance_id_unchecked(), actor)).collect();
+        for node in reader.get_tree().get_nodes_in_group(&targets_group(world)).iter_shared() {
+            let actor = known.remove(&node.instance_id()).or_else(|| node.try_cast().ok().map(Actor::new));
+            self.actors.extend(actor);
+        }
+        self.faults.told.retain(|node| node.lookup_validity());
         Ok(())
     }
 }

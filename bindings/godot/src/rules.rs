@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use godot::prelude::*;
-use tracerline::{ActorId, Request, Rules, Shot, Weapons};
+use tracerline::{ActorId, Request, Rules, Shot, ShotId, Team};
 
-use crate::convert::actor;
-use crate::event::{Describer, TracerlineEvent};
+use crate::convert::{actor, narrowed};
+use crate::event::TracerlineEvent;
+use crate::facts::Facts;
 use crate::failure::{Failure, Fallible};
 use crate::names::Names;
-use crate::poses::Poses;
 
 /// The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
 #[derive(GodotClass)]
@@ -33,6 +33,9 @@ pub struct TracerlineVerdict {
     /// The ids of up to four targets that it passes through.
     #[var]
     ignore: PackedInt64Array,
+    /// The team that it passes by; 0 leaves that of the shooter's target.
+    #[var]
+    team: i64,
 }
 
 pub struct ScriptRules<'a> {
@@ -40,13 +43,13 @@ pub struct ScriptRules<'a> {
     pub shows: Callable,
     /// The level learns names during the same step.
     pub names: &'a RefCell<Names>,
-    pub poses: &'a Poses,
-    pub weapons: &'a Weapons,
+    /// The shot that `shows` was last asked about, which is asked again for each viewer.
+    pub shown: Option<(ShotId, Variant)>,
 }
 
 impl ScriptRules<'_> {
-    fn describe(&self, shot: &Shot) -> TracerlineEvent {
-        Describer { names: &self.names.borrow(), poses: self.poses, weapons: self.weapons }.of_shot(shot, 0)
+    fn describe(&self, shot: &Shot) -> Variant {
+        TracerlineEvent::of(&Facts::of_shot(shot), &mut self.names.borrow_mut())
     }
 
     fn apply(&self, verdict: &TracerlineVerdict, request: &mut Request) -> Fallible {
@@ -59,6 +62,9 @@ impl ScriptRules<'_> {
         }
         for (place, &id) in request.terms.ignore.iter_mut().zip(ignored) {
             *place = Some(actor(id)?);
+        }
+        if verdict.team != 0 {
+            request.terms.team = Some(Team(narrowed("a verdict's team", verdict.team)?));
         }
         request.terms.damage_scale = verdict.damage_scale;
         request.terms.tag = verdict.tag as u64;
@@ -78,12 +84,13 @@ impl Rules for ScriptRules<'_> {
             // A judge whose object is gone must not let every shot through.
             refuse: !self.judge.is_valid(),
             damage_scale: request.terms.damage_scale,
-            style: self.names.borrow().style_text(request.style),
+            style: self.names.borrow().style(request.style).clone(),
             least_spread_scale: request.least_spread_scale,
             tag: 0,
             ignore: PackedInt64Array::new(),
+            team: 0,
         });
-        self.judge.callv(&varray![&Gd::from_object(self.describe(&request.shot())), &verdict]);
+        self.judge.call(&[self.describe(&request.shot()), verdict.to_variant()]);
         let verdict = verdict.bind();
         if verdict.refuse || self.apply(&verdict, request).inspect_err(Failure::print).is_err() {
             request.refuse();
@@ -91,6 +98,14 @@ impl Rules for ScriptRules<'_> {
     }
 
     fn shows(&mut self, shot: &Shot, viewer: ActorId) -> bool {
-        self.shows.is_null() || self.shows.callv(&varray![&Gd::from_object(self.describe(shot)), viewer.0]).booleanize()
+        if self.shows.is_null() {
+            return true;
+        }
+        let known = self.shown.take().filter(|(id, _)| *id == shot.id());
+        let arguments = [known.map_or_else(|| self.describe(shot), |(_, event)| event), viewer.0.to_variant()];
+        let shows = self.shows.call(&arguments).booleanize();
+        let [event, _] = arguments;
+        self.shown = Some((shot.id(), event));
+        shows
     }
 }

@@ -5,20 +5,25 @@ use std::collections::HashMap;
 use godot::global::Error as Code;
 use godot::prelude::*;
 use tracerline::{ActorId, ClaimSettings, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms};
-use tracerline::{Tolerance, Trajectory, Warning, Weapon, WeaponId, Weapons};
+use tracerline::{Event, Tolerance, Trajectory, Warning, Weapon, WeaponId, Weapons};
 
+use crate::actor::Side;
+use crate::batch::TracerlineBatch;
 use crate::convert::{actor, array, bounds, narrowed, vector};
-use crate::event::{Describer, Emission, TracerlineEvent};
+use crate::event::TracerlineEvent;
+use crate::facts::{Facts, event_signal};
 use crate::failure::{Failure, Fallible};
 use crate::fire::{TracerlineFire, ballistics, read_fire};
-use crate::half::{Half, Running, State, code, emit, weapon_id};
+use crate::half::{Half, Running, State, batched, code, emit};
 use crate::level::Space;
+use crate::recorder::{TracerlineRecorder, read_recorder};
+use crate::rewind;
 use crate::rules::ScriptRules;
 
 /// The authority on shots: it checks clients' requests, finds all damage, and tells every viewer.
 ///
 /// In each `_physics_process` call `record`, `step` and `send`. It starts at its first call, and reads its settings
-/// then; `collision_mask`, `judge` and `shows` may change at any time.
+/// then; `collision_mask`, `level_bounds`, `judge` and `shows` may change at any time.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct TracerlineServer {
@@ -29,6 +34,9 @@ pub struct TracerlineServer {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
+    /// A box that holds all cover, so that no ray need be cast outside it. With no size, cover may be anywhere.
+    #[export]
+    level_bounds: Aabb,
 
     /// Metres a second squared.
     #[export_group(name = "Environment")]
@@ -113,6 +121,10 @@ pub struct Authority {
     environment: Environment,
     /// The game's own: bots and turrets.
     shooters: HashMap<ActorId, Shooter>,
+    /// The shots of one pull.
+    pulled: Vec<Shot>,
+    /// The time of the last record, if that skipped a target.
+    partial_record: Option<f64>,
 }
 
 impl Half for TracerlineServer {
@@ -140,7 +152,13 @@ impl Half for TracerlineServer {
         claims.tolerance = Tolerance::new(self.claim_slack, self.claim_window);
         settings.resolver.claims = self.claims.then_some(claims);
         let environment = settings.resolver.environment;
-        Ok(Authority { server: Server::new(weapons, settings)?, environment, shooters: HashMap::new() })
+        Ok(Authority {
+            server: Server::new(weapons, settings)?,
+            environment,
+            shooters: HashMap::new(),
+            pulled: Vec::new(),
+            partial_record: None,
+        })
     }
 
     fn fields(&mut self) -> (&GString, &mut State<Authority>, &mut GString) {
@@ -198,6 +216,18 @@ impl TracerlineServer {
         self.append_weapons(&text)
     }
 
+    /// Every weapon's name, in the order that they were loaded.
+    #[func]
+    fn weapon_names(&mut self) -> PackedStringArray {
+        self.names_of_weapons()
+    }
+
+    /// What is wrong with the text of a weapons file; empty if nothing is.
+    #[func]
+    fn weapons_fault(text: GString) -> GString {
+        Weapons::from_toml(text.to_string()).err().map(|error| GString::from(&error.to_string())).unwrap_or_default()
+    }
+
     /// Starts a connection for the actor with this id. It holds no weapon yet.
     #[func]
     fn join(&mut self, client: i64) -> Code {
@@ -213,8 +243,9 @@ impl TracerlineServer {
     /// Sets the weapons that a client may fire.
     #[func]
     fn give(&mut self, client: i64, weapons: PackedStringArray) -> Code {
-        self.run(|Running { core, .. }| {
-            let ids = weapons.as_slice().iter().map(|name| weapon_id(core.server.weapons(), name));
+        self.run(|Running { core, names, .. }| {
+            let names = names.get_mut();
+            let ids = weapons.as_slice().iter().map(|name| names.weapon_id(core.server.weapons(), &name.into()));
             Ok(core.server.give(actor(client)?, &ids.collect::<Fallible<Vec<_>>>()?)?)
         })
     }
@@ -248,11 +279,21 @@ impl TracerlineServer {
     }
 
     /// Reads the pose of every `TracerlineTarget`, as its pose at `time`. Call it whenever the game replicates them.
+    ///
+    /// A target or a hitbox that is at fault is skipped, and the rest are recorded. The result then names the fault.
     #[func]
     fn record(&mut self, time: f64) -> Code {
         let node = self.base().clone();
         self.run(|Running { core, names, poses, .. }| {
-            poses.read(&node, names.get_mut(), |targets, _| Ok(core.server.record(time, targets)?))
+            poses.read(&node, Side::Server, names.get_mut(), |_| true)?;
+            let recorded = poses.lend(|targets, _| core.server.record(time, targets));
+            let fault = poses.fault();
+            if recorded.is_ok() {
+                poses.mark_taken();
+                core.partial_record = fault.is_err().then_some(time);
+            }
+            // A game may mend the fault and try the same time again. The first record stands.
+            fault.and(if core.partial_record == Some(time) { Ok(()) } else { recorded })
         })
     }
 
@@ -264,34 +305,73 @@ impl TracerlineServer {
         if !this.is_instance_valid() {
             return Code::ERR_DOES_NOT_EXIST;
         }
-        let found = this.bind_mut().report(found);
-        code(found.map(|found| found.into_iter().for_each(|(signal, event)| emit(&this, signal, &[event]))))
+        let stepped = code(this.bind_mut().report(found));
+        emit(&mut this);
+        stepped
+    }
+
+    /// The last step's events of one signal as arrays, which spares an object for each: `shot`, `hit`, `strike` or `blast`.
+    #[func]
+    fn batch(&mut self, signal: StringName) -> Option<Gd<TracerlineBatch>> {
+        let batch = self.ask(|Running { core, names, poses, batcher, .. }| {
+            let signal = batched(&["shot", "hit", "strike", "blast"], &signal, names.get_mut())?;
+            let events = core.server.events().iter().filter(|event| event_signal(event) == Some(signal));
+            batcher.gather(events.map(|event| Facts::of_event(event, poses)));
+            Ok(batcher.batch(names.get_mut()))
+        });
+        batch.ok()
+    }
+
+    /// A target's hitboxes as they were recorded at `time`. Each has a `zone`, a world `transform`, a `size`, and
+    /// `is_box`; the others are capsules along Y.
+    #[func]
+    fn hitboxes_at(&mut self, target: i64, time: f64) -> Array<VarDictionary> {
+        let found = self.ask(|Running { core, names, .. }| {
+            let pose = core.server.history().pose_at(actor(target)?, time)?;
+            Ok(pose.map(|pose| rewind::hitboxes(pose, names.get_mut())))
+        });
+        found.ok().flatten().unwrap_or_default()
+    }
+
+    /// Writes the match to a recording from now on. Set it before the first `join` or `record`, or it cannot be replayed.
+    #[func]
+    fn set_recorder(&mut self, recorder: Option<Gd<TracerlineRecorder>>) -> Code {
+        self.run(|Running { core, names, .. }| {
+            let recorder = read_recorder(recorder)?;
+            core.server.set_recorder(&recorder)?;
+            names.get_mut().set_recorder(recorder);
+            Ok(())
+        })
     }
 
     /// Emits `packet` at least once for each client. Call it at the game's send rate, after a step.
     #[func(gd_self)]
     fn send(mut this: Gd<Self>) -> Code {
-        let mut packets = Vec::new();
-        let sent = this.bind_mut().run(|Running { core, .. }| {
-            core.server.send(|to, bytes| packets.push([to.0.to_variant(), PackedByteArray::from(bytes).to_variant()]));
+        let node = this.instance_id();
+        let sent = this.bind_mut().run(|Running { core, names, outbox, .. }| {
+            let signal = names.get_mut().word("packet");
+            core.server.send(|to, bytes| {
+                outbox.push(node, signal, [to.0.to_variant(), PackedByteArray::from(bytes).to_variant()]);
+            });
             Ok(())
         });
-        packets.iter().for_each(|arguments| emit(&this, "packet", arguments));
+        emit(&mut this);
         sent
     }
 
     /// Pulls the trigger once for an actor that is no client, such as a bot. Gives 1, or 0 if it came too early.
     #[func]
     fn fire(&mut self, shooter: i64, aim: Option<Gd<TracerlineFire>>) -> i64 {
-        self.pull(shooter, aim, |shooter, weapons, fire| Ok(Vec::from_iter(shooter.fire(weapons, fire)?)))
+        self.pull(shooter, aim, |shooter, weapons, fire, shots| {
+            shooter.fire(weapons, fire).map(|shot| shots.extend(shot))
+        })
     }
 
     /// Automatic fire for an actor that is no client. Call it in each step; it gives the number of shots.
     #[func]
     fn trigger(&mut self, shooter: i64, down: bool, aim: Option<Gd<TracerlineFire>>) -> i64 {
-        self.pull(shooter, aim, |shooter, weapons, fire| {
-            let mut shots = Vec::new();
-            shooter.trigger(weapons, down, fire, |shot| shots.push(shot)).map(|_| shots)
+        self.pull(shooter, aim, |shooter, weapons, fire, shots| {
+            shooter.trigger(weapons, down, fire, |shot| shots.push(shot)).map(drop)
         })
     }
 
@@ -363,36 +443,62 @@ impl TracerlineServer {
         &mut self,
         shooter: i64,
         aim: Option<Gd<TracerlineFire>>,
-        pull: impl FnOnce(&mut Shooter, &Weapons, &Fire) -> Result<Vec<Shot>, Error>,
+        pull: impl FnOnce(&mut Shooter, &Weapons, &Fire, &mut Vec<Shot>) -> Result<(), Error>,
     ) -> i64 {
-        let fired = self.ask(|Running { core: Authority { server, shooters, .. }, names, .. }| {
+        let fired = self.ask(|Running { core: Authority { server, shooters, pulled, .. }, names, .. }| {
             let (id, fire) = (actor(shooter)?, read_fire(aim, server.weapons(), names.get_mut())?);
-            let shots = pull(shooters.entry(id).or_insert_with(|| Shooter::new(id)), server.weapons(), &fire)?;
+            pulled.clear();
+            pull(shooters.entry(id).or_insert_with(|| Shooter::new(id)), server.weapons(), &fire, pulled)?;
             let mut terms = Terms::default();
             terms.tag = fire.tag;
-            shots.iter().try_for_each(|shot| server.fire(shot, &terms))?;
-            Ok(shots.len() as i64)
+            pulled.iter().try_for_each(|shot| server.fire(shot, &terms))?;
+            Ok(pulled.len() as i64)
         });
         fired.unwrap_or(0)
     }
 
     /// The rules run scripts, which may read this node or free it, so the core is taken out of it meanwhile.
-    fn step_unbound(this: &mut Gd<Self>, now: f64) -> Fallible<Vec<Emission>> {
+    fn step_unbound(this: &mut Gd<Self>, now: f64) -> Fallible {
         let mut node = this.bind_mut();
-        let space = Space::of(&node.base(), node.collision_mask)?;
+        let space = Space::of(&node.base(), node.collision_mask, node.level_bounds)?;
         let (judge, shows, mut running) = (node.judge.clone(), node.shows.clone(), node.lend()?);
         drop(node);
 
         let Running { core: Authority { server, .. }, names, poses, physics, .. } = &mut *running;
-        let weapons = &if judge.is_null() && shows.is_null() { Weapons::new() } else { server.weapons().clone() };
-        let mut rules = ScriptRules { judge, shows, names, poses, weapons };
+        let mut rules = ScriptRules { judge, shows, names, shown: None };
         let stepped = server.step_with(now, &mut physics.level(space, &poses.bodies, names), &mut rules);
-        let describer = Describer { names: names.get_mut(), poses, weapons: server.weapons() };
-        let found = stepped.map(|()| server.events().iter().filter_map(|event| describer.event(event)).collect());
+        if stepped.is_ok() && this.is_instance_valid() {
+            post_events(&mut running, &this.clone().upcast());
+        }
         Self::print_warnings(&mut running);
         if this.is_instance_valid() {
             this.bind_mut().state = State::Running(running);
         }
-        Ok(found?)
+        Ok(stepped?)
+    }
+}
+
+/// Makes an object only for an event that someone listens to.
+fn post_events(running: &mut Running<Authority>, node: &Gd<Node>) {
+    let Running { core, names, poses, listeners, outbox, .. } = running;
+    let (names, me) = (names.get_mut(), node.instance_id());
+    listeners.forget();
+    for event in core.server.events() {
+        if let Event::Dropped { client, .. } = event {
+            outbox.push(me, names.word("dropped"), [client.0.to_variant()]);
+        }
+        let signal = event_signal(event).filter(|signal| listeners.any(node, signal, names));
+        let victim = if let Event::Hit(hit) = event { poses.actor(hit.target) } else { None };
+        let victim = victim.filter(|actor| listeners.connections.any(&actor.node, names.word("was_hit")));
+        if signal.is_none() && victim.is_none() {
+            continue;
+        }
+        let object = TracerlineEvent::of(&Facts::of_event(event, poses), names);
+        if let Some(signal) = signal {
+            outbox.push(me, names.word(signal), [object.clone()]);
+        }
+        if let Some(victim) = victim {
+            outbox.push(victim.node.instance_id(), names.word("was_hit"), [object]);
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Tracers as transforms, and as a `MultiMesh`.
 
 use glam::Vec3;
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 use tracerline::Tracer;
 
+use crate::engine::minor_version;
 use crate::failure::{Failure, Fallible};
 
 /// A transform's three rows, and custom data.
@@ -35,33 +37,73 @@ fn instance(tracer: &Tracer) -> [f32; FLOATS] {
     [x.x, y.x, z.x, middle.x, x.y, y.y, z.y, middle.y, x.z, y.z, z.z, middle.z, tracer.age, slot, weapon, own]
 }
 
-/// A buffer with room for `instances`.
-pub fn buffer(tracers: &[Tracer], instances: usize) -> PackedFloat32Array {
+fn fill(buffer: &mut PackedFloat32Array, tracers: &[Tracer]) {
+    let floats = buffer.as_mut_slice().as_chunks_mut::<FLOATS>().0;
+    floats.iter_mut().zip(tracers).for_each(|(floats, tracer)| *floats = instance(tracer));
+}
+
+pub fn buffer(tracers: &[Tracer]) -> PackedFloat32Array {
     let mut buffer = PackedFloat32Array::new();
-    buffer.resize(instances * FLOATS);
-    let (used, spare) = buffer.as_mut_slice().split_at_mut(tracers.len() * FLOATS);
-    used.chunks_exact_mut(FLOATS).zip(tracers).for_each(|(floats, tracer)| floats.copy_from_slice(&instance(tracer)));
-    spare.fill(0.0);
+    buffer.resize(tracers.len() * FLOATS);
+    fill(&mut buffer, tracers);
     buffer
 }
 
-pub fn draw(tracers: &[Tracer], multimesh: Option<Gd<Resource>>) -> Fallible {
-    let multimesh = multimesh.filter(|given| given.is_class("MultiMesh"));
-    let mut multimesh = multimesh.ok_or_else(|| Failure::invalid("`draw` takes a MultiMesh"))?;
-    let format = [
-        ("transform_format", TRANSFORM_3D.to_variant()),
-        ("use_colors", false.to_variant()),
-        ("use_custom_data", true.to_variant()),
-    ];
-    let mut instances = multimesh.get("instance_count").to::<u32>() as usize;
-    if instances < tracers.len().max(1) || format.iter().any(|(property, value)| multimesh.get(*property) != *value) {
-        // The format can change only while it is empty. It grows by doubling, since each growth is a new GPU buffer.
-        instances = tracers.len().max(64).next_power_of_two();
-        multimesh.set("instance_count", &0.to_variant());
-        format.iter().for_each(|(property, value)| multimesh.set(*property, value));
-        multimesh.set("instance_count", &(instances as u32).to_variant());
+/// Fills a `MultiMesh` in each frame.
+pub struct Streaks {
+    /// They take turns, since the renderer may still hold the last frame's, and a write to that would copy it.
+    buffers: [PackedFloat32Array; 2],
+    format: [(StringName, Variant); 3],
+    instance_count: StringName,
+    visible_instance_count: StringName,
+    buffer: StringName,
+    /// A method that no other resource has.
+    is_multimesh: StringName,
+    /// The engine would blend each instance with the one that had its index, which was another tracer.
+    set_interpolated: Option<StringName>,
+}
+
+impl Streaks {
+    pub fn new() -> Self {
+        Self {
+            buffers: Default::default(),
+            format: [
+                ("transform_format".into(), TRANSFORM_3D.to_variant()),
+                ("use_colors".into(), false.to_variant()),
+                ("use_custom_data".into(), true.to_variant()),
+            ],
+            instance_count: "instance_count".into(),
+            visible_instance_count: "visible_instance_count".into(),
+            buffer: "buffer".into(),
+            is_multimesh: "set_instance_custom_data".into(),
+            set_interpolated: (minor_version() >= 4).then(|| "multimesh_set_physics_interpolated".into()),
+        }
     }
-    multimesh.set("visible_instance_count", &(tracers.len() as u32).to_variant());
-    multimesh.set("buffer", &buffer(tracers, instances).to_variant());
-    Ok(())
+
+    pub fn draw(&mut self, tracers: &[Tracer], multimesh: Option<Gd<Resource>>) -> Fallible {
+        let multimesh = multimesh.filter(|given| given.has_method(&self.is_multimesh));
+        let mut multimesh = multimesh.ok_or_else(|| Failure::invalid("`draw` takes a MultiMesh"))?;
+        if let Some(method) = &self.set_interpolated {
+            RenderingServer::singleton().call(method, &[multimesh.get_rid().to_variant(), false.to_variant()]);
+        }
+        let mut instances = multimesh.get(&self.instance_count).to::<u32>() as usize;
+        let has_format = self.format.iter().all(|(property, value)| multimesh.get(property) == *value);
+        if instances < tracers.len().max(1) || !has_format {
+            // The format can change only while it is empty. It grows by doubling, since each growth is a new GPU buffer.
+            instances = tracers.len().max(64).next_power_of_two();
+            multimesh.set(&self.instance_count, &0.to_variant());
+            self.format.iter().for_each(|(property, value)| multimesh.set(property, value));
+            multimesh.set(&self.instance_count, &(instances as u32).to_variant());
+        }
+        self.buffers.swap(0, 1);
+        let buffer = &mut self.buffers[0];
+        if buffer.len() != instances * FLOATS {
+            buffer.resize(instances * FLOATS);
+            buffer.as_mut_slice().fill(0.0);
+        }
+        fill(buffer, tracers);
+        multimesh.set(&self.visible_instance_count, &(tracers.len() as u32).to_variant());
+        multimesh.set(&self.buffer, &buffer.to_variant());
+        Ok(())
+    }
 }

@@ -208,3 +208,44 @@ func test_a_judge_that_is_gone_refuses() -> void:
 	await shoot()
 	Engine.print_error_messages = true
 	expect(only("refuse").reason, "game")
+
+
+func test_effects_say_where_and_with_what() -> void:
+	add_hitbox(target, sphere(0.2), &"head").position = Vector3(0, 1, 0)
+	var along := Vector3(10, 1, 0).normalized()
+	await shoot(&"rifle", along)
+	var impact := only("impact")
+	expect([impact.zone, only("confirm").weapon], [&"head", &"rifle"])
+	expect(impact.direction, along)
+	expect(only("confirm").position, impact.position)
+	expect(only("release").position, impact.position)
+	add_wall(world, Vector3(3, 0, 0), Vector3.ONE)
+	await shoot(&"rifle", along)
+	expect(only("impact").direction, along)
+	expect([only("impact").zone, only("impact").normal], [&"", Vector3.LEFT])
+
+
+func test_batches_hold_what_the_signals_do() -> void:
+	var victims := []
+	target.was_hit.connect(victims.append)
+	client.fire(aim(&"rail"))
+	await play(1)
+	var hits := server.batch(&"hit")
+	expect(victims, heard.server_hit)
+	expect([hits.count, hits.shooters[0], hits.targets[0], hits.damages[0]], [1, 1, 2, 100.0])
+	expect([hits.weapons, hits.zones], [[&"rail"], [&"body"]])
+	expect(hits.positions[0], only("server_hit").position)
+	var impacts := client.batch(&"impact")
+	expect([impacts.count, impacts.cues, impacts.normals[0]], [1, [&"default"], only("impact").normal])
+	expect(server.batch(&"strike").positions.size(), 0)
+	Engine.print_error_messages = false
+	fails(server, server.batch(&"impact") == null, true, "only of shot, hit")
+	Engine.print_error_messages = true
+
+
+func test_a_verdict_sets_the_team() -> void:
+	target.team = 4
+	for team in [4, 5]:
+		server.judge = func(_shot, verdict): verdict.team = team
+		await shoot()
+		expect(count("server_hit"), 0 if team == 4 else 1)

@@ -1,4 +1,4 @@
-extends "scenery.gd"
+extends "suite.gd"
 ## A host, actor 1, at the origin, and a target, actor 2, 10 m along X. Each `test_` method gets a new one.
 
 const WEAPONS := """
@@ -8,7 +8,6 @@ weapon.rocket = { speed = 20, min_speed = 5, damage = 9, gravity_scale = 1, spla
 material.wood = { resistance = 1 }
 """
 
-var world: SubViewport
 var server: TracerlineServer
 var client: TracerlineClient
 var shooter: TracerlineTarget
@@ -16,22 +15,6 @@ var target: TracerlineTarget
 var now := 0.0
 ## How far the target is drawn from where it is recorded.
 var drawn_aside := Vector3.ZERO
-## Each signal's events since the last shot, by its name.
-var heard := {}
-
-
-func run() -> void:
-	var tests := 0
-	for method in get_method_list():
-		if method.name.begins_with("test_"):
-			await set_up()
-			await call(method.name)
-			# A test that silences errors must get to its end, since a script error would be silent too.
-			expect(Engine.print_error_messages, true)
-			world.free()
-			tests += 1
-	print("%d tests" % tests)
-	expect(tests > 0, true)
 
 
 func set_up() -> void:
@@ -87,12 +70,3 @@ func shoot(weapon := &"rifle", direction := Vector3.RIGHT) -> void:
 	heard.clear()
 	expect(client.fire(aim(weapon, direction)), 1)
 	await play(15)
-
-
-func count(name: String) -> int:
-	return heard.get(name, []).size()
-
-
-func only(name: String) -> TracerlineEvent:
-	expect("%s %d" % [name, count(name)], name + " 1")
-	return heard[name][0]

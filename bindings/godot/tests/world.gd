@@ -167,3 +167,89 @@ func test_a_rocket_lands_where_its_arc_ends() -> void:
 	await play(60)
 	expect(only("server_blast").position, landing, 0.03)
 	expect(only("blast").position, landing, 0.03)
+
+
+func test_a_body_further_up_is_its_own_too() -> void:
+	var body := add_body(world, CharacterBody3D.new(), target.position, sphere(1))
+	var model := Node3D.new()
+	body.add_child(model)
+	target.reparent(model)
+	await shoot()
+	expect([count("server_hit"), target.get_own_body()], [1, body])
+	# A turret's platform is still cover.
+	model.reparent(add_wall(world, body.position, Vector3.ONE * 2))
+	body.free()
+	await shoot()
+	expect([count("server_hit"), count("server_strike")], [0, 1])
+
+
+func test_a_shapes_material_comes_before_its_bodys() -> void:
+	var wall := add_wall(world, Vector3(3, 0, 0), Vector3.ONE, "steel")
+	var pane := CollisionShape3D.new()
+	pane.shape = box(Vector3.ONE)
+	pane.position.y = 3
+	pane.set_meta(&"tracerline_material", "glass")
+	wall.add_child(pane)
+	await shoot()
+	expect(only("impact").material, "steel")
+	await shoot(&"rifle", Vector3(1, 1, 0))
+	expect([only("server_strike").material, only("impact").material], [&"glass", &"glass"])
+
+
+func test_no_ray_is_cast_outside_the_levels_bounds() -> void:
+	add_wall(world, Vector3(3, 0, 0), Vector3.ONE)
+	for height in [-1, 5]:
+		for node in [server, client]:
+			node.level_bounds = AABB(Vector3(-20, height, -20), Vector3(40, 2, 40))
+		await shoot()
+		expect([count("server_hit"), only("impact").target], [0, -1] if height < 0 else [1, 2])
+
+
+func test_a_bad_target_is_skipped_and_named_once() -> void:
+	add_hitbox(target, CylinderShape3D.new())
+	for aside in [5, 6]:
+		add_target(world, 0, Vector3(0, 0, aside))
+	add_target(world, 7, Vector3(0, 0, 2e6))
+	await shoot()
+	expect([count("server_hit"), count("impact"), count("confirm")], [1, 1, 1])
+	# Once by the server, and once by the client.
+	expect(["must be a SphereShape3D", "actor id 0", "a target's position"].map(printed.count), [2, 2, 2])
+
+
+func test_a_hitbox_does_not_lag_behind_its_bone() -> void:
+	var skeleton := Skeleton3D.new()
+	skeleton.add_bone("Head")
+	target.add_child(skeleton)
+	var attachment := BoneAttachment3D.new()
+	attachment.bone_name = "Head"
+	skeleton.add_child(attachment)
+	var between := Node3D.new()
+	between.position.y = 1
+	attachment.add_child(between)
+	add_hitbox(attachment, sphere(0.1), &"head")
+	add_hitbox(between, sphere(0.1), &"hat")
+	await play(2)
+	skeleton.set_bone_pose_position(0, Vector3(0, 0, 2))
+	server.record(now + 0.01)
+	var recorded := server.hitboxes_at(2, now + 0.01)
+	expect(attachment.position, Vector3.ZERO)
+	expect(recorded.map(func(hitbox): return hitbox.zone), [&"body", &"head", &"hat"])
+	expect(recorded[1].transform.origin, Vector3(10, 0, 2))
+	expect(recorded[2].transform.origin, Vector3(10, 1, 2))
+
+
+func test_a_limb_that_moves_is_met_where_it_is_drawn() -> void:
+	# With no server to tell it, the client finds the hit in a limb that it had no cause to read until it fired.
+	server.leave(1)
+	target.position.x = 40
+	var limb: Node3D = target.get_child(0)
+	for weapon in [&"rifle", &"rail"]:
+		limb.position.y = 1
+		await play(40)
+		heard.clear()
+		limb.position.y = 0
+		var next_frame := aim(weapon)
+		next_frame.time += 0.02
+		client.fire(next_frame)
+		await play(25)
+		expect([only("impact").target, only("impact").predicted], [2, true])

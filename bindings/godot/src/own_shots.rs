@@ -1,0 +1,147 @@
+//! What a client remembers of its own shots: where they may be, and what the server's word on them refers to.
+
+use std::collections::VecDeque;
+
+use glam::Vec3A;
+use tracerline::{ActorId, Client, Confirm, Effect, ReleaseCause, Shot, ShotId, Speed, Struck, Weapon};
+
+use crate::actor::Actor;
+use crate::form::segment_distance;
+
+/// With more corridors than this, testing each costs more than reading every target.
+const MAX_CORRIDORS: usize = 32;
+/// A corridor reaches this many frames ahead, and this many seconds at least.
+const FRAMES_AHEAD: f64 = 3.0;
+const SECONDS_AHEAD: f64 = 0.05;
+/// Metres. It covers a tracer's distance from its ray, a target's step, and what its limbs do between two measurements.
+const MARGIN: f32 = 2.0;
+/// A target that was near to a shot is read for this long, which is longer than the core looks at it.
+const KEEP_READING: f64 = 0.6;
+const SHOTS_KEPT: usize = 1024;
+const IMPACTS_KEPT: usize = 256;
+
+/// Where a pellet may be in the next frames.
+pub struct Corridor {
+    pub from: Vec3A,
+    pub span: Vec3A,
+    pub width: f32,
+}
+
+impl Corridor {
+    fn of(weapon: &Weapon, from: Vec3A, span: Vec3A, spread: f64) -> Self {
+        // One that may bounce may go any way.
+        let flare = if weapon.ricochet.is_some() { 2.0 } else { spread.to_radians().min(2.0) as f32 };
+        Self { from, span, width: weapon.radius as f32 + flare * span.length() }
+    }
+
+    fn of_shot(shot: &Shot, weapon: &Weapon, seconds: f64) -> Self {
+        let length = match weapon.speed {
+            Speed::Finite(speed) => (speed * seconds).min(weapon.range),
+            _ => weapon.range,
+        };
+        let [from, direction] = [shot.origin(), shot.direction()].map(|v| Vec3A::from(v.map(|number| number as f32)));
+        let pattern = weapon.pattern.iter().map(|[right, up]| right.hypot(*up)).fold(0.0, f64::max);
+        Self::of(weapon, from, direction * length as f32, shot.spread().unwrap_or(weapon.spread) + pattern)
+    }
+
+    pub fn passes(&self, actor: &Actor) -> bool {
+        segment_distance(actor.position(), self.from, self.span) <= self.width + 1.25 * actor.reach + MARGIN
+    }
+}
+
+pub struct OwnShots {
+    /// The newest last.
+    shots: VecDeque<Shot>,
+    /// The hits that the screen has shown, newest last.
+    impacts: VecDeque<(ShotId, u16, ActorId, [f64; 3])>,
+    corridors: Vec<Corridor>,
+    /// Every target is read up to this view time, since a pellet flies with no tracer to say where.
+    pub blind_until: f64,
+    view_time: f64,
+}
+
+impl OwnShots {
+    pub fn new() -> Self {
+        Self {
+            shots: VecDeque::with_capacity(SHOTS_KEPT),
+            impacts: VecDeque::with_capacity(IMPACTS_KEPT),
+            corridors: Vec::with_capacity(MAX_CORRIDORS + 1),
+            blind_until: f64::NEG_INFINITY,
+            view_time: f64::INFINITY,
+        }
+    }
+
+    pub fn add(&mut self, shot: Shot) {
+        if self.shots.len() == SHOTS_KEPT {
+            self.shots.pop_front();
+        }
+        self.shots.push_back(shot);
+    }
+
+    pub fn shot(&self, id: ShotId) -> Option<&Shot> {
+        self.shots.iter().rfind(|shot| shot.id() == id)
+    }
+
+    /// Where the screen showed a hit that the server has now confirmed.
+    pub fn shown_at(&self, hit: &Confirm) -> Option<[f64; 3]> {
+        let same = |&&(shot, pellet, target, _): &&_| (shot, pellet, target) == (hit.shot, hit.pellet, hit.target);
+        self.impacts.iter().rfind(same).map(|&(.., at)| at)
+    }
+
+    /// Works out the corridors for a frame, from the last frame's tracers and from the shots since.
+    pub fn begin_frame(&mut self, client: &Client, view_time: f64) {
+        let seconds = (FRAMES_AHEAD * (view_time - self.view_time)).max(SECONDS_AHEAD);
+        let had_any = !self.corridors.is_empty();
+        self.corridors.clear();
+        let last_frame = self.view_time.min(view_time);
+        let fresh = self.shots.iter().rev().take_while(|shot| shot.time() >= last_frame - SECONDS_AHEAD);
+        let of_shots = fresh.filter_map(|shot| {
+            let age = (view_time - shot.time()).max(0.0);
+            Some(Corridor::of_shot(shot, client.weapons().get(shot.weapon())?, age + seconds))
+        });
+        let tracers = if had_any { client.tracers() } else { &[] };
+        let of_tracers = tracers.iter().filter(|tracer| tracer.own).filter_map(|tracer| {
+            let span = Vec3A::from(tracer.velocity) * seconds as f32;
+            Some(Corridor::of(client.weapons().get(tracer.source.weapon)?, tracer.head.into(), span, 0.0))
+        });
+        self.corridors.extend(of_shots.chain(of_tracers).take(MAX_CORRIDORS + 1));
+        // So small a pool may have had no slot for a pellet.
+        if client.pool_counts().capacity <= MAX_CORRIDORS {
+            self.blind_until = f64::INFINITY;
+        }
+        if view_time.is_finite() {
+            self.view_time = view_time;
+        }
+    }
+
+    /// Whether this frame needs a target's hitboxes.
+    pub fn matters(&self, actor: &mut Actor) -> bool {
+        let reads_all = self.corridors.len() > MAX_CORRIDORS || self.view_time <= self.blind_until;
+        if reads_all || self.corridors.iter().any(|corridor| corridor.passes(actor)) {
+            actor.read_until = self.view_time + KEEP_READING;
+        }
+        self.view_time <= actor.read_until
+    }
+
+    pub fn end_frame(&mut self, client: &Client) {
+        let me = client.id();
+        for effect in client.effects() {
+            match *effect {
+                Effect::Impact(impact) if Some(impact.source.shot.shooter) == me => {
+                    let Struck::Target(target) = impact.struck else { continue };
+                    if self.impacts.len() == IMPACTS_KEPT {
+                        self.impacts.pop_front();
+                    }
+                    self.impacts.push_back((impact.source.shot, impact.source.pellet, target, impact.at));
+                }
+                Effect::Release { source, cause: ReleaseCause::Evicted | ReleaseCause::Cancelled, .. }
+                    if Some(source.shot.shooter) == me =>
+                {
+                    let lifetime = client.weapons().get(source.weapon).map_or(0.0, |weapon| weapon.lifetime);
+                    self.blind_until = self.blind_until.max(self.view_time + lifetime);
+                }
+                _ => {}
+            }
+        }
+    }
+}
