@@ -54,12 +54,13 @@ pub use flight::aids::{ArcPoint, Ballistics, Solution};
 pub use flight::aiming::Trajectory;
 pub use geometry::level::{Bounds, Level, NoLevel, Ray, RayHit};
 pub use geometry::shape::{Hitbox, Shape};
+pub use model::change::{Change, Relaunch};
 pub use model::claim::{ClaimSettings, Tolerance};
 pub use model::contact::Outcome;
 pub use model::ending::Ending;
 pub use model::environment::Environment;
 pub use model::shooter::{Fire, Shooter};
-pub use model::shot::{Shot, Source};
+pub use model::shot::{Lock, Shot, Source};
 pub use model::target::Target;
 pub use model::verdict::{Confirm, Reason};
 pub use model::warning::{Warning, WarningKind};
@@ -90,11 +91,13 @@ pub use {
     api::server::Server,
     server::checks::request::Request,
     server::checks::standalone::Checks,
-    server::event::{Blast, DropReason, Event, Hit, Strike},
+    server::encounter::Encounter,
+    server::event::{Blast, ChangeKind, Changed, DropReason, Event, Hit, Strike},
     server::link::ServerLink,
     server::link::settings::{ClientCounts, ServerLinkSettings},
     server::resolver::Resolver,
     server::resolver::claims::conduct::ClaimCounts,
+    server::resolver::query::{Projectile, Projectiles},
     server::resolver::settings::ResolverSettings,
     server::rules::Rules,
     server::settings::ServerSettings,
@@ -116,6 +119,7 @@ pub use {base::toml_reader, model::weapon::file::Materials};
 pub mod playback {
     pub use crate::base::time::SIMULTANEOUS;
     pub use crate::geometry::segment::nearest_fraction;
+    pub use crate::record::changes::{Commands, Meeting};
     pub use crate::record::digest::Digest;
     pub use crate::record::entry::{Entry, Pose, Ruling, same_event, with_weapon};
     pub use crate::record::open_flight::{Knot, OpenFlight};

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
+use tracerline::Encounter;
+use tracerline::playback::Meeting;
 use tracerline::playback::{Entry, Ruling};
 use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shot, ShotId, Terms};
 
@@ -113,6 +115,8 @@ pub(super) struct RecordedRules {
     /// The requests in the order in which they were judged.
     order: Vec<ShotId>,
     hidden: HashSet<(ShotId, ActorId)>,
+    /// By pellet, those that have not been repeated yet.
+    meetings: HashMap<(ShotId, u16), Vec<Meeting>>,
 }
 
 impl RecordedRules {
@@ -124,6 +128,10 @@ impl RecordedRules {
     /// Each request's terms, in the order in which they were judged.
     pub fn terms(&self) -> impl Iterator<Item = (ShotId, &Terms)> {
         self.order.iter().map(|&shot| (shot, &self.rulings[&shot].terms))
+    }
+
+    pub fn add_meeting(&mut self, meeting: Meeting) {
+        self.meetings.entry(meeting.pellet()).or_default().push(meeting);
     }
 
     pub fn hide(&mut self, shot: ShotId, viewer: ActorId) {
@@ -138,6 +146,13 @@ impl Rules for RecordedRules {
             (ruling.terms, ruling.style, ruling.least_spread_scale);
         if ruling.refused {
             request.refuse();
+        }
+    }
+
+    fn meet(&mut self, encounter: &mut Encounter<'_>) {
+        let Some(meetings) = self.meetings.get_mut(&(encounter.source.shot, encounter.source.pellet)) else { return };
+        if let Some(position) = meetings.iter().position(|meeting| meeting.repeat(encounter)) {
+            meetings.remove(position);
         }
     }
 

@@ -52,6 +52,7 @@ fn call_server(server: &mut Server, entry: Entry) -> Result<(), Error> {
         Entry::Poses(time, poses) => server.record(time, &Vec::from_iter(poses.iter().map(Pose::target)))?,
         Entry::Fire(shot, terms) => server.fire(&shot, &terms)?,
         Entry::LevelChanged(bounds) => server.level_changed(bounds)?,
+        Entry::Change(shot, pellet, time, change) => server.change(shot, pellet, time, change)?,
         Entry::Send => server.send(|_, _| {}),
         _ => {}
     }

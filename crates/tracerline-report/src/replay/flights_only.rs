@@ -44,6 +44,9 @@ impl FlightsOnly {
                 self.claim_ages.convert(&mut word, self.resolver.history().newest_time().unwrap_or_default());
                 word.give_to(&mut self.resolver)?;
             }
+            Entry::Change(shot, pellet, time, change) => self.resolver.change(shot, pellet, time, change)?,
+            Entry::Commands(commands) => commands.give_to(&mut self.resolver)?,
+            Entry::Died(client, time) if self.clients.contains(&client) => self.resolver.died(client, time)?,
             Entry::Join(client) => self.join(client),
             Entry::Leave(client) => self.leave(client),
             Entry::Poses(time, poses) => self.resolver.record(time, &Vec::from_iter(poses.iter().map(Pose::target)))?,
@@ -58,15 +61,16 @@ impl FlightsOnly {
     }
 
     /// Gives the stored events of the link, and the resolver's new ones, in a whole server's order.
-    pub fn step(&mut self, level: &mut dyn Level, rules: &RecordedRules, stored: &[Event]) -> Vec<Event> {
+    pub fn step(&mut self, level: &mut dyn Level, rules: &mut RecordedRules, stored: &[Event]) -> Vec<Event> {
         self.fired.clear();
         let failed = self.fire_accepted(rules, stored);
         let stands = |event: &&Event| match event {
-            Event::Shot { shot, .. } => !failed.contains(&shot.id()),
+            // The resolver fires children itself.
+            Event::Shot { shot, .. } => !failed.contains(&shot.id()) && shot.id().shooter != ActorId::CHILDREN,
             other => matches!(other, Event::Refused { .. }),
         };
         let mut found: Vec<Event> = stored.iter().filter(stands).copied().collect();
-        self.resolver.step(level);
+        self.resolver.step_with(level, rules);
         found.extend(self.resolver.events());
         for &event in stored {
             if let Event::Dropped { client, .. } = event {

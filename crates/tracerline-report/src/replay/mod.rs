@@ -126,6 +126,7 @@ impl Run {
             }
             Entry::Rays(rays) => self.level.add(rays),
             Entry::Ruling(ruling) => self.rules.add(ruling),
+            Entry::Meeting(meeting) => self.rules.add_meeting(meeting),
             Entry::Hidden(shot, viewer) => self.rules.hide(shot, viewer),
             call => self.engine.call(call),
         }

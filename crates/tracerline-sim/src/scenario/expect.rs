@@ -6,7 +6,7 @@ use serde_json::Value;
 use tracerline::toml_reader::{Node, hint};
 use tracerline::{FileError, Reason};
 
-use super::log::{CAUSES, EVENTS, OUTCOMES};
+use super::log::{CAUSES, CHANGES, EVENTS, OUTCOMES};
 use super::read::{number, player_named, weapon_named};
 use super::{LogEvent, Scenario};
 
@@ -17,7 +17,7 @@ const ROUNDING: f64 = 1e-7;
 const KEYS: &[&str] = &[
     "event", "count", "within", "time", "shooter", "shot", "viewer", "weapon", "from", "direction", "clamped", "reason",
     "pellet", "target", "zone", "damage", "at", "splash", "material", "outcome", "slot", "generation", "cause", "cue",
-    "predicted", "claimed",
+    "predicted", "claimed", "owner", "to", "velocity",
 ];
 
 /// Whether one expectation held.
@@ -93,14 +93,15 @@ impl Pattern {
             "event" => one_of(EVENTS),
             "outcome" => one_of(OUTCOMES),
             "cause" => one_of(CAUSES),
+            "to" => one_of(CHANGES),
             "reason" => one_of(&Reason::ALL.iter().map(|reason| reason.name()).collect::<Vec<_>>()),
-            "shooter" | "viewer" | "target" => {
+            "shooter" | "owner" | "viewer" | "target" => {
                 player_named(node, scenario).and_then(|_| Ok(Self::Equal(node.text()?.into())))
             }
             "weapon" => weapon_named(node, scenario).and_then(|_| Ok(Self::Equal(node.text()?.into()))),
             "zone" | "material" | "cue" => Ok(Self::Equal(node.text()?.into())),
             "clamped" | "splash" | "predicted" | "claimed" => Ok(Self::Equal(node.flag()?.into())),
-            "at" | "from" | "direction" => {
+            "at" | "from" | "direction" | "velocity" => {
                 let coordinates: Vec<Number> = node.items()?.iter().map(Number::read).collect::<Result<_, _>>()?;
                 Ok(Self::Point(coordinates.try_into().map_err(|_| node.expected("an array of 3 coordinates"))?, within))
             }

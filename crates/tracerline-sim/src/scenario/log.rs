@@ -12,7 +12,7 @@ use super::Scenario;
 #[rustfmt::skip]
 pub(super) const EVENTS: &[&str] = &[
     "shot", "rejected", "hit", "strike", "muzzle", "activate", "release", "tracer", "impact", "retract", "blast",
-    "confirm", "refuse", "near_miss",
+    "confirm", "refuse", "near_miss", "change",
 ];
 
 /// One event of a scenario, with the keys that `docs/scenarios.md` lists. It prints as one line of JSON.
@@ -85,17 +85,20 @@ impl Names {
 
 impl Scenario {
     pub(super) fn server_event(&self, event: &Event) -> Option<LogEvent> {
-        let of_shot = |name: &str, time: f64, shot: ShotId| self.event(name, time - self.settings.start, shot);
-        let of_pellet =
-            |name: &str, time: f64, source: Source| of_shot(name, time, source.shot).with("pellet", source.pellet);
+        let of_shot = |name: &str, time: f64, shot: ShotId, owner: ActorId| {
+            self.event(name, time - self.settings.start, shot, owner)
+        };
+        let of_pellet = |name: &str, time: f64, source: Source| {
+            of_shot(name, time, source.shot, source.owner).with("pellet", source.pellet)
+        };
         Some(match *event {
-            Event::Shot { shot, clamped, .. } => of_shot("shot", shot.time(), shot.id())
+            Event::Shot { shot, clamped, owner, .. } => of_shot("shot", shot.time(), shot.id(), owner)
                 .with("weapon", &self.weapons.get(shot.weapon())?.name)
                 .with("from", shot.origin())
                 .with("direction", shot.direction())
                 .with("clamped", clamped),
             Event::Refused { shot, reason, .. } => {
-                of_shot("rejected", shot.time(), shot.id()).with("reason", reason.name())
+                of_shot("rejected", shot.time(), shot.id(), shot.id().shooter).with("reason", reason.name())
             }
             Event::Hit(hit) => of_pellet("hit", hit.time, hit.source)
                 .with("target", self.name_of(hit.target))
@@ -108,15 +111,22 @@ impl Scenario {
                 .with("material", self.names.of(strike.material.0))
                 .with("at", strike.at)
                 .with("outcome", outcome_name(strike.outcome)),
+            Event::Changed(changed) => of_pellet("change", changed.time, changed.source)
+                .with("to", CHANGES.get(changed.kind as usize))
+                .with("at", changed.at)
+                .with("velocity", changed.velocity),
             _ => return None,
         })
     }
 
     pub(super) fn viewer_event(&self, viewer: ActorId, time: f64, effect: &Effect) -> Option<LogEvent> {
-        let of_shot = |name: &str, shot: ShotId| self.event(name, time, shot).with("viewer", self.name_of(viewer));
-        let of_pellet = |name: &str, source: Source| of_shot(name, source.shot).with("pellet", source.pellet);
+        let of_shot = |name: &str, shot: ShotId, owner: ActorId| {
+            self.event(name, time, shot, owner).with("viewer", self.name_of(viewer))
+        };
+        let of_pellet =
+            |name: &str, source: Source| of_shot(name, source.shot, source.owner).with("pellet", source.pellet);
         Some(match *effect {
-            Effect::Muzzle { source, at, .. } => of_shot("muzzle", source.shot).with("at", at),
+            Effect::Muzzle { source, at, .. } => of_shot("muzzle", source.shot, source.owner).with("at", at),
             Effect::Activate { source, handle, .. } => {
                 of_pellet("activate", source).with("slot", handle.slot).with("generation", handle.generation)
             }
@@ -137,31 +147,34 @@ impl Scenario {
             Effect::Retract { source, at, .. } => of_pellet("retract", source).with("at", at),
             Effect::Blast { source, at, .. } => of_pellet("blast", source).with("at", at),
             Effect::NearMiss { source, at, .. } => of_pellet("near_miss", source).with("at", at),
-            Effect::Confirm { hit, .. } => of_shot("confirm", hit.shot)
+            Effect::Confirm { hit, .. } => of_shot("confirm", hit.shot, viewer)
                 .with("pellet", hit.pellet)
                 .with("target", self.name_of(hit.target))
                 .with("zone", self.names.of(hit.zone.0))
                 .with("damage", hit.damage)
                 .with("splash", hit.splash),
-            Effect::Refuse { shot, reason, .. } => of_shot("refuse", shot).with("reason", reason.name()),
+            Effect::Refuse { shot, reason, .. } => of_shot("refuse", shot, viewer).with("reason", reason.name()),
             _ => return None,
         })
     }
 
     pub(super) fn tracer_event(&self, viewer: ActorId, time: f64, tracer: &Tracer, at: [f64; 3]) -> LogEvent {
-        self.event("tracer", time, tracer.source.shot)
+        self.event("tracer", time, tracer.source.shot, tracer.source.owner)
             .with("viewer", self.name_of(viewer))
             .with("pellet", tracer.source.pellet)
             .with("slot", tracer.handle.slot)
             .with("at", at)
     }
 
-    fn event(&self, name: &str, time: f64, shot: ShotId) -> LogEvent {
+    /// Children have no name of their own, so their owner stands for their shooter.
+    fn event(&self, name: &str, time: f64, shot: ShotId, owner: ActorId) -> LogEvent {
+        let shooter = if shot.shooter == ActorId::CHILDREN { owner } else { shot.shooter };
         LogEvent(Map::new())
             .with("event", name)
             .with("time", time)
-            .with("shooter", self.name_of(shot.shooter))
+            .with("shooter", self.name_of(shooter))
             .with("shot", shot.number)
+            .with("owner", self.name_of(owner))
     }
 
     fn name_of(&self, id: ActorId) -> Option<&String> {
@@ -170,7 +183,8 @@ impl Scenario {
 }
 
 pub(super) const OUTCOMES: &[&str] = &["stopped", "pierced", "bounced"];
-pub(super) const CAUSES: &[&str] = &["impact", "expired", "evicted", "cancelled"];
+pub(super) const CAUSES: &[&str] = &["impact", "expired", "evicted", "cancelled", "ended"];
+pub(super) const CHANGES: &[&str] = &["end", "burst", "relaunch", "steer", "attach", "drop"];
 
 fn outcome_name(outcome: Outcome) -> &'static str {
     OUTCOMES[outcome as usize]

@@ -5,6 +5,7 @@ mod forgery;
 mod log;
 mod play;
 mod read;
+mod read_change;
 mod read_player;
 mod script;
 mod viewer;
@@ -19,7 +20,7 @@ use expect::Expectation;
 pub use expect::Verdict;
 pub use log::LogEvent;
 use log::Names;
-use script::{LevelChange, Mover, Player, Pull};
+use script::{FlightChange, LevelChange, Mover, Player, Pull};
 
 /// A small scripted match, read from TOML.
 ///
@@ -52,6 +53,8 @@ pub struct Scenario {
     movers: Vec<Mover>,
     players: Vec<Player>,
     pulls: Vec<Pull>,
+    /// By time.
+    flight_changes: Vec<FlightChange>,
     expectations: Vec<Expectation>,
     names: Names,
     recorder: Option<Recorder>,

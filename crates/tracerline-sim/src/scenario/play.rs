@@ -1,11 +1,13 @@
 //! Plays a scenario: the server's ticks, with every viewer's frames between them.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use tracerline::{Bounds, Event, Recorder, Request, Server, ServerSettings, WeaponId};
+use tracerline::{Error, ShotId};
 use tracerline_level::TriangleLevel;
 
-use super::script::LevelChange;
+use super::script::{FlightChange, LevelChange};
 use super::viewer::Viewer;
 use super::{LogEvent, Scenario};
 use crate::SimError;
@@ -53,6 +55,9 @@ struct Stage<'a> {
     viewers: Vec<Option<Viewer<'a>>>,
     joined: Vec<bool>,
     ammo: Vec<u64>,
+    /// The server's changes that have not been made, and the shots that it has judged.
+    flight_changes: Vec<&'a FlightChange>,
+    judged: HashSet<ShotId>,
 }
 
 pub(super) fn play(scenario: &Scenario, log: &mut dyn FnMut(LogEvent)) -> Result<(), SimError> {
@@ -70,6 +75,8 @@ pub(super) fn play(scenario: &Scenario, log: &mut dyn FnMut(LogEvent)) -> Result
         cover,
         viewers: players.iter().map(|_| None).collect(),
         joined: vec![false; players.len()],
+        flight_changes: scenario.flight_changes.iter().filter(|change| !change.asked).collect(),
+        judged: HashSet::new(),
         ammo: players.iter().map(|player| player.ammo).collect(),
     };
     for tick in (-LEAD_IN * settings.tick_rate).floor() as i64.. {
@@ -138,9 +145,26 @@ impl Stage<'_> {
         Ok(())
     }
 
+    /// Makes the changes that are due. One whose shot is still on its way waits for that.
+    fn change_flights(&mut self, now: f64) -> Result<(), SimError> {
+        let is_due =
+            |change: &mut &FlightChange| change.time <= now + SAME_MOMENT && self.judged.contains(&change.shot);
+        for &FlightChange { shot, time, change, ref place, .. } in self.flight_changes.extract_if(.., is_due) {
+            match self.server.change(shot, None, self.scenario.settings.start + time, change) {
+                Ok(()) | Err(Error::NotInFlight(_)) => {}
+                Err(error) => {
+                    let cause = format!("line {}: `{}` cannot be made: {error}", place.line, place.key);
+                    return Err(SimError::file(&self.scenario.path, cause));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn step(&mut self, now: f64, log: &mut dyn FnMut(LogEvent)) -> Result<(), SimError> {
         let (scenario, clock) = (self.scenario, self.scenario.settings.start + now);
         self.server.record(clock, &scenario.poses(now - 1.0 / scenario.settings.tick_rate, now))?;
+        self.change_flights(now)?;
         let mut spend_ammo = |request: &mut Request| match &mut self.ammo[request.claimed().id().shooter.0 as usize] {
             0 => request.refuse(),
             left => *left -= 1,
@@ -148,6 +172,11 @@ impl Stage<'_> {
         self.server.step_with(clock, &mut &*self.cover.level, &mut spend_ammo)?;
         for event in self.server.events() {
             scenario.server_event(event).into_iter().for_each(&mut *log);
+            if let Event::Shot { shot, .. } | Event::Refused { shot, .. } = event
+                && !self.flight_changes.is_empty()
+            {
+                self.judged.insert(shot.id());
+            }
             if let Event::Dropped { client, .. } = event {
                 self.viewers[client.0 as usize] = None;
             }

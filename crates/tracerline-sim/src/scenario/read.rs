@@ -9,8 +9,8 @@ use tracerline::{ActorId, Bounds, ClaimSettings, Environment, FileError, Hitbox,
 use tracerline_level::Mesh;
 
 use super::forgery::Forgery;
-use super::script::{Heading, LevelChange, Mover, Presence, Pull};
-use super::{Expectation, Names, Scenario, Settings, read_player};
+use super::script::{Aim, Heading, LevelChange, Mover, Presence, Pull};
+use super::{Expectation, Names, Scenario, Settings, read_change, read_player};
 use crate::SimError;
 
 /// The latest time in a scenario, in seconds.
@@ -23,10 +23,23 @@ const MAX_BLOCK_SPEED: f64 = 10_000.0;
 const KEYS: &[&str] = &[
     "duration", "tick_rate", "interpolation", "start", "seed", "gravity", "wind", "air_density", "pool", "catch_up",
     "friendly_fire", "trade_window", "relevance", "weapons", "level", "weapon", "material", "block", "player", "fire",
-    "expect", "claims",
+    "expect", "claims", "change",
 ];
-const FIRE_KEYS: &[&str] =
-    &["by", "weapon", "time", "toward", "direction", "hold", "from", "forged", "claim", "speed", "spread_scale"];
+const FIRE_KEYS: &[&str] = &[
+    "by",
+    "weapon",
+    "time",
+    "toward",
+    "direction",
+    "hold",
+    "from",
+    "forged",
+    "claim",
+    "speed",
+    "spread_scale",
+    "lock",
+    "fuse",
+];
 
 pub(super) fn scenario(bytes: &[u8], path: &Path) -> Result<Scenario, SimError> {
     toml_reader::read(bytes, |root| read_root(root, path)).map_err(|error| SimError::file(path, error))
@@ -45,6 +58,7 @@ fn read_root(root: &Node<'_>, path: &Path) -> Result<Scenario, FileError> {
         movers: Vec::new(),
         players: Vec::new(),
         pulls: Vec::new(),
+        flight_changes: Vec::new(),
         expectations: Vec::new(),
         names: Names::default(),
         recorder: None,
@@ -57,6 +71,9 @@ fn read_root(root: &Node<'_>, path: &Path) -> Result<Scenario, FileError> {
     list(root, "block")?.iter().try_for_each(|block| read_block(block, &mut scenario))?;
     scenario.changes.sort_by(|a, b| a.time.total_cmp(&b.time));
     scenario.pulls = list(root, "fire")?.iter().map(|pull| read_pull(pull, &scenario)).collect::<Result<_, _>>()?;
+    scenario.flight_changes =
+        list(root, "change")?.iter().map(|change| read_change::change(change, &scenario)).collect::<Result<_, _>>()?;
+    scenario.flight_changes.sort_by(|a, b| a.time.total_cmp(&b.time));
     let expectations = list(root, "expect")?;
     scenario.expectations =
         expectations.iter().map(|node| Expectation::read(node, &scenario)).collect::<Result<_, _>>()?;
@@ -173,6 +190,10 @@ fn read_pull(node: &Node<'_>, scenario: &Scenario) -> Result<Pull, FileError> {
         forged: flag(node, "forged")?,
         claim: node.optional("claim", |claim| read_forgery(claim, scenario))?,
         speed: node.optional("speed", Node::number)?,
+        fuse: number(node, "fuse", 0.0, MAX_SECONDS)?,
+        lock: node.optional("lock", |lock| {
+            if lock.is_text() { player_named(lock, scenario).map(Aim::Player) } else { position(lock).map(Aim::Point) }
+        })?,
         spread_scale: number(node, "spread_scale", 0.0, 1e6)?.unwrap_or(1.0),
         place: node.error(""),
     })

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use tracerline::{ActorId, FileError, Hitbox, Material, Style, Target, Team, WeaponId};
+use tracerline::{Change, ShotId};
 use tracerline_level::Part;
 
 use super::Scenario;
@@ -90,6 +91,26 @@ pub(super) enum Heading {
     Along(DVec3),
 }
 
+/// What a shot homes on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Aim {
+    Player(ActorId),
+    /// Its shooter steers it there.
+    Point(DVec3),
+}
+
+/// One `[[change]]`.
+#[derive(Debug)]
+pub(super) struct FlightChange {
+    pub shot: ShotId,
+    pub time: f64,
+    pub change: Change,
+    /// By its shooter, and not by the server's game.
+    pub asked: bool,
+    /// Where it stands in the file, for a mistake that shows only when it is made.
+    pub place: FileError,
+}
+
 /// One `[[fire]]`.
 #[derive(Debug)]
 pub(super) struct Pull {
@@ -102,6 +123,8 @@ pub(super) struct Pull {
     pub forged: bool,
     pub claim: Option<Forgery>,
     pub speed: Option<f64>,
+    pub fuse: Option<f64>,
+    pub lock: Option<Aim>,
     pub spread_scale: f64,
     /// Where it stands in the file, for a mistake that shows only when it is fired.
     pub place: FileError,

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 use tracerline::{ActorId, Client, ClientSettings, Error, Fire, Frame};
+use tracerline::{Change, Lock};
 
 use super::play::Cover;
-use super::script::{Heading, Player, Pull};
+use super::script::{Aim, FlightChange, Heading, Player, Pull};
 use super::{LogEvent, Scenario};
 use crate::network::{SAME_MOMENT, seed_for};
 use crate::{Pipe, SimError};
@@ -25,6 +26,8 @@ pub(super) struct Viewer<'a> {
     view_time: f64,
     /// The pulls that are not over, each with the earliest time of its next shot.
     pulls: Vec<(&'a Pull, f64)>,
+    /// What it has yet to ask for.
+    asks: Vec<&'a FlightChange>,
 }
 
 impl<'a> Viewer<'a> {
@@ -48,6 +51,11 @@ impl<'a> Viewer<'a> {
             delay,
             next_frame: ((now - delay - SAME_MOMENT) * player.frame_rate).ceil() as i64,
             view_time: f64::NEG_INFINITY,
+            asks: scenario
+                .flight_changes
+                .iter()
+                .filter(|change| change.asked && change.shot.shooter == player.id)
+                .collect(),
             pulls: scenario.pulls.iter().filter(|pull| pull.by == player.id).map(|pull| (pull, pull.time)).collect(),
         })
     }
@@ -84,6 +92,7 @@ impl<'a> Viewer<'a> {
     fn frame(&mut self, view_time: f64, log: &mut dyn FnMut(LogEvent)) -> Result<(), SimError> {
         let (scenario, clock) = (self.scenario, self.scenario.settings.start + view_time);
         self.fire_until(view_time)?;
+        self.ask_until(view_time);
         self.client.trace(clock, &mut &*self.cover.level)?;
 
         let targets = scenario.drawn_by(self.player, self.view_time.max(view_time - 1.0), view_time);
@@ -136,9 +145,21 @@ impl<'a> Viewer<'a> {
     }
 
     fn fire(&mut self, pull: &Pull, time: f64) -> Result<(), Error> {
-        match (self.client.fire(&self.aim(pull, time))?, pull.claim) {
-            (Some(shot), Some(forgery)) => forgery.claim(&shot, self.scenario, &self.cover.level, &mut self.client),
-            _ => Ok(()),
+        let Some(shot) = self.client.fire(&self.aim(pull, time))? else { return Ok(()) };
+        if let (Some(Aim::Point(point)), Some(Lock::Steered)) = (pull.lock, shot.lock()) {
+            self.client.steer(shot.id(), point.into())?;
+        }
+        pull.claim.map_or(Ok(()), |forgery| forgery.claim(&shot, self.scenario, &self.cover.level, &mut self.client))
+    }
+
+    /// Asks for the changes that are due. What a shooter cannot ask for, or asks for too late, comes to nothing.
+    fn ask_until(&mut self, view_time: f64) {
+        for ask in self.asks.extract_if(.., |ask| ask.time <= view_time + CLOCK_ROUNDING) {
+            _ = match ask.change {
+                Change::Burst => self.client.detonate(ask.shot, self.scenario.settings.start + ask.time),
+                Change::Steer(point) => self.client.steer(ask.shot, point),
+                _ => Ok(()),
+            };
         }
     }
 
@@ -159,6 +180,9 @@ impl<'a> Viewer<'a> {
         };
         let mut fire = Fire::new(pull.weapon, self.scenario.settings.start + time, origin.into(), direction.into());
         (fire.style, fire.speed, fire.spread_scale) = (self.player.style, pull.speed, pull.spread_scale);
+        fire.fuse = pull.fuse;
+        fire.lock =
+            pull.lock.map(|aim| if let Aim::Player(target) = aim { Lock::Target(target) } else { Lock::Steered });
         let velocity = (self.player.eye(time + MOMENT) - self.player.eye(time)) / MOMENT;
         (fire.velocity, fire.ignore_rate) = (velocity.clamp_length_max(1000.0).into(), pull.forged);
         fire

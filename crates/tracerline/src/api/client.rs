@@ -1,7 +1,7 @@
 //! The tracer pool and the link, joined.
 
 use crate::base::error::Error;
-use crate::base::id::{ActorId, WeaponId};
+use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::name::Zone;
 use crate::client::effect::{Effect, Tracer, TracerHandle};
 use crate::client::link::{ClientLink, ClientLinkSettings};
@@ -146,6 +146,19 @@ impl Client {
         Ok(&self.fired)
     }
 
+    /// Bursts this player's own shot of a `remote` weapon where this screen has it at `view_time`, and asks the server to.
+    ///
+    /// The blast is retracted if the server's pellet has hit something in the meantime.
+    pub fn detonate(&mut self, shot: ShotId, view_time: f64) -> Result<(), Error> {
+        self.pool.detonate(shot, view_time)
+    }
+
+    /// Gives the point that this player's own shot with [`Lock::Steered`](crate::Lock::Steered) turns to. Call it in each
+    /// frame, before [`Self::trace`].
+    pub fn steer(&mut self, shot: ShotId, point: [f64; 3]) -> Result<(), Error> {
+        self.pool.steer(shot, point)
+    }
+
     /// How many of this player's shots the server has neither accepted nor refused yet.
     pub fn unanswered(&self) -> usize {
         self.link.unanswered()
@@ -201,7 +214,8 @@ impl Client {
     pub fn send(&mut self, send: impl FnMut(&[u8])) {
         if let Some(view_time) = self.view_time.or(self.link.server_time()) {
             // Both times have been checked.
-            _ = self.link.send_with(view_time, self.pool.claims(), send);
+            _ = self.link.send_with(view_time, self.pool.claims(), self.pool.commands(), send);
+            self.pool.note_send(view_time);
         }
     }
 

@@ -5,6 +5,7 @@ use crate::base::hash::Map;
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::limits;
 use crate::geometry::level::{Bounds, Level};
+use crate::model::change::Change;
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
@@ -27,6 +28,7 @@ use crate::server::mistakes::ReadMark;
 use crate::server::relevance::viewers::Viewers;
 use crate::server::resolver::Resolver;
 use crate::server::resolver::claims::conduct::ClaimCounts;
+use crate::server::resolver::query::Projectiles;
 use crate::server::rules::Rules;
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
@@ -44,8 +46,8 @@ pub struct Server {
     events: Vec<Event>,
     events_read: ReadMark,
     warnings: Warnings,
-    /// The game's own shots since the last step, with their tags.
-    fired: Vec<(Shot, u64)>,
+    /// The game's own shots since the last step, with their tags and owners.
+    fired: Vec<(Shot, u64, ActorId)>,
     /// For each id among them, the place of its last.
     fired_ids: Map<ShotId, usize>,
     #[cfg(feature = "record")]
@@ -102,7 +104,7 @@ impl Server {
     pub fn join(&mut self, client: ActorId) -> Result<(), Error> {
         #[cfg(feature = "record")]
         self.hook.call(Tag::Join, &client);
-        if self.fired.iter().any(|(shot, _)| shot.id.shooter == client) {
+        if self.fired.iter().any(|(shot, ..)| shot.id.shooter == client) {
             return Err(Error::IdInUse(client));
         }
         self.link.join_after(client, self.viewers.fresh_shots())?;
@@ -136,11 +138,13 @@ impl Server {
         self.link.give(client, weapons)
     }
 
-    /// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+    /// Says that a client's player died at `time`. Its shots in flight live on, later ones are refused, and what
+    /// is stuck to it drops.
     pub fn died(&mut self, client: ActorId, time: f64) -> Result<(), Error> {
         #[cfg(feature = "record")]
         self.hook.call(Tag::Died, &(client, time));
-        self.link.died(client, time)
+        self.link.died(client, time)?;
+        self.resolver.died(client, time)
     }
 
     /// Says that a dead client's player is alive again from `time`.
@@ -172,6 +176,11 @@ impl Server {
         #[cfg(feature = "record")]
         self.hook.receive(client, packet);
         self.link.receive(client, packet)?;
+        if let commands @ [_, ..] = self.link.commands() {
+            self.resolver.take_commands(commands)?;
+            #[cfg(feature = "record")]
+            self.hook.call(Tag::Commands, &commands);
+        }
         self.link.pass_claims(client, |batch| {
             let receipt = self.resolver.take_claims(client, batch)?;
             #[cfg(feature = "record")]
@@ -213,8 +222,23 @@ impl Server {
         #[cfg(feature = "record")]
         self.hook.call(Tag::Fire, &(shot, terms));
         self.fired_ids.insert(shot.id, self.fired.len());
-        self.fired.push((*shot, terms.tag));
+        self.fired.push((*shot, terms.tag, terms.owner.unwrap_or(shot.id.shooter)));
         Ok(())
+    }
+
+    /// Changes one pellet of a shot in flight, or with `None` all of them. The step that reaches `time` does it.
+    ///
+    /// A time that has passed is rewound to, but never past a hit. A pellet that ends before `time` is not changed.
+    pub fn change(&mut self, shot: ShotId, pellet: Option<u16>, time: f64, change: Change) -> Result<(), Error> {
+        self.resolver.change(shot, pellet, time, change)?;
+        #[cfg(feature = "record")]
+        self.hook.call(Tag::Change, &(shot, pellet, time, change));
+        Ok(())
+    }
+
+    /// The pellets in flight, as they are at `time`.
+    pub fn projectiles_at(&self, time: f64) -> Result<Projectiles<'_>, Error> {
+        self.resolver.projectiles_at(time)
     }
 
     /// Says that the level has changed inside a box. Only flights that cross it are traced again.
@@ -249,7 +273,7 @@ impl Server {
 
     fn advance(&mut self, now: f64, level: &mut dyn Level, rules: &mut impl Rules) -> Result<(), Error> {
         self.judge(now, level, rules)?;
-        self.resolver.step(level);
+        self.resolver.step_with(level, rules);
         self.viewers.tell(now, &self.events, &self.resolver, &mut self.link, |shot, viewer| rules.shows(shot, viewer));
         self.events.extend_from_slice(self.resolver.events());
         while let Some((client, reason)) = self.link.failed_client() {
@@ -292,7 +316,12 @@ impl Server {
         self.events_read.replace(&self.events, &mut self.warnings);
         self.events.clear();
         self.fired_ids.clear();
-        self.events.extend(self.fired.drain(..).map(|(shot, tag)| Event::Shot { shot, clamped: false, tag }));
+        self.events.extend(self.fired.drain(..).map(|(shot, tag, owner)| Event::Shot {
+            shot,
+            clamped: false,
+            tag,
+            owner,
+        }));
         for request in requests {
             if request.refusal().is_none() {
                 rules.judge(request);
@@ -304,7 +333,12 @@ impl Server {
             }
             self.events.push(match request.refusal() {
                 Some(reason) => Event::Refused { shot: *request.claimed(), reason },
-                None => Event::Shot { shot: request.shot(), clamped: request.is_clamped(), tag: request.terms.tag },
+                None => Event::Shot {
+                    shot: request.shot(),
+                    clamped: request.is_clamped(),
+                    tag: request.terms.tag,
+                    owner: request.terms.owner.unwrap_or(request.claimed().id.shooter),
+                },
             });
         }
         self.link.answer();

@@ -41,6 +41,27 @@ impl<T: Copy> Chains<T> {
         })
     }
 
+    /// Puts a value before the first one that `is_later`, or else last.
+    pub fn insert_before(&mut self, chain: &mut Chain, value: T, is_later: impl Fn(&T) -> bool) {
+        let place = self.iter(*chain).take_while(|&earlier| !is_later(earlier)).count();
+        self.edit_from(chain, place, |chains, rest| chains.push_front(rest, value));
+    }
+
+    /// Drops all but the first values.
+    pub fn truncate(&mut self, chain: &mut Chain, length: usize) {
+        self.edit_from(chain, length, Self::clear);
+    }
+
+    /// Works on the list that follows so many values, if there are as many.
+    fn edit_from(&mut self, chain: &mut Chain, skipped: usize, edit: impl FnOnce(&mut Self, &mut Chain)) {
+        let Some(last_skipped) = skipped.checked_sub(1) else { return edit(self, chain) };
+        let mut links = std::iter::successors(Some(*chain), |link| Some(self.links.slots().get(link.0 as usize)?.rest));
+        let Some(Chain(before)) = links.nth(last_skipped).filter(|&link| link != Chain::EMPTY) else { return };
+        let mut rest = self.links[before].rest;
+        edit(self, &mut rest);
+        self.links[before].rest = rest;
+    }
+
     pub fn clear(&mut self, chain: &mut Chain) {
         while self.pop_front(chain).is_some() {}
     }
@@ -65,7 +86,7 @@ impl<T: Copy> Chains<T> {
     }
 
     #[inline]
-    fn pop_front(&mut self, chain: &mut Chain) -> Option<T> {
+    pub fn pop_front(&mut self, chain: &mut Chain) -> Option<T> {
         let ChainLink { value, rest } = *self.links.slots().get(chain.0 as usize)?;
         self.links.remove(chain.0);
         *chain = rest;

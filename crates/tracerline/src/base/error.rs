@@ -43,6 +43,12 @@ pub enum Error {
     /// The very same shot has just been fired.
     #[error("shot {} of actor {} has been fired already", .0.number, .0.shooter.0)]
     FiredAlready(ShotId),
+    /// The shot has ended, or was never fired, or has no such pellet.
+    #[error("shot {} of actor {} is not in flight", .0.number, .0.shooter.0)]
+    NotInFlight(ShotId),
+    /// The flight, or its weapon, does not allow what was asked.
+    #[error("not allowed: {0}")]
+    NotAllowed(&'static str),
     /// A weapon's definition is not valid.
     #[error("weapon `{weapon}`: `{}` {cause}", key.join("."))]
     InvalidWeapon {

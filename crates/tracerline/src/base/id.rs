@@ -7,6 +7,11 @@
 #[repr(transparent)]
 pub struct ActorId(pub u32);
 
+impl ActorId {
+    /// The shooter of every shot that a weapon's `children` key fires. Such a shot's `owner` is its parent's.
+    pub const CHILDREN: Self = Self(u32::MAX);
+}
+
 /// A side. Shots pass by their shooter's team, unless friendly fire is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]

@@ -58,6 +58,9 @@ impl Material {
     pub const DEFAULT: Self = Self::named("default");
     /// `"target"`: the material of every target that takes damage.
     pub const TARGET: Self = Self::named("target");
+    /// `"<field>"`: makes a target a field, which stops and shields nothing. The server's rules hear of each pellet that
+    /// enters it.
+    pub const FIELD: Self = Self::named("<field>");
 }
 
 impl Cue {

@@ -1,5 +1,7 @@
 //! The grids that a shot is rounded to before it is flown. Recordings store these steps, so no grid may change.
 
+use std::num::NonZeroU32;
+
 use glam::DVec3;
 
 use crate::base::limits;
@@ -7,6 +9,8 @@ use crate::base::limits;
 /// Frames at 30, 50, 60, 100 and 120 Hz and whole milliseconds all fall on this grid.
 pub(crate) const TIME_UNITS_PER_SECOND: f64 = 3000.0;
 const STEPS_PER_METRE: f64 = 200.0;
+/// From one [`Point`] to the next, in metres.
+pub(crate) const GRID_STEP: f64 = 1.0 / STEPS_PER_METRE;
 const SPREAD_STEPS_PER_DEGREE: f64 = 1000.0;
 /// Millimetres a second, for a shot's own speed.
 const SPEED_STEPS_PER_UNIT: f64 = 1000.0;
@@ -25,6 +29,10 @@ pub(crate) fn timestamp_of(time: f64) -> i64 {
 
 pub(crate) fn time_of(timestamp: i64) -> f64 {
     timestamp as f64 / TIME_UNITS_PER_SECOND
+}
+
+pub(crate) fn fuse_units(seconds: f64) -> NonZeroU32 {
+    NonZeroU32::new(timestamp_of(seconds) as u32).unwrap_or(NonZeroU32::MIN)
 }
 
 /// `None` where it rounds to the weapon's own spread.
@@ -89,6 +97,23 @@ impl Aim {
         let height = f64::from(Self::MAX - self.0[0].abs() - self.0[1].abs()) / f64::from(Self::MAX);
         let [x, z] = if height < 0.0 { fold(flat) } else { flat };
         DVec3::new(x, height, z).normalize()
+    }
+}
+
+/// A coarser [`Aim`], within 2.1 mrad. Each coordinate is within ±`MAX`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Heading(pub [i16; 2]);
+
+impl Heading {
+    pub const MAX: i16 = 1023;
+    const AIM_STEPS: f64 = Aim::MAX as f64 / Self::MAX as f64;
+
+    pub fn nearest(direction: DVec3) -> Self {
+        Self(Aim::nearest(direction).0.map(|steps| nearest(f64::from(steps) / Self::AIM_STEPS) as i16))
+    }
+
+    pub fn direction(self) -> DVec3 {
+        Aim(self.0.map(|steps| nearest(f64::from(steps) * Self::AIM_STEPS) as i32)).direction()
     }
 }
 

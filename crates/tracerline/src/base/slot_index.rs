@@ -53,6 +53,14 @@ impl<K: Copy + Eq + Hash> SlotIndex<K> {
         }
     }
 
+    /// Every slot with this key, the latest first.
+    pub fn all(&self, key: K) -> impl Iterator<Item = u32> {
+        let bucket = std::iter::successors(Some(self.heads[self.bucket(key)]), |&slot| {
+            Some(self.links.get(slot as usize)?.next)
+        });
+        bucket.filter(move |&slot| self.links.get(slot as usize).is_some_and(|link| link.key == key))
+    }
+
     /// The slot is a removed one, or the lowest that has never been used.
     #[inline]
     pub fn insert(&mut self, key: K, slot: u32) {

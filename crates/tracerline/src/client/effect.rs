@@ -93,7 +93,7 @@ pub enum Effect {
         /// Where it is nearest.
         at: [f64; 3],
     },
-    /// The server found that this player's pellet did damage. Show the hit marker.
+    /// The server found that a pellet which this player owns did damage. Show the hit marker.
     #[non_exhaustive]
     Confirm {
         /// What it did.
@@ -133,6 +133,8 @@ pub enum ReleaseCause {
     Evicted,
     /// The server refused its shot, or the game released it.
     Cancelled,
+    /// The server's game, its shooter or its proximity fuse ended it.
+    Ended,
 }
 
 /// A pellet meeting cover or a target.

@@ -8,6 +8,7 @@ use crate::base::id::WeaponId;
 use crate::base::limits;
 use crate::base::quantise;
 use crate::client::pool::outbox::ClaimOutbox;
+use crate::model::command::Command;
 use crate::model::shot::Shot;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
@@ -165,19 +166,22 @@ impl ClientLink {
 
     /// Gives at least one packet, once the server has been heard from. Call it at the game's send rate.
     pub fn send(&mut self, view_time: f64, send: impl FnMut(&[u8])) -> Result<(), Error> {
-        self.send_with(view_time, None, send)
+        self.send_with(view_time, None, std::iter::empty(), send)
     }
 
-    /// The first packet also has the claims, with the timestamp up to which there are no others.
-    pub(crate) fn send_with(
+    /// The first packet also has the claims, with the timestamp up to which there are no others. Commands follow the
+    /// requests, whose shots they may name.
+    pub(crate) fn send_with<'a>(
         &mut self,
         view_time: f64,
         mut claims: Option<(&ClaimOutbox, i64)>,
+        commands: impl Iterator<Item = &'a Command>,
         mut send: impl FnMut(&[u8]),
     ) -> Result<(), Error> {
         let timestamp = quantise::timestamp_of(limits::time("the view time", view_time)?);
         let Some(connection) = &self.connection else { return Ok(()) };
         let mut unjudged = connection.requests.unjudged().peekable();
+        let mut commands = commands.peekable();
         let mut header = connection.header(timestamp);
         for _ in 0..MAX_PACKETS {
             header.write(&mut self.writer);
@@ -185,8 +189,14 @@ impl ClientLink {
                 write_claims(&mut self.writer, &header, outbox, connection.requests.next_shot().number, vouched);
             }
             header.offset += write_requests(&mut self.writer, &header, &mut unjudged);
+            while unjudged.peek().is_none()
+                && commands
+                    .next_if(|command| self.writer.fit(|writer| writer.command_message(command, timestamp)))
+                    .is_some()
+            {}
+            self.writer.up_message(UpMessage::End);
             send(self.writer.finish());
-            if unjudged.peek().is_none() {
+            if unjudged.peek().is_none() && commands.peek().is_none() {
                 break;
             }
         }
@@ -271,6 +281,5 @@ fn write_requests<'a>(
         previous = requests.next();
         count += 1;
     }
-    writer.up_message(UpMessage::End);
     count
 }

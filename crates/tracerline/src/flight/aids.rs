@@ -161,7 +161,7 @@ impl<'a> Ballistics<'a> {
     }
 
     fn dynamics(&self) -> Dynamics<'_> {
-        Dynamics { entry: self.entry, environment: &self.environment }
+        Dynamics::new(self.entry, &self.environment)
     }
 
     fn checked_launch(&self, origin: [f64; 3], direction: [f64; 3]) -> Result<Leg, Error> {

@@ -2,24 +2,89 @@
 
 use glam::DVec3;
 
+use crate::base::quantise::Heading;
 use crate::flight::chord::{CHORD_ERROR, Chord};
-use crate::flight::integrator::{IntegrationStep, integrate};
+use crate::flight::integrator::{IntegrationStep, integrate, integrate_powered};
 use crate::geometry::level::Bounds;
+use crate::model::course::Course;
 use crate::model::environment::Environment;
 use crate::model::leg::{Leg, Wear};
+use crate::model::shot::Shot;
 use crate::model::weapon::entry::WeaponEntry;
+use crate::model::weapon::table::Weapons;
+use crate::model::weapon::validate::MAX_LIFETIME;
 
 /// Bisection narrows a crossing by so many halvings, and a straight line does the rest.
 const CROSSING_HALVINGS: u32 = 8;
+/// A radius grows in steps of so many metres, but none of under so many seconds.
+const GROWTH_STEP: f64 = 0.01;
+const SHORTEST_GROWTH_STEP: f64 = 0.002;
 
 /// Everything but the shot that a flight depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dynamics<'a> {
     pub entry: &'a WeaponEntry,
     pub environment: &'a Environment,
+    /// The age at which the flight runs out.
+    pub lifetime: f64,
+    /// What a homing pellet turns to.
+    pub heading: Option<Heading>,
 }
 
-impl Dynamics<'_> {
+impl<'a> Dynamics<'a> {
+    /// Those of a pellet with no fuse, which has not been relaunched.
+    #[inline(always)]
+    pub fn new(entry: &'a WeaponEntry, environment: &'a Environment) -> Self {
+        Self { entry, environment, lifetime: entry.weapon.lifetime, heading: None }
+    }
+
+    /// Those of a shot's launch. Its weapon is in the table.
+    #[inline(always)]
+    pub fn of(shot: &Shot, weapons: &'a Weapons, environment: &'a Environment) -> Self {
+        let entry = weapons.known(shot.weapon);
+        Self { entry, environment, lifetime: shot.lifetime(&entry.weapon), heading: None }
+    }
+
+    #[inline(always)]
+    pub fn on(course: &Course, weapons: &'a Weapons, environment: &'a Environment) -> Self {
+        Self { entry: weapons.known(course.weapon), environment, lifetime: course.lifetime, heading: course.heading }
+    }
+    /// Offers `sweep` the stretches between two ages in which the pellet's radius is taken as fixed, each with that
+    /// radius, until one gives something. They lie on a grid of ages, so no result depends on when steps are taken.
+    #[inline(always)]
+    pub fn find_by_radius<T>(
+        &self,
+        mut start: f64,
+        end: f64,
+        mut sweep: impl FnMut(f64, f64, f64) -> Option<T>,
+    ) -> Option<T> {
+        let weapon = &self.entry.weapon;
+        if weapon.radius_growth == 0.0 {
+            return sweep(start, end, weapon.radius);
+        }
+        let seconds = (GROWTH_STEP / weapon.radius_growth).clamp(SHORTEST_GROWTH_STEP, MAX_LIFETIME);
+        let mut index = (start / seconds).floor();
+        loop {
+            let until = ((index + 1.0) * seconds).max(start).min(end);
+            let found = sweep(start, until, weapon.radius_at((index + 0.5) * seconds));
+            if found.is_some() || until >= end {
+                return found;
+            }
+            (start, index) = (until, index + 1.0);
+        }
+    }
+
+    /// The greatest radius that [`Self::find_by_radius`] gives up to an age.
+    #[inline]
+    pub fn widest_by(&self, age: f64) -> f64 {
+        let weapon = &self.entry.weapon;
+        if weapon.radius_growth == 0.0 {
+            weapon.radius
+        } else {
+            weapon.radius_at(age + SHORTEST_GROWTH_STEP) + GROWTH_STEP
+        }
+    }
+
     pub fn gravity(&self) -> DVec3 {
         DVec3::from(self.environment.gravity) * self.entry.weapon.gravity_scale
     }
@@ -27,7 +92,7 @@ impl Dynamics<'_> {
 
 /// One arc of a leg, from which the following ones can be found.
 ///
-/// Without drag the whole leg is one arc. With it, each arc is one Runge-Kutta step whose length depends only on the
+/// With only gravity the whole leg is one arc. Otherwise each arc is one Runge-Kutta step whose length depends only on the
 /// pellet's state, so no tick or frame rate shows in the result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Curve {
@@ -50,8 +115,8 @@ impl Curve {
     pub fn new(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
         let weapon = &dynamics.entry.weapon;
         let mut curve = Self::endless(leg, dynamics);
-        if curve.end >= weapon.lifetime {
-            curve.end = weapon.lifetime.max(curve.start);
+        if curve.end >= dynamics.lifetime {
+            curve.end = dynamics.lifetime.max(curve.start);
             curve.last = true;
         }
         if let Some(age) = curve.age_at_path(weapon.range).filter(|_| !leg.wear.resting) {
@@ -273,6 +338,9 @@ impl Curve {
     fn endless(leg: &Leg, dynamics: Dynamics<'_>) -> Self {
         let IntegrationStep { seconds, terms: [linear, square, cube] } = match dynamics.entry.weapon.drag {
             _ if leg.wear.resting => IntegrationStep { seconds: f64::INFINITY, terms: [DVec3::ZERO; 3] },
+            _ if dynamics.entry.is_powered => {
+                integrate_powered(leg.velocity, &dynamics.entry.weapon, dynamics.heading, dynamics.environment)
+            }
             Some(drag) => integrate(leg.velocity, drag, dynamics.gravity(), dynamics.environment),
             None => {
                 IntegrationStep { seconds: f64::INFINITY, terms: [leg.velocity, dynamics.gravity() * 0.5, DVec3::ZERO] }
@@ -315,7 +383,7 @@ mod tests {
             };
             let (entry, wind) = (&WeaponEntry::new(weapon).unwrap(), DVec3::Z * 10.0 * random.f64());
             let environment = &Environment { wind: wind.into(), ..Environment::default() };
-            let dynamics = Dynamics { entry, environment };
+            let dynamics = Dynamics::new(entry, environment);
             let acceleration = |velocity: DVec3| {
                 dynamics.gravity() - (velocity - wind) * drag::rate(drag, environment, velocity.distance(wind))
             };

@@ -8,6 +8,7 @@ pub(crate) mod cover_bounds;
 pub(crate) mod curve;
 pub(crate) mod drag;
 pub(crate) mod enclosure;
+pub(crate) mod guidance;
 pub(crate) mod integrator;
 pub(crate) mod interior;
 pub(crate) mod launch;

@@ -7,6 +7,7 @@ use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::slope::{Hop, Slip, Slope};
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::{Leg, Wear};
+use crate::model::weapon::abilities::OnCover;
 
 /// How far from a surface a flight goes on, so that its next ray does not meet that surface again.
 pub(crate) const CLEARANCE: f64 = 0.001;
@@ -69,7 +70,7 @@ impl Approach {
         let relative = self.velocity - carried;
         let closing = (-relative.dot(contact.normal)).max(0.0);
         let too_steep = closing > relative.length() * (dynamics.entry.ricochet_sine + 1e-9);
-        if too_steep || ricochet.count == 0 {
+        if too_steep || ricochet.count == 0 || !dynamics.entry.bounces_off(contact.material) {
             return false;
         }
         let restitution = if dynamics.entry.is_instant() { 1.0 } else { ricochet.restitution };
@@ -95,6 +96,20 @@ impl Approach {
         // An instant shot has no time to lie there.
         contact.next = if resting && dynamics.entry.is_instant() { None } else { Some(leg) };
         true
+    }
+
+    /// Leaves a pellet on the cover that has stopped it, if its weapon sticks.
+    pub fn stick(&self, contact: &mut Contact, dynamics: Dynamics<'_>) {
+        if contact.next.is_none() && dynamics.entry.weapon.on_cover == OnCover::Stick {
+            contact.next = Some(self.rest(contact.age, self.stand_off(contact)));
+            contact.sinks_for = 0.0;
+        }
+    }
+
+    /// The leg on which the pellet lies still.
+    pub fn rest(&self, age: f64, position: DVec3) -> Leg {
+        let wear = Wear { emerged: false, resting: true, ..self.wear };
+        Leg { age, position, velocity: DVec3::ZERO, path: self.path, wear }
     }
 
     /// The longest path inside `material` that the pellet has energy for, if it can enter it at all.
@@ -141,5 +156,6 @@ impl Approach {
 /// The surface, if this weapon's pellets cannot rest on it alone. Those with no restitution stick anywhere.
 pub(crate) fn slippery(normal: DVec3, dynamics: Dynamics<'_>) -> Option<Slope> {
     let sticks = dynamics.entry.weapon.ricochet.is_none_or(|ricochet| ricochet.restitution == 0.0);
+    let sticks = sticks || dynamics.entry.weapon.on_cover == OnCover::Stick;
     if sticks || dynamics.entry.is_instant() { None } else { Slope::steep(normal, dynamics.gravity()) }
 }

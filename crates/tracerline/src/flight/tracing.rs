@@ -14,6 +14,7 @@ use crate::flight::response::{Approach, CLEARANCE};
 use crate::geometry::level::{Ray, RayHit};
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::{Leg, Wear};
+use crate::model::weapon::abilities::OnCover;
 
 /// A back face this soon after an exit means that the pellet went straight from one solid into another.
 const THICKEST_BACKING: f64 = 2.0;
@@ -235,7 +236,8 @@ impl Flight {
         self.walker.chord.end = contact.age;
         self.walker.chord.to = contact.at;
         // Most weapons can only stop, and need no approach worked out.
-        if dynamics.entry.weapon.ricochet.is_none() && resistance.is_none() {
+        let weapon = &dynamics.entry.weapon;
+        if weapon.ricochet.is_none() && resistance.is_none() && weapon.on_cover == OnCover::Stop {
             self.phase = Phase::Blocked(contact);
             return;
         }
@@ -255,6 +257,7 @@ impl Flight {
                 return;
             }
         }
+        approach.stick(&mut contact, dynamics);
         self.phase = Phase::Blocked(contact);
     }
 
@@ -276,6 +279,7 @@ impl Flight {
                 approach.sink(&mut contact, depth, dynamics);
             }
         }
+        approach.stick(&mut contact, dynamics);
         self.phase = Phase::Blocked(contact);
     }
 

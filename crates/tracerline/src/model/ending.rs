@@ -4,15 +4,18 @@ use crate::base::hash::mix;
 use crate::base::id::{ActorId, ShotId};
 use crate::base::name::Material;
 use crate::base::quantise::{Aim, Point};
+use crate::model::anchor::Anchor;
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::Leg;
+use crate::model::relaunched::{Offset, Relaunched};
 use crate::model::weapon::entry::WeaponEntry;
+use crate::model::weapon::validate::MAX_LIFETIME;
 
 /// A hold's age is rounded down to a multiple of so many steps, which is at most 32 cm, and saves six bits.
 pub(crate) const HOLD_STEPS: u64 = 64;
 
 /// Something that ended or turned a pellet's flight, which viewers must be told: a target, a mover, a part of the
-/// level that changed, a blast, or a wait for its shooter's claims.
+/// level that changed, a blast, a change, or a wait for its shooter's claims.
 ///
 /// The server's resolver makes it, and a tracer pool takes it. [`Ending::to_bytes`] lets the game carry it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +45,24 @@ pub(crate) enum EndingKind {
     Held,
     /// Undoes the hold of the same age. A hit that stops the pellet undoes it too.
     Released,
+    /// A hit whose confirmation goes to another than the shooter, who therefore needs this too.
+    CreditedHit {
+        target: ActorId,
+        stops: bool,
+        at: Point,
+    },
+    /// The game or a fuse ended it. Viewers show any blast where they have the pellet.
+    Ended {
+        bursts: bool,
+    },
+    Relaunched(Relaunched),
+    /// A target or a mover carries it from here on.
+    Attached {
+        offset: Offset,
+        anchor: Anchor,
+    },
+    /// The whole shot is fired for this actor.
+    OwnedBy(ActorId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,14 +97,14 @@ impl Ending {
 
     #[inline]
     pub(crate) fn age(&self, entry: &WeaponEntry) -> f64 {
-        (self.progress as f64 / entry.steps_per_second()).min(entry.weapon.lifetime)
+        (self.progress as f64 / entry.steps_per_second()).min(MAX_LIFETIME)
     }
 
     /// Whether it undoes `hold`.
     pub(crate) fn releases(&self, hold: &Self) -> bool {
         let undoes = match self.kind {
             EndingKind::Released => self.progress == hold.progress,
-            EndingKind::Hit { stops, .. } => stops,
+            EndingKind::Hit { stops, .. } | EndingKind::CreditedHit { stops, .. } => stops,
             _ => false,
         };
         undoes && hold.kind == EndingKind::Held && (hold.shot, hold.pellet) == (self.shot, self.pellet)
@@ -92,12 +113,16 @@ impl Ending {
     /// Orders the endings that one pellet has at one age.
     pub(crate) fn key(&self) -> u64 {
         let kind = match self.kind {
-            EndingKind::Hit { target, .. } => u64::from(target.0) << 2,
+            EndingKind::Hit { target, .. } | EndingKind::CreditedHit { target, .. } => u64::from(target.0) << 2,
             EndingKind::Cover(cover) => 1 | cover.next.map_or(0, |leg| leg.age.to_bits() << 2),
             EndingKind::Blast { .. } => 2,
             EndingKind::ServerTraced => 3,
             EndingKind::Held => 7,
             EndingKind::Released => 11,
+            EndingKind::Ended { .. } => 15,
+            EndingKind::Relaunched(_) => 19,
+            EndingKind::Attached { .. } => 23,
+            EndingKind::OwnedBy(_) => 27,
         };
         mix(mix(self.progress << 16 | u64::from(self.pellet)) ^ kind)
     }

@@ -10,7 +10,7 @@ use crate::base::quantise::{self, Aim, Point};
 use crate::model::cadence::{Cadence, Pace};
 use crate::model::heat::Barrel;
 use crate::model::hold::{Gap, Hold, Moment};
-use crate::model::shot::{Shot, ShotOptions};
+use crate::model::shot::{Lock, Shot, ShotOptions};
 use crate::model::warning::{Cause, Warnings};
 use crate::model::weapon::entry::WeaponEntry;
 use crate::model::weapon::table::Weapons;
@@ -44,6 +44,10 @@ pub struct Fire {
     pub tag: u64,
     /// Fires even if the weapon is not ready. The server still checks the rate; this is for testing that it does.
     pub ignore_rate: bool,
+    /// This shot's lifetime in seconds, as of a cooked grenade. It is held to the weapon's.
+    pub fuse: Option<f64>,
+    /// For a weapon with `homing`. With none, the shot flies straight.
+    pub lock: Option<Lock>,
 }
 
 impl Fire {
@@ -60,11 +64,16 @@ impl Fire {
             velocity: [0.0; 3],
             tag: 0,
             ignore_rate: false,
+            fuse: None,
+            lock: None,
         }
     }
 
     fn check(&self, entry: &WeaponEntry) -> Result<AimSample, Error> {
         limits::within("the spread scale", self.spread_scale, 0.0, 1e6)?;
+        if let Some(fuse) = self.fuse {
+            limits::within("the shot's fuse", fuse, 0.0, f64::MAX)?;
+        }
         if let Some(speed) = self.speed {
             limits::within("the shot's speed", speed, entry.min_speed(), entry.speed)?;
         }
@@ -366,6 +375,8 @@ impl Shooter {
             spread: quantise::spread_steps(spread, weapon.spread),
             speed: fire.speed.filter(|&speed| speed < entry.speed).map(quantise::speed_steps),
             velocity: if weapon.inherit_velocity > 0.0 { quantise::velocity_steps(aim.velocity) } else { [0; 3] },
+            fuse: fire.fuse.filter(|&fuse| fuse < weapon.lifetime).map(quantise::fuse_units),
+            lock: fire.lock.filter(|_| weapon.homing.is_some()),
         };
         self.frames_at_shot = self.frames;
         let id = self.next;

@@ -1,8 +1,11 @@
 //! A shot, and the pellet of it that an event is about.
 
+use std::num::NonZeroU32;
+
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::name::Style;
 use crate::base::quantise::{self, Aim, Point};
+use crate::model::weapon::definition::Weapon;
 
 /// One pull of a trigger: a small value from which every machine works out the same flight.
 ///
@@ -27,6 +30,19 @@ pub(crate) struct ShotOptions {
     pub speed: Option<u32>,
     /// The shooter's, in centimetres a second.
     pub velocity: [i32; 3],
+    /// Its lifetime in time units, where that is not the weapon's own.
+    pub fuse: Option<NonZeroU32>,
+    pub lock: Option<Lock>,
+}
+
+/// What a shot of a weapon with `homing` turns towards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lock {
+    /// A target, for as long as it keeps its life and its hitboxes.
+    Target(ActorId),
+    /// A point that its shooter keeps giving, with `steer`.
+    Steered,
 }
 
 impl Shot {
@@ -37,7 +53,7 @@ impl Shot {
         timestamp: 0,
         origin: Point([0; 3]),
         aim: Aim([0; 2]),
-        options: ShotOptions { style: None, spread: None, speed: None, velocity: [0; 3] },
+        options: ShotOptions { style: None, spread: None, speed: None, velocity: [0; 3], fuse: None, lock: None },
     };
 
     /// Its shooter and number.
@@ -84,6 +100,21 @@ impl Shot {
     pub fn speed(&self) -> Option<f64> {
         self.options.speed.map(quantise::speed_of)
     }
+
+    /// Its lifetime in seconds, where its shooter set a shorter one than its weapon's.
+    pub fn fuse(&self) -> Option<f64> {
+        self.options.fuse.map(|units| quantise::time_of(units.get().into()))
+    }
+
+    /// What it homes on.
+    pub fn lock(&self) -> Option<Lock> {
+        self.options.lock
+    }
+
+    #[inline]
+    pub(crate) fn lifetime(&self, weapon: &Weapon) -> f64 {
+        self.fuse().map_or(weapon.lifetime, |fuse| fuse.min(weapon.lifetime))
+    }
 }
 
 /// The pellet that an event or an effect is about.
@@ -94,16 +125,18 @@ pub struct Source {
     pub shot: ShotId,
     /// Which of the shot's pellets.
     pub pellet: u16,
-    /// What fired it.
+    /// What fired it, or what it has been relaunched as.
     pub weapon: WeaponId,
     /// The shooter's style when it was fired.
     pub style: Option<Style>,
     /// The value that the game gave the shot on this machine; 0 if it gave none.
     pub tag: u64,
+    /// Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
+    pub owner: ActorId,
 }
 
 impl Source {
     pub(crate) fn of(shot: &Shot, pellet: u16, tag: u64) -> Self {
-        Self { shot: shot.id, pellet, weapon: shot.weapon, style: shot.options.style, tag }
+        Self { shot: shot.id, pellet, weapon: shot.weapon, style: shot.options.style, tag, owner: shot.id.shooter }
     }
 }

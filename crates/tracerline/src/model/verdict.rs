@@ -83,6 +83,8 @@ pub(crate) enum Verdict {
     Amended(Shot),
     /// With the progress of a direct hit, and whether the pellet stopped there.
     Confirmed(Confirm, u64, bool),
+    /// A hit of another's shot, which this client owns.
+    Credited(Confirm),
 }
 
 impl Verdict {

@@ -21,7 +21,8 @@ choice! {
         End = 0, Name = 1, ActorName = 2, LevelPart = 3,
         Server = 10, Weapon = 11, Join = 12, Leave = 13, Give = 14, Died = 15, Respawned = 16, LimitRewind = 17,
         Receive = 18, Poses = 19, Fire = 20, LevelChanged = 21, Send = 22, Word = 23, ClaimSteps = 24,
-        Step = 30, Rays = 31, Ruling = 32, Hidden = 33, Events = 34,
+        Change = 25, Commands = 26,
+        Step = 30, Rays = 31, Ruling = 32, Hidden = 33, Events = 34, Meeting = 35,
         Fired = 40, Drawn = 41, PredictedHit = 42,
     }
 }

@@ -49,6 +49,15 @@ impl Digest {
             }
             Event::Blast(blast) => self.pellet(5, blast.source, blast.time, blast.at),
             Event::Dropped { .. } => self.words(&[0]),
+            Event::Changed(changed) => {
+                self.pellet(6, changed.source, changed.time, changed.at);
+                self.numbers(&changed.velocity);
+                self.words(&[
+                    changed.kind.code().into(),
+                    changed.source.owner.0.into(),
+                    changed.source.weapon.0.into(),
+                ]);
+            }
         }
     }
 

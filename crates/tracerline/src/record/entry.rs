@@ -5,9 +5,11 @@ use crate::base::limits::MAX_TARGETS;
 use crate::base::name::Style;
 use crate::geometry::level::{Bounds, Ray, RayHit};
 use crate::geometry::shape::Hitbox;
+use crate::model::change::Change;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::weapon::definition::Weapon;
+use crate::record::changes::{Commands, Meeting};
 use crate::record::chunk::Tag;
 use crate::record::field::Input;
 use crate::record::layout::{IfKnown, record};
@@ -49,12 +51,16 @@ pub enum Entry {
     Poses(f64, Vec<Pose>),
     Fire(Shot, Terms),
     LevelChanged(Bounds),
+    Change(ShotId, Option<u16>, f64, Change),
+    /// Follows its packet, for those who cannot read that.
+    Commands(Commands),
     Send,
     /// Begins a step, with its time and the level's bounds.
     Step(f64, Option<Bounds>),
     /// One batch, with the level's answers.
     Rays(Vec<(Ray, Option<RayHit>)>),
     Ruling(Ruling),
+    Meeting(Meeting),
     /// The game's rules kept a shot from a viewer.
     Hidden(ShotId, ActorId),
     /// Ends a step. A step that was refused has none.
@@ -106,7 +112,9 @@ record!(Ruling { requested, terms, style, least_spread_scale, refused });
 /// Whether two events are the same in all that a recording keeps.
 pub fn same_event(first: &Event, second: &Event) -> bool {
     match (first, second) {
-        (Event::Hit(first), Event::Hit(second)) => Hit { ending: second.ending, ..*first } == *second,
+        (Event::Hit(first), Event::Hit(second)) => {
+            Hit { ending: second.ending, owner_has_left: second.owner_has_left, ..*first } == *second
+        }
         _ => first == second,
     }
 }
@@ -141,6 +149,9 @@ impl Entry {
             Tag::Poses => Self::Poses(input.get()?, get_poses(input, coder, Precision::Exact)?),
             Tag::Fire => Self::Fire(input.get()?, input.get()?),
             Tag::LevelChanged => Self::LevelChanged(input.get()?),
+            Tag::Change => Self::Change(input.get()?, input.get()?, input.get()?, input.get()?),
+            Tag::Commands => Self::Commands(input.get()?),
+            Tag::Meeting => Self::Meeting(input.get()?),
             Tag::Send => Self::Send,
             Tag::Step => Self::Step(input.get()?, input.get()?),
             Tag::Rays => Self::Rays(input.get()?),

@@ -1,6 +1,7 @@
 //! How numbers, text and lists are laid out in a recording. It shares nothing with the wire, which may change.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use crate::base::zigzag::{unzigzag, zigzag};
 
@@ -150,6 +151,7 @@ macro_rules! through {
 through! {
     u16 => u64, u64::from, |wide| wide.try_into().ok();
     u32 => u64, u64::from, |wide| wide.try_into().ok();
+    NonZeroU32 => u32, NonZeroU32::get, NonZeroU32::new;
     usize => u64, |count| count as u64, |wide| wide.try_into().ok();
     bool => u64, u64::from, |wide| (wide < 2).then_some(wide == 1);
     i64 => u64, zigzag, |folded| Some(unzigzag(folded));

@@ -1,6 +1,8 @@
 //! Writes and reads recordings. `docs/hit-report.md` describes the file.
 #![allow(missing_docs, reason = "what is public here is hidden, and shared only with this project's report")]
 
+#[cfg(feature = "server")]
+pub(crate) mod changes;
 pub(crate) mod chunk;
 #[cfg(feature = "client")]
 pub(crate) mod client_hook;

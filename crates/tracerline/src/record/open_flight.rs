@@ -29,7 +29,7 @@ pub struct OpenFlight<'a>(Dynamics<'a>);
 impl<'a> OpenFlight<'a> {
     pub fn new(weapons: &'a Weapons, weapon: WeaponId, environment: &'a Environment) -> Result<Self, Error> {
         environment.check()?;
-        Ok(Self(Dynamics { entry: weapons.entry(weapon)?, environment }))
+        Ok(Self(Dynamics::new(weapons.entry(weapon)?, environment)))
     }
 
     pub fn launch(&self, shot: &Shot, pellet: u16) -> Knot {

@@ -9,6 +9,7 @@ use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::weapon::table::Weapons;
 use crate::net::protocol::PROTOCOL_VERSION;
+use crate::record::changes::Meeting;
 use crate::record::chunk::Tag;
 use crate::record::entry::Ruling;
 use crate::record::field::Put;
@@ -16,6 +17,7 @@ use crate::record::poses::Precision;
 use crate::record::recorder::Recorder;
 use crate::record::word::NewWord;
 use crate::server::checks::request::Request;
+use crate::server::encounter::Encounter;
 use crate::server::event::Event;
 use crate::server::rules::Rules;
 use crate::server::settings::ServerSettings;
@@ -174,6 +176,15 @@ impl<R: Rules> Rules for RecordingRules<'_, R> {
         let refused = request.refusal().is_some();
         recorder
             .write(Tag::Ruling, &Ruling { requested: *request.claimed(), terms, style, least_spread_scale, refused });
+    }
+
+    fn meet(&mut self, encounter: &mut Encounter<'_>) {
+        let Self(rules, recorder) = self;
+        let asked = Meeting::asked(encounter);
+        rules.meet(encounter);
+        if let Some(meeting) = Meeting::decided(asked, encounter) {
+            recorder.write(Tag::Meeting, &meeting);
+        }
     }
 
     fn shows(&mut self, shot: &Shot, viewer: ActorId) -> bool {

@@ -1,8 +1,9 @@
 //! The layout of the server's types. The order of fields and the numbers of cases are the format.
 
 use crate::model::claim::{ClaimSettings, Tolerance};
+use crate::model::shot::Shot;
 use crate::record::layout::{choice, record, variants};
-use crate::server::event::{Blast, DropReason, Event, Hit, Strike};
+use crate::server::event::{Blast, ChangeKind, Changed, DropReason, Event, Hit, Strike};
 use crate::server::link::settings::ServerLinkSettings;
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::settings::ServerSettings;
@@ -19,15 +20,17 @@ record! {
         least_spread_scale
     }
 }
-record!(Terms { damage_scale, tag, ignore, team, body_lead, claims = None, rewind_left = f64::INFINITY });
+record!(Terms { damage_scale, tag, ignore, team, body_lead, claims = None, rewind_left = f64::INFINITY, owner = None });
 
 // A hit's `ending` is only for the wire, and counts in the wire's steps.
-record!(Hit { source, time, target, life, zone, damage, at, direction, splash, claimed = false } unstored { ending });
+record!(Hit { source, time, target, life, zone, damage, at, direction, splash, claimed = false } unstored { ending, owner_has_left });
 record!(Strike { source, time, at, normal, material, surface, mover, outcome, damage });
 record!(Blast { source, time, at });
+record!(Changed { source, time, at, velocity, kind, carrier });
+choice!(ChangeKind { Ended = 0, Burst = 1, Relaunched = 2, Steered = 3, Attached = 4, Dropped = 5 });
 variants! {
     Event {
-        0 => Shot { shot, clamped, tag },
+        0 => Shot { shot: Shot, clamped, tag, owner = shot.id.shooter },
         1 => Refused { shot, reason },
         5 => Dropped { client, reason },
     }
@@ -35,6 +38,7 @@ variants! {
         2 => Hit,
         3 => Strike,
         4 => Blast,
+        6 => Changed,
     }
 }
 

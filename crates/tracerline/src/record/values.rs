@@ -6,7 +6,7 @@ use crate::base::quantise::{Aim, MAX_SPREAD_STEPS, MAX_TIMESTAMP, MAX_VELOCITY_S
 use crate::geometry::level::{Bounds, Ray, RayHit};
 use crate::model::contact::Outcome;
 use crate::model::environment::Environment;
-use crate::model::shot::{Shot, ShotOptions, Source};
+use crate::model::shot::{Lock, Shot, ShotOptions, Source};
 use crate::model::verdict::Reason;
 use crate::model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
@@ -25,8 +25,8 @@ fixed!(ShotId { shooter, number });
 fixed!(Bounds { min, max });
 fixed!(Ray { origin, direction, length });
 
-record!(ShotOptions { style, spread, speed, velocity });
-record!(Source { shot, pellet, weapon, style, tag });
+record!(ShotOptions { style, spread, speed, velocity, fuse = None, lock = None });
+record!(Source { shot: ShotId, pellet, weapon, style, tag, owner = shot.shooter });
 record!(RayHit { distance, normal, material, surface });
 record!(Environment { gravity, wind, air_density, speed_of_sound, seed, friendly_fire });
 record!(Heat { per_shot, max, cooling, delay });
@@ -114,6 +114,25 @@ impl Get for Drag {
             (0_u8, bc) => Some(Self::G1 { bc }),
             (1, bc) => Some(Self::G7 { bc }),
             (2, per_second) => Some(Self::Linear { per_second }),
+            _ => None,
+        }
+    }
+}
+
+impl Put for Lock {
+    fn put(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Target(target) => (0_u8, target).put(out),
+            Self::Steered => 1_u8.put(out),
+        }
+    }
+}
+
+impl Get for Lock {
+    fn get(input: &mut Input<'_>) -> Option<Self> {
+        match input.get()? {
+            0_u8 => input.get().map(Self::Target),
+            1 => Some(Self::Steered),
             _ => None,
         }
     }

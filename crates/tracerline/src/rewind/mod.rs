@@ -7,6 +7,7 @@ pub(crate) mod mover;
 pub(crate) mod narrowphase;
 pub(crate) mod pose_record;
 pub(crate) mod query;
+pub(crate) mod surface;
 pub(crate) mod sweep;
 pub(crate) mod wide;
 #[cfg(feature = "server")]

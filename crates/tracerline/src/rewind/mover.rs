@@ -63,6 +63,7 @@ impl Approach {
             self.cross(&mut contact, cover.depth, cover.depth + CLEARANCE, dynamics);
             self.sink(&mut contact, cover.depth, dynamics);
         }
+        self.stick(&mut contact, dynamics);
         Some(contact)
     }
 }

@@ -3,12 +3,15 @@
 use glam::DVec3;
 
 use crate::base::id::{ActorId, Team};
+use crate::base::name::Material;
 use crate::base::name::Zone;
 use crate::base::time::SIMULTANEOUS;
 use crate::flight::chord::Chord;
 use crate::flight::curve::Curve;
+use crate::flight::curve::Dynamics;
 use crate::geometry::extent::FatSegment;
 use crate::geometry::grid::Grid;
+use crate::model::weapon::abilities::Affects;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
 use crate::rewind::narrowphase::{CoverTouch, FirstTouch, PathPiece, enter_body, sag, touch_cover, touched_point};
@@ -33,22 +36,38 @@ pub(crate) struct Sweep<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FriendFilter {
     pub shooter: ActorId,
-    /// `None` under friendly fire.
+    /// The shooter's.
     pub team: Option<Team>,
     pub rides: Option<ActorId>,
+    /// With friendly fire, a weapon that affects enemies has no friends. `None` stands for that.
+    pub affects: Option<Affects>,
 }
 
 impl FriendFilter {
-    /// By the shooter's team and mount at `time`.
-    pub fn of(shooter: ActorId, time: f64, history: &History, friendly_fire: bool) -> Self {
+    /// By the shooter's team and mount at `time`. It passes by no team until it is given a weapon.
+    pub fn of(shooter: ActorId, time: f64, history: &History) -> Self {
         let body = history.body_near(shooter, time);
-        let team = body.and_then(|body| body.team).filter(|_| !friendly_fire);
-        Self { shooter, team, rides: body.and_then(|body| body.rides) }
+        Self { shooter, team: body.and_then(|body| body.team), rides: body.and_then(|body| body.rides), affects: None }
     }
 
-    /// Whether the body is a team-mate, or is what the shooter rides.
+    #[inline]
+    pub fn for_weapon(self, dynamics: Dynamics<'_>) -> Self {
+        let affects = dynamics.entry.weapon.affects;
+        let has_no_friends = affects == Affects::Enemies && dynamics.environment.friendly_fire;
+        Self { affects: (!has_no_friends).then_some(affects), ..self }
+    }
+
+    /// Whether the body is a field, a target that the weapon does not affect, a team's own mover, or what the shooter rides.
+    #[inline]
     pub fn spares(&self, body: &Body) -> bool {
-        (self.team.is_some() && body.team == self.team) || Some(body.id) == self.rides
+        let is_friend = self.team.is_some() && body.team == self.team;
+        let is_spared = match (body.material, self.affects) {
+            (Some(Material::FIELD), _) => true,
+            (_, None) | (None, Some(Affects::All)) => false,
+            (None, Some(Affects::Allies)) => !is_friend,
+            (Some(_), _) | (None, Some(Affects::Enemies)) => is_friend,
+        };
+        is_spared || Some(body.id) == self.rides
     }
 }
 

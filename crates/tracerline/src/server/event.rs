@@ -8,8 +8,8 @@ use crate::model::verdict::Reason;
 
 /// What the server found in one step.
 ///
-/// Shots and refusals come first, by time. Then come hits, strikes and blasts, by time, shooter, number and pellet.
-/// Dropped clients come last.
+/// Shots and refusals come first, by time. Then come hits, strikes, blasts, changes and children's shots, by time,
+/// shooter, number and pellet. Dropped clients come last.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -22,6 +22,8 @@ pub enum Event {
         clamped: bool,
         /// The game's own value for it.
         tag: u64,
+        /// Who has the credit.
+        owner: ActorId,
     },
     /// A client's shot was refused.
     #[non_exhaustive]
@@ -45,6 +47,44 @@ pub enum Event {
         /// Why.
         reason: DropReason,
     },
+    /// A flight was changed: by the game, its shooter, its fuse, its homing or what it stuck to.
+    Changed(Changed),
+}
+
+/// A change to a flight, as it was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Changed {
+    /// The pellet, with its weapon and its owner from now on.
+    pub source: Source,
+    /// When. A shooter's command can lie earlier than the last step's time.
+    pub time: f64,
+    /// Where.
+    pub at: [f64; 3],
+    /// How it flies on; zero if it does not.
+    pub velocity: [f64; 3],
+    /// What became of it.
+    pub kind: ChangeKind,
+    /// What carries it, if it has stuck to something.
+    pub carrier: Option<ActorId>,
+}
+
+/// What a change has made of a flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// It ended, with no splash and no children.
+    Ended,
+    /// It ended, with its splash and its children.
+    Burst,
+    /// The game relaunched it.
+    Relaunched,
+    /// Its homing gave it a new heading.
+    Steered,
+    /// It stuck to a target or a mover, or came to rest on one.
+    Attached,
+    /// It lost its carrier.
+    Dropped,
 }
 
 /// Why the link gave up on a client.
@@ -81,6 +121,8 @@ pub struct Hit {
     pub claimed: bool,
     /// The pellet's age in its weapon's steps, and whether it stopped here.
     pub(crate) ending: (u64, bool),
+    /// Whoever has the owner's id now is someone else.
+    pub(crate) owner_has_left: bool,
 }
 
 /// A pellet meeting cover.

@@ -1,6 +1,7 @@
 //! The server half: checks, damage, relevance and the link. It never imports the client half.
 
 pub(crate) mod checks;
+pub(crate) mod encounter;
 pub(crate) mod event;
 pub(crate) mod link;
 pub(crate) mod mistakes;

@@ -3,7 +3,9 @@
 use crate::base::id::{ActorId, Team};
 use crate::model::claim::Tolerance;
 
-/// What the game decides about one shot. None of it goes over the network.
+pub(crate) const MAX_DAMAGE_SCALE: f64 = 1e6;
+
+/// What the game decides about one shot. Only the owner goes over the network.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Terms {
@@ -20,6 +22,9 @@ pub struct Terms {
     /// How far its shooter's claims are believed; `None` leaves it to the server alone. A client's request starts with
     /// the match's tolerance. It has no effect in a match without claims, nor on a clamped shot.
     pub claims: Option<Tolerance>,
+    /// Who has the credit, if not the shooter, such as a turret's builder. The shot then passes both, and goes by the
+    /// owner's team.
+    pub owner: Option<ActorId>,
     /// How much older its time might have been and still not clamped, which a claim's window may not exceed. It is
     /// negative for a clamped shot.
     pub(crate) rewind_left: f64,
@@ -33,8 +38,14 @@ impl Terms {
         team: None,
         body_lead: 0.0,
         claims: None,
+        owner: None,
         rewind_left: f64::INFINITY,
     };
+
+    /// Whether they come from a request that has been checked, and not from the game.
+    pub(crate) fn is_a_players(&self) -> bool {
+        self.rewind_left < f64::INFINITY
+    }
 
     pub(crate) fn takes_claims(&self) -> bool {
         self.claims.is_some() && self.rewind_left >= 0.0

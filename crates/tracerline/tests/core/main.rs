@@ -7,6 +7,7 @@ mod bad_input;
 mod ballistics;
 mod blasts;
 mod cadence;
+mod changes;
 mod checks;
 mod claims;
 mod clock;

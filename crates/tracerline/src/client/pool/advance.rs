@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 
+use crate::base::id::ActorId;
 use crate::base::time::SIMULTANEOUS;
 use crate::client::effect::{Effect, TracerHandle};
 use crate::client::pool::age::{Ease, earlier, later};
@@ -21,7 +22,6 @@ use crate::client::pool::shot::{Lateness, ShotStage, StoredShot};
 use crate::client::pool::simple;
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::{TOO_LATE, Watermarks};
-use crate::flight::curve::Dynamics;
 use crate::model::shot::Source;
 
 /// What holds for every pellet in one frame.
@@ -144,10 +144,14 @@ impl Advance<'_> {
             shot.ease = Ease::new(age, view_time, self.settings.catch_up);
         }
         if shot.is_own() {
-            predictor.start(shot, &store.environment);
+            predictor.start(shot);
+        }
+        // Children come from no gun.
+        if shot.shot.id.shooter == ActorId::CHILDREN {
+            return;
         }
         let at = draw::start_at_muzzle(shot, store.weapons.known(shot.shot.weapon), &self.frame);
-        let source = Source::of(&shot.shot, 0, shot.tag);
+        let source = Source { owner: shot.owner, ..Source::of(&shot.shot, 0, shot.tag) };
         screen.next_effects.push(Effect::Muzzle { source, at: at.into(), direction: shot.shot.direction() });
     }
 
@@ -181,13 +185,14 @@ impl Advance<'_> {
         if store.shots[pellet.shot].prediction.is_some() {
             predictor.sweep(store, index, path, &self.watermarks);
         }
+        if let Some(altered) = store.paths[path].altered.get().filter(|_| store.pellets[index].is_flying()) {
+            store.altered[altered].follow_carrier(&self.frame);
+        }
         if store.paths[path].playhead.next_play.is_due(store.pellets[index].age) {
             store.edit_path(index, |path| play_events(path, &self.watermarks, &mut screen.next_effects));
         }
-        let pellet = &store.pellets[index];
-        if pellet.is_flying() {
-            let entry = store.weapons.known(store.shots[pellet.shot].shot.weapon);
-            store.paths[path].playhead.move_to(pellet.age, Dynamics { entry, environment: &store.environment });
+        if store.pellets[index].is_flying() {
+            store.move_playhead(index, path, &self.frame);
         }
     }
 
@@ -207,7 +212,10 @@ impl Advance<'_> {
         if let Some(handle) = pellet.handle() {
             let shot = &store.shots[pellet.shot];
             let normal = || store.first_normal(pellet);
-            let tracer = draw::tracer(pellet, place, shot, handle, self.settings.streak, &self.frame, normal);
+            let mut tracer = draw::tracer(pellet, place, shot, handle, self.settings.streak, &self.frame, normal);
+            if let Some(altered) = store.altered(pellet) {
+                tracer.source = altered.course.stamp(tracer.source);
+            }
             screen.push_tracer(tracer, !pellet.is_flying());
         }
     }
@@ -252,6 +260,10 @@ impl Advance<'_> {
         let pellet = &mut store.pellets[index];
         let shot = &store.shots[pellet.shot];
         let Some((handle, age)) = self.coasting(pellet, shot) else { return false };
+        let altered = store.paths[path].altered.get().map(|slot| &store.altered[slot]);
+        if altered.is_some_and(|altered| !altered.is_on_its_arc()) {
+            return false;
+        }
         let playhead = &mut store.paths[path].playhead;
         if playhead.next_play.is_due(age) || age >= playhead.curve.end || shot.prediction.is_some() {
             return false;
@@ -263,10 +275,14 @@ impl Advance<'_> {
             return false;
         }
         pellet.age = age;
+        playhead.drawn_age = age;
         playhead.place.position = position;
         playhead.place.velocity = playhead.curve.velocity(age);
         let normal = || playhead.first_normal;
-        let tracer = draw::tracer(pellet, &playhead.place, shot, handle, self.settings.streak, &self.frame, normal);
+        let mut tracer = draw::tracer(pellet, &playhead.place, shot, handle, self.settings.streak, &self.frame, normal);
+        if let Some(altered) = altered {
+            tracer.source = altered.course.stamp(tracer.source);
+        }
         screen.push_tracer(tracer, false);
         true
     }

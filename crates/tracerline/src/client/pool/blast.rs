@@ -16,6 +16,8 @@ pub(crate) enum Progress {
     Flying,
     /// It waits for the server to hear its shooter.
     Held,
+    /// The server's game has ended it with no blast.
+    Vanished,
     /// `tentative` as in [`Watermarks::visibility`].
     Ended {
         spot: Spot,
@@ -45,6 +47,7 @@ pub(crate) fn is_mistaken(path: &Path<'_>, progress: Progress) -> bool {
         // A path that is being traced again may yet end there.
         (None, Progress::Flying) => path.pellet.traced > shown.age && path.pellet.age > shown.age,
         (None, Progress::Held) => false,
+        (None, Progress::Vanished) => true,
     }
 }
 
@@ -57,7 +60,7 @@ pub(crate) fn follow_retractions(path: &mut Path<'_>, effects: &[Effect]) {
 /// Takes back the blast on screen, if there is one, and with it the impact at its place.
 pub(crate) fn retract(path: &mut Path<'_>, effects: &mut Vec<Effect>) {
     let Some(Spot { at, .. }) = path.playhead.blast.take() else { return };
-    effects.push(Effect::Retract { source: path.shot.source(path.pellet), at: at.into() });
+    effects.push(Effect::Retract { source: path.source(), at: at.into() });
     for event in path.events.iter_mut().filter(|event| event.showing == Showing::Shown(at)) {
         event.showing = Showing::Pending;
     }
@@ -74,7 +77,7 @@ pub(crate) fn show(path: &mut Path<'_>, progress: Progress, watermarks: &Waterma
         Visibility::Pending => path.playhead.next_play = NextPlay::NEXT_FRAME,
         Visibility::Shown => {
             path.playhead.blast = Some(spot);
-            effects.push(Effect::Blast { source: path.shot.source(path.pellet), at: spot.at.into() });
+            effects.push(Effect::Blast { source: path.source(), at: spot.at.into() });
         }
         Visibility::Skipped => {}
     }

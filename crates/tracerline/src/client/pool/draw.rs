@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::base::id::ActorId;
+use crate::base::name::Material;
 use crate::client::effect::{Tracer, TracerHandle};
 use crate::client::pool::age::{earlier, later};
 use crate::client::pool::frame::Frame;
@@ -42,8 +43,11 @@ pub(crate) fn start_at_muzzle(shot: &mut StoredShot, entry: &WeaponEntry, frame:
 /// The fraction of the way from a shooter's eye to its muzzle at which it enters a mover, other than its vehicle.
 fn mover_before_muzzle(shooter: ActorId, eye: DVec3, muzzle: DVec3, frame: &Frame<'_>) -> Option<f64> {
     let vehicle = frame.targets.iter().find(|target| target.id == shooter).and_then(|target| target.rides);
-    let is_cover =
-        |target: &&Target<'_>| target.material.is_some() && target.id != shooter && Some(target.id) != vehicle;
+    let is_cover = |target: &&Target<'_>| {
+        target.material.is_some_and(|material| material != Material::FIELD)
+            && target.id != shooter
+            && Some(target.id) != vehicle
+    };
     let entries = frame.targets.iter().filter(is_cover).flat_map(|mover| {
         let transform = Transform { position: mover.position.into(), rotation: unit_rotation(mover.rotation) };
         let (from, to) = (transform.to_local(eye), transform.to_local(muzzle));

@@ -71,12 +71,20 @@ fn interior(path: &Path<'_>, leg: &Leg, strike: &PathEvent) -> Option<(Leg, Inte
     match &strike.next {
         Some(exit) if outcome == Outcome::Pierced => Interior::crossed(&approach, strike.age, at, exit),
         Some(_) => None,
-        None => Interior::stopping(&approach, strike.age, at, struck.material(), strike.sinks_for, path.dynamics),
+        None => Interior::stopping(
+            &approach,
+            strike.age,
+            at,
+            struck.material(),
+            strike.sinks_for,
+            path.dynamics_at(leg.age),
+        ),
     }
 }
 
 fn approach(path: &Path<'_>, leg: &Leg, age: f64) -> Approach {
-    let mut curve = Curve::new(leg, path.dynamics);
-    curve.advance_to(age, path.dynamics);
+    let dynamics = path.dynamics_at(leg.age);
+    let mut curve = Curve::new(leg, dynamics);
+    curve.advance_to(age, dynamics);
     Approach::on(&curve, age, leg.wear, leg.path)
 }

@@ -6,7 +6,10 @@
 
 pub(crate) mod advance;
 pub(crate) mod age;
+pub(crate) mod altered;
 pub(crate) mod blast;
+pub(crate) mod claiming;
+pub(crate) mod commands;
 pub(crate) mod draw;
 pub(crate) mod frame;
 pub(crate) mod inside;
@@ -28,21 +31,19 @@ pub(crate) mod shot;
 pub(crate) mod simple;
 pub(crate) mod simple_trace;
 pub(crate) mod slots;
+pub(crate) mod steering;
 pub(crate) mod store;
 pub(crate) mod trace;
 pub(crate) mod watermarks;
 
 use crate::base::error::Error;
-use crate::base::id::{ActorId, ShotId, WeaponId};
+use crate::base::id::{ShotId, WeaponId};
 use crate::base::limits;
-use crate::base::name::Zone;
-use crate::base::quantise::MAX_TIMESTAMP;
-use crate::base::time::{LONGEST_FRAME, SIMULTANEOUS};
+use crate::base::time::LONGEST_FRAME;
 use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
 use crate::client::pool::advance::Advance;
 use crate::client::pool::frame::Frame;
 use crate::client::pool::orphans::Orphans;
-use crate::client::pool::outbox::ClaimOutbox;
 use crate::client::pool::play_events::retract_all;
 use crate::client::pool::prediction::Predictor;
 use crate::client::pool::screen::Screen;
@@ -59,7 +60,6 @@ use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::model::weapon::validate::MAX_PELLETS;
-use crate::net::receiver::connection::ClaimStatus;
 
 /// With no link to say how far the server has got with this player's claims, it is taken to wait this long at most.
 const LONGEST_WAIT: f64 = 1.0;
@@ -141,7 +141,10 @@ impl TracerPool {
         if self.store.slot(shot.id).is_none() {
             let slot = self.add(shot, Ownership::OwnUnanswered)?;
             self.store.shots[slot].tag = tag;
-            self.store.for_each_pellet(slot, |_, pellet| self.predictor.add_pellet(pellet));
+            self.store.for_each_pellet(slot, |_, pellet| {
+                self.predictor.add_pellet(pellet);
+                self.predictor.pilot.homing.extend(shot.lock().map(|_| pellet));
+            });
             self.predictor.outbox.next_shot = shot.id.number.wrapping_add(1);
         }
         Ok(())
@@ -153,6 +156,9 @@ impl TracerPool {
     pub fn show(&mut self, shot: &Shot) -> Result<(), Error> {
         let Some(slot) = self.take_accepted(shot)? else { return Ok(()) };
         let stored = &mut self.store.shots[slot];
+        if let Some(now) = self.view_time.filter(|_| shot.lock().is_some()) {
+            stored.delay_if_steered(now - stored.time, self.store.weapons.known(shot.weapon));
+        }
         if self.view_time.is_none_or(|now| stored.age(now, self.body_lead) > 0.0) {
             stored.stage = ShotStage::Waiting(Lateness::Late);
         }
@@ -162,7 +168,9 @@ impl TracerPool {
     /// Shows a shot that was already in the air when this viewer came: with no flash, and only if it still flies.
     pub fn show_in_air(&mut self, shot: &Shot) -> Result<(), Error> {
         if let Some(slot) = self.take_accepted(shot)? {
-            self.store.shots[slot].stage = ShotStage::Waiting(Lateness::InAir);
+            let (stored, entry) = (&mut self.store.shots[slot], self.store.weapons.known(shot.weapon));
+            stored.stage = ShotStage::Waiting(Lateness::InAir);
+            stored.delay_if_steered(0.5 * entry.weapon.max_rewind, entry);
         }
         Ok(())
     }
@@ -235,6 +243,7 @@ impl TracerPool {
         limits::time("the view time", view_time)?;
         self.prefetch_once();
         self.predictor.look(&mut self.store, &self.watermarks, &mut |from, to| self.traces.batch.sees(level, from, to));
+        self.predictor.pilot.foresee(&mut self.store, view_time, &self.watermarks);
         self.traces.trace_all(&mut self.store, view_time, self.body_lead, level);
         Ok(())
     }
@@ -245,7 +254,7 @@ impl TracerPool {
     pub fn update(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         frame.check(self.view_time)?;
         let frame_time = self.view_time.map_or(0.0, |previous| frame.view_time - previous);
-        self.predictor.take_poses(&self.store, frame, frame_time)?;
+        self.predictor.take_poses(&mut self.store, frame, frame_time)?;
 
         self.view_time = Some(frame.view_time);
         self.body_lead = (frame.body_time - frame.view_time).max(0.0);
@@ -265,51 +274,6 @@ impl TracerPool {
         self.store.forget_expired(frame.view_time, &self.watermarks);
         self.orphans.expire(frame.view_time);
         self.prefetched = false;
-        Ok(())
-    }
-
-    /// Appends this player's word to `bytes`: the hits that its screen has shown since the last call, and that it showed
-    /// no others. That takes about 8 bytes, and 9 more for each hit.
-    ///
-    /// Call it after each frame in which a shot was fired, and at the game's send rate while any is in flight. Send the
-    /// bytes reliably and in order, for `Resolver::receive_claims`.
-    ///
-    /// ```
-    /// # #[cfg(feature = "server")] {
-    /// use tracerline::*;
-    ///
-    /// let mut weapons = Weapons::new();
-    /// let rail = weapons.add(Weapon::new("rail", Speed::Instant, 90.0))?;
-    /// let (mut pool_settings, mut settings) = (PoolSettings::default(), ResolverSettings::default());
-    /// settings.claims = Some(ClaimSettings::default());
-    /// pool_settings.claims = settings.claims;
-    /// let (player, enemy) = (ActorId(1), ActorId(2));
-    /// let body = [Hitbox::sphere(Zone::named("body"), [0.0; 3], 0.5)];
-    ///
-    /// // The shooter's screen shows a hit.
-    /// let shot = Shooter::new(player).fire(&weapons, &Fire::new(rail, 0.0, [0.0; 3], [1.0, 0.0, 0.0]))?.unwrap();
-    /// let mut pool = TracerPool::new(weapons.clone(), settings.environment, pool_settings)?;
-    /// pool.predict(&shot, 0)?;
-    /// pool.trace(0.0, &mut NoLevel)?;
-    /// pool.update(&Frame::new(0.0, &[Target::new(enemy, [20.0, 0.0, 0.45], &body)]))?;
-    /// let mut bytes = Vec::new();
-    /// pool.take_claims(&mut bytes)?;
-    ///
-    /// // By the server's record it misses by 5 cm. A request from `Checks` has these terms already.
-    /// let mut terms = Terms::default();
-    /// terms.claims = settings.claims.map(|claims| claims.tolerance);
-    /// let mut resolver = Resolver::new(weapons, settings)?;
-    /// resolver.record(0.0, &[Target::new(enemy, [20.0, 0.0, 0.55], &body)])?;
-    /// resolver.fire(&shot, &terms)?;
-    /// resolver.receive_claims(player, &bytes)?;
-    /// resolver.step(&mut NoLevel);
-    /// assert!(matches!(resolver.events(), [Event::Hit(hit)] if hit.claimed));
-    /// # }
-    /// # Ok::<(), tracerline::Error>(())
-    /// ```
-    pub fn take_claims(&mut self, bytes: &mut Vec<u8>) -> Result<(), Error> {
-        let (_, vouched) = self.claims().ok_or(Error::ClaimsOff)?;
-        self.predictor.outbox.write_bytes(vouched, bytes);
         Ok(())
     }
 
@@ -363,41 +327,6 @@ impl TracerPool {
         &self.store.environment
     }
 
-    /// The claims that the server may lack, and the timestamp up to which there are no others. `None` if they are off.
-    pub(crate) fn claims(&self) -> Option<(&ClaimOutbox, i64)> {
-        let horizon = self.watermarks.claim_horizon?;
-        let vouched = self.view_time.map_or(-MAX_TIMESTAMP, |now| self.predictor.vouched(&self.store, now, horizon));
-        Some((&self.predictor.outbox, vouched.max(-MAX_TIMESTAMP)))
-    }
-
-    /// Takes what the link knows of the server's side of claims.
-    pub(crate) fn follow_claims(&mut self, status: &ClaimStatus) {
-        self.watermarks.claim_horizon = status.horizon;
-        self.watermarks.claims = status.judged_until;
-        self.predictor.outbox.acknowledge(status.next_claim);
-    }
-
-    /// Claims a hit for one of this player's pellets, whatever its screen shows.
-    pub(crate) fn forge_claim(
-        &mut self,
-        shot: &Shot,
-        pellet: u16,
-        age: f64,
-        target: (ActorId, u32),
-        zone: Zone,
-    ) -> Result<(), Error> {
-        let entry = self.store.weapons.entry(shot.weapon)?;
-        limits::count("the pellet", pellet.into(), 0, entry.weapon.pellets as usize - 1)?;
-        limits::within(
-            "the claim's age",
-            age,
-            0.0,
-            if entry.is_instant() { SIMULTANEOUS } else { entry.weapon.lifetime },
-        )?;
-        self.predictor.claim(shot, pellet, entry, age, target, Some(zone));
-        Ok(())
-    }
-
     /// Drops every shot, for a new connection.
     pub(crate) fn restart(&mut self, environment: Environment) {
         self.screen.release_all(&mut self.store);
@@ -436,7 +365,7 @@ impl TracerPool {
         let fired = self.store.shots[slot].shot;
         if self.store.shots[slot].amend(shot, self.view_time, self.settings.catch_up) {
             self.warnings.note_widening(&fired, shot, self.store.weapons.known(shot.weapon).weapon.spread);
-            self.store.for_each_pellet(slot, |store, pellet| store.edit_path(pellet, |path| path.relaunch()));
+            self.store.for_each_pellet(slot, |store, pellet| store.edit_path(pellet, |path| path.launch_again()));
         }
     }
 

@@ -4,17 +4,25 @@ use glam::{DVec3, Vec3};
 
 use crate::base::chains::Chain;
 use crate::base::slab::Slab;
+use crate::client::pool::altered::Altered;
+use crate::client::pool::maybe_index::MaybeIndex;
 use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
 use crate::client::pool::pellet::{Place, PoolPellet};
+use crate::client::pool::retention::MEMORY;
 use crate::client::pool::shot::StoredShot;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::tracing::Flight;
 use crate::geometry::level::Bounds;
+use crate::model::course::Course;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::Leg;
+use crate::model::shot::Source;
+use crate::model::weapon::table::Weapons;
 
 /// More than any flight within the weapons' limits has, so only a broken server reaches it.
 const MAX_EVENTS: usize = 512;
+/// A path with more events than this forgets its old turns of homing.
+const MANY_EVENTS: usize = 24;
 /// Ages this many of an ending's steps apart may be the same, as two machines found them.
 const SLACK_STEPS: f64 = 8.0;
 
@@ -49,6 +57,8 @@ pub(crate) struct Spot {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Playhead {
     pub place: Place,
+    /// The age of that place, as of the last frame.
+    pub drawn_age: f64,
     pub next_play: NextPlay,
     /// The age up to which this player's own pellet has been swept against the poses on screen.
     pub swept_until: f64,
@@ -104,13 +114,21 @@ pub(crate) struct StoredPath {
     pub playhead: Playhead,
     pub tracing: PathTracing,
     pub events: Chain,
+    /// The slot of its [`Altered`].
+    pub altered: MaybeIndex,
 }
 
 /// One complex pellet, taken out of the store to be worked on.
 pub(crate) struct Path<'a> {
     pub shot: &'a StoredShot,
     pub pellet: &'a mut PoolPellet,
+    /// Those of its launch.
     pub dynamics: Dynamics<'a>,
+    pub weapons: &'a Weapons,
+    /// Given if any event is a change.
+    pub altered: &'a mut MaybeIndex,
+    /// Those of all pellets.
+    pub all_altered: &'a mut Slab<Altered>,
     /// Sorted by age.
     pub events: &'a mut Vec<PathEvent>,
     pub playhead: &'a mut Playhead,
@@ -121,14 +139,68 @@ pub(crate) struct Path<'a> {
     pub edited: bool,
 }
 
-impl Path<'_> {
+impl<'a> Path<'a> {
+    #[inline]
+    pub fn altered(&self) -> Option<&Altered> {
+        self.altered.get().map(|slot| &self.all_altered[slot])
+    }
+
+    /// Gives it an [`Altered`] unless it has one.
+    pub fn altered_mut(&mut self) -> &mut Altered {
+        let slot = self.altered.get().unwrap_or_else(|| self.all_altered.insert(Altered::new(self.first_course())));
+        *self.altered = MaybeIndex::some(slot);
+        &mut self.all_altered[slot]
+    }
+
+    #[inline]
+    pub fn first_course(&self) -> Course {
+        Course {
+            weapon: self.shot.shot.weapon,
+            owner: self.shot.owner,
+            lifetime: self.dynamics.lifetime,
+            heading: None,
+        }
+    }
+
+    /// The course that the relaunches up to an age have given it.
+    pub fn course_at(&self, age: f64) -> Course {
+        let earlier = self.events.iter().filter(|event| !event.invalidated && event.age <= age);
+        earlier.fold(self.first_course(), |course, event| match event.kind {
+            PathEventKind::Relaunch(change) => course.after(change, event.age, self.weapons),
+            _ => course,
+        })
+    }
+
+    #[inline(always)]
+    pub fn dynamics_at(&self, age: f64) -> Dynamics<'a> {
+        if self.altered.get().is_none() {
+            self.dynamics
+        } else {
+            Dynamics::on(&self.course_at(age), self.weapons, self.dynamics.environment)
+        }
+    }
+
+    /// As it is at the playhead.
+    #[inline]
+    pub fn source(&self) -> Source {
+        let source = self.shot.source(self.pellet);
+        self.altered().map_or(source, |altered| altered.course.stamp(source))
+    }
+
+    /// Has its tracer ease over, if the path is about to change at an age that has been drawn.
+    pub fn ease_from(&mut self, age: f64) {
+        if self.pellet.handle().is_some() && self.pellet.is_flying() && age < self.pellet.age {
+            let drawn = (self.playhead.place, self.playhead.drawn_age);
+            self.altered_mut().jumped_from.get_or_insert(drawn);
+        }
+    }
     #[inline]
     pub fn launch(&self) -> Leg {
         Leg::new(self.shot.shot.origin.position(), self.pellet.launch_velocity)
     }
 
     /// Starts again, for a shot that the server has amended.
-    pub fn relaunch(&mut self) {
+    pub fn launch_again(&mut self) {
         self.playhead.turned = true;
         self.pellet.launch_velocity = Leg::launch(&self.shot.shot, self.pellet.index, self.dynamics).velocity;
         self.trace_again(0.0);
@@ -142,7 +214,10 @@ impl Path<'_> {
             self.trace_again(age);
             return;
         }
-        let Some(mut event) = PathEvent::of_ending(ending, self.dynamics.entry) else { return };
+        let Some(mut event) = PathEvent::of_ending(ending, self.shot.shot.origin, self.dynamics.entry) else { return };
+        if self.events.len() > MANY_EVENTS {
+            self.forget_old_steering();
+        }
         if self.is_full() || self.events.iter().any(|known| known.repeats(&event) || known.releases(&event)) {
             return;
         }
@@ -154,8 +229,19 @@ impl Path<'_> {
             }
             return;
         }
-        let turned_from = self.replace_guess(&mut event);
-        let stopped_from = self.overrule_stops(event.age - self.slack());
+        let mut turned_from = self.replace_guess(&mut event);
+        if event.is_change() {
+            self.altered_mut();
+        }
+        if event.is_change()
+            && event.next.is_some()
+            && let Some(age) = turned_from
+        {
+            let age = age.min(self.drop_predicted_steering(event.age));
+            self.ease_from(age);
+            turned_from = Some(age);
+        }
+        let stopped_from = self.overrule_stops(&event);
         self.insert(event);
         if let Some(age) = turned_from.into_iter().chain(stopped_from).reduce(f64::min) {
             self.trace_again(age);
@@ -187,9 +273,11 @@ impl Path<'_> {
         });
         let earlier = self.events.iter().filter(|event| !event.invalidated && event.age <= from);
         let last_turn = earlier.rev().find_map(|event| event.next);
-        let mut flight = Flight::new(&last_turn.unwrap_or_else(|| self.launch()), self.dynamics);
-        flight.skip_to(from, self.dynamics);
-        self.start_trace(PathTrace { flight, leg_age: last_turn.map_or(PathTrace::FIRST_LEG, |leg| leg.age) });
+        let leg_age = last_turn.map_or(PathTrace::FIRST_LEG, |leg| leg.age);
+        let dynamics = self.dynamics_at(leg_age);
+        let mut flight = Flight::new(&last_turn.unwrap_or_else(|| self.launch()), dynamics);
+        flight.skip_to(from, dynamics);
+        self.start_trace(PathTrace { flight, leg_age });
     }
 
     /// Offers `test` each arc between two ages, as far as the path is known and the flight lasts, until one passes.
@@ -217,6 +305,16 @@ impl Path<'_> {
             }
             leg = leg_end.filter(|event| event.age <= to)?.next?;
         }
+    }
+
+    /// Its state at an age as far as its events tell, traced or not. `None` if it has ended by then.
+    pub fn leg_at(&self, age: f64) -> Option<Leg> {
+        let mut earlier = self.events.iter().filter(|event| !event.invalidated && event.age <= age);
+        let leg =
+            earlier.try_fold(self.launch(), |leg, event| (!event.ends_flight()).then(|| event.next.unwrap_or(leg)))?;
+        self.find_on_leg(&leg, age, age, &mut |leg, curve, start, _| {
+            (start == age && leg.age <= age).then(|| curve.leg_at(age, leg.wear))
+        })
     }
 
     /// Goes on tracing with another trace, in place of any that it has.
@@ -258,7 +356,8 @@ impl Path<'_> {
         let guess = self.events.remove(position);
         event.showing = guess.showing;
         event.sinks_for = if event.next.is_none() { guess.sinks_for } else { 0.0 };
-        if guess.found_by == FoundBy::LevelTrace && !guess.invalidated && guess.next == event.next {
+        let was_traced = guess.found_by == FoundBy::LevelTrace || guess.only_steers();
+        if was_traced && !guess.invalidated && guess.next == event.next {
             // The server agrees, and this machine's numbers have not been rounded for the wire.
             event.at = guess.at;
             event.normal = guess.normal;
@@ -267,14 +366,36 @@ impl Path<'_> {
         on_cover.then_some(event.age.min(guess.age))
     }
 
-    /// The server's pellet got as far as this age, so nothing stopped it sooner.
+    /// The server has turned the pellet at this age in a way that was not foreseen, so all is foreseen anew from there.
+    /// Returns the age of the first turn that was predicted; infinite if there is none.
+    fn drop_predicted_steering(&mut self, age: f64) -> f64 {
+        let is_predicted = |event: &PathEvent| event.found_by == FoundBy::Prediction && event.only_steers();
+        let first = self.events.iter().find(|event| is_predicted(event)).map_or(f64::INFINITY, |event| event.age);
+        self.events.retain(|event| !is_predicted(event));
+        let turns = self.events.iter().filter(|event| event.is_change());
+        let last_told = turns.map(|event| event.age).fold(age, f64::max);
+        self.altered_mut().steering.guidance.resume_after(last_told);
+        first
+    }
+
+    /// Each relaunch says all about the flight from there on, so those before one that is long past are not needed.
+    fn forget_old_steering(&mut self) {
+        let old = self.events.iter().rfind(|event| event.only_steers() && event.age < self.pellet.age - MEMORY);
+        let Some(kept) = old.map(|event| event.age) else { return };
+        self.events.retain(|event| !event.only_steers() || event.age >= kept);
+    }
+
+    /// The server's pellet got as far as this event, so nothing stopped it sooner.
     /// Returns the first age at which this machine's level did.
-    fn overrule_stops(&mut self, reached: f64) -> Option<f64> {
+    fn overrule_stops(&mut self, told: &PathEvent) -> Option<f64> {
+        let reached = told.age - self.slack();
         let mut first_wall = None;
         for stop in
             self.events.iter_mut().filter(|stop| stop.ends_flight() && !stop.invalidated && stop.spent_at() < reached)
         {
             match stop.found_by {
+                // A command is rewound past any turn, but not past a hit or an end.
+                FoundBy::Prediction if stop.is_change() && told.next.is_some() => {}
                 FoundBy::Prediction => stop.invalidated = true,
                 FoundBy::LevelTrace if stop.kind != PathEventKind::Expiry => first_wall = first_wall.or(Some(stop.age)),
                 FoundBy::LevelTrace | FoundBy::Server => {}
@@ -291,9 +412,10 @@ impl Path<'_> {
         end: f64,
         test: &mut impl FnMut(&Leg, &Curve, f64, f64) -> Option<T>,
     ) -> Option<T> {
-        let mut curve = Curve::new(leg, self.dynamics);
+        let dynamics = self.dynamics_at(leg.age);
+        let mut curve = Curve::new(leg, dynamics);
         loop {
-            curve.advance_to(start, self.dynamics);
+            curve.advance_to(start, dynamics);
             let found = test(leg, &curve, start.min(curve.end), end.min(curve.end));
             if found.is_some() || curve.end >= end || curve.last {
                 return found;

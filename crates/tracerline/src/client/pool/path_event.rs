@@ -4,13 +4,18 @@ use glam::DVec3;
 
 use crate::base::id::ActorId;
 use crate::base::name::Material;
+use crate::base::quantise::Point;
 use crate::client::effect::{Effect, Impact, ReleaseCause, Struck};
+use crate::model::anchor::Anchor;
 use crate::model::contact::{Contact, Outcome};
+use crate::model::course::CourseChange;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::Leg;
+use crate::model::leg::Wear;
 use crate::model::shot::Source;
+use crate::model::weapon::abilities::OnTarget;
 use crate::model::weapon::entry::WeaponEntry;
-use crate::model::weapon::validate::MAX_SPEED;
+use crate::model::weapon::validate::{MAX_LIFETIME, MAX_SPEED};
 
 /// Two strikes on the level this near to each other, in metres and in seconds, are the same one.
 pub(crate) const SAME_PLACE: f64 = 0.05;
@@ -33,6 +38,14 @@ pub(crate) enum PathEventKind {
     Blast,
     /// It has lost what it rested on.
     Fall,
+    /// It flies on in another way.
+    Relaunch(CourseChange),
+    /// A target or a mover carries it from here on.
+    Attach(Anchor),
+    /// The server's game, its shooter or its proximity fuse ends it.
+    Ended {
+        bursts: bool,
+    },
     /// The flight's range or lifetime runs out.
     Expiry,
     /// The server waits for the shooter's word. Until that is undone, the pellet is drawn no further.
@@ -117,13 +130,19 @@ impl PathEvent {
     }
 
     /// `None` for an ending that is no event, and for a leg that this weapon's pellets cannot fly.
-    pub fn of_ending(ending: &Ending, entry: &WeaponEntry) -> Option<Self> {
+    pub fn of_ending(ending: &Ending, origin: Point, entry: &WeaponEntry) -> Option<Self> {
         let age = ending.age(entry);
         match ending.kind {
-            EndingKind::Hit { target, stops, at } => {
-                let outcome = if stops { Outcome::Stopped } else { Outcome::Pierced };
-                let kind = PathEventKind::Impact(Struck::Target(target), outcome);
-                Some(Self::new(age, kind, at.map(|at| at.position()), FoundBy::Server))
+            EndingKind::Hit { target, stops, at } => Some(Self::told_hit(age, target, stops, at)),
+            EndingKind::CreditedHit { target, stops, at } => Some(Self::told_hit(age, target, stops, Some(at))),
+            EndingKind::Ended { bursts } => {
+                Some(Self::new(age, PathEventKind::Ended { bursts }, None, FoundBy::Server))
+            }
+            EndingKind::Relaunched(relaunched) => {
+                Some(Self::relaunch(relaunched.leg(age, origin, entry), relaunched.course, FoundBy::Server))
+            }
+            EndingKind::Attached { offset, anchor } => {
+                Some(Self::attach(age, offset.position(origin), anchor, FoundBy::Server))
             }
             EndingKind::Cover(strike) => {
                 if strike.next.is_some_and(|leg| !can_fly(&leg, age, entry)) {
@@ -143,8 +162,33 @@ impl PathEvent {
                 // A step early, or rounding could put a hold behind the strike that it is to keep back.
                 Some(Self::new((age - entry.steps_per_second().recip()).max(0.0), kind, None, FoundBy::Server))
             }
-            EndingKind::ServerTraced => None,
+            EndingKind::ServerTraced | EndingKind::OwnedBy(_) => None,
         }
+    }
+
+    pub fn relaunch(leg: Leg, change: CourseChange, found_by: FoundBy) -> Self {
+        Self { next: Some(leg), ..Self::new(leg.age, PathEventKind::Relaunch(change), None, found_by) }
+    }
+
+    pub fn attach(age: f64, at: DVec3, anchor: Anchor, found_by: FoundBy) -> Self {
+        let rest = Leg { age, wear: Wear { resting: true, ..Wear::NONE }, ..Leg::new(at, DVec3::ZERO) };
+        Self { next: Some(rest), ..Self::new(age, PathEventKind::Attach(anchor), None, found_by) }
+    }
+
+    fn told_hit(age: f64, target: ActorId, stops: bool, at: Option<Point>) -> Self {
+        let kind =
+            PathEventKind::Impact(Struck::Target(target), if stops { Outcome::Stopped } else { Outcome::Pierced });
+        Self::new(age, kind, at.map(Point::position), FoundBy::Server)
+    }
+
+    /// Whether it is a change to the flight, and no work of cover's or of the weapon's limits.
+    #[inline]
+    pub fn is_change(&self) -> bool {
+        matches!(self.kind, PathEventKind::Relaunch(_) | PathEventKind::Attach(_) | PathEventKind::Ended { .. })
+    }
+
+    pub fn only_steers(&self) -> bool {
+        matches!(self.kind, PathEventKind::Relaunch(change) if change.only_steers())
     }
 
     pub fn ends_flight(&self) -> bool {
@@ -178,6 +222,7 @@ impl PathEvent {
     pub fn release_cause(&self) -> ReleaseCause {
         match self.kind {
             PathEventKind::Impact(..) => ReleaseCause::Impact,
+            PathEventKind::Ended { .. } => ReleaseCause::Ended,
             _ => ReleaseCause::Expired,
         }
     }
@@ -196,10 +241,15 @@ impl PathEvent {
         self.found_by == other.found_by && self.age == other.age && self.kind == other.kind && self.next == other.next
     }
 
-    /// Whether the two are one impact, found twice.
+    /// Whether the two are one impact or one change, found twice.
     pub fn matches(&self, other: &Self) -> bool {
         let (PathEventKind::Impact(struck, _), PathEventKind::Impact(other_struck, _)) = (self.kind, other.kind) else {
-            return false;
+            return match (self.kind, other.kind) {
+                (PathEventKind::Attach(_), PathEventKind::Attach(_))
+                | (PathEventKind::Ended { .. }, PathEventKind::Ended { .. }) => true,
+                (PathEventKind::Relaunch(_), _) => self.kind == other.kind && self.next == other.next,
+                _ => false,
+            };
         };
         match (struck, other_struck) {
             // Surface ids may differ between machines, so the place decides.
@@ -209,6 +259,17 @@ impl PathEvent {
             }
             _ => struck == other_struck,
         }
+    }
+
+    /// A path has a bounce off a target as one off a mover, and a hit that sticks as one that flies on.
+    #[inline(always)]
+    fn impact_as_shown(&self, entry: &WeaponEntry) -> Option<(Struck, Outcome)> {
+        let PathEventKind::Impact(struck, outcome) = self.kind else { return None };
+        Some(match (struck, entry.weapon.on_target) {
+            (Struck::Mover { material: Material::TARGET, id }, OnTarget::Bounce) => (Struck::Target(id), outcome),
+            (Struck::Target(_), OnTarget::Stick) if entry.weapon.pierce == 0 => (struck, Outcome::Stopped),
+            _ => (struck, outcome),
+        })
     }
 
     /// Gives the game its impact, for a pellet that comes to `at` with this velocity.
@@ -222,7 +283,7 @@ impl PathEvent {
         predicted: bool,
         effects: &mut Vec<Effect>,
     ) {
-        if let PathEventKind::Impact(struck, outcome) = self.kind {
+        if let Some((struck, outcome)) = self.impact_as_shown(entry) {
             let cue = entry.cue(source.style, struck.material());
             let direction = velocity.normalize_or_zero();
             // A target has no normal, and faces the pellet.
@@ -243,7 +304,7 @@ impl PathEvent {
 
 /// A leg comes from a packet, and a wild one would take for ever to trace.
 fn can_fly(leg: &Leg, after: f64, entry: &WeaponEntry) -> bool {
-    let in_time = leg.age + 1e-9 >= after && leg.age <= entry.weapon.lifetime;
+    let in_time = leg.age + 1e-9 >= after && leg.age <= MAX_LIFETIME;
     in_time && (entry.is_instant() || leg.velocity.length() <= 10.0 * MAX_SPEED)
 }
 

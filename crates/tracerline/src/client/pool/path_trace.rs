@@ -26,13 +26,19 @@ enum TraceStep {
 /// Traces on until the age `until` is known, or a ray is needed. The answer goes to the path's trace.
 #[inline]
 pub(crate) fn trace_path(path: &mut Path<'_>, until: f64, cover: &CoverBounds) -> Option<Ray> {
-    let dynamics = path.dynamics;
     while path.pellet.traced < until {
         let trace = current_trace(path);
+        let leg_age = path.traces[trace].leg_age;
+        let dynamics = path.dynamics_at(leg_age);
         path.traces[trace].flight.pass_outside(cover);
         match next_step(path, &path.traces[trace]) {
             TraceStep::FollowServer(leg) => follow(path, leg.as_ref()),
-            TraceStep::Cast(ray) => return Some(ray),
+            TraceStep::Cast(ray) => {
+                if path.altered().is_some() {
+                    path.altered_mut().traced_course = path.course_at(leg_age);
+                }
+                return Some(ray);
+            }
             TraceStep::TrustServer => path.traces[trace].flight.take_as_clear(),
             TraceStep::IgnoreCover(age) => {
                 let flight = &mut path.traces[trace].flight;
@@ -51,7 +57,7 @@ pub(crate) fn trace_path(path: &mut Path<'_>, until: f64, cover: &CoverBounds) -
         }
     }
     // Most pellets rest on their first arc, and one trace's memory then serves them all in turn.
-    if path.tracing.trace.is_some_and(|trace| can_be_rebuilt(&path.traces[trace])) {
+    if path.altered().is_none() && path.tracing.trace.is_some_and(|trace| can_be_rebuilt(&path.traces[trace])) {
         path.drop_trace();
     }
     None
@@ -100,10 +106,14 @@ fn can_be_rebuilt(trace: &PathTrace) -> bool {
     trace.leg_age == PathTrace::FIRST_LEG && trace.flight.curve.start == 0.0 && trace.flight.is_fresh()
 }
 
-/// The first of the server's events that ends the flight, or that begins a leg after this one.
+/// The first of the server's events that ends the flight, or that begins a leg after this one. A predicted change that
+/// begins one counts too, since no ray can find it.
 #[inline]
 fn next_server_turn<'a>(path: &'a Path<'_>, leg_age: f64) -> Option<&'a PathEvent> {
-    path.events.iter().filter(|event| event.found_by == FoundBy::Server).find(|event| match &event.next {
+    let is_told = |event: &&PathEvent| {
+        event.found_by == FoundBy::Server || (event.is_change() && event.next.is_some() && !event.invalidated)
+    };
+    path.events.iter().filter(is_told).find(|event| match &event.next {
         Some(leg) => leg.age > leg_age,
         None => event.ends_flight(),
     })
@@ -130,7 +140,9 @@ fn end_leg(path: &mut Path<'_>, mut event: PathEvent) {
 #[inline]
 fn follow(path: &mut Path<'_>, next: Option<&Leg>) {
     match next {
-        Some(leg) => path.start_trace(PathTrace { flight: Flight::new(leg, path.dynamics), leg_age: leg.age }),
+        Some(leg) => {
+            path.start_trace(PathTrace { flight: Flight::new(leg, path.dynamics_at(leg.age)), leg_age: leg.age })
+        }
         None => {
             path.pellet.finish_tracing();
             path.drop_trace();

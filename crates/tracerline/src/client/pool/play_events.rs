@@ -10,7 +10,7 @@ use crate::client::pool::retention::MEMORY;
 use crate::client::pool::simple;
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::Watermarks;
-use crate::flight::curve::Curve;
+use crate::flight::curve::{Curve, Dynamics};
 use crate::model::contact::Outcome;
 
 /// The blast of a pellet that goes on inside cover for more seconds than this waits, as it may yet hit someone there.
@@ -20,7 +20,7 @@ const LONG_SINKING: f64 = 0.02;
 pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
     let earlier_effects = effects.len();
     let mut progress = play_flight(path, watermarks, effects);
-    if path.dynamics.entry.weapon.splash.is_none() {
+    if !bursts(path) && path.playhead.blast.is_none() {
         return;
     }
     blast::follow_retractions(path, &effects[earlier_effects..]);
@@ -32,10 +32,16 @@ pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects:
     blast::show(path, progress, watermarks, effects);
 }
 
+/// Whether the weapon that it ends with has splash.
+#[inline]
+fn bursts(path: &Path<'_>) -> bool {
+    path.dynamics_at(f64::INFINITY).entry.weapon.splash.is_some()
+}
+
 /// Takes back all that a pellet has shown.
 pub(crate) fn retract_all(path: &mut Path<'_>, effects: &mut Vec<Effect>) {
     blast::retract(path, effects);
-    let source = path.shot.source(path.pellet);
+    let source = path.source();
     for event in path.events.iter_mut() {
         event.retract(source, effects);
     }
@@ -53,9 +59,10 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
     }
     return_to_launch(path);
 
-    let Path { shot, pellet, dynamics, events, playhead, .. } = path;
-    let source = shot.source(pellet);
-    let bursts = dynamics.entry.weapon.splash.is_some();
+    let (bursts, mut course, mut dynamics, mut anchor) = (bursts(path), path.first_course(), path.dynamics, None);
+    let Path { shot, pellet, events, playhead, weapons, altered, all_altered, .. } = path;
+    let mut altered = altered.get().map(|slot| &mut all_altered[slot]);
+    let mut source = shot.source(pellet);
     let told_blast = if bursts { blast::told(events) } else { None };
     let mut progress = Progress::Flying;
     // Cover that stops a pellet hides the last of its flight, which lasts until this age.
@@ -81,16 +88,18 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 playhead.next_play.no_later_than(event.age);
                 continue;
             }
-            playhead.move_to(event.age, *dynamics);
+            playhead.move_to(event.age, dynamics);
             pellet.landed = Some(event.release_cause());
             pellet.end = event.age;
             // It stays active, or its shot would be forgotten before the outcome has come.
             if pellet.age < event.age + MEMORY {
                 playhead.next_play = NextPlay::NEXT_FRAME;
             }
-            return Progress::Held;
+            progress = Progress::Held;
+            break;
         }
-        if event.age < playhead.place.first_event {
+        // A homing pellet turns from its first moment, and still leaves from the muzzle.
+        if event.age < playhead.place.first_event && !event.only_steers() {
             playhead.place.first_event = event.age;
             playhead.first_normal = event.normal.unwrap_or_default().as_vec3();
         }
@@ -100,7 +109,7 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 playhead.next_play.no_later_than(event.age);
                 continue;
             }
-            playhead.move_to(event.age, *dynamics);
+            playhead.move_to(event.age, dynamics);
         } else if is_inside_last_cover(event, spent_at) {
             if event.age > pellet.age {
                 playhead.next_play.no_later_than(event.age);
@@ -114,7 +123,8 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
             continue;
         }
 
-        let at = event.at.unwrap_or(playhead.place.position);
+        let carried_at = altered.as_deref().zip(anchor).and_then(|(altered, anchor)| altered.carried_at(anchor));
+        let at = carried_at.filter(|_| !event.is_impact()).or(event.at).unwrap_or(playhead.place.position);
         let tentative = if bursts {
             blast::is_tentative(event, at, shot.lead, told_blast)
         } else {
@@ -134,9 +144,18 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
         }
 
         if let Some(leg) = event.next {
-            playhead.curve = Curve::new(&leg, *dynamics);
+            anchor = None;
+            match event.kind {
+                PathEventKind::Attach(attached) => anchor = Some(attached),
+                PathEventKind::Relaunch(change) => {
+                    course = course.after(change, event.age, weapons);
+                    (dynamics, source) = (Dynamics::on(&course, weapons, dynamics.environment), course.stamp(source));
+                }
+                _ => {}
+            }
+            playhead.curve = Curve::new(&leg, dynamics);
             playhead.turned = true;
-            if !matches!(event.kind, PathEventKind::Impact(_, Outcome::Pierced)) {
+            if !matches!(event.kind, PathEventKind::Impact(_, Outcome::Pierced)) && !event.only_steers() {
                 playhead.place.streak_from = event.age;
             }
         } else if event.ends_flight() {
@@ -151,8 +170,13 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 playhead.next_play.no_later_than(spent_at);
             }
             let age = if event.sinks_for > LONG_SINKING { spent_at } else { event.age };
-            progress = Progress::Ended { spot: Spot { age, at }, tentative };
+            let vanishes = !bursts || event.kind == PathEventKind::Ended { bursts: false };
+            progress =
+                if vanishes { Progress::Vanished } else { Progress::Ended { spot: Spot { age, at }, tentative } };
         }
+    }
+    if let Some(altered) = &mut altered {
+        (altered.course, altered.anchor) = (course, anchor);
     }
     progress
 }
@@ -197,7 +221,7 @@ fn return_to_launch(path: &mut Path<'_>) {
 
 /// Retracts and drops the invalidated events: predictions at once, and strikes that tracing has passed and not found.
 fn drop_mistakes(path: &mut Path<'_>, effects: &mut Vec<Effect>) {
-    let source = path.shot.source(path.pellet);
+    let source = path.source();
     path.events.retain_mut(|event| {
         let mistaken = event.invalidated && (event.found_by == FoundBy::Prediction || event.age < path.pellet.traced);
         if mistaken {

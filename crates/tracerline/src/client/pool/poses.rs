@@ -123,6 +123,13 @@ impl ScreenPoses {
         self.history.prefetch();
     }
 
+    /// Where the last frame had the target that now stands at `index`, in this life.
+    pub fn last_position(&self, target: &Target<'_>, index: usize) -> Option<DVec3> {
+        let is_it = |place: &&TargetPlace| place.id == target.id;
+        let place = self.places.get(index).filter(is_it).or_else(|| self.places.iter().find(is_it))?;
+        (place.hitboxes.is_some() && place.life == target.life && !target.teleported).then_some(place.position)
+    }
+
     /// Checks and keeps a frame's poses. Those of a frame whose view time stands still are only checked.
     pub fn take(
         &mut self,

@@ -19,13 +19,14 @@ use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
 use crate::client::pool::pellet::{Place, Route};
 use crate::client::pool::poses::{Corridor, ScreenPoses};
 use crate::client::pool::shot::{ShotStage, StoredShot};
+use crate::client::pool::steering::Pilot;
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::Watermarks;
 use crate::flight::response::Approach;
 use crate::model::claim::Claim;
 use crate::model::contact::{Contact, Outcome};
-use crate::model::environment::Environment;
 use crate::model::shot::Shot;
+use crate::model::weapon::abilities::OnTarget;
 use crate::model::weapon::entry::WeaponEntry;
 use crate::rewind::body::Body;
 use crate::rewind::mover::is_met_inside_cover;
@@ -35,6 +36,10 @@ use crate::rewind::sweep::{FriendFilter, Sweep, Touch};
 const HIT_MARGIN: f64 = 0.1;
 /// The server's word on a mover may be lost and sent again, for up to a second.
 const MOVER_MARGIN: f64 = 1.1;
+/// A turn of homing is sent again a round trip after it was lost.
+const STEERING_MARGIN: f64 = 0.3;
+/// A detonation is asked for until it is a second old, and the server is ahead of the view time.
+const DETONATION_MARGIN: f64 = 1.5;
 /// A wide pellet waits so many seconds for a trace to give it a line of sight, and then takes that as clear.
 const SIGHT_PATIENCE: f64 = 0.1;
 
@@ -58,6 +63,7 @@ pub(crate) struct Predictor {
     /// Those of them that wait for the next trace.
     unsighted: Vec<Unsighted>,
     pub outbox: ClaimOutbox,
+    pub pilot: Pilot,
 }
 
 impl Predictor {
@@ -67,6 +73,7 @@ impl Predictor {
             own: Vec::with_capacity(max_pellets),
             unsighted: Vec::with_capacity(max_pellets.min(1024)),
             outbox: ClaimOutbox::new(),
+            pilot: Pilot::new(),
         })
     }
 
@@ -83,12 +90,14 @@ impl Predictor {
     pub fn drop_inactive_pellets(&mut self, store: &ShotStore) {
         self.own.retain(|&index| store.pellets[index].active);
         self.unsighted.retain(|waiting| store.pellets[waiting.index].active);
+        self.pilot.homing.retain(|&index| store.pellets[index].active);
     }
 
     pub fn drop_all_pellets(&mut self) {
         self.own.clear();
         self.unsighted.clear();
         self.outbox.clear();
+        self.pilot.clear();
     }
 
     /// The timestamp up to which every hit on this screen has been claimed, if its last frame was at `view_time`.
@@ -136,16 +145,17 @@ impl Predictor {
     }
 
     /// Checks a frame's poses, and keeps those that this player's pellets may meet.
-    pub fn take_poses(&mut self, store: &ShotStore, frame: &Frame<'_>, frame_time: f64) -> Result<(), Error> {
+    pub fn take_poses(&mut self, store: &mut ShotStore, frame: &Frame<'_>, frame_time: f64) -> Result<(), Error> {
+        self.pilot.sight_locks(store, frame, frame_time, &self.poses);
         let corridors = self.own.iter().map(|&index| corridor(store, index, frame.view_time, frame_time));
         self.poses.take(frame.view_time, frame.targets, corridors)
     }
 
     /// Starts to predict a shot's hits. Its shooter's team and vehicle are those on screen now.
-    pub fn start(&self, shot: &mut StoredShot, environment: &Environment) {
+    pub fn start(&self, shot: &mut StoredShot) {
         debug_assert!(shot.is_own());
         let shooter = shot.shot.id.shooter;
-        shot.prediction = Some(FriendFilter::of(shooter, shot.time, &self.poses.history, environment.friendly_fire));
+        shot.prediction = Some(FriendFilter::of(shooter, shot.time, &self.poses.history));
     }
 
     /// Sweeps a pellet on to the age that is drawn, but for the stretch that the server has already confirmed.
@@ -212,24 +222,60 @@ impl Predictor {
             if is_unsure {
                 return Some(touch.age);
             }
-            if claim_horizon.is_some_and(|horizon| touch.age <= horizon) {
-                let zone = touch.cover.is_none().then_some(touch.zone);
-                let Path { shot, pellet, dynamics, .. } = path;
-                self.claim(&shot.shot, pellet.index, dynamics.entry, touch.age, (touch.target, touch.life), zone);
+            let is_claimed = claim_horizon.is_some_and(|horizon| touch.age <= horizon) && path.shot.takes_claims;
+            if is_claimed && !path.events.iter().any(|event| event.is_change() && event.age <= touch.age) {
+                self.claim_touch(path, &touch);
             }
             match contact {
                 Some(contact) => {
                     let is_new = add_mover_strike(path, PathEvent::of_contact(&contact, FoundBy::Prediction));
+                    if let Some(rest) = contact.next.filter(|leg| is_new && leg.wear.resting) {
+                        self.attach(path, touch.target, rest.age, rest.position);
+                    }
                     let gets_in = contact.outcome == Outcome::Pierced || contact.sinks_for > 0.0;
                     if !is_new || !gets_in {
                         return None;
                     }
                 }
-                None if add_hit(path, &touch) == Outcome::Stopped => return None,
-                None => {}
+                None if !is_spent(path, touch.age) => add_hit(path, &touch, Outcome::Pierced),
+                None if path.dynamics_at(touch.age).entry.weapon.on_target == OnTarget::Stick => {
+                    add_hit(path, &touch, Outcome::Pierced);
+                    self.attach(path, touch.target, touch.age, touch.point);
+                    return None;
+                }
+                None => {
+                    add_hit(path, &touch, Outcome::Stopped);
+                    return None;
+                }
             }
             from = touch.age;
         }
+    }
+
+    /// A zone that wins by priority is claimed where the path meets it.
+    fn claim_touch(&mut self, path: &Path<'_>, touch: &Touch) {
+        let (entry, time) = (path.dynamics.entry, path.shot.time + touch.age);
+        let (mut age, mut zone) = (touch.age, touch.cover.is_none().then_some(touch.zone));
+        if zone.is_some()
+            && !entry.priority.is_empty()
+            && let Some(velocity) = path.find_on_arcs(age, age, |_, curve, age, _| Some(curve.velocity(age)))
+            && let Some(heading) = velocity.try_normalize()
+            && let Some((better, metres)) =
+                self.poses.history.better_zone(touch, time, heading, entry.weapon.radius_at(age), &entry.priority)
+        {
+            (age, zone) = (age + metres / velocity.length(), Some(better));
+        }
+        self.claim(&path.shot.shot, path.pellet.index, entry, age, (touch.target, touch.life), zone);
+    }
+
+    /// Has the pellet stick to what it has just met.
+    fn attach(&self, path: &mut Path<'_>, carrier: ActorId, age: f64, at: DVec3) {
+        let Some(anchor) = self.poses.history.anchor_at(carrier, path.shot.time + age, at) else { return };
+        path.altered_mut();
+        // Just after, so that the trace takes it for a leg of its own.
+        let attach = PathEvent::attach(age.next_up(), at, anchor, FoundBy::Prediction);
+        path.insert(attach);
+        path.trace_again(age);
     }
 
     /// The first target on the way, with what the pellet does there if that is a mover.
@@ -241,21 +287,39 @@ impl Predictor {
         friends: &FriendFilter,
         is_clear: IsClear<'_>,
     ) -> Option<(Touch, Option<Contact>)> {
-        let (history, dynamics) = (&self.poses.history, path.dynamics);
+        let (history, dynamics) = (&self.poses.history, path.dynamics_at(from));
+        // A pellet that has gone to another owner is the server's alone.
+        if path.altered().is_some() && path.course_at(to).owner != path.shot.owner {
+            return None;
+        }
+        let friends = friends.for_weapon(dynamics);
         let meets =
             |body: &Body, _: f64| body.id != friends.shooter && !friends.spares(body) && !has_hit(path, body.id);
         let inside = find_inside_cover(path, from, to.min(path.pellet.traced), |curve, start, end| {
             let sweep = Sweep { launch: path.shot.time, curve, start, end, radius: 0.0, grid: None };
             history.sweep(&sweep, |body, time| meets(body, time) && is_met_inside_cover(body, dynamics))
         });
-        let radius = dynamics.entry.weapon.radius;
+        let weapon = &dynamics.entry.weapon;
         let in_the_open = path.find_on_arcs(from, inside.map_or(to, |touch| touch.age), |leg, curve, start, end| {
             // The stretch that ends on the cover that stopped the pellet has been swept.
             if leg.wear.resting || has_sunk(path, start) {
                 return None;
             }
-            let sweep = Sweep { launch: path.shot.time, curve, start, end, radius, grid: None };
-            let touch = history.sweep_in_sight(&sweep, &path.launch(), meets, is_clear)?;
+            let hits_shooter = weapon.hits_shooter && leg.wear.bounces > 0;
+            let meets = |body: &Body, time: f64| {
+                meets(body, time) || (hits_shooter && body.id == friends.shooter && !has_hit(path, body.id))
+            };
+            let mut touch = dynamics.find_by_radius(start, end, |start, end, radius| {
+                let sweep = Sweep { launch: path.shot.time, curve, start, end, radius, grid: None };
+                history.sweep_in_sight(&sweep, &path.launch(), meets, is_clear)
+            })?;
+            if touch.cover.is_none() && weapon.on_target == OnTarget::Bounce {
+                touch = history.as_cover(
+                    &touch,
+                    path.shot.time + touch.age,
+                    curve.velocity(touch.age).normalize_or(DVec3::X),
+                );
+            }
             Some((touch, Approach::on(curve, touch.age, leg.wear, leg.path).meet_mover(&touch, dynamics)))
         });
         in_the_open.or(inside.map(|touch| (touch, touch.stop())))
@@ -265,16 +329,28 @@ impl Predictor {
 /// Invalidates the predictions that the server has passed without a word.
 pub(crate) fn withdraw_unconfirmed(path: &mut Path<'_>, confirmed_until: f64) {
     let mut first_turn = None;
-    for event in path.events.iter_mut().filter(|event| event.found_by == FoundBy::Prediction && !event.invalidated) {
-        let margin = if event.target().is_some() { HIT_MARGIN } else { MOVER_MARGIN };
-        if event.age + margin <= confirmed_until {
-            event.invalidated = true;
-            if event.next.is_some() && first_turn.is_none() {
-                first_turn = Some(event.age);
+    // An attachment falls with the hit or the strike before it.
+    let mut cause_is_withdrawn = false;
+    for event in path.events.iter_mut() {
+        if event.found_by == FoundBy::Prediction && !event.invalidated {
+            let margin = match event.kind {
+                PathEventKind::Attach(_) if cause_is_withdrawn => f64::NEG_INFINITY,
+                PathEventKind::Relaunch(_) => STEERING_MARGIN,
+                PathEventKind::Ended { .. } => DETONATION_MARGIN,
+                _ if event.target().is_some() => HIT_MARGIN,
+                _ => MOVER_MARGIN,
+            };
+            event.invalidated = event.age + margin <= confirmed_until;
+            if event.invalidated && event.next.is_some() {
+                first_turn.get_or_insert(event.age);
             }
         }
+        cause_is_withdrawn = event.invalidated && event.found_by == FoundBy::Prediction;
     }
     if let Some(age) = first_turn {
+        if path.altered().is_some() {
+            path.ease_from(age);
+        }
         path.trace_again(age);
     }
 }
@@ -292,14 +368,15 @@ fn has_sunk(path: &Path<'_>, age: f64) -> bool {
     path.events.iter().any(|event| !event.invalidated && event.sinks_for > 0.0 && event.age <= age)
 }
 
-/// Adds a direct hit, and returns what becomes of the pellet.
-fn add_hit(path: &mut Path<'_>, touch: &Touch) -> Outcome {
+/// Whether it has pierced as many targets as it can.
+fn is_spent(path: &Path<'_>, age: f64) -> bool {
     let earlier_hits = path.events.iter().filter(|event| event.target().is_some() && !event.invalidated).count();
-    let pierces = earlier_hits < path.dynamics.entry.weapon.pierce as usize;
-    let outcome = if pierces { Outcome::Pierced } else { Outcome::Stopped };
+    earlier_hits >= path.dynamics_at(age).entry.weapon.pierce as usize
+}
+
+fn add_hit(path: &mut Path<'_>, touch: &Touch, outcome: Outcome) {
     let kind = PathEventKind::Impact(Struck::Target(touch.target), outcome);
     path.insert(PathEvent::new(touch.age, kind, Some(touch.at), FoundBy::Prediction));
-    outcome
 }
 
 /// Each mover is predicted once, and not at all if the server's word came first. Returns whether it was.
@@ -328,7 +405,7 @@ fn corridor(store: &ShotStore, index: u32, view_time: f64, frame_time: f64) -> C
     let acceleration =
         if let Route::Complex(path) = pellet.route { store.paths[path].playhead.curve.max_acceleration } else { 0.0 };
     let span = (velocity * seconds).clamp_length_max(weapon.range);
-    let width = weapon.radius + 0.5 * acceleration * seconds * seconds;
+    let width = weapon.radius_at(pellet.age + seconds) + 0.5 * acceleration * seconds * seconds;
     if weapon.ricochet.is_some() {
         // It may bounce any way, so its corridor is a ball.
         Corridor::new(shot.shot.id.shooter, position, DVec3::ZERO, width + span.length())

@@ -2,12 +2,16 @@
 
 use glam::Vec3;
 
+use crate::base::id::ActorId;
 use crate::client::pool::age::Ease;
 use crate::client::pool::maybe_index::MaybeIndex;
 use crate::client::pool::pellet::PoolPellet;
-use crate::model::shot::{Shot, Source};
+use crate::model::shot::{Lock, Shot, Source};
 use crate::model::weapon::entry::WeaponEntry;
 use crate::rewind::sweep::FriendFilter;
+
+/// How much later than its shot the news of a steered flight may come, in seconds.
+const STEERING_JITTER: f64 = 0.06;
 
 /// Who fired a shot, and whether the server has accepted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +45,7 @@ pub(crate) enum ShotStage {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct StoredShot {
-    /// Always `shot.time()`.
+    /// `shot.time()`, but later for another player's steered shot: see [`Self::delay_if_steered`].
     pub time: f64,
     /// Its weapon's, or 0 if it is this player's own.
     pub lead: f64,
@@ -54,6 +58,10 @@ pub(crate) struct StoredShot {
     pub instant: bool,
     pub ownership: Ownership,
     pub shot: Shot,
+    pub owner: ActorId,
+    pub takes_claims: bool,
+    /// How far the server may hold it back to wait for this player's steering, in seconds.
+    pub server_lag: f32,
     pub stage: ShotStage,
     /// The head of the list of its pellets, which runs from the highest index down.
     pub first_pellet: MaybeIndex,
@@ -83,6 +91,13 @@ impl StoredShot {
             instant: entry.is_instant(),
             ownership,
             shot: *shot,
+            owner: shot.id.shooter,
+            takes_claims: entry.takes_claims(),
+            server_lag: if ownership != Ownership::Other && is_steered(shot, entry) {
+                entry.weapon.max_rewind as f32
+            } else {
+                0.0
+            },
             stage: ShotStage::Waiting(Lateness::OnTime),
             first_pellet: MaybeIndex::NONE,
             active_pellets: entry.weapon.pellets as u16,
@@ -112,7 +127,16 @@ impl StoredShot {
 
     #[inline]
     pub fn source(&self, pellet: &PoolPellet) -> Source {
-        Source::of(&self.shot, pellet.index, self.tag)
+        Source { owner: self.owner, ..Source::of(&self.shot, pellet.index, self.tag) }
+    }
+
+    /// The server flies a steered shot only as far as its shooter has steered it, so news of it always comes as late
+    /// as the shot did. It is drawn that much later, and then never has to be corrected.
+    pub fn delay_if_steered(&mut self, lateness: f64, entry: &WeaponEntry) {
+        if is_steered(&self.shot, entry) {
+            self.time += (lateness + STEERING_JITTER).clamp(0.0, entry.weapon.max_rewind);
+            self.lead = 0.0;
+        }
     }
 
     /// Keeps its tracers where they are when the view time jumps, to ease on from there.
@@ -143,6 +167,10 @@ impl StoredShot {
         }
         !same_launch(&before, amended)
     }
+}
+
+fn is_steered(shot: &Shot, entry: &WeaponEntry) -> bool {
+    shot.lock() == Some(Lock::Steered) && entry.weapon.homing.is_some()
 }
 
 fn same_launch(a: &Shot, b: &Shot) -> bool {

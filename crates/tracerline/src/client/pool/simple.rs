@@ -14,6 +14,7 @@ use crate::client::pool::shot::StoredShot;
 use crate::model::contact::Outcome;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
+use crate::model::weapon::abilities::OnCover;
 use crate::model::weapon::entry::WeaponEntry;
 
 /// Where a simple pellet meets the level.
@@ -27,7 +28,9 @@ pub(crate) struct Wall {
 
 /// Whether other players' pellets of this weapon start out simple.
 pub(crate) fn suits(entry: &WeaponEntry) -> bool {
-    entry.weapon.drag.is_none() && entry.weapon.ricochet.is_none() && entry.weapon.penetration == 0.0
+    let weapon = &entry.weapon;
+    let flies_a_parabola = !entry.is_powered && weapon.drag.is_none();
+    flies_a_parabola && weapon.ricochet.is_none() && weapon.penetration == 0.0 && weapon.on_cover == OnCover::Stop
 }
 
 /// Where it is at an age before its end.

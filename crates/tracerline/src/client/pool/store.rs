@@ -8,6 +8,8 @@ use crate::base::id::ShotId;
 use crate::base::prefetch::prefetch;
 use crate::base::slab::Slab;
 use crate::base::slot_index::SlotIndex;
+use crate::client::pool::altered::Altered;
+use crate::client::pool::frame::Frame;
 use crate::client::pool::maybe_index::MaybeIndex;
 use crate::client::pool::path::{NextPlay, Path, PathTrace, PathTracing, Playhead, StoredPath};
 use crate::client::pool::path_event::{PathEvent, Showing, Visibility};
@@ -19,11 +21,14 @@ use crate::client::pool::watermarks::Watermarks;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::geometry::level::RayHit;
 use crate::model::ending::Ending;
+use crate::model::ending::EndingKind;
 use crate::model::environment::Environment;
 use crate::model::leg::Leg;
 use crate::model::shot::{Shot, Source};
 use crate::model::weapon::table::Weapons;
 
+/// Room is reserved for so many pellets whose flights have been changed. Beyond that it grows with use.
+const RESERVED_ALTERED: usize = 256;
 /// Fetching more pellets than this would push the first of them out of the cache.
 const MAX_PREFETCHED: usize = 512;
 
@@ -41,6 +46,7 @@ pub(crate) struct ShotStore {
     pub walls: Slab<Wall>,
     /// One for each pellet whose route is [`Route::Complex`].
     pub paths: Slab<StoredPath>,
+    pub altered: Slab<Altered>,
     pub retention: Retention,
     traces: Slab<PathTrace>,
     events: Chains<PathEvent>,
@@ -62,6 +68,7 @@ impl ShotStore {
             active: Vec::with_capacity(capacity),
             walls: Slab::with_capacity(capacity),
             paths: Slab::with_capacity(capacity),
+            altered: Slab::with_capacity(capacity.min(RESERVED_ALTERED)),
             retention: Retention::new(capacity),
             traces: Slab::with_capacity(capacity),
             events: Chains::with_capacity(4 * capacity),
@@ -99,13 +106,33 @@ impl ShotStore {
     #[inline]
     pub fn source(&self, pellet: u32) -> Source {
         let pellet = &self.pellets[pellet];
-        self.shots[pellet.shot].source(pellet)
+        let source = self.shots[pellet.shot].source(pellet);
+        self.altered(pellet).map_or(source, |altered| altered.course.stamp(source))
     }
 
+    #[inline(always)]
+    pub fn altered(&self, pellet: &PoolPellet) -> Option<&Altered> {
+        let Route::Complex(path) = pellet.route else { return None };
+        self.paths[path].altered.get().map(|slot| &self.altered[slot])
+    }
+
+    /// Those of a pellet's launch.
     #[inline]
     pub fn dynamics(&self, pellet: u32) -> Dynamics<'_> {
-        let weapon = self.shots[self.pellets[pellet].shot].shot.weapon;
-        Dynamics { entry: self.weapons.known(weapon), environment: &self.environment }
+        Dynamics::of(&self.shots[self.pellets[pellet].shot].shot, &self.weapons, &self.environment)
+    }
+
+    /// Moves a complex pellet that is in flight to its age, and puts it where it is to be drawn.
+    #[inline]
+    pub fn move_playhead(&mut self, index: u32, path: u32, frame: &Frame<'_>) {
+        let (pellet, StoredPath { playhead, altered, .. }) = (&self.pellets[index], &mut self.paths[path]);
+        playhead.drawn_age = pellet.age;
+        let Some(altered) = altered.get().map(|slot| &mut self.altered[slot]) else {
+            return playhead
+                .move_to(pellet.age, Dynamics::of(&self.shots[pellet.shot].shot, &self.weapons, &self.environment));
+        };
+        playhead.move_to(pellet.age, Dynamics::on(&altered.course, &self.weapons, &self.environment));
+        altered.adjust(&mut playhead.place, pellet.age, frame);
     }
 
     /// Where a pellet was last drawn.
@@ -167,7 +194,7 @@ impl ShotStore {
 
     /// Returns the new shot's slot. The caller has made room, and has checked the weapon.
     pub fn add(&mut self, shot: &Shot, ownership: Ownership) -> u32 {
-        let dynamics = Dynamics { entry: self.weapons.known(shot.weapon), environment: &self.environment };
+        let dynamics = Dynamics::of(shot, &self.weapons, &self.environment);
         let count = dynamics.entry.weapon.pellets as u16;
         debug_assert!(usize::from(count) <= self.room() && self.slot(shot.id).is_none());
         let slot = self.shots.insert(StoredShot::new(shot, ownership, dynamics.entry));
@@ -220,6 +247,10 @@ impl ShotStore {
         if self.shots[shot].stage == ShotStage::Cancelled {
             return;
         }
+        if let EndingKind::OwnedBy(owner) = ending.kind {
+            self.shots[shot].owner = owner;
+            return;
+        }
         let Some(index) = self.find_pellet(shot, ending.pellet) else { return };
         let entry = self.weapons.known(self.shots[shot].shot.weapon);
         let stays_simple = simple::take_ending(&mut self.pellets[index], ending, entry, &mut self.walls);
@@ -253,7 +284,10 @@ impl ShotStore {
         let mut path = Path {
             shot,
             pellet,
-            dynamics: Dynamics { entry: self.weapons.known(shot.shot.weapon), environment: &self.environment },
+            dynamics: Dynamics::of(&shot.shot, &self.weapons, &self.environment),
+            weapons: &self.weapons,
+            altered: &mut stored.altered,
+            all_altered: &mut self.altered,
             events: &mut self.open_events,
             playhead: &mut stored.playhead,
             tracing: &mut stored.tracing,
@@ -272,10 +306,12 @@ impl ShotStore {
     /// Gives a complex pellet the answer to the ray that it asked for.
     #[inline]
     pub fn answer_path(&mut self, index: u32, path: u32, hit: Option<RayHit>) {
-        let entry = self.weapons.known(self.shots[self.pellets[index].shot].shot.weapon);
-        if let Some(trace) = self.paths[path].tracing.trace {
-            self.traces[trace].flight.answer(hit, || Dynamics { entry, environment: &self.environment });
-        }
+        let StoredPath { tracing, altered, .. } = &self.paths[path];
+        let Some(trace) = tracing.trace else { return };
+        self.traces[trace].flight.answer(hit, || match altered.get() {
+            Some(slot) => Dynamics::on(&self.altered[slot].traced_course, &self.weapons, &self.environment),
+            None => Dynamics::of(&self.shots[self.pellets[index].shot].shot, &self.weapons, &self.environment),
+        });
     }
 
     /// Whether a pellet has nothing left to draw or to show.
@@ -336,6 +372,7 @@ impl ShotStore {
         let playhead = Playhead {
             place,
             next_play: if end.is_some() { NextPlay::NEXT_FRAME } else { NextPlay::NEVER },
+            drawn_age: pellet.age,
             swept_until: 0.0,
             curve: Curve::new(&launch, self.dynamics(index)),
             turned: false,
@@ -346,7 +383,8 @@ impl ShotStore {
             self.walls.remove(wall);
         }
         let events = self.events.put(end.as_slice());
-        let path = self.paths.insert(StoredPath { playhead, tracing: PathTracing::NEW, events });
+        let path =
+            self.paths.insert(StoredPath { playhead, tracing: PathTracing::NEW, events, altered: MaybeIndex::NONE });
         self.pellets[index].route = Route::Complex(path);
         path
     }
@@ -373,6 +411,9 @@ impl ShotStore {
                 self.events.clear(&mut path.events);
                 if let Some(trace) = path.tracing.trace {
                     self.traces.remove(trace);
+                }
+                if let Some(altered) = path.altered.get() {
+                    self.altered.remove(altered);
                 }
                 self.paths.remove(slot);
             }

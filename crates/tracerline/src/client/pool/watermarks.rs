@@ -64,10 +64,12 @@ impl Watermarks {
     pub fn confirmed_until(&self, shot: &StoredShot) -> f64 {
         match shot.ownership {
             Ownership::OwnUnanswered => f64::NEG_INFINITY,
-            Ownership::OwnAccepted if self.claim_horizon.is_some_and(|horizon| self.claims - shot.time < horizon) => {
+            Ownership::OwnAccepted
+                if shot.takes_claims && self.claim_horizon.is_some_and(|horizon| self.claims - shot.time < horizon) =>
+            {
                 self.verdicts.min(self.claims) - shot.time
             }
-            Ownership::OwnAccepted | Ownership::Other => self.verdicts - shot.time,
+            Ownership::OwnAccepted | Ownership::Other => self.verdicts - shot.time - f64::from(shot.server_lag),
         }
     }
 

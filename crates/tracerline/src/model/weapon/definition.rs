@@ -153,6 +153,11 @@ impl Weapon {
         60.0 / self.rate
     }
 
+    /// A pellet's radius at an age.
+    pub fn radius_at(&self, age: f64) -> f64 {
+        self.radius + self.radius_growth * age
+    }
+
     /// One pellet's damage after `path` metres, before zones, cover and ricochets.
     pub fn damage_at(&self, path: f64) -> f64 {
         let next = self.falloff.partition_point(|&[from_path, _]| from_path <= path);

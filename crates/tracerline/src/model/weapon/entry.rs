@@ -3,6 +3,7 @@
 use crate::base::error::Error;
 use crate::base::name::{Cue, Material, Style, Zone};
 use crate::base::quantise;
+use crate::model::weapon::abilities::OnTarget;
 use crate::model::weapon::definition::{Resistance, Speed, Weapon};
 use crate::model::weapon::fingerprint::fingerprint;
 use crate::model::weapon::validate;
@@ -23,6 +24,11 @@ pub(crate) struct WeaponEntry {
     pub ricochet_sine: f64,
     /// The [`half_sine`] of its spread.
     pub spread_sine: f64,
+    /// It has thrust or homing.
+    pub is_powered: bool,
+    /// The zones that win over others, the first most.
+    pub priority: Vec<Zone>,
+    no_ricochet: Vec<Material>,
     zones: Vec<(Zone, f64)>,
     materials: Vec<(Material, Resistance)>,
     /// A key with no style is from the weapon's `impacts`.
@@ -48,6 +54,9 @@ impl WeaponEntry {
             fire_interval: quantise::timestamp_of(weapon.interval()) as u32,
             ricochet_sine: weapon.ricochet.map_or(0.0, |ricochet| libm::sin(ricochet.angle.to_radians())),
             spread_sine: half_sine(weapon.spread),
+            is_powered: weapon.thrust.is_some() || weapon.homing.is_some(),
+            priority: weapon.priority.iter().map(|zone| Zone::named(zone)).collect(),
+            no_ricochet: weapon.no_ricochet.iter().map(|material| Material::named(material)).collect(),
             zones: weapon.zones.iter().map(|(zone, &multiplier)| (Zone::named(zone), multiplier)).collect(),
             materials: weapon.materials.iter().map(|(name, &material)| (Material::named(name), material)).collect(),
             cues: cues.collect(),
@@ -63,6 +72,16 @@ impl WeaponEntry {
     #[inline]
     pub fn min_speed(&self) -> f64 {
         self.weapon.min_speed.unwrap_or(self.speed)
+    }
+
+    /// Whether a shooter's screen can follow its pellets well enough to claim their hits.
+    pub fn takes_claims(&self) -> bool {
+        let weapon = &self.weapon;
+        weapon.homing.is_none() && weapon.proximity.is_none() && weapon.on_target != OnTarget::Bounce
+    }
+
+    pub fn bounces_off(&self, material: Material) -> bool {
+        !self.no_ricochet.contains(&material)
     }
 
     pub fn zone_multiplier(&self, zone: Zone) -> f64 {

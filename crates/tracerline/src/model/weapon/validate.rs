@@ -6,6 +6,8 @@ use crate::model::weapon::definition::{Drag, Resistance, Speed, Weapon};
 
 pub(crate) const MAX_SPEED: f64 = 100_000.0;
 pub(crate) const MAX_PELLETS: u32 = 1024;
+/// No pellet gets older, however often it is relaunched.
+pub(crate) const MAX_LIFETIME: f64 = 600.0;
 const MIN_SPEED: f64 = 0.001;
 const MAX_DAMAGE: f64 = 1e9;
 const MAX_MULTIPLIER: f64 = 1e6;
@@ -63,7 +65,7 @@ fn firing(weapon: &Weapon) -> Result<(), InvalidKey> {
 
 fn flight(weapon: &Weapon) -> Result<(), InvalidKey> {
     number(&["range"], weapon.range, 0.001, MAX_RANGE)?;
-    number(&["lifetime"], weapon.lifetime, 0.001, 600.0)?;
+    number(&["lifetime"], weapon.lifetime, 0.001, MAX_LIFETIME)?;
     number(&["gravity_scale"], weapon.gravity_scale, -100.0, 100.0)?;
     number(&["inherit_velocity"], weapon.inherit_velocity, 0.0, 1.0)?;
     match weapon.speed {

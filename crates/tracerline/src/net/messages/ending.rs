@@ -22,11 +22,17 @@ const BLAST: u64 = 1;
 const SERVER_TRACED: u64 = 2;
 const HELD: u64 = 3;
 const RELEASED: u64 = 4;
+const RELAUNCHED: u64 = 5;
+const ENDED: u64 = 6;
+const ATTACHED: u64 = 7;
+const CREDITED_HIT: u64 = 8;
+const OWNED_BY: u64 = 9;
 
 const DIRECT_HIT: u64 = 0;
 const SPLASH: u64 = 1;
 const REFUSED: u64 = 2;
 const AMENDED: u64 = 3;
+const CREDITED: u64 = 4;
 
 impl BitWriter {
     /// Everything but its shot's id.
@@ -51,6 +57,29 @@ impl BitWriter {
             EndingKind::ServerTraced => self.rare_ending(SERVER_TRACED),
             EndingKind::Held => self.rare_ending(HELD),
             EndingKind::Released => self.rare_ending(RELEASED),
+            EndingKind::Relaunched(relaunched) => {
+                self.rare_ending(RELAUNCHED);
+                self.relaunched(&relaunched);
+            }
+            EndingKind::Ended { bursts } => {
+                self.rare_ending(ENDED);
+                self.flag(bursts);
+            }
+            EndingKind::Attached { offset, anchor } => {
+                self.rare_ending(ATTACHED);
+                self.vector(offset.0);
+                self.anchor(&anchor);
+            }
+            EndingKind::CreditedHit { target, stops, at } => {
+                self.rare_ending(CREDITED_HIT);
+                self.actor(target);
+                self.flag(stops);
+                self.vector(at.0);
+            }
+            EndingKind::OwnedBy(owner) => {
+                self.rare_ending(OWNED_BY);
+                self.actor(owner);
+            }
         }
         self.progress(ending.progress, matches!(ending.kind, EndingKind::Held | EndingKind::Released));
     }
@@ -80,16 +109,27 @@ impl BitWriter {
             Verdict::Confirmed(confirm, progress, stops) => {
                 self.small(if confirm.splash { SPLASH } else { DIRECT_HIT }, 1);
                 self.sized(confirm.shot.number.into());
-                self.small(confirm.pellet.into(), 0);
-                self.actor(confirm.target);
-                self.word(confirm.zone.0);
-                self.word(confirm.damage.to_bits());
+                self.confirm(confirm);
                 if !confirm.splash {
                     self.small(*progress, 12);
                     self.flag(*stops);
                 }
             }
+            Verdict::Credited(confirm) => {
+                self.small(CREDITED, 1);
+                self.sized(confirm.shot.number.into());
+                self.actor(confirm.shot.shooter);
+                self.flag(confirm.splash);
+                self.confirm(confirm);
+            }
         }
+    }
+
+    fn confirm(&mut self, confirm: &Confirm) {
+        self.small(confirm.pellet.into(), 0);
+        self.actor(confirm.target);
+        self.word(confirm.zone.0);
+        self.word(confirm.damage.to_bits());
     }
 
     fn rare_ending(&mut self, kind: u64) {
@@ -128,6 +168,13 @@ impl BitReader<'_> {
                 SERVER_TRACED => EndingKind::ServerTraced,
                 HELD => EndingKind::Held,
                 RELEASED => EndingKind::Released,
+                RELAUNCHED => EndingKind::Relaunched(self.relaunched()?),
+                ENDED => EndingKind::Ended { bursts: self.flag() },
+                ATTACHED => EndingKind::Attached { offset: self.offset()?, anchor: self.anchor()? },
+                CREDITED_HIT => {
+                    EndingKind::CreditedHit { target: self.actor()?, stops: self.flag(), at: self.point()? }
+                }
+                OWNED_BY => EndingKind::OwnedBy(self.actor()?),
                 _ => return Err(Error::Malformed("an ending is of no known kind")),
             }
         };
@@ -152,6 +199,10 @@ impl BitReader<'_> {
                 Ok(Verdict::Refused(shot, *reason))
             }
             AMENDED => self.shot(shot, None, packet_timestamp).map(Verdict::Amended),
+            CREDITED => {
+                let (shooter, splash) = (self.actor()?, self.flag());
+                self.confirm(ShotId { shooter, ..shot }, splash).map(Verdict::Credited)
+            }
             _ => Err(Error::Malformed("a verdict is of no known kind")),
         }
     }
@@ -174,7 +225,7 @@ impl BitReader<'_> {
         require(u32::from(pellet) < MAX_PELLETS, "a pellet's index is out of range").map(|()| pellet)
     }
 
-    fn point(&mut self) -> Result<Point, Error> {
+    pub fn point(&mut self) -> Result<Point, Error> {
         self.vector([0; 3], Point::MAX).map(Point)
     }
 

@@ -1,5 +1,6 @@
 //! The bits of each message and packet.
 
+pub(crate) mod change;
 pub(crate) mod claims;
 pub(crate) mod downlink;
 pub(crate) mod ending;

@@ -1,11 +1,13 @@
 //! A shot's bits: whole, or as its difference from an earlier shot of the same shooter.
 
+use std::num::NonZeroU32;
+
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::name::Style;
 use crate::base::quantise::{self, Aim, MAX_SPREAD_STEPS, MAX_TIMESTAMP, MAX_VELOCITY_STEPS, Point};
 use crate::base::zigzag::{unzigzag, zigzag};
-use crate::model::shot::{Shot, ShotOptions};
+use crate::model::shot::{Lock, Shot, ShotOptions};
 use crate::model::weapon::table::MAX_WEAPONS;
 use crate::model::weapon::validate::MAX_SPEED;
 use crate::net::bits::{BitReader, BitWriter};
@@ -56,6 +58,11 @@ impl BitWriter {
             self.option(options.spread, |writer, spread| writer.small(spread.into(), 11));
             self.option(options.speed, |writer, speed| writer.sized(speed.into()));
             self.option(Some(options.velocity).filter(|&velocity| velocity != [0; 3]), Self::vector);
+            self.option(options.fuse, |writer, fuse| writer.small(fuse.get().into(), 12));
+            self.option(options.lock, |writer, lock| {
+                let target = if let Lock::Target(target) = lock { Some(target) } else { None };
+                writer.option(target, Self::actor);
+            });
         }
     }
 }
@@ -109,6 +116,10 @@ impl BitReader<'_> {
             spread: self.option(|reader| reader.small(11))?,
             speed: self.option(Self::sized)?,
             velocity: self.option(|reader| reader.vector([0; 3], MAX_VELOCITY_STEPS))?.unwrap_or_default(),
+            fuse: self.option(|reader| reader.small(12))?.and_then(NonZeroU32::new),
+            lock: self
+                .option(|reader| reader.option(Self::actor))?
+                .map(|target| target.map_or(Lock::Steered, Lock::Target)),
         };
         require(options.spread <= Some(MAX_SPREAD_STEPS), "a spread is out of range")?;
         require(options.speed <= Some(quantise::speed_steps(MAX_SPEED)), "a speed is out of range")?;

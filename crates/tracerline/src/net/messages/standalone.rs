@@ -1,12 +1,14 @@
-//! Shots, endings and claims as self-contained bytes, for games that replicate them their own way.
+//! Shots, endings, claims and commands as self-contained bytes, for games that replicate them their own way.
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, WeaponId};
 use crate::model::claim::ClaimBatch;
+use crate::model::command::{Command, MAX_COMMANDS};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
+use crate::net::messages::change::LONGEST_COMMAND;
 use crate::net::messages::claims::LONGEST_CLAIM;
 
 const LONGEST_BYTES: usize = 192;
@@ -67,5 +69,33 @@ impl ClaimBatch {
         let timestamp = reader.timestamp()?;
         reader.claims(shooter, timestamp, self)?;
         reader.finish()
+    }
+}
+
+impl Command {
+    /// There are at most [`MAX_COMMANDS`].
+    pub fn write_bytes<'a>(commands: impl Iterator<Item = &'a Self> + Clone, bytes: &mut Vec<u8>) {
+        let timestamp = commands.clone().next().map_or(0, |first| first.timestamp);
+        BitWriter::append(bytes, LONGEST_COMMAND * (commands.clone().count() + 1), |writer| {
+            writer.timestamp(timestamp);
+            for command in commands {
+                writer.flag(true);
+                writer.command(command, timestamp);
+            }
+            writer.flag(false);
+        });
+    }
+
+    /// Returns how many there are.
+    pub fn read_bytes(shooter: ActorId, bytes: &[u8], commands: &mut [Self; MAX_COMMANDS]) -> Result<usize, Error> {
+        let mut reader = open_packet(bytes)?;
+        let timestamp = reader.timestamp()?;
+        let mut count = 0;
+        while reader.flag() {
+            *commands.get_mut(count).ok_or(Error::Malformed("there are too many commands"))? =
+                reader.command(shooter, timestamp)?;
+            count += 1;
+        }
+        reader.finish().map(|()| count)
     }
 }

@@ -1,6 +1,7 @@
 //! A client's packet: its acknowledgements, then its messages.
 
 use crate::base::error::Error;
+use crate::model::command::Command;
 use crate::model::shot::Shot;
 use crate::net::bits::{BitReader, BitWriter};
 
@@ -14,6 +15,7 @@ pub(crate) enum UpMessage {
     /// A shot, against the request before it. Their numbers are consecutive.
     Request = 1,
     Claims = 2,
+    Command = 3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,11 @@ impl BitWriter {
         self.small(kind as u64, 0);
     }
 
+    pub fn command_message(&mut self, command: &Command, packet_timestamp: i64) {
+        self.up_message(UpMessage::Command);
+        self.command(command, packet_timestamp);
+    }
+
     pub fn request(&mut self, shot: &Shot, previous: Option<&Shot>, packet_timestamp: i64) {
         self.up_message(UpMessage::Request);
         self.shot(shot, previous, packet_timestamp);
@@ -78,6 +85,7 @@ impl BitReader<'_> {
             0 => Ok(UpMessage::End),
             1 => Ok(UpMessage::Request),
             2 => Ok(UpMessage::Claims),
+            3 => Ok(UpMessage::Command),
             _ => Err(Error::Malformed("a message is of no known kind")),
         }
     }

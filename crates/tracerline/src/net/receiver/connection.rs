@@ -108,6 +108,7 @@ impl ServerConnection {
                 }
                 deliver(Delivery::Confirmed(confirm));
             }
+            Verdict::Credited(confirm) => deliver(Delivery::Confirmed(confirm)),
         }
     }
 

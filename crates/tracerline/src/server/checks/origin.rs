@@ -65,7 +65,7 @@ pub(crate) fn refuse_hidden(request: &mut Request, warnings: &mut Warnings) {
 
 fn is_beyond_a_mover(request: &Request, eye: DVec3, history: &History) -> bool {
     let (shot, shooter) = (&request.held, request.held.id.shooter);
-    let friends = FriendFilter::of(shooter, shot.time(), history, true);
+    let friends = FriendFilter::of(shooter, shot.time(), history);
     let touch = history
         .mover_between(eye, shot.origin.position(), shot.time(), |body, _| body.id != shooter && !friends.spares(body));
     // A mover that holds the eye itself is not between the two.

@@ -4,6 +4,7 @@ use crate::base::error::Error;
 use crate::base::id::WeaponId;
 use crate::base::limits;
 use crate::base::quantise::{self, TIME_ROUNDING};
+use crate::model::command::Command;
 use crate::model::shot::Shot;
 use crate::model::verdict::Reason;
 use crate::model::weapon::definition::Weapon;
@@ -139,6 +140,15 @@ impl ShooterState {
         };
         request.refusal = admitted.err();
         request
+    }
+
+    /// Holds a command to the rewind that its client's link explains. Returns false if it comes from the dead or the future.
+    pub fn hold_command(&self, command: &mut Command, arrival: Arrival, settings: &ServerLinkSettings) -> bool {
+        let explained = arrival.round_trip + arrival.silence + settings.max_interpolation;
+        command.timestamp =
+            command.timestamp.max(quantise::timestamp_of(arrival.now - explained.min(self.rewind_limit)));
+        let time = quantise::time_of(command.timestamp);
+        time <= arrival.now + settings.stale_after && self.life.can_fire(time, arrival.now, settings)
     }
 
     /// Returns whether the request came in its turn.

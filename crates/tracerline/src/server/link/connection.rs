@@ -7,6 +7,7 @@ use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::inline_vec::InlineVec;
 use crate::base::quantise;
 use crate::model::claim::{ClaimBatch, ClaimReceipt};
+use crate::model::command::{Command, MAX_COMMANDS};
 use crate::model::shot::Shot;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
@@ -26,6 +27,8 @@ use crate::server::link::silence::Silence;
 const FIRST_NUMBER: u32 = u32::MAX - 40;
 /// How long after a loss every packet repeats all that may have been lost, in seconds.
 const LOSSY_FOR: f64 = 0.5;
+/// The most that one client has taken in a step. It repeats the rest.
+const MAX_COMMANDS_IN_A_STEP: usize = 2 * MAX_COMMANDS;
 /// The most in one packet.
 const MAX_FINGERPRINTS: usize = 256;
 /// With its fingerprints and verdicts, so many shots and endings keep a packet within the client's bound.
@@ -73,13 +76,19 @@ impl PacketBuilder {
 #[derive(Debug)]
 pub(crate) struct Decoded {
     shots: Vec<Shot>,
+    pub commands: Vec<Command>,
     batch: ClaimBatch,
     has_claims: bool,
 }
 
 impl Decoded {
     pub fn new() -> Self {
-        Self { shots: Vec::with_capacity(MAX_OPEN_REQUESTS), batch: ClaimBatch::reserved(), has_claims: false }
+        Self {
+            shots: Vec::with_capacity(MAX_OPEN_REQUESTS),
+            commands: Vec::with_capacity(MAX_COMMANDS),
+            batch: ClaimBatch::reserved(),
+            has_claims: false,
+        }
     }
 
     pub fn claims(&self) -> Option<&ClaimBatch> {
@@ -97,6 +106,7 @@ pub(crate) struct Connection {
     next_unjudged: u32,
     next_request: u32,
     epoch: u8,
+    commands_this_step: u16,
     packets_this_step: usize,
     /// How many fingerprints the client has acknowledged.
     known_weapons: usize,
@@ -135,6 +145,7 @@ impl Connection {
             next_request: number,
             next_unjudged: number,
             packets_this_step: 0,
+            commands_this_step: 0,
             silence: Silence::new(),
             lossy_until: f64::NEG_INFINITY,
         }
@@ -163,7 +174,11 @@ impl Connection {
             self.checks.note_view_time(quantise::time_of(header.timestamp), clock.now);
             self.take_acknowledgements(&header, clock);
             self.take_requests(&header, &decoded.shots, settings);
+            if !decoded.commands.is_empty() {
+                self.check_commands(&mut decoded.commands, clock.now, settings);
+            }
         } else {
+            decoded.commands.clear();
             decoded.has_claims = false;
         }
         Ok(())
@@ -173,6 +188,7 @@ impl Connection {
     pub fn begin_step(&mut self, now: f64) -> Arrival {
         self.checks.note_presence(now);
         self.packets_this_step = 0;
+        self.commands_this_step = 0;
         self.next_unjudged = self.next_request;
         self.stepped_receipt = self.receipt;
         Arrival { now, round_trip: self.counts.round_trip, silence: self.silence.step(now) }
@@ -255,11 +271,12 @@ impl Connection {
     }
 
     fn decode(&self, bytes: &[u8], decoded: &mut Decoded) -> Result<UpHeader, Error> {
-        let Decoded { shots, batch, has_claims } = decoded;
+        let Decoded { shots, commands, batch, has_claims } = decoded;
         let mut reader = open_packet(bytes)?;
         let header = UpHeader::read(&mut reader)?;
         let first = header.oldest_request.wrapping_add(header.offset.into());
         shots.clear();
+        commands.clear();
         *has_claims = false;
         loop {
             match reader.up_message()? {
@@ -271,6 +288,10 @@ impl Connection {
                     )?;
                     let id = ShotId { shooter: self.id, number: first.wrapping_add(shots.len() as u32) };
                     shots.push(reader.shot(id, shots.last(), header.timestamp)?);
+                }
+                UpMessage::Command => {
+                    require(commands.len() < MAX_COMMANDS, "there are too many commands")?;
+                    commands.push(reader.command(self.id, header.timestamp)?);
                 }
                 UpMessage::Claims => {
                     require(!*has_claims, "there are two batches of claims")?;
@@ -298,6 +319,15 @@ impl Connection {
             let round_trip = &mut self.counts.round_trip;
             *round_trip = sample.max(*round_trip + 0.05 * (sample - *round_trip));
         }
+    }
+
+    /// Keeps the commands that are for this client's own shots and within its rate, and holds them to its rewind.
+    #[inline(never)]
+    fn check_commands(&mut self, commands: &mut Vec<Command>, now: f64, settings: &ServerLinkSettings) {
+        let arrival = Arrival { now, round_trip: self.counts.round_trip, silence: self.silence.longest_by(now) };
+        commands.retain_mut(|command| self.fired(command.shot) && self.checks.hold_command(command, arrival, settings));
+        commands.truncate(MAX_COMMANDS_IN_A_STEP - usize::from(self.commands_this_step));
+        self.commands_this_step += commands.len() as u16;
     }
 
     /// Every send repeats all unacknowledged requests, oldest first, so they are taken strictly in order.

@@ -12,6 +12,7 @@ use crate::base::quantise;
 use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::claim::{ClaimBatch, ClaimReceipt, ClaimSettings};
+use crate::model::command::Command;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
 use crate::model::shot::{Shot, Source};
@@ -225,14 +226,17 @@ impl ServerLink {
         self.log_ending(ending, IfLost::TracerFliesOn);
     }
 
-    /// Confirms a hit to the client that fired it, if that is still connected.
+    /// Confirms a hit to the client that owns it, if that is still connected.
     pub fn send_hit(&mut self, hit: &Hit) {
         self.answer();
-        let Source { shot, pellet, .. } = hit.source;
+        let Source { shot, pellet, owner, .. } = hit.source;
+        let Some(connection) = self.clients.get_mut(owner) else { return };
         let damage = hit.damage.min(f32::MAX.into()) as f32;
-        if let Some(connection) = self.clients.get_mut(shot.shooter).filter(|connection| connection.fired(shot)) {
-            let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
+        let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
+        if connection.fired(shot) {
             connection.verdicts.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
+        } else if owner != shot.shooter && !hit.owner_has_left {
+            connection.verdicts.push(Verdict::Credited(confirm));
         }
     }
 
@@ -281,6 +285,11 @@ impl ServerLink {
             self.connection(client)?.receipt = receipt;
         }
         Ok(())
+    }
+
+    /// Those of the packet that has just been received that have passed the checks.
+    pub(crate) fn commands(&self) -> &[Command] {
+        &self.decoded.commands
     }
 
     pub(crate) fn clients(&self) -> &ClientSlots {

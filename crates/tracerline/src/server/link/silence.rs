@@ -22,6 +22,11 @@ impl Silence {
         self.broken = true;
     }
 
+    /// The longest recent wait, counting the one that a packet has just ended.
+    pub fn longest_by(&self, now: f64) -> f64 {
+        self.longest.max(now - self.began.unwrap_or(now))
+    }
+
     /// Call it once a step. Gives the longest recent wait for a packet.
     pub fn step(&mut self, now: f64) -> f64 {
         let wait = now - *self.began.get_or_insert(now);

@@ -165,7 +165,10 @@ impl Audiences {
         let live = &mut self.shots[slot];
         let ends_a_hold = self.endings.iter(live.endings).any(|kept| ending.releases(kept));
         if live.announcement == Announcement::Made {
-            let if_lost = if ends_a_hold { IfLost::NothingWrong } else { IfLost::TracerFliesOn };
+            // A missile's next turn makes up for a lost one.
+            let only_steers =
+                matches!(ending.kind, EndingKind::Relaunched(relaunched) if relaunched.course.only_steers());
+            let if_lost = if ends_a_hold || only_steers { IfLost::NothingWrong } else { IfLost::TracerFliesOn };
             self.told.load(slot as usize, &mut self.already_told);
             link.ending_to(ending, if_lost, &self.already_told);
         }

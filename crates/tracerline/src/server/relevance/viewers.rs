@@ -66,7 +66,8 @@ impl Viewers {
         }
         self.newcomers.clear();
         self.fresh.retain(|&slot| audiences.end_postponement(slot));
-        for event in judged {
+        // The resolver's are children.
+        for event in judged.iter().chain(resolver.events()) {
             if let Event::Shot { shot, .. } = event {
                 self.fresh.push(audiences.add(shot, resolver.weapons().known(shot.weapon).weapon.pellets, now));
             }

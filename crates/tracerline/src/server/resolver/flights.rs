@@ -6,28 +6,30 @@
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId};
 use crate::base::limits;
+use crate::base::name::Material;
 use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::geometry::level::{Bounds, Level};
 use crate::geometry::ray_batch::RayBatch;
-use crate::model::claim::{ClaimSettings, Tolerance};
-use crate::model::shot::Shot;
+use crate::model::claim::ClaimSettings;
+use crate::model::command::Command;
 use crate::model::weapon::table::Weapons;
 use crate::rewind::history::History;
-use crate::rewind::sweep::FriendFilter;
 use crate::server::resolver::broadphase::{Broadphase, Culled};
 use crate::server::resolver::claims::book::ClaimBook;
-use crate::server::resolver::claims::open_pellet::OpenPellet;
+use crate::server::resolver::controls::Pilot;
 use crate::server::resolver::fly::{Targets, fly};
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::{LevelTrace, MAX_TRACES};
-use crate::server::resolver::pellet::{Due, Pellet, PelletExtras, Pellets, RESERVED, TraceEnd, Wake};
+use crate::server::resolver::pellet::RESERVED_FOR_ABILITIES;
+use crate::server::resolver::pellet::{Due, RESERVED, TraceEnd, Wake};
 use crate::server::resolver::pellet_step::PelletStep;
+use crate::server::resolver::pellets::Pellets;
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::StepOutput;
 use crate::server::resolver::wake_timers::{WakeTimers, timer_reading};
-use crate::server::terms::Terms;
+use crate::server::rules::{NoRules, Rules};
 use glam::DVec3;
 
 #[derive(Debug)]
@@ -36,11 +38,21 @@ pub(crate) struct Flights {
     pub settings: ResolverSettings,
     pub history: History,
     /// The newest record at the last step. Every sleeping pellet has been flown up to it.
-    resolved: f64,
+    pub resolved: f64,
+    /// The time of the last record with a field.
+    last_field: f64,
+    /// That record is still in the history.
+    has_fields: bool,
     /// Between steps each is in `fired` or in `resumed`, asleep with its timer set, or waiting in the book of claims.
     pub pellets: Pellets,
-    fired: Vec<u32>,
+    pub fired: Vec<u32>,
     resumed: Vec<u32>,
+    /// Those that have been given an order since the last step.
+    pub ordered: Vec<u32>,
+    /// The shooters', since the last step.
+    pub commands: Vec<Command>,
+    /// The number of the next shot of [`ActorId::CHILDREN`].
+    pub next_child: u32,
     /// The resting pellets near which the level has changed since the last step.
     shaken: Vec<u32>,
     timers: WakeTimers,
@@ -71,9 +83,18 @@ impl Flights {
             settings,
             history: History::new(settings.history)?,
             resolved: f64::NEG_INFINITY,
+            last_field: f64::NEG_INFINITY,
+            has_fields: false,
+            ordered: Vec::with_capacity(RESERVED_FOR_ABILITIES),
+            commands: Vec::with_capacity(RESERVED_FOR_ABILITIES),
+            next_child: 0,
             pellets: Pellets::with_capacity(capacity),
             fired: Vec::with_capacity(capacity.min(RESERVED)),
-            resumed: Vec::with_capacity(if settings.claims.is_some() { capacity.min(RESERVED) } else { 0 }),
+            resumed: Vec::with_capacity(if settings.claims.is_some() {
+                capacity.min(RESERVED)
+            } else {
+                RESERVED_FOR_ABILITIES
+            }),
             shaken: Vec::with_capacity(capacity.min(RESERVED)),
             timers: WakeTimers::with_capacity(capacity),
             broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
@@ -89,68 +110,31 @@ impl Flights {
         })
     }
 
-    pub fn fire(&mut self, shot: &Shot, terms: &Terms) -> Result<(), Error> {
-        let entry = self.weapons.entry(shot.weapon)?;
-        limits::within("the damage scale", terms.damage_scale, 0.0, 1e6)?;
-        limits::within("the body's lead", terms.body_lead, 0.0, 60.0)?;
-        terms.claims.iter().try_for_each(Tolerance::check)?;
-        let pellets = entry.weapon.pellets;
-        if self.pellets.all.len() + pellets as usize > self.settings.max_pellets {
-            return Err(Error::Full { limit: "max_pellets", capacity: self.settings.max_pellets });
-        }
-        let environment = &self.settings.environment;
-        let dynamics = Dynamics { entry, environment };
-        let testimony = match &mut self.claims {
-            Some(book) if terms.takes_claims() => Some(book.enrol(shot.id.shooter)?),
-            _ => None,
-        };
-        let friends = FriendFilter::of(shot.id.shooter, shot.time(), &self.history, environment.friendly_fire);
-        let team = terms.team.filter(|_| !environment.friendly_fire).or(friends.team);
-        // What has been used up or will not be read is cleared, so that most pellets need no extras.
-        let body_lead = if entry.weapon.splash.is_some() { terms.body_lead } else { 0.0 };
-        let kept = Terms { team: None, body_lead, claims: None, rewind_left: f64::INFINITY, ..*terms };
-        let (style, rides) = (shot.style(), friends.rides);
-        let needs_extras = kept != Terms::DEFAULT || style.is_some() || rides.is_some();
-        for index in 0..pellets as u16 {
-            let slot = self.pellets.all.insert(Pellet::new(shot, index, team, dynamics));
-            if needs_extras {
-                *self.pellets.extras_mut(slot) = PelletExtras { terms: kept, style, rides, ..PelletExtras::NONE };
-            }
-            self.fired.push(slot);
-            self.pellets.all.prefetch_vacant(8);
-        }
-        if let Some(testimony) = testimony {
-            self.open_pellets(shot, testimony, terms);
-        }
-        Ok(())
-    }
-
-    /// Has the pellets of the shot that has just been fired take claims.
-    #[inline(never)]
-    fn open_pellets(&mut self, shot: &Shot, testimony: u32, terms: &Terms) {
-        let Some(book) = &mut self.claims else { return };
-        let entry = self.weapons.known(shot.weapon);
-        let template = book.template(shot, testimony, terms, entry, self.history.newest_time());
-        for &slot in &self.fired[self.fired.len() - entry.weapon.pellets as usize..] {
-            let pellet = &self.pellets.all[slot];
-            let index = book.open(pellet.index, OpenPellet { slot, leg: pellet.first_leg(), ..template });
-            self.pellets.extras_mut(slot).open = Some(index);
-        }
-    }
-
-    pub fn step(&mut self, level: &mut dyn Level) {
+    pub fn step(&mut self, level: &mut dyn Level, rules: &mut dyn Rules) {
         self.output.begin_step();
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
         self.drop_unsupported(level);
         let previous = std::mem::replace(&mut self.resolved, newest);
+        self.note_fields(previous);
+        self.obey_commands();
+        self.wake_for_orders();
         self.wake_for_claims();
+        self.due.extend(self.resumed.drain(..).map(|slot| Due { slot, wake: Wake::Resumed }));
         if newest > previous {
             self.wake_sleepers(previous);
         }
-        self.due.extend(self.fired.drain(..).map(|slot| Due { slot, wake: Wake::Fired }));
-        self.step_pellets(previous, level);
-        self.splashes.resolve(newest, &self.history, &mut self.batch, level, &mut self.output);
+        // However many children there are of children, a step fires no more than could be in flight at once.
+        let mut room_for_children = self.settings.max_pellets;
+        loop {
+            self.due.extend(self.fired.drain(..).map(|slot| Due { slot, wake: Wake::Fired }));
+            self.step_pellets(previous, level, rules);
+            if self.output.births.is_empty() {
+                break;
+            }
+            self.fire_children(&mut room_for_children, level);
+        }
+        self.splashes.resolve(newest, &self.history, &mut self.batch, level, (&self.weapons, rules), &mut self.output);
         self.output.end_step();
     }
 
@@ -185,7 +169,7 @@ impl Flights {
             return false;
         }
         self.pellets.forget_trace(slot, swept);
-        let ending = self.pellet_step(slot).take_over_tracing(swept);
+        let ending = self.pellet_step(slot, &mut NoRules).take_over_tracing(swept);
         self.output.between_steps.extend(ending);
         true
     }
@@ -198,7 +182,7 @@ impl Flights {
             if support.is_none_or(|support| support.holds(curve.position(swept), &mut self.batch, level)) {
                 continue;
             }
-            self.pellet_step(slot).fall(&mut curve, &mut swept);
+            self.pellet_step(slot, &mut NoRules).fall(&mut curve, &mut swept);
             if self.timers.is_set(slot) {
                 self.timers.unset(slot);
                 self.timers.set(slot, timer_reading(self.resolved));
@@ -208,23 +192,33 @@ impl Flights {
 
     pub fn shooter_left(&mut self, shooter: ActorId) {
         let now = self.history.newest_time().unwrap_or(f64::NEG_INFINITY);
-        let slots = self
-            .timers
-            .sleeping()
-            .chain(self.fired.iter().copied())
-            .chain(paused(&self.resumed, self.claims.as_deref()));
-        let its_own = slots.filter(|&slot| self.pellets.all[slot].shot.shooter == shooter);
-        self.due.extend(its_own.map(|slot| Due { slot, wake: Wake::Unchecked }));
+        let mut its_own = std::mem::take(&mut self.due);
+        let is_its_own = |&slot: &u32| {
+            let pellet = &self.pellets.all[slot];
+            pellet.shot.shooter == shooter || pellet.owner(self.pellets.extras(slot)) == shooter
+        };
+        its_own.extend(self.live().filter(is_its_own).map(|slot| Due { slot, wake: Wake::Unchecked }));
+        self.due = its_own;
         let endings = self.output.endings.len();
         while let Some(Due { slot, .. }) = self.due.pop() {
-            let extras = self.pellets.extras_mut(slot);
-            extras.shooter_left = extras.shooter_left.min(now);
-            if let (Some(book), Some(index)) = (&mut self.claims, extras.open)
+            if self.pellets.all[slot].owner(self.pellets.extras(slot)) == shooter {
+                let extras = self.pellets.extras_mut(slot);
+                extras.shooter_left = extras.shooter_left.min(now);
+            }
+            if self.pellets.all[slot].shot.shooter != shooter {
+                continue;
+            }
+            let extras = self.pellets.extras(slot);
+            let open = extras.open;
+            if let Some(controls) = extras.controls {
+                self.pellets.controls[controls].pilot = Pilot::Nobody;
+            }
+            if let (Some(book), Some(index)) = (&mut self.claims, open)
                 && book.stop_waiting(index)
             {
                 self.resumed.push(slot);
             }
-            self.pellet_step(slot).close();
+            self.pellet_step(slot, &mut NoRules).close();
         }
         // The holds that this has undone belong to the next step.
         self.output.between_steps.extend(self.output.endings.drain(endings..));
@@ -232,6 +226,16 @@ impl Flights {
             book.forget(shooter);
         }
         self.splashes.shooter_left(shooter);
+    }
+
+    /// The slots of all pellets, between steps.
+    pub fn live(&self) -> impl Iterator<Item = u32> {
+        self.timers.sleeping().chain(self.fired.iter().copied()).chain(paused(&self.resumed, self.claims.as_deref()))
+    }
+
+    #[inline(always)]
+    pub fn dynamics(&self, slot: u32) -> Dynamics<'_> {
+        self.pellets.dynamics(slot, &self.weapons, &self.settings.environment)
     }
 
     pub fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
@@ -242,6 +246,31 @@ impl Flights {
             (pellet.shot, curve.position(swept), curve.position(end))
         });
         self.output.stretches.iter().flatten().copied().chain(ahead)
+    }
+
+    /// Looks for fields in the records that are newer than `previous`.
+    fn note_fields(&mut self, previous: f64) {
+        let new_records = self.history.records.iter().rev().take_while(|record| record.time > previous);
+        let mut with_movers = new_records.filter(|record| record.has_movers);
+        if let Some(record) =
+            with_movers.find(|record| record.bodies.iter().any(|body| body.material == Some(Material::FIELD)))
+        {
+            self.last_field = record.time;
+        }
+        self.has_fields = self.history.oldest_time().is_some_and(|oldest| self.last_field >= oldest);
+    }
+
+    /// Lists the sleeping pellets that have a new order.
+    fn wake_for_orders(&mut self) {
+        for slot in self.ordered.drain(..) {
+            if self.timers.is_set(slot) {
+                self.timers.unset(slot);
+                self.due.push(Due { slot, wake: Wake::Unchecked });
+            }
+        }
+        if !self.due.is_empty() {
+            self.broadphase.retain(|slot| self.timers.is_set(slot));
+        }
     }
 
     /// Lists the pellets that have a new claim, and those whose wait is over.
@@ -257,7 +286,6 @@ impl Flights {
             self.broadphase.retain(|slot| self.timers.is_set(slot));
         }
         book.resume(self.resolved, |slot| self.resumed.push(slot));
-        self.due.extend(self.resumed.drain(..).map(|slot| Due { slot, wake: Wake::Resumed }));
     }
 
     /// Lists the sleeping pellets to which something may have happened since the record at `previous`.
@@ -276,7 +304,7 @@ impl Flights {
     }
 
     /// Flies the pellets that are due. Those that need rays are gathered, so that the level gets them in batches.
-    fn step_pellets(&mut self, previous: f64, level: &mut dyn Level) {
+    fn step_pellets(&mut self, previous: f64, level: &mut dyn Level, rules: &mut dyn Rules) {
         let cover = CoverBounds::of(level);
         let mut traces = std::mem::take(&mut self.traces);
         let mut open_traces = 0;
@@ -297,7 +325,9 @@ impl Flights {
                 Wake::InTheClear => (slept_at, Targets::RuledOut),
                 Wake::Resumed => (self.pellets.extras(slot).paused_at, Targets::Awaited),
             };
-            let Some(request) = fly(&mut self.pellet_step(slot), &mut curve, swept, targets, level) else { continue };
+            let Some(request) = fly(&mut self.pellet_step(slot, rules), &mut curve, swept, targets, level) else {
+                continue;
+            };
             match traces.get_mut(open_traces) {
                 Some(trace) => trace.restart(slot, &curve, &request),
                 None => traces.push(LevelTrace::new(slot, &curve, &request)),
@@ -305,11 +335,11 @@ impl Flights {
             self.queue_trace(open_traces as u32, &mut traces[open_traces], &cover);
             open_traces += 1;
             if open_traces == MAX_TRACES {
-                self.run_traces(&mut traces, level, &cover);
+                self.run_traces(&mut traces, level, rules, &cover);
                 open_traces = 0;
             }
         }
-        self.run_traces(&mut traces, level, &cover);
+        self.run_traces(&mut traces, level, rules, &cover);
         self.traces = traces;
         self.due.clear();
     }
@@ -318,8 +348,7 @@ impl Flights {
     #[inline(always)]
     fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
         let pellet = &self.pellets.all[slot];
-        let dynamics = Dynamics { entry: self.weapons.known(pellet.weapon), environment: &self.settings.environment };
-        let curve = pellet.curve(self.pellets.extras(slot), dynamics);
+        let curve = pellet.curve(self.pellets.extras(slot), self.dynamics(slot));
         (curve, pellet.age_at(time).max(curve.start))
     }
 
@@ -333,15 +362,18 @@ impl Flights {
 
     /// Casts one batch of rays in each round, and lets each pellet whose trace is finished fly on.
     #[inline(never)]
-    fn run_traces(&mut self, traces: &mut [LevelTrace], level: &mut dyn Level, cover: &CoverBounds) {
+    fn run_traces(
+        &mut self,
+        traces: &mut [LevelTrace],
+        level: &mut dyn Level,
+        rules: &mut dyn Rules,
+        cover: &CoverBounds,
+    ) {
         while !self.batch.is_empty() || !self.finished_traces.is_empty() {
             self.batch.cast_and_follow(level, |index, hit| {
                 let trace = &mut traces[index as usize];
                 // Only a ray that hits needs the weapon, and looking it up costs a cache miss.
-                let dynamics = || Dynamics {
-                    entry: self.weapons.known(self.pellets.all[trace.slot].weapon),
-                    environment: &self.settings.environment,
-                };
+                let dynamics = || self.pellets.dynamics(trace.slot, &self.weapons, &self.settings.environment);
                 trace.flight.answer(hit, dynamics);
                 let ray = trace.next_ray(cover);
                 if ray.is_none() {
@@ -351,7 +383,7 @@ impl Flights {
             });
             while let Some(index) = self.finished_traces.pop() {
                 let trace = &mut traces[index as usize];
-                let mut step = self.pellet_step(trace.slot);
+                let mut step = self.pellet_step(trace.slot, rules);
                 step.take_trace(trace);
                 if let Some(request) = fly(&mut step, &mut trace.flight.curve, trace.swept, Targets::Unchecked, level) {
                     let curve = trace.flight.curve;
@@ -363,12 +395,15 @@ impl Flights {
     }
 
     #[inline]
-    fn pellet_step(&mut self, slot: u32) -> PelletStep<'_> {
-        let entry = self.weapons.known(self.pellets.all[slot].weapon);
+    fn pellet_step<'a>(&'a mut self, slot: u32, rules: &'a mut dyn Rules) -> PelletStep<'a> {
         PelletStep {
             slot,
             newest: self.resolved,
-            dynamics: Dynamics { entry, environment: &self.settings.environment },
+            dynamics: self.pellets.dynamics(slot, &self.weapons, &self.settings.environment),
+            weapons: &self.weapons,
+            has_fields: self.has_fields,
+            rules,
+            resumed: &mut self.resumed,
             history: &self.history,
             pellets: &mut self.pellets,
             sight_lines: &mut self.sight_lines,

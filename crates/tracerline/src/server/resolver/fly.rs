@@ -2,6 +2,7 @@
 
 use crate::flight::curve::Curve;
 use crate::geometry::level::Level;
+use crate::server::resolver::appointments::Kept;
 use crate::server::resolver::claims::consult::{Consulted, consult};
 use crate::server::resolver::level_trace::TraceRequest;
 use crate::server::resolver::pellet::{Pellet, TraceEnd};
@@ -25,23 +26,45 @@ pub(crate) fn fly(
     mut targets: Targets,
     level: &mut dyn Level,
 ) -> Option<TraceRequest> {
-    let goal = step.pellets.all[step.slot].age_at(step.newest);
+    let step_end = step.pellets.all[step.slot].age_at(step.newest);
     loop {
-        let Pellet { traced, trace_end, .. } = step.pellets.all[step.slot];
-        if goal < swept {
+        if step_end < swept {
             step.sleep(curve, swept);
             return None;
         }
+        let has_controls = step.pellets.extras(step.slot).controls.is_some();
+        let mut appointment = f64::INFINITY;
+        if has_controls {
+            match step.keep_appointment(curve, &mut swept, level) {
+                Kept::Nothing => appointment = step.next_appointment(swept),
+                Kept::Changed(Then::FliesOn) => {
+                    targets = Targets::Unchecked;
+                    continue;
+                }
+                Kept::Changed(Then::Ends) => break,
+                Kept::Waits => {
+                    step.pause(swept);
+                    return None;
+                }
+            }
+        }
+        let mut goal = step_end.min(appointment);
+        let Pellet { traced, trace_end, .. } = step.pellets.all[step.slot];
         if traced <= goal && traced < curve.end && !matches!(trace_end, TraceEnd::Contact(_)) {
             let extras = step.pellets.extras(step.slot);
             return Some(TraceRequest { wear: extras.wear(), leg_path: extras.leg_path, traced, swept, goal });
+        }
+        let mut interruption = None;
+        if has_controls || step.has_fields {
+            interruption = step.find_interruption(curve, swept.min(traced), goal.min(traced), level);
+            goal = interruption.map_or(goal, |interruption| interruption.age());
         }
         let touch = match targets {
             Targets::Unchecked => step.sweep(curve, swept.min(traced), goal.min(traced), level),
             Targets::RuledOut => None,
             Targets::Awaited => step
                 .open_mut()
-                .and_then(|open| open.waits_at.take())
+                .and_then(|open| open.waits_at.take().filter(|touch| touch.age <= goal))
                 .or_else(|| step.sweep(curve, swept.min(traced), goal.min(traced), level)),
         };
         // Whatever comes next lies beyond what the broadphase looked at.
@@ -49,7 +72,7 @@ pub(crate) fn fly(
         if step.claims.is_some()
             && let Some(index) = step.pellets.extras(step.slot).open
         {
-            match consult(step, index, touch.as_ref(), curve, &mut swept, level) {
+            match consult(step, index, touch.as_ref(), goal, curve, &mut swept, level) {
                 Consulted::Proceeds => {}
                 Consulted::LooksAgain => continue,
                 Consulted::Waits => return None,
@@ -57,11 +80,18 @@ pub(crate) fn fly(
             }
         }
         let then = match touch {
-            Some(touch) => step.touch(&touch, curve, &mut swept),
+            Some(touch) => step.touch(&touch, curve, &mut swept, level),
             None if goal < traced => {
                 step.flown(curve, swept, goal);
-                step.sleep(curve, goal);
-                return None;
+                swept = goal;
+                match interruption {
+                    Some(interruption) => step.interrupt(interruption, curve, &mut swept, level),
+                    None if appointment <= step_end => Then::FliesOn,
+                    None => {
+                        step.sleep(curve, goal);
+                        return None;
+                    }
+                }
             }
             None => step.finish_arc(curve, &mut swept),
         };

@@ -1,14 +1,24 @@
 //! Finds what shots hit, with rays and sweeps. It knows nothing of clients or packets.
 
+pub(crate) mod appointments;
 pub(crate) mod broadphase;
+pub(crate) mod bursting;
+pub(crate) mod changing;
 pub(crate) mod claims;
+pub(crate) mod controls;
+pub(crate) mod firing;
 pub(crate) mod flights;
 pub(crate) mod fly;
+pub(crate) mod grid_point;
 pub(crate) mod level_changes;
 pub(crate) mod level_trace;
+pub(crate) mod meeting;
+pub(crate) mod orders;
 pub(crate) mod outline;
 pub(crate) mod pellet;
 pub(crate) mod pellet_step;
+pub(crate) mod pellets;
+pub(crate) mod query;
 pub(crate) mod settings;
 pub(crate) mod splash;
 pub(crate) mod step_output;
@@ -20,7 +30,9 @@ use glam::DVec3;
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::geometry::level::{Bounds, Level};
+use crate::model::change::Change;
 use crate::model::claim::{ClaimBatch, ClaimReceipt};
+use crate::model::command::{Command, MAX_COMMANDS};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
@@ -33,8 +45,10 @@ use crate::server::mistakes::{ReadMark, ZoneCheck};
 use crate::server::resolver::claims::conduct::ClaimCounts;
 use crate::server::resolver::claims::hearing::SHORT_WAIT;
 use crate::server::resolver::flights::Flights;
+use crate::server::resolver::query::Projectiles;
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::resolver::step_output::EXPECTED;
+use crate::server::rules::{NoRules, Rules};
 use crate::server::terms::Terms;
 
 /// The part of the server that finds damage: it takes shots and poses, and gives hits and strikes.
@@ -101,7 +115,40 @@ impl Resolver {
     /// Flies every pellet up to the newest record, and replaces the events and endings with what it finds.
     pub fn step(&mut self, level: &mut dyn Level) {
         self.events_read.replace(&self.flights.output.events, &mut self.warnings);
-        self.flights.step(level);
+        self.flights.step(level, &mut NoRules);
+    }
+
+    /// As [`Self::step`], with the game's own rules. Only [`Rules::meet`] is called.
+    pub fn step_with(&mut self, level: &mut dyn Level, rules: &mut impl Rules) {
+        self.flights.step(level, rules);
+    }
+
+    /// Changes one pellet of a shot in flight, or with `None` all of them. The step that reaches `time` does it.
+    ///
+    /// A time that has passed is rewound to, but never past a hit. A pellet that ends before `time` is not changed.
+    pub fn change(&mut self, shot: ShotId, pellet: Option<u16>, time: f64, change: Change) -> Result<(), Error> {
+        self.flights.change(shot, pellet, time, change)
+    }
+
+    /// The pellets in flight, as they are at `time`.
+    pub fn projectiles_at(&self, time: f64) -> Result<Projectiles<'_>, Error> {
+        Projectiles::new(&self.flights, time)
+    }
+
+    /// Says that an actor died at `time`: what is stuck to it drops, and what homes on it loses its lock.
+    ///
+    /// That happens by itself to a target that leaves the record, loses its hitboxes or gets a new `life`.
+    pub fn died(&mut self, actor: ActorId, time: f64) -> Result<(), Error> {
+        self.flights.died(actor, time)
+    }
+
+    /// Takes what `TracerPool::take_commands` wrote on a shooter's machine.
+    ///
+    /// A command counts only for that shooter's own shots, as far as their weapons allow it and within `max_rewind`.
+    pub fn receive_commands(&mut self, shooter: ActorId, bytes: &[u8]) -> Result<(), Error> {
+        let mut commands = [Command::UNUSED; MAX_COMMANDS];
+        let count = Command::read_bytes(shooter, bytes, &mut commands)?;
+        self.take_commands(&commands[..count])
     }
 
     /// Takes what `TracerPool::take_claims` wrote on a shooter's machine.
@@ -117,7 +164,7 @@ impl Resolver {
         self.flights.claims.as_ref()?.counts(shooter)
     }
 
-    /// The hits, strikes and blasts of the last step, in time order.
+    /// The hits, strikes, blasts, changes and children's shots of the last step, in time order.
     pub fn events(&self) -> &[Event] {
         self.events_read.set();
         &self.flights.output.events
@@ -156,6 +203,10 @@ impl Resolver {
         let batches =
             self.flights.claims.iter().map(|book| &book.batch).chain([&self.flights.batch, &self.flights.sight_lines]);
         batches.fold(self.warnings.clone(), Warnings::with_answers_to).into_each()
+    }
+
+    pub(crate) fn take_commands(&mut self, commands: &[Command]) -> Result<(), Error> {
+        self.flights.take_commands(commands)
     }
 
     /// The shot of each pellet that ended in the last step.

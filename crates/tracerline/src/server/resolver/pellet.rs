@@ -1,18 +1,16 @@
-//! The pellets in flight, as they are kept between the steps that need them.
+//! A pellet in flight, as it is kept between the steps that need it.
 
 use std::num::NonZeroU32;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-use crate::base::chains::{Chain, Chains};
+use crate::base::chains::Chain;
 use crate::base::id::{ActorId, ShotId, Team, WeaponId};
 use crate::base::name::Style;
 use crate::base::quantise::{self, Point};
-use crate::base::slab::Slab;
 use crate::base::time::SIMULTANEOUS;
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::interior::Interior;
-use crate::model::contact::Contact;
 use crate::model::leg::{Leg, Wear};
 use crate::model::shot::{Shot, Source};
 use crate::rewind::body::Body;
@@ -22,6 +20,8 @@ use crate::server::terms::Terms;
 
 /// Room for extras and contacts is reserved for up to so many pellets. Beyond that it grows with use.
 pub(crate) const RESERVED: usize = 4096;
+/// The same, for what only abilities need.
+pub(crate) const RESERVED_FOR_ABILITIES: usize = 256;
 
 /// A pellet that is stepped in this step.
 #[derive(Clone, Copy, Debug)]
@@ -66,11 +66,12 @@ pub(crate) struct Pellet {
     /// Inside cover it is the end of its way there.
     pub traced: f64,
     pub trace_end: TraceEnd,
-    team: Option<Team>,
-    origin: Point,
+    /// Its owner's.
+    pub team: Option<Team>,
+    pub origin: Point,
     velocity: DVec3,
     /// One more than the slot of its extras, so that the option takes no room.
-    extras: Option<NonZeroU32>,
+    pub extras: Option<NonZeroU32>,
 }
 
 // A step's speed depends on how many fit in the cache.
@@ -82,7 +83,7 @@ pub(crate) struct PelletExtras {
     pub terms: Terms,
     pub style: Option<Style>,
     pub rides: Option<ActorId>,
-    /// After this time the shooter's id belongs to someone else.
+    /// After this time its owner's id belongs to someone else.
     pub shooter_left: f64,
     /// The targets that it has hit.
     pub struck: Chain,
@@ -104,6 +105,18 @@ pub(crate) struct PelletExtras {
     pub inside: Option<Interior>,
     /// Given while it rests on the level, and would fall without that.
     pub support: Option<Support>,
+    /// That of the surface which it rests on, along which its children leave.
+    pub normal: Vec3,
+    /// The age at which its leg began; 0 until it has turned.
+    pub leg_age: f64,
+    /// No change reaches back before this age, at which it hit someone or the game relaunched it.
+    pub settled: f64,
+    /// The targets that the game has let it through.
+    pub ignored: Chain,
+    /// How many shots lie between it and the one that a shooter fired.
+    pub generation: u8,
+    /// The slot of its [`Controls`].
+    pub controls: Option<u32>,
 }
 
 impl PelletExtras {
@@ -122,6 +135,12 @@ impl PelletExtras {
         leg_path: 0.0,
         inside: None,
         support: None,
+        normal: Vec3::ZERO,
+        leg_age: 0.0,
+        settled: 0.0,
+        ignored: Chain::EMPTY,
+        generation: 0,
+        controls: None,
     };
 
     #[inline]
@@ -131,8 +150,8 @@ impl PelletExtras {
 
     /// Inside cover only its centre meets targets, since no engine's rays can be trusted to see out.
     #[inline]
-    pub fn radius(&self, dynamics: Dynamics<'_>) -> f64 {
-        if self.inside.is_some() { 0.0 } else { dynamics.entry.weapon.radius }
+    pub fn radius(&self, dynamics: Dynamics<'_>, age: f64) -> f64 {
+        if self.inside.is_some() { 0.0 } else { dynamics.entry.weapon.radius_at(age) }
     }
 }
 
@@ -142,13 +161,16 @@ pub(crate) struct TargetFilter {
     pub friends: FriendFilter,
     pub ignore: [Option<ActorId>; 4],
     pub shooter_left: f64,
+    /// It has bounced, and its weapon `hits_shooter`.
+    pub hits_shooter: bool,
 }
 
 impl TargetFilter {
     #[inline]
     pub fn meets(&self, body: &Body, time: f64) -> bool {
         let is_shooter = body.id == self.friends.shooter && time <= self.shooter_left;
-        !is_shooter && !self.friends.spares(body) && !self.ignore.contains(&Some(body.id))
+        let is_spared = if is_shooter { !self.hits_shooter } else { self.friends.spares(body) };
+        !is_spared && !self.ignore.contains(&Some(body.id))
     }
 }
 
@@ -188,135 +210,30 @@ impl Pellet {
     }
 
     #[inline]
-    pub fn target_filter(&self, extras: &PelletExtras) -> TargetFilter {
-        let friends = FriendFilter { shooter: self.shot.shooter, team: self.team, rides: extras.rides };
-        TargetFilter { friends, ignore: extras.terms.ignore, shooter_left: extras.shooter_left }
+    pub fn target_filter(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> TargetFilter {
+        let friends = FriendFilter { shooter: self.owner(extras), team: self.team, rides: extras.rides, affects: None };
+        TargetFilter {
+            friends: friends.for_weapon(dynamics),
+            ignore: extras.terms.ignore,
+            shooter_left: extras.shooter_left,
+            hits_shooter: dynamics.entry.weapon.hits_shooter && extras.wear().bounces > 0,
+        }
+    }
+
+    #[inline]
+    pub fn owner(&self, extras: &PelletExtras) -> ActorId {
+        extras.terms.owner.unwrap_or(self.shot.shooter)
     }
 
     #[inline]
     pub fn source(&self, extras: &PelletExtras) -> Source {
-        Source { shot: self.shot, pellet: self.index, weapon: self.weapon, style: extras.style, tag: extras.terms.tag }
+        let (style, tag, owner) = (extras.style, extras.terms.tag, self.owner(extras));
+        Source { shot: self.shot, pellet: self.index, weapon: self.weapon, style, tag, owner }
     }
 
     /// Its age when a step ends at the record of `time`.
     #[inline]
     pub fn age_at(&self, time: f64) -> f64 {
         time - self.launch() + SIMULTANEOUS
-    }
-}
-
-/// The pellets, and the side lists for what only some of them have.
-#[derive(Debug)]
-pub(crate) struct Pellets {
-    pub all: Slab<Pellet>,
-    /// The lists of those that pellets have hit or passed.
-    pub targets: Chains<ActorId>,
-    extras: Slab<PelletExtras>,
-    contacts: Slab<Contact>,
-}
-
-impl Pellets {
-    pub fn with_capacity(capacity: usize) -> Self {
-        let some = capacity.min(RESERVED);
-        Self {
-            all: Slab::with_capacity(capacity),
-            targets: Chains::with_capacity(some),
-            extras: Slab::with_capacity(some),
-            contacts: Slab::with_capacity(some),
-        }
-    }
-
-    /// Starts to fetch the pellets that come a little later in a list, and the contacts of those fetched earlier.
-    #[inline]
-    pub fn prefetch(&self, coming: &[Due]) {
-        let Some(far) = coming.get(24) else { return };
-        self.all.prefetch_slot(far.slot);
-        if let TraceEnd::Contact(contact) = self.all[coming[6].slot].trace_end {
-            self.contacts.prefetch_slot(contact);
-        }
-    }
-
-    #[inline]
-    pub fn extras(&self, slot: u32) -> &PelletExtras {
-        match self.all[slot].extras {
-            Some(extras) => &self.extras[extras.get() - 1],
-            None => &PelletExtras::NONE,
-        }
-    }
-
-    pub fn extras_mut(&mut self, slot: u32) -> &mut PelletExtras {
-        let insert = || NonZeroU32::MIN.saturating_add(self.extras.insert(PelletExtras::NONE));
-        let extras = *self.all[slot].extras.get_or_insert_with(insert);
-        &mut self.extras[extras.get() - 1]
-    }
-
-    #[inline]
-    pub fn has_struck(&self, extras: &PelletExtras, target: ActorId) -> bool {
-        self.targets.iter(extras.struck).any(|&struck| struck == target)
-    }
-
-    #[inline]
-    pub fn has_passed(&self, extras: &PelletExtras, target: ActorId) -> bool {
-        self.targets.iter(extras.passed).any(|&passed| passed == target)
-    }
-
-    pub fn note_pass(&mut self, slot: u32, target: ActorId) {
-        let mut passed = self.extras(slot).passed;
-        self.targets.push_front(&mut passed, target);
-        self.extras_mut(slot).passed = passed;
-    }
-
-    pub fn forget_passes(&mut self, slot: u32) {
-        let mut passed = std::mem::replace(&mut self.extras_mut(slot).passed, Chain::EMPTY);
-        self.targets.clear(&mut passed);
-    }
-
-    pub fn contact(&self, slot: u32) -> Option<&Contact> {
-        match self.all[slot].trace_end {
-            TraceEnd::Contact(contact) => Some(&self.contacts[contact]),
-            TraceEnd::Open | TraceEnd::Fizzles => None,
-        }
-    }
-
-    pub fn note_hit(&mut self, slot: u32, target: ActorId) {
-        let mut struck = self.extras(slot).struck;
-        self.targets.push_front(&mut struck, target);
-        self.extras_mut(slot).struck = struck;
-    }
-
-    #[inline]
-    pub fn set_contact(&mut self, slot: u32, contact: &Contact) {
-        let pellet = &mut self.all[slot];
-        debug_assert!(!matches!(pellet.trace_end, TraceEnd::Contact(_)), "a pellet is not traced beyond a contact");
-        pellet.traced = contact.age;
-        pellet.trace_end = TraceEnd::Contact(self.contacts.insert(*contact));
-    }
-
-    #[inline]
-    pub fn take_contact(&mut self, slot: u32) -> Option<Contact> {
-        let trace_end = std::mem::replace(&mut self.all[slot].trace_end, TraceEnd::Open);
-        let TraceEnd::Contact(contact) = trace_end else { return None };
-        self.contacts.remove(contact);
-        Some(self.contacts[contact])
-    }
-
-    /// Has the level traced again from an age on.
-    #[inline]
-    pub fn forget_trace(&mut self, slot: u32, from: f64) {
-        self.take_contact(slot);
-        self.all[slot].traced = from;
-    }
-
-    #[inline]
-    pub fn remove(&mut self, slot: u32) {
-        self.take_contact(slot);
-        if let Some(extras) = self.all[slot].extras.take() {
-            let index = extras.get() - 1;
-            debug_assert!(self.extras[index].open.is_none(), "a pellet is closed before it is removed");
-            self.targets.clear(&mut self.extras[index].struck);
-            self.targets.clear(&mut self.extras[index].passed);
-            self.extras.remove(index);
-        }
-        self.all.remove(slot);
     }
 }

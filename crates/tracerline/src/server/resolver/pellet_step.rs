@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::base::name::Material;
 use crate::base::quantise::{self, Point, TIME_UNITS_PER_SECOND};
 use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::interior::Interior;
@@ -13,22 +14,29 @@ use crate::model::contact::{Contact, Outcome};
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::leg::{Leg, Wear};
 use crate::model::shot::Source;
+use crate::model::weapon::abilities::OnTarget;
+use crate::model::weapon::table::Weapons;
 use crate::rewind::body::Body;
 use crate::rewind::history::History;
 use crate::rewind::mover::is_met_inside_cover;
 use crate::rewind::sweep::{Sweep, Touch};
-use crate::server::event::{Blast, Event, Hit, Strike};
+use crate::server::event::{Event, Hit, Strike};
 use crate::server::resolver::broadphase::Broadphase;
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::claims::open_pellet::OpenPellet;
+use crate::server::resolver::controls::PastLeg;
 use crate::server::resolver::level_changes::LevelChanges;
 use crate::server::resolver::level_trace::LevelTrace;
-use crate::server::resolver::pellet::{Pellets, TraceEnd};
-use crate::server::resolver::splash::{Burst, DirectHit, Splashes};
+use crate::server::resolver::pellet::{TargetFilter, TraceEnd};
+use crate::server::resolver::pellets::Pellets;
+use crate::server::resolver::splash::{DirectHit, Splashes};
 use crate::server::resolver::step_output::StepOutput;
 use crate::server::resolver::support::{self, Support};
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
-use crate::server::terms::Terms;
+use crate::server::rules::Rules;
+
+/// A shooter's command can lie back on so many legs.
+const TRAIL_LEGS: usize = 12;
 
 /// What a pellet does after something has happened to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +47,11 @@ pub(crate) enum Then {
 
 /// What ends a flight.
 #[derive(Clone, Copy)]
-enum StoppedBy<'a> {
+pub(crate) enum StoppedBy<'a> {
     /// Its range or its lifetime runs out.
     Nothing,
+    /// The game, its shooter or its proximity fuse.
+    Change,
     Cover(&'a Contact),
     Target(DirectHit),
 }
@@ -52,7 +62,13 @@ pub(crate) struct PelletStep<'a> {
     /// The time of the record that the step ends at.
     pub newest: f64,
     pub dynamics: Dynamics<'a>,
+    pub weapons: &'a Weapons,
     pub history: &'a History,
+    /// Some record has a field.
+    pub has_fields: bool,
+    pub rules: &'a mut dyn Rules,
+    /// The pellets that fly on in the next step from where they have stopped.
+    pub resumed: &'a mut Vec<u32>,
     pub pellets: &'a mut Pellets,
     pub sight_lines: &'a mut RayBatch,
     pub timers: &'a mut WakeTimers,
@@ -73,8 +89,11 @@ impl PelletStep<'_> {
             self.pellets.set_contact(self.slot, contact);
         } else {
             let runs_out = flight.curve.last && traced >= flight.curve.end;
-            let unnoticed =
-                self.dynamics.entry.weapon.splash.is_none() && self.output.stretches.is_none() && self.claims.is_none();
+            let unnoticed = self.dynamics.entry.weapon.splash.is_none()
+                && self.dynamics.entry.weapon.children.is_none()
+                && self.output.stretches.is_none()
+                && self.claims.is_none()
+                && self.pellets.controls(self.slot).is_none();
             let pellet = &mut self.pellets.all[self.slot];
             pellet.traced = traced;
             pellet.trace_end = if runs_out && unnoticed { TraceEnd::Fizzles } else { TraceEnd::Open };
@@ -95,17 +114,26 @@ impl PelletStep<'_> {
         Some(self.ending(age, EndingKind::ServerTraced))
     }
 
-    /// It wakes when it reaches the end of what has been traced, or a claim, or comes near a target.
+    /// It wakes when it reaches the end of what has been traced, a claim or an appointment, or comes near a target.
     #[inline]
     pub fn sleep(&mut self, curve: &Curve, swept: f64) {
         let pellet = &self.pellets.all[self.slot];
-        let until = self.next_claim_age().map_or(pellet.traced, |age| age.min(pellet.traced));
+        let mut until = self.next_claim_age().map_or(pellet.traced, |age| age.min(pellet.traced));
+        if self.pellets.controls(self.slot).is_some() {
+            until = until.min(if self.follows_records() { swept } else { self.next_appointment(swept) });
+        }
         let due = pellet.timestamp + (until * TIME_UNITS_PER_SECOND) as i64;
         let due = self.timers.set(self.slot, due.min(quantise::timestamp_of(self.newest) + FURTHEST) as i32);
         if pellet.traced > swept && !self.pellets.extras(self.slot).wear().resting {
-            let radius = self.dynamics.entry.weapon.radius;
+            let radius = self.dynamics.widest_by(pellet.traced);
             self.broadphase.add(self.slot, pellet.timestamp, curve, swept..pellet.traced, due, radius);
         }
+    }
+
+    /// Leaves it at an age, to fly on from there in the next step.
+    pub fn pause(&mut self, swept: f64) {
+        self.pellets.extras_mut(self.slot).paused_at = swept;
+        self.resumed.push(self.slot);
     }
 
     #[inline]
@@ -150,19 +178,20 @@ impl PelletStep<'_> {
         if extras.wear().resting {
             return None;
         }
-        let radius = extras.radius(self.dynamics);
-        let sweep = Sweep { launch: pellet.launch(), curve, start, end, radius, grid: Some(&self.broadphase.grid) };
         let meets = |body: &Body, time: f64| {
-            pellet.target_filter(extras).meets(body, time)
-                && !self.pellets.has_struck(extras, body.id)
-                && !self.pellets.has_passed(extras, body.id)
+            pellet.target_filter(extras, self.dynamics).meets(body, time)
+                && !self.pellets.is_done_with(extras, body.id)
                 && (extras.inside.is_none() || is_met_inside_cover(body, self.dynamics))
         };
-        if radius == 0.0 {
-            return self.history.sweep(&sweep, meets);
+        let narrow =
+            Sweep { launch: pellet.launch(), curve, start, end, radius: 0.0, grid: Some(&self.broadphase.grid) };
+        if extras.radius(self.dynamics, end) == 0.0 {
+            return self.history.sweep(&narrow, meets);
         }
-        let is_clear = &mut |from, to| self.sight_lines.sees(level, from, to);
-        self.history.sweep_in_sight(&sweep, &pellet.first_leg(), meets, is_clear)
+        self.dynamics.find_by_radius(start, end, |start, end, radius| {
+            let is_clear = &mut |from, to| self.sight_lines.sees(level, from, to);
+            self.history.sweep_in_sight(&Sweep { start, end, radius, ..narrow }, &pellet.first_leg(), meets, is_clear)
+        })
     }
 
     /// The pellet has reached the end of what was traced: cover, the end of its flight, or its next arc.
@@ -178,7 +207,8 @@ impl PelletStep<'_> {
         }
         self.flown(curve, *swept, curve.end);
         if curve.last {
-            return self.end(curve.end, curve.position(curve.end), StoppedBy::Nothing, curve);
+            let at = self.perch(curve.end).map_or(curve.position(curve.end), |perch| perch.position);
+            return self.end(curve.end, at, StoppedBy::Nothing, curve);
         }
         let next = curve.leg_at(curve.end, Wear { emerged: false, ..self.pellets.extras(self.slot).wear() });
         self.follow(&next, curve, swept)
@@ -192,53 +222,60 @@ impl PelletStep<'_> {
         Then::FliesOn
     }
 
-    #[inline(never)]
-    pub fn touch(&mut self, touch: &Touch, curve: &mut Curve, swept: &mut f64) -> Then {
-        if let Some(stop) = touch.stop() {
-            let is_inside = self.pellets.extras(self.slot).inside.is_some();
-            let met = if is_inside { None } else { self.approach(curve, touch.age).meet_mover(touch, self.dynamics) };
-            return self.strike(&met.unwrap_or(stop), curve, swept);
-        }
-        self.flown(curve, *swept, touch.age);
-        *swept = touch.age;
-        self.hit(touch, curve, false)
-    }
-
-    pub fn hit(&mut self, touch: &Touch, curve: &Curve, claimed: bool) -> Then {
+    /// Deals the damage of a touch on `arc`, which is `curve` or an earlier one.
+    pub fn hit(&mut self, touch: &Touch, arc: &Curve, claimed: bool, curve: &mut Curve, swept: &mut f64) -> Then {
         let entry = self.dynamics.entry;
         let extras = self.pellets.extras(self.slot);
-        let stops = self.pellets.targets.iter(extras.struck).count() >= entry.weapon.pierce as usize;
-        let at = (extras.turned || extras.inside.is_some()).then(|| Point::nearest(touch.at));
-        let ending = self.ending(touch.age, EndingKind::Hit { target: touch.target, stops, at });
+        let is_spent = self.pellets.targets.iter(extras.struck).count() >= entry.weapon.pierce as usize;
+        let sticks = is_spent && entry.weapon.on_target == OnTarget::Stick;
+        let (source, target, stops) = (self.source(), touch.target, is_spent && !sticks);
+        let kind = if source.owner == source.shot.shooter {
+            EndingKind::Hit {
+                target,
+                stops,
+                at: (extras.turned || extras.inside.is_some()).then(|| Point::nearest(touch.at)),
+            }
+        } else {
+            EndingKind::CreditedHit { target, stops, at: Point::nearest(touch.at) }
+        };
+        let ending = self.ending(touch.age, kind);
         let hit = Hit {
-            source: self.source(),
+            source,
             time: self.time(touch.age),
             target: touch.target,
             life: touch.life,
             zone: touch.zone,
-            damage: self.damage(curve, touch.age) * entry.zone_multiplier(touch.zone),
+            damage: self.damage(arc, touch.age) * entry.zone_multiplier(touch.zone),
             at: touch.at.into(),
-            direction: curve.velocity(touch.age).normalize_or_zero().into(),
+            direction: arc.velocity(touch.age).normalize_or_zero().into(),
             splash: false,
             claimed,
             ending: (ending.progress, stops),
+            owner_has_left: extras.shooter_left < f64::INFINITY,
         };
         self.output.report(hit.source, hit.time, Event::Hit(hit));
         self.output.endings.push(ending);
         // The rest of its flight does not meet that target again.
         if !stops {
             self.pellets.note_hit(self.slot, touch.target);
+            self.pellets.extras_mut(self.slot).settled = touch.age;
         }
         if let Some(open) = self.open_mut() {
             open.settle(touch.age);
             // The hit undoes the hold.
             open.held.take_if(|_| stops);
         }
-        let direct = DirectHit { target: touch.target, damage: hit.damage };
-        if stops { self.end(touch.age, touch.at, StoppedBy::Target(direct), curve) } else { Then::FliesOn }
+        if sticks {
+            let rest = self.approach(arc, touch.age).rest(touch.age, touch.point);
+            self.pellets.extras_mut(self.slot).inside = None;
+            self.turn(&rest, curve, swept);
+            self.attach(target, &rest);
+        }
+        let direct = DirectHit { target, damage: hit.damage };
+        if stops { self.end(touch.age, touch.at, StoppedBy::Target(direct), arc) } else { Then::FliesOn }
     }
 
-    fn strike(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> Then {
+    pub fn strike(&mut self, contact: &Contact, curve: &mut Curve, swept: &mut f64) -> Then {
         let &Contact { age, at, normal, material, surface, mover, outcome, .. } = contact;
         let strike = Strike {
             source: self.source(),
@@ -249,7 +286,7 @@ impl PelletStep<'_> {
             surface,
             mover,
             outcome,
-            damage: self.damage(curve, age),
+            damage: self.strike_damage(contact, curve),
         };
         self.output.report(strike.source, strike.time, Event::Strike(strike));
 
@@ -295,8 +332,13 @@ impl PelletStep<'_> {
         let Some(leg) = contact.next else {
             return self.end(contact.age, contact.at, StoppedBy::Cover(contact), curve);
         };
-        self.pellets.extras_mut(self.slot).support = Support::at(contact, self.dynamics);
-        self.turn(&leg, curve, swept)
+        let extras = self.pellets.extras_mut(self.slot);
+        (extras.support, extras.normal) = (Support::at(contact, self.dynamics), contact.normal.as_vec3());
+        self.turn(&leg, curve, swept);
+        if let Some(mover) = contact.mover.filter(|_| leg.wear.resting) {
+            self.attach(mover, &leg);
+        }
+        Then::FliesOn
     }
 
     /// Lets a resting pellet fall from the age `swept`, and tells viewers.
@@ -311,10 +353,16 @@ impl PelletStep<'_> {
     }
 
     /// Starts a new leg.
-    fn turn(&mut self, &leg: &Leg, curve: &mut Curve, swept: &mut f64) -> Then {
-        self.pellets.extras_mut(self.slot).leg_path = leg.path;
+    pub fn turn(&mut self, &leg: &Leg, curve: &mut Curve, swept: &mut f64) {
+        let extras = self.pellets.extras_mut(self.slot);
+        (extras.leg_path, extras.leg_age) = (leg.path, leg.age);
+        if let Some(controls) = extras.controls.filter(|_| self.dynamics.entry.weapon.remote) {
+            let trail = &mut self.pellets.controls[controls].trail;
+            self.pellets.trails.push_front(trail, PastLeg { leg, heading: self.dynamics.heading });
+            self.pellets.trails.truncate(trail, TRAIL_LEGS);
+        }
         self.begin_leg(&leg);
-        self.follow(&leg, curve, swept)
+        self.follow(&leg, curve, swept);
     }
 
     /// Nothing that the pellet passed before this leg can be taken up again.
@@ -326,26 +374,40 @@ impl PelletStep<'_> {
         }
     }
 
-    /// Sets off the pellet's blast, if it has one.
+    /// The flight has come to its natural end.
     #[inline]
     fn end(&mut self, age: f64, at: DVec3, stopped_by: StoppedBy<'_>, curve: &Curve) -> Then {
-        let Some(splash) = self.dynamics.entry.weapon.splash else { return Then::Ends };
-        let blast = Blast { source: self.source(), time: self.time(age), at: at.into() };
-        self.output.report(blast.source, blast.time, Event::Blast(blast));
-        let mut ending = self.ending(age, EndingKind::Blast { at: Point::nearest(at) });
-        // Rounded up, so that on screen it follows the impact that caused it.
-        ending.progress += 1;
-        self.output.endings.push(ending);
-        let (open_air, direct) = match stopped_by {
-            StoppedBy::Nothing => (at, None),
-            StoppedBy::Cover(contact) => (self.approach(curve, age).stand_off(contact), None),
-            StoppedBy::Target(direct) => (at, Some(direct)),
-        };
-        let extras = self.pellets.extras(self.slot);
-        let filter = self.pellets.all[self.slot].target_filter(extras);
-        let Terms { damage_scale, body_lead, .. } = extras.terms;
-        self.splashes.add(Burst { blast, open_air, splash, filter, direct, damage_scale, body_lead }, self.history);
+        let weapon = &self.dynamics.entry.weapon;
+        if weapon.splash.is_some() {
+            let mut ending = self.ending(age, EndingKind::Blast { at: Point::nearest(at) });
+            // Rounded up, so that on screen it follows the impact that caused it.
+            ending.progress += 1;
+            self.output.endings.push(ending);
+        }
+        if weapon.splash.is_some() || weapon.children.is_some() {
+            self.burst(age, at, stopped_by, curve);
+        }
         Then::Ends
+    }
+
+    #[inline]
+    pub fn filter(&self) -> TargetFilter {
+        self.pellets.all[self.slot].target_filter(self.pellets.extras(self.slot), self.dynamics)
+    }
+
+    /// Splash meets its owner apart from the others, and a proximity fuse never does.
+    pub fn splash_filter(&self) -> TargetFilter {
+        TargetFilter { hits_shooter: false, ..self.filter() }
+    }
+
+    /// A pellet that bounces off a target does it no damage.
+    pub fn strike_damage(&self, contact: &Contact, curve: &Curve) -> f64 {
+        let is_on_a_target = contact.mover.is_some() && contact.material == Material::TARGET;
+        if is_on_a_target && self.dynamics.entry.weapon.on_target == OnTarget::Bounce {
+            0.0
+        } else {
+            self.damage(curve, contact.age)
+        }
     }
 
     /// Notes a stretch of the flight, if relevance needs it.
@@ -356,13 +418,13 @@ impl PelletStep<'_> {
         }
     }
 
-    fn approach(&self, curve: &Curve, age: f64) -> Approach {
+    pub fn approach(&self, curve: &Curve, age: f64) -> Approach {
         let extras = self.pellets.extras(self.slot);
         Approach::on(curve, age, extras.wear(), extras.leg_path)
     }
 
     #[inline]
-    fn damage(&self, curve: &Curve, age: f64) -> f64 {
+    pub fn damage(&self, curve: &Curve, age: f64) -> f64 {
         let weapon = &self.dynamics.entry.weapon;
         let extras = self.pellets.extras(self.slot);
         let unworn = if weapon.falloff.is_empty() { weapon.damage } else { weapon.damage_at(curve.path_at(age)) };
@@ -375,18 +437,20 @@ impl PelletStep<'_> {
     }
 
     #[inline]
-    fn time(&self, age: f64) -> f64 {
+    pub fn time(&self, age: f64) -> f64 {
         self.pellets.all[self.slot].launch() + age
     }
 
     #[inline]
-    fn source(&self) -> Source {
+    pub fn source(&self) -> Source {
         self.pellets.all[self.slot].source(self.pellets.extras(self.slot))
     }
 
     #[inline]
     fn progress(&self, age: f64) -> u64 {
-        (age * self.dynamics.entry.steps_per_second()) as u64
+        let controls = self.pellets.controls(self.slot);
+        (age * controls.map_or_else(|| self.dynamics.entry.steps_per_second(), |controls| controls.steps_per_second))
+            as u64
     }
 
     #[inline]

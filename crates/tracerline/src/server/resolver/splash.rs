@@ -3,8 +3,13 @@
 use glam::DVec3;
 
 use crate::base::id::ActorId;
+use crate::base::name::Material;
+use crate::flight::response::CLEARANCE;
+use crate::model::weapon::table::Weapons;
 use crate::rewind::query::near::NearHitbox;
+use crate::server::encounter::{Decision, Encounter};
 use crate::server::resolver::outline::{MAX_POINTS, visit_outline};
+use crate::server::rules::Rules;
 
 use crate::base::time::SIMULTANEOUS;
 use crate::geometry::level::Level;
@@ -40,6 +45,8 @@ pub(crate) struct Burst {
     pub direct: Option<DirectHit>,
     pub damage_scale: f64,
     pub body_lead: f64,
+    /// The movers that the rules have said shield nobody from it.
+    pub let_through: [Option<ActorId>; 4],
 }
 
 impl Burst {
@@ -49,8 +56,37 @@ impl Burst {
 
     /// Movers stand where the blast found them, also for the shooter's later body.
     fn is_behind_a_mover(&self, point: DVec3, history: &History) -> bool {
-        let meets = |body: &Body, time: f64| self.filter.meets(body, time);
+        let meets =
+            |body: &Body, time: f64| self.filter.meets(body, time) && !self.let_through.contains(&Some(body.id));
         history.mover_between(self.open_air, point, self.blast.time, meets).is_some()
+    }
+
+    /// What it does to a hitbox, beyond any direct hit on the same target. `None` if that has done as much.
+    fn damage(&self, exposure: &Exposure) -> Option<f64> {
+        let whole = self.splash.damage * (1.0 - exposure.distance / self.splash.radius) * self.damage_scale;
+        let dealt = self.direct.filter(|direct| direct.target == exposure.target).map(|direct| direct.damage);
+        // The margin is for rounding, where the two are meant to be equal.
+        dealt.is_none_or(|dealt| whole > dealt * (1.0 + 1e-9)).then(|| whole - dealt.unwrap_or(0.0))
+    }
+
+    fn ask_rules(&self, exposure: &Exposure, damage: f64, weapons: &Weapons, rules: &mut dyn Rules) -> Decision {
+        let mut encounter = Encounter {
+            source: self.blast.source,
+            team: self.filter.friends.team,
+            time: self.blast.time,
+            target: exposure.target,
+            life: exposure.life,
+            zone: exposure.hitbox.zone,
+            material: exposure.material,
+            at: exposure.hitbox.point.into(),
+            velocity: [0.0; 3],
+            damage,
+            splash: true,
+            weapons,
+            decision: Decision::NONE,
+        };
+        rules.meet(&mut encounter);
+        encounter.decision
     }
 
     /// The nearest point in sight, of a hitbox whose nearest of all is hidden.
@@ -102,6 +138,8 @@ struct Exposure {
     burst: usize,
     target: ActorId,
     life: u32,
+    /// Given for a mover.
+    material: Option<Material>,
     hitbox: NearHitbox,
     /// To the hitbox's point.
     distance: f64,
@@ -118,6 +156,8 @@ impl Exposure {
 pub(crate) struct Splashes {
     bursts: Vec<Burst>,
     exposures: Vec<Exposure>,
+    /// Those of movers, which take no damage but of which the rules hear.
+    shields: Vec<Exposure>,
     /// Bursts that have not met their shooter's body, because it has not been recorded that far yet.
     waiting: Vec<Burst>,
 }
@@ -125,7 +165,12 @@ pub(crate) struct Splashes {
 impl Splashes {
     pub fn new() -> Self {
         let list = || Vec::with_capacity(EXPECTED / 8);
-        Self { bursts: list(), exposures: Vec::with_capacity(EXPECTED), waiting: list() }
+        Self {
+            bursts: list(),
+            exposures: Vec::with_capacity(EXPECTED),
+            shields: Vec::with_capacity(EXPECTED / 32),
+            waiting: list(),
+        }
     }
 
     pub fn waiting(&self) -> usize {
@@ -133,7 +178,7 @@ impl Splashes {
     }
 
     pub fn shooter_left(&mut self, shooter: ActorId) {
-        self.waiting.retain(|burst| burst.blast.source.shot.shooter != shooter);
+        self.waiting.retain(|burst| burst.blast.source.owner != shooter);
     }
 
     pub fn add(&mut self, burst: Burst, history: &History) {
@@ -151,11 +196,13 @@ impl Splashes {
         history: &History,
         batch: &mut RayBatch,
         level: &mut dyn Level,
+        (weapons, rules): (&Weapons, &mut dyn Rules),
         output: &mut StepOutput,
     ) {
         if self.bursts.is_empty() && self.waiting.is_empty() {
             return;
         }
+        self.ask_about_movers(history, batch, level, weapons, rules);
         for index in (0..self.waiting.len()).rev() {
             if self.waiting[index].body_time() <= newest + SIMULTANEOUS || index >= MAX_WAITING {
                 let burst = self.waiting.swap_remove(index);
@@ -171,23 +218,56 @@ impl Splashes {
         self.find_cover(history, batch, level, |hitboxes| if hitboxes[0].covered { 1..hitboxes.len() } else { 0..0 });
         for hitboxes in self.exposures.chunk_by(Exposure::same_target) {
             let nearest = self.nearest_in_sight(hitboxes, history, batch, level);
-            if let Some(hit) = nearest.and_then(|exposure| self.hit(&exposure)) {
+            if let Some(hit) = nearest.and_then(|exposure| self.hit(&exposure, weapons, rules)) {
                 output.report(hit.source, hit.time, Event::Hit(hit));
             }
         }
         self.exposures.clear();
+        self.shields.clear();
         self.bursts.clear();
+    }
+
+    /// Tells the rules of each mover in sight of a blast, the nearest first, so that a barrier can take damage and break.
+    fn ask_about_movers(
+        &mut self,
+        history: &History,
+        batch: &mut RayBatch,
+        level: &mut dyn Level,
+        weapons: &Weapons,
+        rules: &mut dyn Rules,
+    ) {
+        self.shields.sort_unstable_by(|a, b| {
+            (a.burst, a.target).cmp(&(b.burst, b.target)).then(a.distance.total_cmp(&b.distance))
+        });
+        self.shields.dedup_by(|later, nearest| later.same_target(nearest));
+        self.shields.sort_unstable_by(|a, b| {
+            a.burst.cmp(&b.burst).then(a.distance.total_cmp(&b.distance)).then(a.target.cmp(&b.target))
+        });
+        for shield in self.shields.drain(..) {
+            let burst = &mut self.bursts[shield.burst];
+            let before_it = shield.hitbox.point.move_towards(burst.open_air, 2.0 * CLEARANCE);
+            let is_hidden = before_it != burst.open_air
+                && (burst.is_behind_a_mover(before_it, history) || !batch.sees(level, burst.open_air, before_it));
+            if is_hidden || !burst.ask_rules(&shield, burst.damage(&shield).unwrap_or(0.0), weapons, rules).passes {
+                continue;
+            }
+            if let Some(place) = burst.let_through.iter_mut().find(|place| place.is_none()) {
+                *place = Some(shield.target);
+            }
+        }
     }
 
     /// Lists the hitboxes in reach of a burst at `time`.
     fn expose(&mut self, burst: Burst, time: f64, history: &History, reaches: impl Fn(&Body) -> bool) {
         let center = DVec3::from(burst.blast.at);
         history.visit_hitboxes_near(center, burst.splash.radius, time, |body, hitbox| {
-            if body.material.is_none() && reaches(body) {
-                self.exposures.push(Exposure {
+            if reaches(body) {
+                let list = if body.material.is_none() { &mut self.exposures } else { &mut self.shields };
+                list.push(Exposure {
                     burst: self.bursts.len(),
                     target: body.id,
                     life: body.life,
+                    material: body.material,
                     hitbox,
                     distance: hitbox.point.distance(center),
                     covered: false,
@@ -245,25 +325,25 @@ impl Splashes {
         nearest
     }
 
-    /// `None` if the direct hit has done as much.
-    fn hit(&self, exposure: &Exposure) -> Option<Hit> {
-        let Burst { blast, splash, direct, damage_scale, .. } = &self.bursts[exposure.burst];
+    /// `None` if the direct hit has done as much, or the rules let the splash pass.
+    fn hit(&self, exposure: &Exposure, weapons: &Weapons, rules: &mut dyn Rules) -> Option<Hit> {
+        let burst @ Burst { blast, .. } = &self.bursts[exposure.burst];
         let NearHitbox { zone, point, .. } = exposure.hitbox;
-        let whole = splash.damage * (1.0 - exposure.distance / splash.radius) * damage_scale;
-        let dealt = direct.filter(|direct| direct.target == exposure.target).map(|direct| direct.damage);
-        // The margin is for rounding, where the two are meant to be equal.
-        dealt.is_none_or(|dealt| whole > dealt * (1.0 + 1e-9)).then(|| Hit {
+        let damage = burst.damage(exposure)?;
+        let decision = burst.ask_rules(exposure, damage, weapons, rules);
+        (!decision.passes).then(|| Hit {
             source: blast.source,
             time: blast.time,
             target: exposure.target,
             life: exposure.life,
             zone,
-            damage: whole - dealt.unwrap_or(0.0),
+            damage: damage * decision.damage_scale,
             at: point.into(),
             direction: (point - DVec3::from(blast.at)).normalize_or_zero().into(),
             splash: true,
             claimed: false,
             ending: (0, false),
+            owner_has_left: burst.filter.shooter_left < f64::INFINITY,
         })
     }
 }

@@ -3,9 +3,11 @@
 use glam::DVec3;
 
 use crate::base::id::ShotId;
+use crate::base::id::WeaponId;
 use crate::model::ending::Ending;
 use crate::model::shot::Source;
 use crate::server::event::Event;
+use crate::server::terms::Terms;
 
 /// Room reserved for one step. A busier step grows the lists once; `max_pellets` bounds them.
 pub(crate) const EXPECTED: usize = 2048;
@@ -19,11 +21,29 @@ struct EventOrder {
     found: u32,
 }
 
+/// A shot of a weapon's `children`, which is yet to be fired.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Birth {
+    pub parent: Source,
+    pub weapon: WeaponId,
+    pub time: f64,
+    /// Where the parent ended, just off any surface, and that surface's normal.
+    pub open_air: DVec3,
+    pub normal: Option<DVec3>,
+    /// The way that the parent was flying.
+    pub heading: DVec3,
+    pub terms: Terms,
+    pub owner_left: f64,
+    pub generation: u8,
+}
+
 #[derive(Debug)]
 pub(crate) struct StepOutput {
+    /// Empty between steps.
+    pub births: Vec<Birth>,
     pub events: Vec<Event>,
     pub endings: Vec<Ending>,
-    /// Endings that level changes have caused since the last step.
+    /// Endings that calls have caused since the last step.
     pub between_steps: Vec<Ending>,
     /// The shot of each pellet that ended.
     pub finished: Vec<ShotId>,
@@ -41,6 +61,7 @@ impl StepOutput {
             between_steps: Vec::with_capacity(EXPECTED),
             finished: Vec::with_capacity(EXPECTED),
             stretches: None,
+            births: Vec::with_capacity(EXPECTED / 32),
             unsorted: Vec::with_capacity(EXPECTED),
             order: Vec::with_capacity(EXPECTED),
         }

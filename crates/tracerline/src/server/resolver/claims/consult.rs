@@ -22,17 +22,18 @@ pub(crate) enum Consulted {
     Ends,
 }
 
-/// Has the rules of claims decide on what lies ahead, and carries that out.
+/// Has the rules of claims decide on what lies ahead, up to the age `goal`, and carries that out.
 #[inline(never)]
 pub(crate) fn consult(
     step: &mut PelletStep<'_>,
     index: u32,
     touch: Option<&Touch>,
+    goal: f64,
     curve: &mut Curve,
     swept: &mut f64,
     level: &mut dyn Level,
 ) -> Consulted {
-    let (ahead, age) = find_ahead(step, touch, curve);
+    let (ahead, age) = find_ahead(step, touch, goal, curve);
     let Some(book) = step.claims.as_deref_mut() else { return Consulted::Proceeds };
     let PelletStep { dynamics, history, newest, .. } = *step;
     let decision =
@@ -47,8 +48,7 @@ pub(crate) fn consult(
         }
         Decision::Hit(touch) => {
             let arc = open.curve_at(touch.age, curve, dynamics);
-            step.flown(curve, *swept, touch.age.max(*swept));
-            match step.hit(&touch, &arc, true) {
+            match step.touch_as_claimed(&touch, &arc, curve, swept, level) {
                 Then::FliesOn => Consulted::LooksAgain,
                 Then::Ends => Consulted::Ends,
             }
@@ -84,13 +84,13 @@ pub(crate) fn consult(
 }
 
 /// What the pellet comes to next, and at what age.
-fn find_ahead<'t>(step: &PelletStep<'_>, touch: Option<&'t Touch>, curve: &Curve) -> (Ahead<'t>, f64) {
+fn find_ahead<'t>(step: &PelletStep<'_>, touch: Option<&'t Touch>, goal: f64, curve: &Curve) -> (Ahead<'t>, f64) {
     let pellet = &step.pellets.all[step.slot];
-    let goal = pellet.age_at(step.newest);
+    let step_ends = goal >= pellet.age_at(step.newest);
     let is_inside = step.pellets.extras(step.slot).inside.is_some();
     match (touch, step.pellets.contact(step.slot)) {
         (Some(touch), _) => (Ahead::Target(touch), touch.age),
-        _ if goal < pellet.traced => (Ahead::OpenAir { step_ends: true }, goal),
+        _ if goal < pellet.traced => (Ahead::OpenAir { step_ends }, goal),
         (_, Some(contact)) if contact.next.is_some() || (contact.sinks_for > 0.0 && !is_inside) => {
             (Ahead::Turn, pellet.traced)
         }

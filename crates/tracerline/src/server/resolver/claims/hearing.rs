@@ -19,7 +19,7 @@ use crate::rewind::window::{Fit, Passage, PoseTrack, Vicinity};
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::claims::open_pellet::{OpenPellet, Passed, Stage};
 use crate::server::resolver::claims::testimony::Testimony;
-use crate::server::resolver::pellet::Pellets;
+use crate::server::resolver::pellets::Pellets;
 
 /// A screen and the record may differ by this much on where a pellet meets a target, in metres and at most in seconds.
 const PASS_METRES: f64 = 2.0;
@@ -178,7 +178,7 @@ impl Hearing<'_> {
                 curve: &curve,
                 start: start.max(curve.start),
                 end: end.min(curve.end).max(start),
-                distance: self.dynamics.entry.weapon.radius + open.tolerance.slack,
+                distance: self.dynamics.entry.weapon.radius_at(end) + open.tolerance.slack,
                 window: open.window,
             };
             let pass = self.history.find_pass(&vicinity, |body, time| self.can_hit(body, time));
@@ -242,7 +242,7 @@ impl Hearing<'_> {
         if start > end {
             return None;
         }
-        let radius = self.pellets.extras(open.slot).radius(self.dynamics);
+        let radius = self.pellets.extras(open.slot).radius(self.dynamics, age);
         let passage_from = |start: f64| {
             let from = curve.position(start);
             Passage { from, span: curve.position(end) - from, radius }
@@ -274,7 +274,7 @@ impl Hearing<'_> {
         if self.pellets.extras(open.slot).inside.is_some() {
             age = age_along(&curve, ages, fit.along);
         }
-        let (launch, radius) = (self.pellets.all[open.slot].first_leg(), self.dynamics.entry.weapon.radius);
+        let (launch, radius) = (self.pellets.all[open.slot].first_leg(), self.dynamics.entry.weapon.radius_at(age));
         if radius > 0.0 && is_behind_launch(&launch, curve.path_at(age), radius, fit.point) {
             return None;
         }
@@ -317,9 +317,11 @@ impl Hearing<'_> {
     fn is_in_sight(&mut self, at: DVec3, fit: &Fit) -> bool {
         let pellet = &self.pellets.all[self.open().slot];
         let extras = self.pellets.extras(self.open().slot);
-        let (filter, is_inside) = (pellet.target_filter(extras), extras.inside.is_some());
+        let (filter, is_inside) = (pellet.target_filter(extras, self.dynamics), extras.inside.is_some());
         let blocks = |body: &Body, time: f64| {
-            filter.meets(body, time) && (!is_inside || is_met_inside_cover(body, self.dynamics))
+            filter.meets(body, time)
+                && !self.pellets.is_ignored(extras, body.id)
+                && (!is_inside || is_met_inside_cover(body, self.dynamics))
         };
         if self.history.mover_between(at, fit.point, fit.time, blocks).is_some() {
             return false;
@@ -340,7 +342,8 @@ impl Hearing<'_> {
         let open = self.open();
         let time = self.pellets.all[open.slot].launch() + touch.age;
         let direction = self.curve.velocity(touch.age).normalize_or(DVec3::Y);
-        let radius = if touch.cover.is_some() { 0.0 } else { self.pellets.extras(open.slot).radius(self.dynamics) };
+        let radius =
+            if touch.cover.is_some() { 0.0 } else { self.pellets.extras(open.slot).radius(self.dynamics, touch.age) };
         PoseTrack::new(self.history, touch.target, time)
             .is_none_or(|track| track.surely_meets(touch.at, direction, radius, open.window, open.tolerance.slack))
     }
@@ -348,8 +351,9 @@ impl Hearing<'_> {
     fn can_hit(&self, body: &Body, time: f64) -> bool {
         let (pellet, extras) = (&self.pellets.all[self.open().slot], self.pellets.extras(self.open().slot));
         body.material.is_none()
-            && pellet.target_filter(extras).meets(body, time)
+            && pellet.target_filter(extras, self.dynamics).meets(body, time)
             && !self.pellets.has_struck(extras, body.id)
+            && !self.pellets.is_ignored(extras, body.id)
     }
 
     /// The pellet's first claim of a hit, with its place among the pending ones and its age.
