@@ -5,12 +5,14 @@ const Options := preload("options.gd")
 const Process := preload("process.gd")
 const Report := preload("report.gd")
 
-const RIVALS: Array[String] = ["array", "pool", "scenes"]
+const RIVALS: Array[String] = ["array", "array_with_nodes", "pool", "scenes"]
 const SIDES: Array[String] = ["server", "client"]
 const DRAWINGS: Array[String] = ["synchronizer", "lerp", "interpolation"]
 ## Long enough for the first bullets to have ended.
-const WARM_UP: int = 150
-const FRAMES_IN_A_ROUND: int = 10
+const WARM_UP: int = 130
+## In each turn. The first frames bring the scheme back into the caches, as if it had the machine to itself.
+const UNTIMED_FRAMES: int = 2
+const TIMED_FRAMES: int = 4
 const CRATES: int = 20
 ## The share of hits that each rival must find as we do: on the same zone of a figure that stands still, and on the same
 ## figure while it runs. A rival meets a pose that jumps from tick to tick, and we sweep it.
@@ -21,6 +23,8 @@ var _failed: bool = false
 
 
 func _initialize() -> void:
+	# This stands if a script error cuts the run short.
+	quit(1)
 	var parts: PackedStringArray = Options.text("parts", "hits,speed,kept").split(",")
 	var results: Dictionary = {}
 	if "hits" in parts:
@@ -28,7 +32,7 @@ func _initialize() -> void:
 	if "speed" in parts and not _failed:
 		results["loads"] = {}
 		for load_name: String in Options.text("loads", "500,2000,10000,rifle").split(","):
-			results["loads"][load_name] = _time(load_name, Options.text("rounds", "21").to_int())
+			results["loads"][load_name] = _time(load_name, Options.text("rounds", "41").to_int())
 		results["ratios"] = Report.ratios(results["loads"])
 	if "kept" in parts:
 		_measure_kept(results)
@@ -86,18 +90,22 @@ func _agreement(ours: Dictionary, theirs: Dictionary, by_zone: bool) -> float:
 	return 2.0 * same / (ours.size() + theirs.size())
 
 
-## Every process plays one frame in its turn, so all meet the same noise, and each starts its frame with cold caches.
+## The schemes take short turns, so that all meet about the same noise. Within a turn, server and client alternate.
 func _time(load_name: String, rounds: int) -> Dictionary:
 	printerr("timing ", load_name)
-	var processes: Dictionary = _start_all(load_name, WARM_UP + rounds * FRAMES_IN_A_ROUND)
+	var processes: Dictionary = _start_all(load_name, WARM_UP + rounds * (UNTIMED_FRAMES + TIMED_FRAMES))
+	var pairs: Dictionary = {}
+	for key: String in processes:
+		pairs.get_or_add(key.get_slice(" ", 0), {})[key] = processes[key]
 	var times: Dictionary = {}
 	_play(processes, WARM_UP)
 	for round_number: int in rounds:
-		var before: Array = processes.values().map(func(process: Process) -> float: return process.microseconds())
-		_play(processes, FRAMES_IN_A_ROUND)
-		for key: String in processes:
-			var spent: float = processes[key].microseconds() - before.pop_front()
-			times.get_or_add(key, []).append(spent / FRAMES_IN_A_ROUND)
+		for pair: Dictionary in pairs.values():
+			_play(pair, UNTIMED_FRAMES)
+			var before: Array = pair.values().map(func(process: Process) -> float: return process.microseconds())
+			_play(pair, TIMED_FRAMES)
+			for key: String in pair:
+				times.get_or_add(key, []).append((pair[key].microseconds() - before.pop_front()) / TIMED_FRAMES)
 	var counts: Dictionary = {}
 	for key: String in processes:
 		counts[key] = processes[key].ask("counts")
@@ -115,7 +123,7 @@ func _start_all(load_name: String, ticks: int) -> Dictionary:
 		var suffix: String = "" if crates == 0 else "+crates"
 		var port: int = 0
 		for scheme: String in ["nothing", "ours"] + (RIVALS if crates == 0 else []):
-			for side: String in ["server"] if scheme == "nothing" else SIDES:
+			for side: String in SIDES:
 				var process: Process = _start(scheme, side, more + ["--port=%d" % port])
 				port = process.answer()
 				processes["%s%s %s" % [scheme, suffix, side]] = process
@@ -126,10 +134,12 @@ func _play(processes: Dictionary, frames: int) -> void:
 	for frame: int in frames:
 		for process: Process in processes.values():
 			process.ask("frame")
+	# A thread's time is brought up to date when it goes to sleep.
+	OS.delay_usec(300)
 
 
 func _measure_kept(results: Dictionary) -> void:
-	var shots: String = "--shots=" + Options.text("shots", "2500")
+	var shots: String = "--shots=" + Options.text("shots", "1500")
 	for drawing: String in DRAWINGS:
 		for key: String in ["kept"] if Options.has("only-claims") else ["kept", "kept_without_claims"]:
 			var arguments: Array = ["--drawing=" + drawing, shots, "--claims=%d" % int(key == "kept")]

@@ -14,7 +14,8 @@ var _actors: Array[TracerlineActor] = []
 var _player_of: Dictionary = {}
 ## The first of the shots that the server fires itself, among each 64.
 var _first_bot: int = 0
-var _next_shot: int = 0
+## The next of the client's own; -1 until it can fire.
+var _next_shot: int = -1
 
 
 func _ready() -> void:
@@ -78,7 +79,9 @@ func _process(_delta: float) -> void:
 	var shown: int = maxi(1, roundi(session.view_time / Battle.TICK))
 	battle.tick = shown
 	var last: int = battle.first_shot[shown + 1] - 1
-	_next_shot = maxi(_next_shot, snappedi(battle.first_shot[shown] - Battle.PLAYERS, Battle.PLAYERS))
+	if _next_shot < 0:
+		# It waits until its screen shows a time at which the server had it as a player.
+		_next_shot = ceili(float(battle.first_shot[shown + 12]) / Battle.PLAYERS) * Battle.PLAYERS
 	while _next_shot <= last:
 		_aim.time = session.view_time - SPACING * ((last - _next_shot) >> 6)
 		_aim.origin = battle.origins[_next_shot]

@@ -2,7 +2,14 @@ extends RefCounted
 ## Turns the benchmark's times into costs, ratios, tables and a chart.
 
 const SIDES: Array[String] = ["server", "client"]
-const SCHEMES: Dictionary = {"ours": "Tracerline", "array": "array", "pool": "pool", "scenes": "scenes"}
+const SCHEMES: Dictionary = {
+	"ours": "Tracerline",
+	"ours+crates": "+ 20 moving crates",
+	"array": "array",
+	"array_with_nodes": "array, Area3D nodes",
+	"pool": "pool",
+	"scenes": "scenes",
+}
 const MARK: String = "<!-- %sgodot -->"
 
 
@@ -12,7 +19,7 @@ static func costs(times: Dictionary) -> Dictionary:
 	for key: String in times:
 		var scheme: String = key.get_slice(" ", 0)
 		if not scheme.begins_with("nothing"):
-			var empty: Array = times["nothing+crates server" if "crates" in scheme else "nothing server"]
+			var empty: Array = times[("nothing+crates " if "crates" in scheme else "nothing ") + key.get_slice(" ", 1)]
 			var extra: Array = range(empty.size()).map(
 				func(index: int) -> float: return times[key][index] - empty[index]
 			)
@@ -26,7 +33,8 @@ static func ratios(loads: Dictionary) -> Dictionary:
 		for side: String in SIDES:
 			var cost: Dictionary = loads[load_name][side]
 			var ours: float = cost["ours"]["median"]
-			found["godot_vs_script"] = minf(found["godot_vs_script"], cost["array"]["median"] / ours)
+			var script: float = minf(cost["array"]["median"], cost["array_with_nodes"]["median"])
+			found["godot_vs_script"] = minf(found["godot_vs_script"], script / ours)
 			found["moving_bodies"] = maxf(found["moving_bodies"], cost["ours+crates"]["median"] / ours)
 			if load_name == "2000":
 				var faster: float = minf(cost["scenes"]["median"], cost["pool"]["median"])
@@ -37,20 +45,19 @@ static func ratios(loads: Dictionary) -> Dictionary:
 static func tables(results: Dictionary) -> String:
 	var lines: PackedStringArray = []
 	if results.has("loads"):
-		lines.append(
-			"| µs a frame | side | Tracerline | with 20 moving crates | array | pool | scenes | array over ours |"
-		)
-		lines.append("|---|---|---|---|---|---|---|---|")
+		lines.append("Milliseconds a frame: the median, and the quartiles.\n")
+		lines.append("| load | side | %s | array over ours |" % " | ".join(SCHEMES.values()))
+		lines.append("|" + "---|".repeat(SCHEMES.size() + 3))
 		for load_name: String in results["loads"]:
 			for side: String in SIDES:
 				var cost: Dictionary = results["loads"][load_name][side]
-				var cells: Array = ["ours", "ours+crates", "array", "pool", "scenes"].map(cost.get).map(_cell)
+				var cells: Array = SCHEMES.keys().map(func(key: String) -> String: return _cell(cost[key]))
 				var ratio: float = cost["array"]["median"] / cost["ours"]["median"]
 				lines.append("| %s | %s | %s | %.1f |" % [_title(load_name), side, " | ".join(cells), ratio])
 		lines.append_array(["", "| key | what, at its worst | measured | goal |", "|---|---|---|---|"])
 		var found: Dictionary = results["ratios"]
 		lines.append(_goal(found, "godot_vs_scenes", "the faster of scenes and pool over ours, at 2,000", 20))
-		lines.append(_goal(found, "godot_vs_script", "the array over ours", 4))
+		lines.append(_goal(found, "godot_vs_script", "the faster array over ours", 4))
 		lines.append(_goal(found, "moving_bodies", "ours with the crates over ours without", -1.5))
 		lines.append("")
 	if results.has("kept"):
@@ -96,7 +103,7 @@ static func _spread(values: Array) -> Dictionary:
 
 
 static func _cell(cost: Dictionary) -> String:
-	return "%d (%d–%d)" % [cost["median"], cost["low"], cost["high"]]
+	return "%.2f (%.2f–%.2f)" % [cost["median"] / 1000.0, cost["low"] / 1000.0, cost["high"] / 1000.0]
 
 
 static func _title(load_name: String) -> String:
@@ -111,7 +118,7 @@ static func _goal(found: Dictionary, key: String, what: String, goal: float) -> 
 
 
 static func _chart(loads: Dictionary) -> String:
-	var height: int = 132 * loads.size() + 40
+	var height: int = 176 * loads.size() + 40
 	var svg: String = (
 		'<svg xmlns="http://www.w3.org/2000/svg" width="856" height="%d" viewBox="0 0 856 %d"\n' % [height, height]
 	)
@@ -123,20 +130,23 @@ static func _chart(loads: Dictionary) -> String:
 			svg += '<g transform="translate(%d %d)">\n' % [16 + 420 * SIDES.find(side), top]
 			svg += '<text y="13" font-weight="bold">%s: %s, ms a frame</text>\n' % [_title(load_name), side]
 			svg += _bars(loads[load_name][side]) + "</g>\n"
-		top += 132
+		top += 176
 	var note: String = "Shorter is better. Bars are medians, and lines span the quartiles."
 	return svg + '<text x="16" y="%d" dy="6" fill="#59636e">%s</text>\n</svg>\n' % [top, note]
 
 
 static func _bars(cost: Dictionary) -> String:
-	var scale: float = 260.0 / SCHEMES.keys().map(func(scheme: String) -> float: return cost[scheme]["high"]).max()
+	var scale: float = 215.0 / SCHEMES.keys().map(func(scheme: String) -> float: return cost[scheme]["high"]).max()
 	var svg: String = ""
 	for row: int in SCHEMES.size():
 		var scheme: String = SCHEMES.keys()[row]
 		var own: Dictionary = cost[scheme]
-		svg += '<g transform="translate(90 %d)">' % (22 * (row + 1))
+		svg += '<g transform="translate(140 %d)">' % (22 * (row + 1))
 		svg += '<text x="-8" y="13" text-anchor="end">%s</text>\n' % SCHEMES[scheme]
-		svg += '<rect width="%.1f" height="16" fill="%s"/>' % [own["median"] * scale, "#adb5bd" if row else "#e8590c"]
+		svg += (
+			'<rect width="%.1f" height="16" fill="%s"/>'
+			% [own["median"] * scale, "#e8590c" if scheme.begins_with("ours") else "#adb5bd"]
+		)
 		svg += '<path d="M%.1f 8H%.1f" stroke="#1f2328"/>\n' % [own["low"] * scale, own["high"] * scale]
 		svg += '<text x="%.1f" dx="6" y="13">%.2f</text></g>\n' % [own["high"] * scale, own["median"] / 1000.0]
 	return svg

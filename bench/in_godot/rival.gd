@@ -24,20 +24,25 @@ func _ready() -> void:
 	ticks_to_live = roundi(battle.lifetime / Battle.TICK)
 	for limb: TracerlineLimb in battle.limbs:
 		_bones.append(battle.figures[0].find_bone(limb.bone))
-	for player: int in Battle.PLAYERS:
+	for figure: Skeleton3D in battle.figures:
 		for limb: TracerlineLimb in battle.limbs:
-			var area: RID = PhysicsServer3D.area_create()
-			PhysicsServer3D.area_add_shape(area, limb.shape.get_rid(), limb.offset)
-			PhysicsServer3D.area_set_collision_layer(area, HITBOXES)
-			PhysicsServer3D.area_set_collision_mask(area, 0)
-			PhysicsServer3D.area_set_space(area, get_world_3d().space)
-			_index_of[area] = _areas.size()
-			_areas.append(area)
+			var index: int = _index_of.size()
+			_index_of[add_hitbox(figure, limb)] = index
 
 
 func _exit_tree() -> void:
 	for area: RID in _areas:
 		PhysicsServer3D.free_rid(area)
+
+
+func add_hitbox(_figure: Skeleton3D, limb: TracerlineLimb) -> RID:
+	var area: RID = PhysicsServer3D.area_create()
+	PhysicsServer3D.area_add_shape(area, limb.shape.get_rid(), limb.offset)
+	PhysicsServer3D.area_set_collision_layer(area, HITBOXES)
+	PhysicsServer3D.area_set_collision_mask(area, 0)
+	PhysicsServer3D.area_set_space(area, get_world_3d().space)
+	_areas.append(area)
+	return area
 
 
 func pose_hitboxes() -> void:

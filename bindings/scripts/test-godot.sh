@@ -83,6 +83,7 @@ test_godot() {
         step "hitboxes and the level, on $physics" godot_test_with_mistakes world
         step "the nodes that do the wiring, on $physics" godot_test_with_mistakes wiring
     done
+    step "changes to flights" godot_test_with_mistakes abilities
     step "the server and the client" godot_test_with_mistakes nodes
     step "frames between ticks" in_godot --fixed-fps 100 --script tests/drawn.gd
 }

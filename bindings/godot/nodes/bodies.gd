@@ -1,12 +1,13 @@
 extends Node
 ## Follows the level's physics bodies, so that shots meet each where it is when they arrive.
 ##
-## A moving body of boxes, spheres and capsules becomes a mover, which is rewound like a player. Any other stays in the
+## A moving body of simple shapes becomes a mover, which is rewound like a player. Any other stays in the
 ## level, and the flights that cross it are traced again when it moves, comes or goes.
 
 signal level_changed(region: AABB)
 
 const Scene := preload("scene.gd")
+const Solids := preload("solids.gd")
 
 const MATERIAL: StringName = &"tracerline_material"
 const MOVER_NAME: StringName = &"TracerlineMover"
@@ -34,9 +35,11 @@ class Follower:
 	## Its layers, shapes and materials when it was last looked at.
 	var make: Array = []
 	var mover: TracerlineTarget
-	## For one that stays in the level: a box round it in its own space, and where it was last announced.
+	## For one that stays in the level: a box round it in its own space, and the last two places announced.
 	var extent: AABB
 	var announced: Transform3D
+	var earlier: Transform3D
+	var was_moving: bool = false
 
 
 func start(mask: int) -> void:
@@ -174,25 +177,34 @@ func _review(follower: Follower) -> void:
 	follower.make = make
 	if make.is_empty():
 		return
-	if make.size() <= MOST_SHAPES and make.all(_suits_a_mover.bind(make[0][2])):
-		_add_mover(follower)
+	var solids: Array = _solids_of(make)
+	if not solids.is_empty():
+		_add_mover(follower, solids)
 	else:
 		follower.extent = _extent_of(body)
 		follower.announced = body.global_transform
+		follower.earlier = body.global_transform
 		_traced.append(follower)
 	_note(body.global_transform * _extent_of(body))
 
 
-func _suits_a_mover(part: Array, material: StringName) -> bool:
-	return part[2] == material and (part[0] is BoxShape3D or part[0] is SphereShape3D or part[0] is CapsuleShape3D)
+## None unless all of the body suits one mover.
+func _solids_of(make: Array) -> Array:
+	var solids: Array = []
+	for part: Array in make:
+		var own: Array = Solids.of(part[0], part[1])
+		if own.is_empty() or part[2] != make[0][2]:
+			return []
+		solids.append_array(own)
+	return solids if solids.size() <= MOST_SHAPES else []
 
 
-func _add_mover(follower: Follower) -> void:
+func _add_mover(follower: Follower, solids: Array) -> void:
 	follower.mover = TracerlineTarget.new()
 	follower.mover.name = "%s%d" % [MOVER_NAME, follower.mover.get_instance_id()]
 	follower.mover.actor_id = Scene.id_from_path(follower.body)
 	follower.mover.cover_material = follower.make[0][2]
-	for part: Array in follower.make:
+	for part: Array in solids:
 		var hitbox: TracerlineHitbox = TracerlineHitbox.new()
 		hitbox.shape = part[0]
 		hitbox.transform = part[1]
@@ -204,9 +216,14 @@ func _watch(follower: Follower) -> void:
 	var at: Transform3D = follower.body.global_transform
 	var before: Transform3D = follower.announced
 	var turn: float = maxf(at.basis.x.distance_to(before.basis.x), at.basis.y.distance_to(before.basis.y))
-	if at.origin.distance_to(before.origin) + turn * follower.extent.size.length() > STILL:
+	var has_moved: bool = at.origin.distance_to(before.origin) + turn * follower.extent.size.length() > STILL
+	if has_moved or follower.was_moving:
+		# The physics space may be a tick behind, so this covers two.
+		var region: AABB = (follower.earlier * follower.extent).merge(before * follower.extent)
+		level_changed.emit(region.merge(at * follower.extent).grow(STILL))
+		follower.earlier = before
 		follower.announced = at
-		_note((before * follower.extent).merge(at * follower.extent))
+	follower.was_moving = has_moved
 
 
 func _note(region: AABB) -> void:

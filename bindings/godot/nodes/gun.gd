@@ -44,13 +44,14 @@ var trigger_down: bool = false:
 		is_busy = is_busy or value
 ## A point to aim at in place of the crosshair. Without one, a bot fires along the barrel.
 var aim_point: Vector3 = Vector3.INF
-## The rest of each shot: set its style, spread_scale, speed, velocity or tag.
+## The rest of each shot, such as its style, fuse or lock. A player's `steered` shots follow the crosshair.
 var aim: TracerlineFire
 ## Its trigger has been touched since it was last driven.
 var is_busy: bool = false
 
 var _was_down: bool = false
 var _is_pulled: bool = false
+var _detonates: bool = false
 
 
 func _init() -> void:
@@ -89,12 +90,21 @@ func pull() -> void:
 	is_busy = true
 
 
+## Bursts this gun's shots that are in flight, if its weapon is `remote`.
+func detonate() -> void:
+	_detonates = true
+	is_busy = true
+
+
 func is_alive() -> bool:
 	return is_instance_valid(actor) and (actor is not TracerlineActor or actor.alive)
 
 
 ## The session calls this in each frame, on its player's machine. It returns the number of shots.
 func drive_player(client: TracerlineClient, view_time: float) -> int:
+	if (_detonates or aim.steered) and is_alive() and is_inside_tree():
+		_command(client, view_time)
+	_detonates = false
 	var down: bool = (trigger_down or (action != &"" and Input.is_action_pressed(action))) and is_alive()
 	if not _take_aim(down, view_time, client):
 		return 0
@@ -105,9 +115,30 @@ func drive_player(client: TracerlineClient, view_time: float) -> int:
 func drive_bot(server: TracerlineServer, now: float) -> void:
 	var down: bool = trigger_down and is_alive()
 	is_busy = trigger_down
+	if _detonates and is_alive():
+		for flying: TracerlineEvent in server.projectiles(now):
+			if flying.shooter == actor.actor_id and flying.owner == _credited() and flying.weapon == weapon:
+				server.change(flying.shooter, flying.shot, flying.pellet, now, TracerlineChange.burst())
+	_detonates = false
 	if _take_aim(down, now, null):
 		var id: int = actor.actor_id
 		_count(server.trigger(id, down, aim) if automatic and not _is_pulled else server.fire(id, aim))
+
+
+func _credited() -> int:
+	return actor.actor_id if aim.owner == -1 else aim.owner
+
+
+func _command(client: TracerlineClient, view_time: float) -> void:
+	var shots: PackedInt64Array = client.own_shots(weapon)
+	if shots.is_empty():
+		return
+	var point: Vector3 = Vector3.ZERO if _detonates else _point(client, true)
+	for shot: int in shots:
+		if _detonates:
+			client.detonate(shot, view_time)
+		else:
+			client.steer(shot, point)
 
 
 func _attach() -> void:
@@ -145,24 +176,27 @@ func _take_aim(down: bool, time: float, client: TracerlineClient) -> bool:
 	return true
 
 
-func _point(client: TracerlineClient) -> void:
+## Sets the aim's origin and direction. It returns the point that is aimed at, which may be far off unless `is_wanted`.
+func _point(client: TracerlineClient, is_wanted: bool = false) -> Vector3:
 	aim.origin = actor.eye.global_position if is_instance_valid(actor.eye) else actor.global_position
 	aim.direction = -global_basis.z
 	var point: Vector3 = aim_point
 	var lens: Camera3D = camera if is_instance_valid(camera) else get_viewport().get_camera_3d()
 	if not point.is_finite() and client != null and lens != null:
 		var view: Transform3D = lens.get_camera_transform()
-		aim.direction = -view.basis.z
-		if view.origin.distance_to(aim.origin) < FIRST_PERSON:
+		var ahead: Vector3 = -view.basis.z
+		aim.direction = ahead
+		var is_first_person: bool = view.origin.distance_to(aim.origin) < FIRST_PERSON
+		if is_first_person:
 			aim.origin = view.origin
-		else:
+		if is_wanted or not is_first_person:
 			# What lies between the camera and the character is behind the gun.
-			var beside_eye: Vector3 = (
-				view.origin + aim.direction * maxf((aim.origin - view.origin).dot(aim.direction), 0)
-			)
-			point = client.pick(beside_eye, beside_eye + aim.direction * FAR, actor.actor_id)
-	if point.is_finite() and not point.is_equal_approx(aim.origin):
-		aim.direction = point - aim.origin
+			var beside_eye: Vector3 = view.origin + ahead * maxf((aim.origin - view.origin).dot(ahead), 0.0)
+			point = client.pick(beside_eye, beside_eye + ahead * FAR, actor.actor_id)
+	if not point.is_finite() or point.is_equal_approx(aim.origin):
+		return aim.origin + aim.direction * FAR
+	aim.direction = point - aim.origin
+	return point
 
 
 func _count(shots: int) -> int:

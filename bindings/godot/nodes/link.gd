@@ -50,6 +50,10 @@ func has_joined(id: int) -> bool:
 	return _tokens.has(id)
 
 
+func has_guests() -> bool:
+	return _tokens.size() > int(has_joined(SERVER))
+
+
 func is_lost() -> bool:
 	return _time - _heard_at > PATIENCE
 

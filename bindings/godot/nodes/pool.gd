@@ -117,7 +117,11 @@ func advance(delta: float, client: TracerlineClient) -> void:
 		_hide(0)
 	if kind == Kind.MODEL:
 		for copy: Copy in _shown:
-			copy.root.global_transform = client.tracer_transform(copy.event.slot, copy.event.generation)
+			var place: Transform3D = client.tracer_transform(copy.event.slot, copy.event.generation)
+			# One that lies still has no heading, and keeps its last.
+			if place.basis == Basis.IDENTITY:
+				place.basis = copy.root.global_basis
+			copy.root.global_transform = place
 	elif kind == Kind.DECAL:
 		for copy: Copy in _shown:
 			if copy.event.target >= 0:

@@ -43,7 +43,9 @@ const REFUSALS: Dictionary = {
 ## A box that holds all cover, so that no ray need be cast outside it. With no size, cover may be anywhere.
 @export var level_bounds: AABB = AABB()
 ## About how far your smoothing draws other players behind the newest snapshot. Claims forgive 0.1 s either way.
-@export_range(0.02, 0.25, 0.005, "suffix:s") var view_delay: float = 0.05
+@export_range(0.02, 0.25, 0.005, "suffix:s") var view_delay: float = 0.07
+## Packets a second, each way, and at most one in a physics tick. A client also sends at once when it fires.
+@export_range(20, 120, 1) var send_rate: float = 30.0
 ## Whether shots hit their shooter's team.
 @export var friendly_fire: bool = false
 ## Lets each shooter say what its screen showed.
@@ -82,6 +84,8 @@ var _draws: bool = false
 var _clock: TracerlineViewClock
 var _local_time: float = 0.0
 var _send_is_due: bool = false
+## Grows by 1 between two packets.
+var _send_phase: float = 0.0
 var _traces_in_ticks: bool = ProjectSettings.get_setting("physics/3d/run_on_separate_thread", false)
 var _guns_are_stale: bool = true
 var _own_guns: Array[TracerlineGun] = []
@@ -170,6 +174,11 @@ func _tick(delta: float) -> void:
 	_bodies.tick()
 	if _guns_are_stale:
 		_sort_guns()
+	_send_phase += delta * send_rate
+	# Packets cost nothing while they stay in the process.
+	var sends: bool = _send_phase > 0.999 or (_id == Link.SERVER and not _link.has_guests())
+	if sends:
+		_send_phase = clampf(_send_phase - 1.0, 0.0, 1.0)
 	if _id == Link.SERVER:
 		now += delta
 		server.record(now)
@@ -177,9 +186,10 @@ func _tick(delta: float) -> void:
 			if gun.is_busy:
 				gun.drive_bot(server, now)
 		server.step(now)
-		server.send()
+		if sends:
+			server.send()
 	if _draws:
-		_send_is_due = true
+		_send_is_due = _send_is_due or sends
 		if _traces_in_ticks and not is_nan(view_time):
 			client.trace(view_time)
 
@@ -346,7 +356,8 @@ func _on_hit(hit: TracerlineEvent) -> void:
 
 func _on_confirm(hit: TracerlineEvent) -> void:
 	for gun: TracerlineGun in _own_guns:
-		if is_instance_valid(gun) and gun.weapon == hit.weapon:
+		# The hit of another's shot, which a deflect has made this player's, names no weapon.
+		if is_instance_valid(gun) and (gun.weapon == hit.weapon or hit.weapon == &""):
 			gun.confirmed.emit(hit)
 			return
 

@@ -2,9 +2,9 @@
 
 use glam::Vec3A;
 use godot::prelude::*;
-use tracerline::{ActorId, Hitbox, Material, Target, Team, Zone};
+use tracerline::{ActorId, Hitbox, Material, Target, Zone};
 
-use crate::convert::{actor, alive, array, narrowed, wide};
+use crate::convert::{actor, alive, array, narrowed, team, wide};
 use crate::failure::{Failure, Fallible};
 use crate::form::{ball, distance};
 use crate::hitbox::TracerlineHitbox;
@@ -138,7 +138,7 @@ impl Actor {
         let mut target = Target::new(id, wide(self.drawn.position), &[]);
         target.rotation = self.drawn.rotation.into();
         target.life = narrowed("life", given.life)?;
-        target.team = Some(Team(narrowed("team", given.team)?)).filter(|team| team.0 != 0);
+        target.team = team(given.team)?;
         target.teleported = self.taken != Some((id, given.teleports));
         target.material = (!given.cover_material.is_empty()).then(|| Material(names.id(&given.cover_material)));
         target.rides = (given.rides >= 0).then(|| actor(given.rides)).transpose()?;

@@ -18,6 +18,9 @@ pub struct TracerlineBatch {
     /// Who fired each.
     #[var(no_set)]
     shooters: PackedInt64Array,
+    /// Who has the credit for each.
+    #[var(no_set)]
+    owners: PackedInt64Array,
     /// What fired each.
     #[var(no_set)]
     weapons: Array<StringName>,
@@ -78,6 +81,7 @@ impl Batcher {
         let (list, mut batch) = (&self.list, self.batch.bind_mut());
         batch.count = list.len() as i64;
         fill(&mut batch.shooters, list, |facts| facts.shooter.into());
+        fill(&mut batch.owners, list, |facts| facts.owner.into());
         fill(&mut batch.targets, list, |facts| facts.target.map_or(-1, |id| id.0.into()));
         fill(&mut batch.positions, list, |facts| vector(facts.position));
         fill(&mut batch.directions, list, |facts| vector(facts.direction));

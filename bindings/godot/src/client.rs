@@ -2,7 +2,7 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{Client, ClientSettings, Error, TracerHandle, Warning, Weapon, WeaponId, Weapons};
+use tracerline::{Client, ClientSettings, Error, ShotId, TracerHandle, Warning, Weapon, WeaponId, Weapons};
 
 use crate::actor::place_of;
 use crate::batch::TracerlineBatch;
@@ -99,6 +99,10 @@ impl Half for TracerlineClient {
     fn add_weapon(view: &mut View, weapon: Weapon) -> Result<WeaponId, Error> {
         view.client.add_weapon(weapon)
     }
+}
+
+fn own_shot(client: &Client, number: i64) -> Fallible<ShotId> {
+    Ok(ShotId { shooter: client.id().ok_or(Error::NotConnected)?, number: narrowed("a shot's number", number)? })
 }
 
 fn handle(slot: i64, generation: i64) -> Fallible<TracerHandle> {
@@ -203,6 +207,29 @@ impl TracerlineClient {
             Ok(shots.iter().inspect(|&&shot| core.own.add(shot)).count() as i64)
         });
         fired.unwrap_or(0)
+    }
+
+    /// The numbers of this player's shots of a weapon that are in flight, oldest first.
+    #[func]
+    fn own_shots(&mut self, weapon: StringName) -> PackedInt64Array {
+        let found = self.ask(|Running { core, names, .. }| {
+            let weapon = names.get_mut().weapon_id(core.client.weapons(), &weapon)?;
+            Ok(core.own.in_flight(&core.client, weapon).into_iter().map(i64::from).collect())
+        });
+        found.unwrap_or_default()
+    }
+
+    /// Bursts this player's own shot of a `remote` weapon at once, and asks the server to. A shot that has ended gives
+    /// `ERR_UNAVAILABLE`, and prints nothing.
+    #[func]
+    fn detonate(&mut self, shot: i64, view_time: f64) -> Code {
+        self.run(|Running { core, .. }| Ok(core.client.detonate(own_shot(&core.client, shot)?, view_time)?))
+    }
+
+    /// Gives the point that this player's own `steered` shot turns to. Call it in each frame, before `update`.
+    #[func]
+    fn steer(&mut self, shot: i64, point: Vector3) -> Code {
+        self.run(|Running { core, .. }| Ok(core.client.steer(own_shot(&core.client, shot)?, array(point))?))
     }
 
     /// The earliest view time at which the weapon fires again.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 use godot::prelude::*;
-use tracerline::{ActorId, Bounds};
+use tracerline::{ActorId, Bounds, Team};
 
 use crate::failure::{Failure, Fallible};
 
@@ -39,6 +39,16 @@ pub fn narrowed<T: TryFrom<i64>>(what: &str, number: i64) -> Fallible<T> {
 
 pub fn actor(id: i64) -> Fallible<ActorId> {
     narrowed("an actor's id", id).map(ActorId)
+}
+
+/// -1 stands for none.
+pub fn optional_actor(id: i64) -> Fallible<Option<ActorId>> {
+    (id != -1).then(|| actor(id)).transpose()
+}
+
+/// 0 stands for none.
+pub fn team(number: i64) -> Fallible<Option<Team>> {
+    Ok(Some(Team(narrowed("team", number)?)).filter(|team| team.0 != 0))
 }
 
 /// The object with this id, unless it has been freed.

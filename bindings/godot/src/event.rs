@@ -1,6 +1,7 @@
 //! The argument of the nodes' signals.
 
 use godot::prelude::*;
+use tracerline::Lock;
 
 use crate::convert::{alive, vector};
 use crate::facts::Facts;
@@ -8,7 +9,7 @@ use crate::names::Names;
 use crate::target::TracerlineTarget;
 
 /// Something that a server found, or that a client shows. Each signal says which properties it sets beside `shooter`,
-/// `shot`, `pellet`, `weapon`, `style` and `tag`.
+/// `shot`, `pellet`, `owner`, `weapon`, `style` and `tag`.
 #[derive(GodotClass)]
 #[class(no_init)]
 pub struct TracerlineEvent {
@@ -21,7 +22,10 @@ pub struct TracerlineEvent {
     /// Which of the shot's pellets.
     #[var(no_set)]
     pellet: i64,
-    /// What fired it.
+    /// Who has the credit: the shooter, unless a turret's owner, a parent or a relaunch says otherwise.
+    #[var(no_set)]
+    owner: i64,
+    /// What fired it, or what it has been relaunched as.
     #[var(no_set)]
     weapon: StringName,
     /// The shooter's style when it was fired.
@@ -39,6 +43,24 @@ pub struct TracerlineEvent {
     /// The unit vector along which the shot left, or the bullet or the blast arrived.
     #[var(no_set)]
     direction: Vector3,
+    /// Metres a second.
+    #[var(no_set)]
+    velocity: Vector3,
+    /// Seconds since its shot.
+    #[var(no_set)]
+    age: f64,
+    /// Its owner's team, or 0.
+    #[var(no_set)]
+    team: i64,
+    /// The lifetime that its shooter asked for, or `INF`.
+    #[var(no_set)]
+    fuse: f64,
+    /// The id of the target that its shooter locked it on, or -1.
+    #[var(no_set)]
+    lock: i64,
+    /// Whether its shooter steers it.
+    #[var(no_set)]
+    steered: bool,
     /// The surface's unit normal, facing the pellet.
     #[var(no_set)]
     normal: Vector3,
@@ -78,7 +100,8 @@ pub struct TracerlineEvent {
     /// Why the shot was refused: `rate`, `origin`, `future`, `stale`, `dead`, `game`, `weapon` or `overload`.
     #[var(no_set)]
     reason: StringName,
-    /// Why the slot was freed: `impact`, `expired`, `evicted` or `cancelled`.
+    /// Why the slot was freed: `impact`, `expired`, `ended`, `evicted` or `cancelled`. What a change has made of a flight:
+    /// `ended`, `burst`, `relaunched`, `steered`, `attached` or `dropped`.
     #[var(no_set)]
     cause: StringName,
     /// The server has not vouched for this impact yet, and it may be retracted.
@@ -112,7 +135,18 @@ impl TracerlineEvent {
 
 impl TracerlineEvent {
     pub fn of(facts: &Facts, names: &mut Names) -> Variant {
+        Self::object(facts, names).to_variant()
+    }
+
+    pub fn object(facts: &Facts, names: &mut Names) -> Gd<Self> {
         let event = Self {
+            owner: facts.owner.into(),
+            velocity: vector(facts.velocity),
+            age: facts.age,
+            team: facts.team.map_or(0, |team| team.0.into()),
+            fuse: facts.fuse.unwrap_or(f64::INFINITY),
+            lock: if let Some(Lock::Target(id)) = facts.lock { id.0.into() } else { -1 },
+            steered: facts.lock == Some(Lock::Steered),
             shooter: facts.shooter.into(),
             shot: facts.shot.into(),
             pellet: facts.pellet.into(),
@@ -143,6 +177,6 @@ impl TracerlineEvent {
             target_instance: facts.target_node,
             collider_instance: facts.collider,
         };
-        Gd::from_object(event).to_variant()
+        Gd::from_object(event)
     }
 }

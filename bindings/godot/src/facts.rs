@@ -1,8 +1,10 @@
 //! The core's events and effects in one plain form, from which an event object or a batch is made.
 
 use godot::prelude::*;
-use tracerline::{ActorId, Client, Effect, Event, Outcome, ReleaseCause, Shot, ShotId, Source, Struck, Style};
-use tracerline::{TracerHandle, WeaponId};
+use tracerline::{
+    ActorId, Client, Effect, Event, Material, Outcome, ReleaseCause, Shot, ShotId, Source, Struck, Style,
+};
+use tracerline::{ChangeKind, Encounter, Lock, Projectile, Team, TracerHandle, WeaponId};
 
 use crate::names::Names;
 use crate::own_shots::OwnShots;
@@ -14,12 +16,18 @@ pub struct Facts {
     pub shooter: u32,
     pub shot: u32,
     pub pellet: u16,
+    pub owner: u32,
     pub weapon: Option<WeaponId>,
     pub style: Option<Style>,
     pub tag: u64,
     pub time: f64,
     pub position: [f64; 3],
     pub direction: [f64; 3],
+    pub velocity: [f64; 3],
+    pub age: f64,
+    pub team: Option<Team>,
+    pub fuse: Option<f64>,
+    pub lock: Option<Lock>,
     pub normal: [f64; 3],
     pub target: Option<ActorId>,
     pub target_node: Option<InstanceId>,
@@ -48,6 +56,7 @@ pub fn event_signal(event: &Event) -> Option<&'static str> {
         Event::Hit(_) => "hit",
         Event::Strike(_) => "strike",
         Event::Blast(_) => "blast",
+        Event::Changed(_) => "changed",
         _ => return None,
     })
 }
@@ -81,14 +90,28 @@ fn cause_name(cause: ReleaseCause) -> &'static str {
         ReleaseCause::Impact => "impact",
         ReleaseCause::Expired => "expired",
         ReleaseCause::Evicted => "evicted",
+        ReleaseCause::Ended => "ended",
         _ => "cancelled",
+    }
+}
+
+fn change_name(kind: ChangeKind) -> &'static str {
+    match kind {
+        ChangeKind::Ended => "ended",
+        ChangeKind::Burst => "burst",
+        ChangeKind::Steered => "steered",
+        ChangeKind::Attached => "attached",
+        ChangeKind::Dropped => "dropped",
+        _ => "relaunched",
     }
 }
 
 impl Facts {
     pub fn of_event(event: &Event, poses: &Poses) -> Self {
         match *event {
-            Event::Shot { shot, clamped, tag, .. } => Self { clamped, tag, ..Self::of_shot(&shot) },
+            Event::Shot { shot, clamped, tag, owner, .. } => {
+                Self { clamped, tag, owner: owner.0, ..Self::of_shot(&shot) }
+            }
             Event::Refused { shot, reason, .. } => Self { reason: reason.name(), ..Self::of_shot(&shot) },
             Event::Hit(hit) => Self {
                 time: hit.time,
@@ -109,8 +132,26 @@ impl Facts {
                 ..Self::placed(strike.source, strike.at).on_level(strike.surface).on(strike.mover, poses)
             },
             Event::Blast(blast) => Self { time: blast.time, ..Self::placed(blast.source, blast.at) },
+            Event::Changed(changed) => Self {
+                time: changed.time,
+                velocity: changed.velocity,
+                cause: change_name(changed.kind),
+                ..Self::placed(changed.source, changed.at).on(changed.carrier, poses)
+            },
             _ => Self::default(),
         }
+    }
+
+    pub fn of_encounter(encounter: &Encounter<'_>, poses: &Poses) -> Self {
+        let Encounter { team, time, life, velocity, damage, splash, .. } = *encounter;
+        let (zone, material) = (Some(encounter.zone.0), Some(encounter.material.unwrap_or(Material::TARGET).0));
+        let placed = Self::placed(encounter.source, encounter.at).on(Some(encounter.target), poses);
+        Self { team, time, life, velocity, damage, splash, zone, material, ..placed }
+    }
+
+    pub fn of_projectile(projectile: &Projectile, time: f64, poses: &Poses) -> Self {
+        let Projectile { source, team, age, position, velocity, carrier, .. } = *projectile;
+        Self { time, team, age, velocity, ..Self::placed(source, position).on(carrier, poses) }
     }
 
     pub fn of_shot(shot: &Shot) -> Self {
@@ -118,6 +159,8 @@ impl Facts {
             weapon: Some(shot.weapon()),
             style: shot.style(),
             time: shot.time(),
+            fuse: shot.fuse(),
+            lock: shot.lock(),
             position: shot.origin(),
             direction: shot.direction(),
             ..Self::of_id(shot.id())
@@ -126,7 +169,15 @@ impl Facts {
 
     pub fn placed(source: Source, position: [f64; 3]) -> Self {
         let Source { pellet, style, tag, .. } = source;
-        Self { pellet, weapon: Some(source.weapon), style, tag, position, ..Self::of_id(source.shot) }
+        Self {
+            pellet,
+            owner: source.owner.0,
+            weapon: Some(source.weapon),
+            style,
+            tag,
+            position,
+            ..Self::of_id(source.shot)
+        }
     }
 
     pub fn on(self, target: Option<ActorId>, poses: &Poses) -> Self {
@@ -140,7 +191,7 @@ impl Facts {
     }
 
     fn of_id(id: ShotId) -> Self {
-        Self { shooter: id.shooter.0, shot: id.number, ..Self::default() }
+        Self { shooter: id.shooter.0, owner: id.shooter.0, shot: id.number, ..Self::default() }
     }
 
     fn slotted(source: Source, handle: TracerHandle, head: Option<[f32; 3]>) -> Self {
@@ -209,6 +260,10 @@ impl Screen<'_> {
     }
 
     fn of_own(&self, id: ShotId, tag: u64) -> Facts {
-        Facts { tag, ..self.own.shot(id).map_or(Facts::of_id(id), Facts::of_shot) }
+        Facts {
+            tag,
+            owner: self.client.id().unwrap_or(id.shooter).0,
+            ..self.own.shot(id).map_or(Facts::of_id(id), Facts::of_shot)
+        }
     }
 }

@@ -49,7 +49,7 @@ impl From<Error> for Failure {
             Error::UnknownWeapon(_) | Error::UnknownClient(_) => Code::ERR_DOES_NOT_EXIST,
             Error::WeaponMismatch(_) | Error::MissingWeapon(_) => Code::ERR_DOES_NOT_EXIST,
             Error::IdInUse(_) => Code::ERR_ALREADY_IN_USE,
-            Error::NotConnected | Error::Full { .. } => Code::ERR_UNAVAILABLE,
+            Error::NotConnected | Error::NotInFlight(_) | Error::Full { .. } => Code::ERR_UNAVAILABLE,
             _ => Code::ERR_INVALID_PARAMETER,
         };
         Self::new(code, error.to_string())

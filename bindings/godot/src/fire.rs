@@ -1,9 +1,9 @@
 //! A shooter's aim, as a script gives it.
 
 use godot::prelude::*;
-use tracerline::{Ballistics, Environment, Fire, Weapons};
+use tracerline::{Ballistics, Environment, Fire, Lock, Terms, Weapons};
 
-use crate::convert::array;
+use crate::convert::{array, optional_actor, team};
 use crate::failure::{Failure, Fallible};
 
 use crate::names::Names;
@@ -40,6 +40,24 @@ pub struct TracerlineFire {
     /// The game's own value. It comes back on this machine's events for the shot.
     #[var]
     tag: i64,
+    /// This shot's lifetime in seconds, as of a cooked grenade. It is held to the weapon's.
+    #[var]
+    #[init(val = f64::INFINITY)]
+    fuse: f64,
+    /// For a weapon with `homing`: the id of the target that it turns towards, or -1.
+    #[var]
+    #[init(val = -1)]
+    lock: i64,
+    /// For a weapon with `homing`: it turns towards the points that the client's `steer` gives, in place of a `lock`.
+    #[var]
+    steered: bool,
+    /// For the server's own shooters, such as a turret: who has the credit, or -1.
+    #[var]
+    #[init(val = -1)]
+    owner: i64,
+    /// For the server's own shooters: the team that it passes by; 0 leaves that of the owner's target.
+    #[var]
+    team: i64,
 }
 
 #[godot_api]
@@ -65,7 +83,20 @@ pub fn read_fire(given: Option<Gd<TracerlineFire>>, weapons: &Weapons, names: &m
     fire.speed = (given.speed != 0.0).then_some(given.speed);
     fire.velocity = array(given.velocity);
     fire.tag = given.tag as u64;
+    fire.fuse = Some(given.fuse).filter(|&fuse| fuse != f64::INFINITY);
+    fire.lock = if given.steered { Some(Lock::Steered) } else { optional_actor(given.lock)?.map(Lock::Target) };
     Ok(fire)
+}
+
+/// What only the server may say of a shot.
+pub fn read_terms(given: Option<&Gd<TracerlineFire>>) -> Fallible<Terms> {
+    let mut terms = Terms::default();
+    if let Some(given) = given.map(Gd::bind) {
+        terms.tag = given.tag as u64;
+        terms.owner = optional_actor(given.owner)?;
+        terms.team = team(given.team)?;
+    }
+    Ok(terms)
 }
 
 pub fn ballistics<'a>(fire: &Fire, weapons: &'a Weapons, environment: Environment) -> Fallible<Ballistics<'a>> {

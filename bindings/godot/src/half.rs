@@ -160,7 +160,7 @@ pub fn batched(signals: &[&'static str], name: &StringName, names: &mut Names) -
 }
 
 fn busy() -> Failure {
-    Failure::new(Code::ERR_BUSY, "the server cannot be called from its own `judge` or `shows`")
+    Failure::new(Code::ERR_BUSY, "the server cannot be called from its own `judge`, `shows` or `meet`")
 }
 
 fn parse(file: &[u8]) -> Fallible<Weapons> {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3A;
 use tracerline::{ActorId, Client, Confirm, Effect, ReleaseCause, Shot, ShotId, Speed, Struck, Weapon};
+use tracerline::{OnTarget, WeaponId};
 
 use crate::actor::Actor;
 use crate::form::segment_distance;
@@ -31,7 +32,10 @@ impl Corridor {
     fn of(weapon: &Weapon, from: Vec3A, span: Vec3A, spread: f64) -> Self {
         // One that may bounce may go any way.
         let flare = if weapon.ricochet.is_some() { 2.0 } else { spread.to_radians().min(2.0) as f32 };
-        Self { from, span, width: weapon.radius as f32 + flare * span.length() }
+        let radius = weapon.radius + weapon.radius_growth * weapon.lifetime;
+        // One that homes looks at its target from afar.
+        let width = if weapon.homing.is_some() { f32::INFINITY } else { radius as f32 + flare * span.length() };
+        Self { from, span, width }
     }
 
     fn of_shot(shot: &Shot, weapon: &Weapon, seconds: f64) -> Self {
@@ -52,6 +56,7 @@ impl Corridor {
 pub struct OwnShots {
     /// The newest last.
     shots: VecDeque<Shot>,
+    fired_since_frame: usize,
     /// The hits that the screen has shown, newest last.
     impacts: VecDeque<(ShotId, u16, ActorId, [f64; 3])>,
     corridors: Vec<Corridor>,
@@ -64,6 +69,7 @@ impl OwnShots {
     pub fn new() -> Self {
         Self {
             shots: VecDeque::with_capacity(SHOTS_KEPT),
+            fired_since_frame: 0,
             impacts: VecDeque::with_capacity(IMPACTS_KEPT),
             corridors: Vec::with_capacity(MAX_CORRIDORS + 1),
             blind_until: f64::NEG_INFINITY,
@@ -76,10 +82,22 @@ impl OwnShots {
             self.shots.pop_front();
         }
         self.shots.push_back(shot);
+        self.fired_since_frame += 1;
     }
 
     pub fn shot(&self, id: ShotId) -> Option<&Shot> {
         self.shots.iter().rfind(|shot| shot.id() == id)
+    }
+
+    /// The numbers of the shots of a weapon that have a tracer, or have been fired since the last frame.
+    pub fn in_flight(&self, client: &Client, weapon: WeaponId) -> Vec<u32> {
+        let drawn = client.tracers().iter().filter(|tracer| tracer.own && tracer.source.weapon == weapon);
+        let new = self.shots.iter().rev().take(self.fired_since_frame).filter(|shot| shot.weapon() == weapon);
+        let ids = drawn.map(|tracer| tracer.source.shot).chain(new.map(Shot::id));
+        let mut numbers: Vec<u32> = ids.filter(|id| Some(id.shooter) == client.id()).map(|id| id.number).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
 
     /// Where the screen showed a hit that the server has now confirmed.
@@ -105,8 +123,9 @@ impl OwnShots {
             Some(Corridor::of(client.weapons().get(tracer.source.weapon)?, tracer.head.into(), span, 0.0))
         });
         self.corridors.extend(of_shots.chain(of_tracers).take(MAX_CORRIDORS + 1));
-        // So small a pool may have had no slot for a pellet.
-        if client.pool_counts().capacity <= MAX_CORRIDORS {
+        // So small a pool may have had no slot for a pellet. And anyone's pellet that sticks may be on any limb.
+        let sticks = client.weapons().iter().any(|(_, weapon)| weapon.on_target == OnTarget::Stick);
+        if sticks || client.pool_counts().capacity <= MAX_CORRIDORS {
             self.blind_until = f64::INFINITY;
         }
         if view_time.is_finite() {
@@ -124,6 +143,7 @@ impl OwnShots {
     }
 
     pub fn end_frame(&mut self, client: &Client) {
+        self.fired_since_frame = 0;
         let me = client.id();
         for effect in client.effects() {
             match *effect {

@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 
 use godot::prelude::*;
-use tracerline::{ActorId, Request, Rules, Shot, ShotId, Team};
+use tracerline::{ActorId, Encounter, Request, Rules, Shot, ShotId, Weapons};
 
-use crate::convert::{actor, narrowed};
+use crate::change::{TracerlineChange, read_change};
+use crate::convert::{actor, optional_actor, team};
 use crate::event::TracerlineEvent;
 use crate::facts::Facts;
 use crate::failure::{Failure, Fallible};
 use crate::names::Names;
+use crate::poses::Poses;
 
 /// The game's word on a client's shot. It starts as an acceptance of the shot as it was claimed.
 #[derive(GodotClass)]
@@ -36,11 +38,32 @@ pub struct TracerlineVerdict {
     /// The team that it passes by; 0 leaves that of the shooter's target.
     #[var]
     team: i64,
+    /// Who has the credit; -1 leaves it with the shooter.
+    #[var]
+    owner: i64,
+}
+
+/// The game's word on what a pellet has met. Left as it is, the weapon decides.
+#[derive(GodotClass)]
+#[class(no_init)]
+pub struct TracerlineRuling {
+    /// Set it to let the pellet through, with no damage and no impact.
+    #[var]
+    passes: bool,
+    /// Multiplies its damage from here on; for splash, that of this one hit.
+    #[var]
+    damage_scale: f64,
+    /// A change to make here, in place of the hit.
+    #[var]
+    change: Option<Gd<TracerlineChange>>,
 }
 
 pub struct ScriptRules<'a> {
     pub judge: Callable,
     pub shows: Callable,
+    pub meet: Callable,
+    pub poses: &'a Poses,
+    pub weapons: &'a Weapons,
     /// The level learns names during the same step.
     pub names: &'a RefCell<Names>,
     /// The shot that `shows` was last asked about, which is asked again for each viewer.
@@ -63,9 +86,8 @@ impl ScriptRules<'_> {
         for (place, &id) in request.terms.ignore.iter_mut().zip(ignored) {
             *place = Some(actor(id)?);
         }
-        if verdict.team != 0 {
-            request.terms.team = Some(Team(narrowed("a verdict's team", verdict.team)?));
-        }
+        request.terms.team = team(verdict.team)?.or(request.terms.team);
+        request.terms.owner = optional_actor(verdict.owner)?;
         request.terms.damage_scale = verdict.damage_scale;
         request.terms.tag = verdict.tag as u64;
         request.least_spread_scale = verdict.least_spread_scale;
@@ -73,9 +95,30 @@ impl ScriptRules<'_> {
         request.style = self.names.borrow_mut().style_id(&verdict.style);
         Ok(())
     }
+
+    fn carry_out(&self, ruling: &TracerlineRuling, encounter: &mut Encounter<'_>) -> Fallible {
+        if ruling.passes {
+            encounter.pass();
+        }
+        encounter.scale_damage(ruling.damage_scale)?;
+        if ruling.change.is_some() {
+            encounter.change(read_change(ruling.change.as_ref(), self.weapons, &self.names.borrow())?)?;
+        }
+        Ok(())
+    }
 }
 
 impl Rules for ScriptRules<'_> {
+    fn meet(&mut self, encounter: &mut Encounter<'_>) {
+        if self.meet.is_null() {
+            return;
+        }
+        let event = TracerlineEvent::of(&Facts::of_encounter(encounter, self.poses), &mut self.names.borrow_mut());
+        let ruling = Gd::from_object(TracerlineRuling { passes: false, damage_scale: 1.0, change: None });
+        self.meet.call(&[event, ruling.to_variant()]);
+        _ = self.carry_out(&ruling.bind(), encounter).inspect_err(Failure::print);
+    }
+
     fn judge(&mut self, request: &mut Request) {
         if self.judge.is_null() {
             return;
@@ -89,6 +132,7 @@ impl Rules for ScriptRules<'_> {
             tag: 0,
             ignore: PackedInt64Array::new(),
             team: 0,
+            owner: -1,
         });
         self.judge.call(&[self.describe(&request.shot()), verdict.to_variant()]);
         let verdict = verdict.bind();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use tracerline::{ActorId, ClaimSettings, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot, Terms};
-use tracerline::{Event, Tolerance, Trajectory, Warning, Weapon, WeaponId, Weapons};
+use tracerline::{ActorId, ClaimSettings, Environment, Error, Fire, Server, ServerSettings, Shooter, Shot};
+use tracerline::{Tolerance, Trajectory, Warning, Weapon, WeaponId, Weapons};
 
 use crate::actor::Side;
 use crate::batch::TracerlineBatch;
@@ -13,17 +13,18 @@ use crate::convert::{actor, array, bounds, narrowed, vector};
 use crate::event::TracerlineEvent;
 use crate::facts::{Facts, event_signal};
 use crate::failure::{Failure, Fallible};
-use crate::fire::{TracerlineFire, ballistics, read_fire};
+use crate::fire::{TracerlineFire, ballistics, read_fire, read_terms};
 use crate::half::{Half, Running, State, batched, code, emit};
 use crate::level::Space;
+use crate::post::post_events;
 use crate::recorder::{TracerlineRecorder, read_recorder};
-use crate::rewind;
+
 use crate::rules::ScriptRules;
 
 /// The authority on shots: it checks clients' requests, finds all damage, and tells every viewer.
 ///
 /// In each `_physics_process` call `record`, `step` and `send`. It starts at its first call, and reads its settings
-/// then; `collision_mask`, `level_bounds`, `judge` and `shows` may change at any time.
+/// then; `collision_mask`, `level_bounds`, `judge`, `shows` and `meet` may change at any time.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct TracerlineServer {
@@ -109,6 +110,12 @@ pub struct TracerlineServer {
     #[var]
     #[init(val = Callable::invalid())]
     shows: Callable,
+    /// `func(encounter: TracerlineEvent, ruling: TracerlineRuling)`, called before any damage when a pellet or its splash
+    /// reaches a target, a mover or a field: `time`, `position`, `velocity`, `team`, `target`, `target_node`, `life`,
+    /// `zone`, `material`, `damage`, `splash`.
+    #[var]
+    #[init(val = Callable::invalid())]
+    meet: Callable,
     /// Why the last failed call failed.
     #[var(no_set)]
     last_error: GString,
@@ -117,7 +124,9 @@ pub struct TracerlineServer {
 }
 
 pub struct Authority {
-    server: Server,
+    pub server: Server,
+    /// A copy of its table, for the rules to read while it steps.
+    weapons: Weapons,
     environment: Environment,
     /// The game's own: bots and turrets.
     shooters: HashMap<ActorId, Shooter>,
@@ -153,7 +162,8 @@ impl Half for TracerlineServer {
         settings.resolver.claims = self.claims.then_some(claims);
         let environment = settings.resolver.environment;
         Ok(Authority {
-            server: Server::new(weapons, settings)?,
+            server: Server::new(weapons.clone(), settings)?,
+            weapons,
             environment,
             shooters: HashMap::new(),
             pulled: Vec::new(),
@@ -174,6 +184,7 @@ impl Half for TracerlineServer {
     }
 
     fn add_weapon(core: &mut Authority, weapon: Weapon) -> Result<WeaponId, Error> {
+        core.weapons.add(weapon.clone())?;
         core.server.add_weapon(weapon)
     }
 }
@@ -183,7 +194,7 @@ impl TracerlineServer {
     /// Carry these bytes to that client's `receive`. The way may lose, repeat and reorder them.
     #[signal]
     fn packet(client: i64, bytes: PackedByteArray);
-    /// A shot was accepted: `time`, `position`, `direction`, `clamped`.
+    /// A shot was accepted: `time`, `position`, `direction`, `clamped`, `fuse`, `lock`, `steered`.
     #[signal]
     fn shot(event: Gd<TracerlineEvent>);
     /// A client's shot was refused: `time`, `position`, `direction`, `reason`.
@@ -199,6 +210,9 @@ impl TracerlineServer {
     /// A pellet with splash ended its flight: `time`, `position`. Its hits are signals of their own.
     #[signal]
     fn blast(event: Gd<TracerlineEvent>);
+    /// A flight was changed: `time`, `position`, `velocity`, `cause`, and as `target` what it has stuck to.
+    #[signal]
+    fn changed(event: Gd<TracerlineEvent>);
     /// A client has stopped answering, and has now left.
     #[signal]
     fn dropped(client: i64);
@@ -322,17 +336,6 @@ impl TracerlineServer {
         batch.ok()
     }
 
-    /// A target's hitboxes as they were recorded at `time`. Each has a `zone`, a world `transform`, a `size`, and
-    /// `is_box`; the others are capsules along Y.
-    #[func]
-    fn hitboxes_at(&mut self, target: i64, time: f64) -> Array<VarDictionary> {
-        let found = self.ask(|Running { core, names, .. }| {
-            let pose = core.server.history().pose_at(actor(target)?, time)?;
-            Ok(pose.map(|pose| rewind::hitboxes(pose, names.get_mut())))
-        });
-        found.ok().flatten().unwrap_or_default()
-    }
-
     /// Writes the match to a recording from now on. Set it before the first `join` or `record`, or it cannot be replayed.
     #[func]
     fn set_recorder(&mut self, recorder: Option<Gd<TracerlineRecorder>>) -> Code {
@@ -446,11 +449,11 @@ impl TracerlineServer {
         pull: impl FnOnce(&mut Shooter, &Weapons, &Fire, &mut Vec<Shot>) -> Result<(), Error>,
     ) -> i64 {
         let fired = self.ask(|Running { core: Authority { server, shooters, pulled, .. }, names, .. }| {
+            let terms = read_terms(aim.as_ref())?;
             let (id, fire) = (actor(shooter)?, read_fire(aim, server.weapons(), names.get_mut())?);
             pulled.clear();
             pull(shooters.entry(id).or_insert_with(|| Shooter::new(id)), server.weapons(), &fire, pulled)?;
-            let mut terms = Terms::default();
-            terms.tag = fire.tag;
+
             pulled.iter().try_for_each(|shot| server.fire(shot, &terms))?;
             Ok(pulled.len() as i64)
         });
@@ -461,44 +464,20 @@ impl TracerlineServer {
     fn step_unbound(this: &mut Gd<Self>, now: f64) -> Fallible {
         let mut node = this.bind_mut();
         let space = Space::of(&node.base(), node.collision_mask, node.level_bounds)?;
-        let (judge, shows, mut running) = (node.judge.clone(), node.shows.clone(), node.lend()?);
+        let [judge, shows, meet] = [&node.judge, &node.shows, &node.meet].map(Callable::clone);
+        let mut running = node.lend()?;
         drop(node);
 
-        let Running { core: Authority { server, .. }, names, poses, physics, .. } = &mut *running;
-        let mut rules = ScriptRules { judge, shows, names, shown: None };
+        let Running { core: Authority { server, weapons, .. }, names, poses, physics, .. } = &mut *running;
+        let mut rules = ScriptRules { judge, shows, meet, poses, weapons, names, shown: None };
         let stepped = server.step_with(now, &mut physics.level(space, &poses.bodies, names), &mut rules);
         if stepped.is_ok() && this.is_instance_valid() {
-            post_events(&mut running, &this.clone().upcast());
+            post_events(&mut running, |core| core.server.events(), &this.clone().upcast());
         }
         Self::print_warnings(&mut running);
         if this.is_instance_valid() {
             this.bind_mut().state = State::Running(running);
         }
         Ok(stepped?)
-    }
-}
-
-/// Makes an object only for an event that someone listens to.
-fn post_events(running: &mut Running<Authority>, node: &Gd<Node>) {
-    let Running { core, names, poses, listeners, outbox, .. } = running;
-    let (names, me) = (names.get_mut(), node.instance_id());
-    listeners.forget();
-    for event in core.server.events() {
-        if let Event::Dropped { client, .. } = event {
-            outbox.push(me, names.word("dropped"), [client.0.to_variant()]);
-        }
-        let signal = event_signal(event).filter(|signal| listeners.any(node, signal, names));
-        let victim = if let Event::Hit(hit) = event { poses.actor(hit.target) } else { None };
-        let victim = victim.filter(|actor| listeners.connections.any(&actor.node, names.word("was_hit")));
-        if signal.is_none() && victim.is_none() {
-            continue;
-        }
-        let object = TracerlineEvent::of(&Facts::of_event(event, poses), names);
-        if let Some(signal) = signal {
-            outbox.push(me, names.word(signal), [object.clone()]);
-        }
-        if let Some(victim) = victim {
-            outbox.push(victim.node.instance_id(), names.word("was_hit"), [object]);
-        }
     }
 }

@@ -43,7 +43,8 @@ pub struct TracerlineTarget {
     /// Where its gun is drawn. Without one, tracers start at the shot's origin.
     #[export]
     pub muzzle: Option<Gd<Node3D>>,
-    /// Makes it a mover: cover of this material that is rewound, such as a door or a shield.
+    /// Makes it a mover: cover of this material that is rewound, such as a door or a shield. With `<field>` it
+    /// stops nothing, and the server's `meet` hears of each pellet that enters.
     #[export]
     pub cover_material: StringName,
     /// The id of what it rides or stands on, or -1. Its own shots pass through that.

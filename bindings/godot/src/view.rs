@@ -3,7 +3,7 @@
 use glam::DVec3;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use tracerline::{Client, Frame, History, Ray};
+use tracerline::{Client, Frame, History, Material, Ray, TargetPose};
 
 use crate::actor::Side;
 use crate::batch::TracerlineBatch;
@@ -130,7 +130,9 @@ impl Running<View> {
         let history = &mut self.core.picked;
         let time = history.newest_time().map_or(0.0, |newest| newest + 1.0);
         self.poses.lend(|targets, _| history.record(time, targets))?;
-        if let Some(hit) = history.cast_ray(ray, 0.0, time, |pose| i64::from(pose.id().0) != shooter)? {
+        let is_solid =
+            |pose: &TargetPose<'_>| i64::from(pose.id().0) != shooter && pose.material() != Some(Material::FIELD);
+        if let Some(hit) = history.cast_ray(ray, 0.0, time, is_solid)? {
             ray.length = hit.distance;
         }
         let mut level = space.map(|space| self.physics.level(space, &self.poses.bodies, &self.names));

@@ -124,9 +124,13 @@ func test_hitboxes_follow_a_modifier() -> void:
 func test_a_rocket_meets_a_crate_where_it_is_by_then() -> void:
 	var hull := ConvexPolygonShape3D.new()
 	hull.points = BoxMesh.new().get_faces()
+	var wedge := ConvexPolygonShape3D.new()
+	wedge.points = Array(hull.points).filter(func(corner): return corner.x < 0 or corner.y < 0)
+	var barrel := CylinderShape3D.new()
+	barrel.height = 1
 	gun.weapon = &"rocket"
 	gun.aim_point = Vector3(20, 1.58, 0)
-	for shape in [box(Vector3.ONE), hull]:
+	for shape in [box(Vector3.ONE), hull, barrel, wedge]:
 		for arrives in [false, true]:
 			var crate := RigidBody3D.new()
 			crate.gravity_scale = 0
@@ -143,6 +147,7 @@ func test_a_rocket_meets_a_crate_where_it_is_by_then() -> void:
 					[only("strike").collider, only("impact").collider, only("impact").material], [crate, crate, &"wood"]
 				)
 				expect(only("strike").position.x, 8.0, 0.01)
+				expect(only("strike").target >= 0, shape != wedge)
 			crate.free()
 	expect(printed.lines, [])
 
