@@ -2,8 +2,10 @@
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
+use crate::base::limits;
 use crate::base::name::Zone;
 use crate::client::effect::{Effect, Tracer, TracerHandle};
+use crate::client::kill_cam::KillCam;
 use crate::client::link::{ClientLink, ClientLinkSettings};
 use crate::client::pool::TracerPool;
 use crate::client::pool::frame::Frame;
@@ -34,6 +36,8 @@ pub struct ClientSettings {
     pub pool: PoolSettings,
     /// The bounds of the link.
     pub link: ClientLinkSettings,
+    /// For how many seconds a shot that is over is kept for [`Client::kill_cam`], up to 600. Default 0, which keeps none.
+    pub kill_cam: f64,
 }
 
 /// One player's view of all shots: it fires and predicts its own, and draws everyone's. The host has one too.
@@ -51,6 +55,7 @@ pub struct Client {
     view_time: Option<f64>,
     /// The shots of the last call of [`Self::trigger`].
     fired: Vec<Shot>,
+    kill_cam: Option<Box<KillCam>>,
     #[cfg(feature = "record")]
     hook: Option<Box<ClientHook>>,
 }
@@ -59,12 +64,15 @@ impl Client {
     /// A client that waits for the server's first packet, which brings its id and the environment.
     pub fn new(weapons: Weapons, settings: ClientSettings) -> Result<Self, Error> {
         let link = ClientLink::new(weapons.clone(), settings.link)?;
+        let pool = TracerPool::new(weapons, Environment::default(), settings.pool)?;
+        let kept = limits::within("kill_cam", settings.kill_cam, 0.0, 600.0)?;
         Ok(Self {
-            pool: TracerPool::new(weapons, Environment::default(), settings.pool)?,
+            pool,
             link,
             shooter: None,
             view_time: None,
             fired: Vec::with_capacity(MAX_SHOTS_IN_A_CALL),
+            kill_cam: (kept > 0.0).then(|| Box::new(KillCam::new(kept, settings.pool))),
             #[cfg(feature = "record")]
             hook: None,
         })
@@ -113,7 +121,7 @@ impl Client {
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), Error> {
         // While few effects wait, deliveries skip the link's queue.
         let has_room = self.pool.waiting_effects() < MAX_WAITING_EFFECTS / 2;
-        let apply_at_once = |delivery: Delivery| apply(delivery, &mut self.pool, &mut self.shooter);
+        let apply_at_once = |delivery: Delivery| apply(delivery, &mut self.pool, &mut self.shooter, &mut self.kill_cam);
         self.link.receive_with(packet, has_room.then_some(apply_at_once))?;
         self.deliver();
         Ok(())
@@ -184,6 +192,9 @@ impl Client {
         self.pool.update(frame)?;
         #[cfg(feature = "record")]
         self.record_frame(frame);
+        if let Some(kill_cam) = &mut self.kill_cam {
+            kill_cam.sweep(frame.view_time, &self.pool);
+        }
         self.view_time = Some(frame.view_time);
         self.shooter.iter_mut().for_each(Shooter::count_frame);
         self.deliver();
@@ -208,6 +219,16 @@ impl Client {
     /// Stops drawing a tracer. Its impacts still come. A stale handle does nothing.
     pub fn release(&mut self, handle: TracerHandle) {
         self.pool.release(handle);
+    }
+
+    /// A second pool that shows again, from the view time `from`, the shots that [`ClientSettings::kill_cam`] has kept.
+    ///
+    /// This player's own are among them, and all end as the server has said so far. Trace and update it like any pool.
+    /// Beyond `max_pellets` shots or endings, the older half of the shots is forgotten.
+    pub fn kill_cam(&self, from: f64) -> Result<TracerPool, Error> {
+        let kill_cam =
+            self.kill_cam.as_ref().ok_or(Error::NotAllowed("the setting `kill_cam` is 0, so no shot was kept"))?;
+        kill_cam.play(from, &self.pool)
     }
 
     /// Gives at least one packet, once the server has been heard from. Call it at the game's send rate.
@@ -282,6 +303,9 @@ impl Client {
         if let Some(hook) = &mut self.hook {
             hook.fired(shot, &self.pool);
         }
+        if let Some(kill_cam) = &mut self.kill_cam {
+            kill_cam.keep(shot);
+        }
         self.pool.predict(shot, tag)
     }
 
@@ -300,7 +324,7 @@ impl Client {
         while self.pool.waiting_effects() < MAX_WAITING_EFFECTS
             && let Some(delivery) = self.link.next_delivery()
         {
-            apply(delivery, &mut self.pool, &mut self.shooter);
+            apply(delivery, &mut self.pool, &mut self.shooter, &mut self.kill_cam);
         }
         if let Some(status) = self.link.claim_status() {
             self.pool.follow_claims(status);
@@ -309,7 +333,15 @@ impl Client {
 }
 
 #[inline(always)]
-fn apply(delivery: Delivery, pool: &mut TracerPool, shooter: &mut Option<Shooter>) {
+fn apply(
+    delivery: Delivery,
+    pool: &mut TracerPool,
+    shooter: &mut Option<Shooter>,
+    kill_cam: &mut Option<Box<KillCam>>,
+) {
+    if let Some(kill_cam) = kill_cam {
+        kill_cam.note(&delivery);
+    }
     match delivery {
         Delivery::Welcome { first_shot, environment } => {
             *shooter = Some(Shooter::starting_at(first_shot));

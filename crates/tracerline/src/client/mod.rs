@@ -2,5 +2,6 @@
 
 pub(crate) mod clock;
 pub(crate) mod effect;
+pub(crate) mod kill_cam;
 pub(crate) mod link;
 pub(crate) mod pool;

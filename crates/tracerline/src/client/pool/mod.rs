@@ -327,6 +327,11 @@ impl TracerPool {
         &self.store.environment
     }
 
+    /// Whether a shot is in flight, or still remembered.
+    pub(crate) fn knows(&self, shot: ShotId) -> bool {
+        self.store.slot(shot).is_some()
+    }
+
     /// Drops every shot, for a new connection.
     pub(crate) fn restart(&mut self, environment: Environment) {
         self.screen.release_all(&mut self.store);
