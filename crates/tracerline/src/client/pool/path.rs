@@ -59,6 +59,8 @@ pub(crate) struct Playhead {
     pub place: Place,
     /// The age of that place, as of the last frame.
     pub drawn_age: f64,
+    /// The age at which it stands while the server waits for its shooter; infinite if it does not.
+    pub held_at: f64,
     pub next_play: NextPlay,
     /// The age up to which this player's own pellet has been swept against the poses on screen.
     pub swept_until: f64,

@@ -16,10 +16,19 @@ use crate::model::contact::Outcome;
 /// The blast of a pellet that goes on inside cover for more seconds than this waits, as it may yet hit someone there.
 const LONG_SINKING: f64 = 0.02;
 
+/// A pellet that is at most this fast, in metres a second, stands still while it is held. A faster one is only a streak,
+/// and is hidden.
+const SEEN_AS_A_THING: f64 = 50.0;
+
 /// Plays a path from its launch, since any of its events may have changed. None is shown twice.
 pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
     let earlier_effects = effects.len();
+    let (stood, was_held) = (path.playhead.place, path.playhead.held_at < f64::INFINITY);
     let mut progress = play_flight(path, watermarks, effects);
+    if was_held && matches!(progress, Progress::Flying) && path.pellet.handle().is_some() {
+        let age = path.pellet.age;
+        path.altered_mut().jumped_from = Some((stood, age));
+    }
     if !bursts(path) && path.playhead.blast.is_none() {
         return;
     }
@@ -89,11 +98,16 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 continue;
             }
             playhead.move_to(event.age, dynamics);
-            pellet.landed = Some(event.release_cause());
-            pellet.end = event.age;
             // It stays active, or its shot would be forgotten before the outcome has come.
-            if pellet.age < event.age + MEMORY {
+            let is_awaited = pellet.age < event.age + MEMORY;
+            if is_awaited {
                 playhead.next_play = NextPlay::NEXT_FRAME;
+            }
+            if is_awaited && dynamics.entry.speed <= SEEN_AS_A_THING {
+                playhead.held_at = event.age;
+            } else {
+                pellet.landed = Some(event.release_cause());
+                pellet.end = event.age;
             }
             progress = Progress::Held;
             break;
@@ -214,6 +228,7 @@ fn return_to_launch(path: &mut Path<'_>) {
         path.playhead.turned = false;
     }
     path.pellet.landed = None;
+    path.playhead.held_at = f64::INFINITY;
     path.playhead.next_play = NextPlay::NEVER;
     path.playhead.place.streak_from = 0.0;
     path.playhead.place.first_event = f64::INFINITY;

@@ -127,11 +127,12 @@ impl ShotStore {
     pub fn move_playhead(&mut self, index: u32, path: u32, frame: &Frame<'_>) {
         let (pellet, StoredPath { playhead, altered, .. }) = (&self.pellets[index], &mut self.paths[path]);
         playhead.drawn_age = pellet.age;
+        let age = pellet.age.min(playhead.held_at);
         let Some(altered) = altered.get().map(|slot| &mut self.altered[slot]) else {
             return playhead
-                .move_to(pellet.age, Dynamics::of(&self.shots[pellet.shot].shot, &self.weapons, &self.environment));
+                .move_to(age, Dynamics::of(&self.shots[pellet.shot].shot, &self.weapons, &self.environment));
         };
-        playhead.move_to(pellet.age, Dynamics::on(&altered.course, &self.weapons, &self.environment));
+        playhead.move_to(age, Dynamics::on(&altered.course, &self.weapons, &self.environment));
         altered.adjust(&mut playhead.place, pellet.age, frame);
     }
 
@@ -373,6 +374,7 @@ impl ShotStore {
             place,
             next_play: if end.is_some() { NextPlay::NEXT_FRAME } else { NextPlay::NEVER },
             drawn_age: pellet.age,
+            held_at: f64::INFINITY,
             swept_until: 0.0,
             curve: Curve::new(&launch, self.dynamics(index)),
             turned: false,
