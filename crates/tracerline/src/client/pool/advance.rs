@@ -24,6 +24,10 @@ use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::{TOO_LATE, Watermarks};
 use crate::model::shot::Source;
 
+/// The shots of a shorter list have been fetched before the frame. A longer one's are fetched so many pellets ahead.
+const LONG_LIST: usize = 512;
+const LOOK_AHEAD: usize = 12;
+
 /// What holds for every pellet in one frame.
 pub(crate) struct Advance<'a> {
     pub frame: Frame<'a>,
@@ -40,7 +44,11 @@ impl Advance<'_> {
     pub fn run(&self, store: &mut ShotStore, screen: &mut Screen, predictor: &mut Predictor) {
         let evicted_before = screen.evicted;
         let mut kept = 0;
+        let looks_ahead = store.active.len() > LONG_LIST;
         for position in 0..store.active.len() {
+            if looks_ahead && let Some(&later) = store.active.get(position + LOOK_AHEAD) {
+                store.shots.prefetch_slot(store.pellets[later].shot);
+            }
             let index = store.active[position];
             let coasted = match store.pellets[index].route {
                 Route::Complex(path) => self.coast_complex(store, screen, index, path),
