@@ -60,6 +60,11 @@ fn network() {
 }
 
 #[test]
+fn recovery() {
+    all_hold("recovery");
+}
+
+#[test]
 fn screens() {
     all_hold("screens");
 }

@@ -8,6 +8,7 @@ mod decals;
 mod docs;
 mod drawing;
 mod files;
+mod homing;
 mod matches;
 mod rejoining;
 mod same_points;

@@ -349,7 +349,9 @@ fn apply(
         }
         // The only error is a lack of room, which the pool counts.
         Delivery::Shot { shot, in_air: false } => _ = pool.show(&shot),
-        Delivery::Shot { shot, in_air: true } => _ = pool.show_in_air(&shot),
+        Delivery::Shot { shot, in_air: true } | Delivery::StillFlying(shot) => pool.await_states(&shot),
+        Delivery::RepairBegun { first_later } => pool.doubt_shots(first_later),
+        Delivery::RepairDone => pool.end_doubted_shots(),
         Delivery::Ending(ending) => pool.end(&ending),
         Delivery::Accepted(shot) => pool.accept(shot),
         Delivery::Amended(shot) => pool.amend(&shot),

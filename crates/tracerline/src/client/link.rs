@@ -14,12 +14,13 @@ use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
 use crate::net::messages::claims::LONGEST_CLAIM;
-use crate::net::messages::downlink::DownHeader;
+use crate::net::messages::downlink::{DownHeader, Welcome};
 use crate::net::messages::uplink::{UpHeader, UpMessage};
 use crate::net::protocol::{DEFAULT_PACKET_BYTES, MAX_OPEN_REQUESTS, check_packet_size, precedes};
 use crate::net::receiver::connection::{ClaimStatus, ServerConnection};
 use crate::net::receiver::contents::{Contents, UNKNOWN_SHOT};
 use crate::net::receiver::delivery::Delivery;
+use crate::net::receiver::restart::RestartWatch;
 
 /// The most packets in one send. Requests beyond them wait.
 const MAX_PACKETS: usize = 8;
@@ -54,6 +55,7 @@ pub struct ClientLink {
     /// Those of the packet that was last decoded.
     contents: Contents,
     writer: BitWriter,
+    restart: RestartWatch,
     bad_packets: u64,
 }
 
@@ -68,6 +70,7 @@ impl ClientLink {
             max_deliveries: capacity,
             contents: Contents::new(),
             writer: BitWriter::new(check_packet_size(settings.max_packet_bytes)?),
+            restart: RestartWatch::default(),
             bad_packets: 0,
         })
     }
@@ -113,16 +116,16 @@ impl ClientLink {
     /// Gives the packet's deliveries straight to `taker`, if there is one and none are waiting.
     #[inline]
     pub(crate) fn receive_with(&mut self, packet: &[u8], taker: Option<impl FnMut(Delivery)>) -> Result<(), Error> {
-        let header = match self.decode(packet) {
-            Ok(Some(header)) => header,
+        let (header, welcome) = match self.decode(packet) {
+            Ok(Some(decoded)) => decoded,
             Ok(None) => return Ok(()),
             Err(error) => {
                 self.bad_packets += 1;
                 return Err(error);
             }
         };
-        // The packet may also answer every open request, and bring a welcome and two watermarks.
-        let room = self.contents.deliveries() + MAX_OPEN_REQUESTS + 3;
+        // The packet may also answer every open request, and bring a welcome, both ends of a repair and two watermarks.
+        let room = self.contents.deliveries() + MAX_OPEN_REQUESTS + 5;
         if self.inbox.len() + room > self.max_deliveries {
             return Err(Error::Full { limit: "max_deliveries", capacity: self.max_deliveries });
         }
@@ -131,9 +134,8 @@ impl ClientLink {
             Some(taker) => taker(delivery),
             None => self.inbox.push_back(delivery),
         };
-        if let Some(welcome) = header.welcome
-            && !self.connection.as_ref().is_some_and(|connection| connection.owns(&header))
-        {
+        self.restart = RestartWatch::default();
+        if let Some(welcome) = welcome {
             deliver(Delivery::Welcome { first_shot: welcome.first_shot, environment: welcome.environment });
             self.connection = Some(ServerConnection::new(&header, &welcome));
         }
@@ -219,17 +221,14 @@ impl ClientLink {
         }
     }
 
-    /// Reads and checks a whole packet. `None` if it is to be ignored.
-    fn decode(&mut self, packet: &[u8]) -> Result<Option<DownHeader>, Error> {
+    /// Reads and checks a whole packet. Gives its welcome too if it begins a connection, and `None` if it is to be ignored.
+    fn decode(&mut self, packet: &[u8]) -> Result<Option<(DownHeader, Option<Welcome>)>, Error> {
         let mut reader = open_packet(packet)?;
         let header = DownHeader::read(&mut reader)?;
         reader.check()?;
-        match &self.connection {
-            Some(connection) if connection.owns(&header) => {
-                if !connection.packets.wants(&header) {
-                    return Ok(None);
-                }
-                let newest = &connection.packets.newest;
+        if let Some(connection) = &self.connection {
+            let newest = &connection.packets.newest;
+            if connection.owns(&header) && connection.packets.wants(&header) {
                 connection.baselines.prefetch(newest.head);
                 let client = connection.requests.next_shot().shooter;
                 let read = self.contents.read(&mut reader, &header, client, Some(&connection.baselines));
@@ -237,16 +236,17 @@ impl ClientLink {
                 if precedes(header.sequence, newest.sequence) && read == Err(UNKNOWN_SHOT) {
                     return Ok(None);
                 }
-                read?;
+                return read.map(|()| Some((header, None)));
             }
-            // A straggler from an earlier connection must not take this one's place.
-            Some(connection) if header.timestamp <= connection.packets.newest.timestamp => return Ok(None),
-            _ => {
-                let Some(welcome) = header.welcome else { return Ok(None) };
-                self.contents.read(&mut reader, &header, welcome.first_shot.shooter, None)?;
+            // A straggler must not take this connection's place.
+            let seems_outdated = connection.owns(&header) || header.timestamp <= newest.timestamp;
+            if seems_outdated && !self.restart.is_convinced_by(&header) {
+                return Ok(None);
             }
         }
-        Ok(Some(header))
+        let Some(welcome) = header.welcome else { return Ok(None) };
+        self.contents.read(&mut reader, &header, welcome.first_shot.shooter, None)?;
+        Ok(Some((header, Some(welcome))))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::model::anchor::Anchor;
 use crate::model::contact::{Contact, Outcome};
 use crate::model::leg::Leg;
 use crate::model::relaunched::{Offset, Relaunched};
+use crate::model::state::FlightState;
 use crate::model::weapon::entry::WeaponEntry;
 use crate::model::weapon::validate::MAX_LIFETIME;
 
@@ -63,6 +64,10 @@ pub(crate) enum EndingKind {
     },
     /// The whole shot is fired for this actor.
     OwnedBy(ActorId),
+    /// For a viewer that has missed some of the flight.
+    State(FlightState),
+    /// For such a viewer too: it ended some time ago.
+    Gone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +128,8 @@ impl Ending {
             EndingKind::Relaunched(_) => 19,
             EndingKind::Attached { .. } => 23,
             EndingKind::OwnedBy(_) => 27,
+            EndingKind::State(_) => 31,
+            EndingKind::Gone => 35,
         };
         mix(mix(self.progress << 16 | u64::from(self.pellet)) ^ kind)
     }

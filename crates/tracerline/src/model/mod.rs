@@ -15,6 +15,7 @@ pub(crate) mod leg;
 pub(crate) mod relaunched;
 pub(crate) mod shooter;
 pub(crate) mod shot;
+pub(crate) mod state;
 pub(crate) mod target;
 pub(crate) mod verdict;
 pub(crate) mod warning;

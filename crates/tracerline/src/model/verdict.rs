@@ -88,6 +88,20 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// Adds another's damage to its own, if both confirm the same of one shot. Returns whether it did.
+    pub fn absorb(&mut self, other: &Self) -> bool {
+        let ((Self::Confirmed(sum, ..), Self::Confirmed(added, ..)) | (Self::Credited(sum), Self::Credited(added))) =
+            (self, other)
+        else {
+            return false;
+        };
+        let is_alike = *sum == Confirm { pellet: sum.pellet, damage: sum.damage, ..*added };
+        if is_alike {
+            sum.damage = (sum.damage + added.damage).min(f32::MAX);
+        }
+        is_alike
+    }
+
     /// A direct hit's confirmation doubles as its ending.
     pub fn ending(&self) -> Option<Ending> {
         match *self {

@@ -144,3 +144,20 @@ fn a_shot_in_flight_keeps_the_definition_that_fired_it() {
     assert_eq!(hits(&rig.events).iter().map(|hit| hit.damage).collect::<Vec<_>>(), [50.0, 5.0]);
     assert_eq!(rig.server.weapons().id("gun"), Some(id));
 }
+
+#[test]
+fn more_hits_than_the_backlog_holds_are_confirmed_as_sums() {
+    let mut settings = ServerSettings::default();
+    settings.link.max_backlog = 64;
+    let keys = "speed = 100\ndamage = 1\npellets = 100\nrange = 16\nsplash = { radius = 15, damage = 3 }";
+    let mut rig = Rig::with(gun(keys), settings);
+    rig.poses.extend((0..10).map(|place| Target::new(ActorId(10 + place), [20.0, 2.0, f64::from(place)], &BALL)));
+    rig.run(20);
+    rig.fire(|_| {});
+    rig.run(60);
+    let damage = |effect: &Effect| if let Effect::Confirm { hit, .. } = effect { f64::from(hit.damage) } else { 0.0 };
+    let (hits, confirmed) = (hits(&rig.events), rig.player(ANN).effects.iter().map(damage).sum::<f64>());
+    assert_eq!(hits.len(), 1100);
+    assert_near(confirmed, hits.iter().map(|hit| hit.damage).sum(), 0.01);
+    assert!(rig.server.client_counts(ANN).is_some());
+}

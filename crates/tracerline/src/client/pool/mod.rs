@@ -24,6 +24,7 @@ pub(crate) mod pellet;
 pub(crate) mod play_events;
 pub(crate) mod poses;
 pub(crate) mod prediction;
+pub(crate) mod repair;
 pub(crate) mod retention;
 pub(crate) mod screen;
 pub(crate) mod settings;

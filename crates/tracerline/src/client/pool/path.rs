@@ -223,6 +223,9 @@ impl<'a> Path<'a> {
         if self.is_full() || self.events.iter().any(|known| known.repeats(&event) || known.releases(&event)) {
             return;
         }
+        if !self.admits(&event) {
+            return;
+        }
         self.events.retain(|hold| !event.releases(hold));
         if event.is_about_a_hold() {
             // The shooter knows what it has seen.
@@ -370,7 +373,7 @@ impl<'a> Path<'a> {
 
     /// The server has turned the pellet at this age in a way that was not foreseen, so all is foreseen anew from there.
     /// Returns the age of the first turn that was predicted; infinite if there is none.
-    fn drop_predicted_steering(&mut self, age: f64) -> f64 {
+    pub fn drop_predicted_steering(&mut self, age: f64) -> f64 {
         let is_predicted = |event: &PathEvent| event.found_by == FoundBy::Prediction && event.only_steers();
         let first = self.events.iter().find(|event| is_predicted(event)).map_or(f64::INFINITY, |event| event.age);
         self.events.retain(|event| !is_predicted(event));

@@ -36,7 +36,7 @@ pub(crate) enum PathEventKind {
     Impact(Struck, Outcome),
     /// The server's word on where the pellet burst. Any event that ends the flight sets the blast off.
     Blast,
-    /// It has lost what it rested on.
+    /// It has lost what it rested on, or is taken up from a state on its first course.
     Fall,
     /// It flies on in another way.
     Relaunch(CourseChange),
@@ -95,6 +95,8 @@ pub(crate) struct PathEvent {
     pub next: Option<Leg>,
     /// For so many seconds it goes on unseen inside cover that stops it, and can meet targets there.
     pub sinks_for: f64,
+    /// A state stands for every turn before this age. Negative for any other event.
+    pub replaces_until: f32,
     pub found_by: FoundBy,
     pub showing: Showing,
     /// It lies on a path that has been given up. It is retracted unless the new path finds it again.
@@ -112,6 +114,7 @@ impl PathEvent {
             normal: None,
             next: None,
             sinks_for: 0.0,
+            replaces_until: -1.0,
             found_by,
             showing: Showing::Pending,
             invalidated: false,
@@ -162,7 +165,7 @@ impl PathEvent {
                 // A step early, or rounding could put a hold behind the strike that it is to keep back.
                 Some(Self::new((age - entry.steps_per_second().recip()).max(0.0), kind, None, FoundBy::Server))
             }
-            EndingKind::ServerTraced | EndingKind::OwnedBy(_) => None,
+            EndingKind::ServerTraced | EndingKind::OwnedBy(_) | EndingKind::State(_) | EndingKind::Gone => None,
         }
     }
 
@@ -185,6 +188,10 @@ impl PathEvent {
     #[inline]
     pub fn is_change(&self) -> bool {
         matches!(self.kind, PathEventKind::Relaunch(_) | PathEventKind::Attach(_) | PathEventKind::Ended { .. })
+    }
+
+    pub fn is_state(&self) -> bool {
+        self.replaces_until >= 0.0
     }
 
     pub fn only_steers(&self) -> bool {
@@ -303,7 +310,7 @@ impl PathEvent {
 }
 
 /// A leg comes from a packet, and a wild one would take for ever to trace.
-fn can_fly(leg: &Leg, after: f64, entry: &WeaponEntry) -> bool {
+pub(crate) fn can_fly(leg: &Leg, after: f64, entry: &WeaponEntry) -> bool {
     let in_time = leg.age + 1e-9 >= after && leg.age <= MAX_LIFETIME;
     in_time && (entry.is_instant() || leg.velocity.length() <= 10.0 * MAX_SPEED)
 }

@@ -25,6 +25,8 @@ pub(crate) enum TracerState {
     /// It has no tracer, and gets one when it is next in flight.
     Absent,
     Drawn(TracerHandle),
+    /// It was in the air when this viewer was told of it, and stays unmoved until the server has said where.
+    AwaitsState,
     /// It was evicted or released, and never gets one again.
     Hidden,
 }
@@ -50,6 +52,8 @@ pub(crate) struct PoolPellet {
     pub tracer: TracerState,
     /// Some frame has moved it.
     pub moved: bool,
+    /// The server has given its state, or said that it is gone.
+    pub has_state: bool,
     /// It has given its one near miss.
     pub near_missed: bool,
     /// It is in the store's list of active pellets.
@@ -88,7 +92,7 @@ impl PoolPellet {
     pub fn handle(&self) -> Option<TracerHandle> {
         match self.tracer {
             TracerState::Drawn(handle) => Some(handle),
-            TracerState::Absent | TracerState::Hidden => None,
+            TracerState::Absent | TracerState::AwaitsState | TracerState::Hidden => None,
         }
     }
 }

@@ -63,6 +63,8 @@ pub(crate) struct StoredShot {
     /// How far the server may hold it back to wait for this player's steering, in seconds.
     pub server_lag: f32,
     pub stage: ShotStage,
+    /// A repair has begun, and has not brought it yet.
+    pub doubted: bool,
     /// The head of the list of its pellets, which runs from the highest index down.
     pub first_pellet: MaybeIndex,
     /// How many of them are `active`. With none, the shot is finished.
@@ -99,6 +101,7 @@ impl StoredShot {
                 0.0
             },
             stage: ShotStage::Waiting(Lateness::OnTime),
+            doubted: false,
             first_pellet: MaybeIndex::NONE,
             active_pellets: entry.weapon.pellets as u16,
             finish: 0,

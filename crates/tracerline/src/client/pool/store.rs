@@ -213,6 +213,7 @@ impl ShotStore {
                 end_visibility: Visibility::Pending,
                 tracer: TracerState::Absent,
                 moved: false,
+                has_state: false,
                 near_missed: false,
                 active: true,
                 next: self.shots[slot].first_pellet,
@@ -254,6 +255,11 @@ impl ShotStore {
         }
         let Some(index) = self.find_pellet(shot, ending.pellet) else { return };
         let entry = self.weapons.known(self.shots[shot].shot.weapon);
+        match &ending.kind {
+            EndingKind::State(state) => return self.take_state(index, ending.age(entry), Some(state)),
+            EndingKind::Gone => return self.take_state(index, 0.0, None),
+            _ => {}
+        }
         let stays_simple = simple::take_ending(&mut self.pellets[index], ending, entry, &mut self.walls);
         if !stays_simple {
             self.edit_path(index, |path| path.take_ending(ending));

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::client::pool::draw::CONVERGE_SECONDS;
 use crate::client::pool::path_trace::trace_path;
-use crate::client::pool::pellet::Route;
+use crate::client::pool::pellet::{Route, TracerState};
 use crate::client::pool::simple_trace::SimpleTrace;
 use crate::client::pool::store::ShotStore;
 use crate::client::pool::watermarks::TRACE_AHEAD;
@@ -93,7 +93,7 @@ impl TraceQueue {
         if until < CONVERGE_SECONDS && pellet.launch_velocity.length_squared() < SLOW * SLOW {
             until = CONVERGE_SECONDS;
         }
-        if pellet.traced >= until {
+        if pellet.traced >= until || pellet.tracer == TracerState::AwaitsState {
             return;
         }
         if pellet.route == Route::Open {

@@ -1,4 +1,4 @@
-//! The bits of relaunches, of anchors, and of the commands by which a shooter asks for a change.
+//! The bits of relaunches, of states, of anchors, and of the commands by which a shooter asks for a change.
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId};
@@ -9,7 +9,8 @@ use crate::model::command::{Command, CommandKind};
 use crate::model::course::CourseChange;
 use crate::model::leg::Wear;
 use crate::model::relaunched::{ENERGY_STEPS, Offset, Relaunched};
-use crate::model::weapon::validate::MAX_SPEED;
+use crate::model::state::FlightState;
+use crate::model::weapon::validate::{MAX_LIFETIME, MAX_SPEED};
 use crate::net::bits::{BitReader, BitWriter};
 use crate::net::messages::shot::check_timestamp;
 use crate::net::protocol::require;
@@ -31,11 +32,24 @@ impl BitWriter {
             writer.small(((1.0 - wear.energy) * ENERGY_STEPS).round() as u64, 0);
             writer.flag(wear.resting);
         });
-        self.option(relaunched.course.heading, |writer, heading| {
+        self.course_change(relaunched.course);
+    }
+
+    pub fn state(&mut self, state: &FlightState) {
+        self.option(state.arc, Self::leg);
+        self.course_change(state.course);
+        for age in [state.turned_at, state.rearmed_at] {
+            self.option(Some(age.to_bits()).filter(|_| age > 0.0), Self::word);
+        }
+        self.flag(state.server_traced);
+    }
+
+    fn course_change(&mut self, course: CourseChange) {
+        self.option(course.heading, |writer, heading| {
             heading.0.iter().for_each(|&steps| writer.bits(zigzag(steps.into()), HEADING_BITS));
         });
-        self.option(relaunched.course.owner, Self::actor);
-        self.option(relaunched.course.weapon, Self::word);
+        self.option(course.owner, Self::actor);
+        self.option(course.weapon, Self::word);
     }
 
     pub fn anchor(&mut self, anchor: &Anchor) {
@@ -62,11 +76,23 @@ impl BitReader<'_> {
             velocity: self.vector([0; 3], MAX_VELOCITY)?,
             path: self.option(|reader| reader.small(7))?.unwrap_or(0),
             wear: self.option(Self::wear)?.unwrap_or(Wear::NONE),
-            course: CourseChange {
-                heading: self.option(Self::heading)?,
-                owner: self.option(Self::actor)?,
-                weapon: self.flag().then(|| self.word()),
-            },
+            course: self.course_change()?,
+        })
+    }
+
+    pub fn state(&mut self) -> Result<FlightState, Error> {
+        let (arc, course) = (self.option(Self::leg)?, self.course_change()?);
+        let ages @ [turned_at, rearmed_at] =
+            [(); 2].map(|()| if self.flag() { f32::from_bits(self.word()) } else { 0.0 });
+        require(ages.iter().all(|&age| (0.0..=MAX_LIFETIME).contains(&age.into())), "an age is out of range")?;
+        Ok(FlightState { arc, turned_at, course, rearmed_at, server_traced: self.flag() })
+    }
+
+    fn course_change(&mut self) -> Result<CourseChange, Error> {
+        Ok(CourseChange {
+            heading: self.option(Self::heading)?,
+            owner: self.option(Self::actor)?,
+            weapon: self.flag().then(|| self.word()),
         })
     }
 

@@ -5,6 +5,7 @@ use crate::base::id::{ActorId, ShotId};
 use crate::base::zigzag::{unzigzag, zigzag};
 use crate::model::claim::{ClaimReceipt, MAX_HORIZON};
 use crate::model::environment::Environment;
+use crate::model::state::RepairNotice;
 use crate::model::verdict::Verdict;
 use crate::net::bits::{BitReader, BitWriter};
 use crate::net::messages::shot::check_timestamp;
@@ -29,6 +30,8 @@ pub(crate) struct DownHeader {
 /// What a client needs before it can fire or draw. It is repeated until acknowledged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Welcome {
+    /// How often the epochs have wrapped round.
+    pub lap: u32,
     pub first_shot: ShotId,
     pub environment: Environment,
     /// Given if the server takes claims.
@@ -81,6 +84,7 @@ const USUAL: Environment = Environment {
 
 fn write_welcome(writer: &mut BitWriter, welcome: &Welcome) {
     let Environment { gravity, wind, air_density, speed_of_sound, seed, friendly_fire } = welcome.environment;
+    writer.small(welcome.lap.into(), 0);
     writer.shot_id(welcome.first_shot);
     writer.long(seed);
     writer.flag(friendly_fire);
@@ -93,7 +97,7 @@ fn write_welcome(writer: &mut BitWriter, welcome: &Welcome) {
 }
 
 fn read_welcome(reader: &mut BitReader<'_>) -> Result<Welcome, Error> {
-    let first_shot = reader.shot_id()?;
+    let (lap, first_shot) = (reader.small(0)?, reader.shot_id()?);
     let mut environment = Environment { seed: reader.long(), friendly_fire: reader.flag(), ..USUAL };
     if reader.flag() {
         environment.gravity = reader.floats();
@@ -104,7 +108,7 @@ fn read_welcome(reader: &mut BitReader<'_>) -> Result<Welcome, Error> {
     let environment = environment.check().map_err(|_| Error::Malformed("the environment is out of range"))?;
     let claim_horizon = reader.flag().then(|| reader.float());
     require(claim_horizon.is_none_or(|age| (0.0..=MAX_HORIZON).contains(&age)), "the claims' horizon is out of range")?;
-    Ok(Welcome { first_shot, environment, claim_horizon })
+    Ok(Welcome { lap, first_shot, environment, claim_horizon })
 }
 
 /// What a client is told of one of the server's weapons.
@@ -115,8 +119,9 @@ pub(crate) struct Fingerprint {
     pub fire_interval: u32,
 }
 
-/// The kind of a message that is no verdict. The code has room for any number of kinds.
+// The kinds of messages that are no verdicts. The code has room for any number of kinds.
 const FINGERPRINT: u64 = 0;
+const REPAIR: u64 = 1;
 
 /// What is said to one client alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,6 +135,7 @@ pub(crate) enum DownMessage {
         index: u16,
         fingerprint: Fingerprint,
     },
+    Repair(RepairNotice),
 }
 
 impl BitWriter {
@@ -145,6 +151,14 @@ impl BitWriter {
         self.small(index as u64, 2);
         self.word(fingerprint.hash);
         self.small(fingerprint.fire_interval.into(), 9);
+    }
+
+    pub fn repair_message(&mut self, notice: RepairNotice) {
+        self.bits(0b10, 2);
+        self.small(REPAIR, 0);
+        self.bits(notice.round.into(), 8);
+        self.sized(notice.first_later.into());
+        self.flag(notice.is_done);
     }
 
     /// Sections follow.
@@ -168,9 +182,18 @@ impl BitReader<'_> {
         Ok(if self.flag() {
             Some(DownMessage::Verdict { back: self.small(1)?, verdict: self.verdict(client, packet_timestamp)? })
         } else if self.flag() {
-            require(self.small::<u64>(0)? == FINGERPRINT, "a message is of no known kind")?;
-            let (index, hash) = (self.small(2)?, self.word());
-            Some(DownMessage::Fingerprint { index, fingerprint: Fingerprint { hash, fire_interval: self.small(9)? } })
+            Some(match self.small(0)? {
+                FINGERPRINT => {
+                    let (index, hash) = (self.small(2)?, self.word());
+                    DownMessage::Fingerprint { index, fingerprint: Fingerprint { hash, fire_interval: self.small(9)? } }
+                }
+                REPAIR => DownMessage::Repair(RepairNotice {
+                    round: self.bits(8) as u8,
+                    first_later: self.sized()?,
+                    is_done: self.flag(),
+                }),
+                _ => return Err(Error::Malformed("a message is of no known kind")),
+            })
         } else {
             self.align().map(|()| None)?
         })

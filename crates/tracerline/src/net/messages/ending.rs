@@ -27,6 +27,8 @@ const ENDED: u64 = 6;
 const ATTACHED: u64 = 7;
 const CREDITED_HIT: u64 = 8;
 const OWNED_BY: u64 = 9;
+const STATE: u64 = 10;
+const GONE: u64 = 11;
 
 const DIRECT_HIT: u64 = 0;
 const SPLASH: u64 = 1;
@@ -80,6 +82,11 @@ impl BitWriter {
                 self.rare_ending(OWNED_BY);
                 self.actor(owner);
             }
+            EndingKind::State(state) => {
+                self.rare_ending(STATE);
+                self.state(&state);
+            }
+            EndingKind::Gone => self.rare_ending(GONE),
         }
         self.progress(ending.progress, matches!(ending.kind, EndingKind::Held | EndingKind::Released));
     }
@@ -144,14 +151,16 @@ impl BitWriter {
         self.option(cover.mover, Self::actor);
         self.option(Some(cover.surface).filter(|&surface| surface != 0), Self::long);
         self.bits(cover.outcome as u64, 2);
-        self.option(cover.next, |writer, leg| {
-            let vectors = leg.position.to_array().into_iter().chain(leg.velocity.to_array());
-            vectors.chain([leg.age, leg.path, leg.wear.energy]).for_each(|number| writer.float(number));
-            writer.bits(leg.wear.bounces.into(), 8);
-            writer.bits(leg.wear.penetrations.into(), 8);
-            writer.flag(leg.wear.emerged);
-            writer.flag(leg.wear.resting);
-        });
+        self.option(cover.next, Self::leg);
+    }
+
+    pub fn leg(&mut self, leg: Leg) {
+        let vectors = leg.position.to_array().into_iter().chain(leg.velocity.to_array());
+        vectors.chain([leg.age, leg.path, leg.wear.energy]).for_each(|number| self.float(number));
+        self.bits(leg.wear.bounces.into(), 8);
+        self.bits(leg.wear.penetrations.into(), 8);
+        self.flag(leg.wear.emerged);
+        self.flag(leg.wear.resting);
     }
 }
 
@@ -175,6 +184,8 @@ impl BitReader<'_> {
                     EndingKind::CreditedHit { target: self.actor()?, stops: self.flag(), at: self.point()? }
                 }
                 OWNED_BY => EndingKind::OwnedBy(self.actor()?),
+                STATE => EndingKind::State(self.state()?),
+                GONE => EndingKind::Gone,
                 _ => return Err(Error::Malformed("an ending is of no known kind")),
             }
         };
@@ -242,7 +253,7 @@ impl BitReader<'_> {
         })
     }
 
-    fn leg(&mut self) -> Result<Leg, Error> {
+    pub fn leg(&mut self) -> Result<Leg, Error> {
         let (position, velocity) = (DVec3::from(self.floats()), DVec3::from(self.floats()));
         let [age, path, energy] = self.floats();
         let (bounces, penetrations) = (self.bits(8) as u8, self.bits(8) as u8);

@@ -7,6 +7,7 @@ use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::zigzag::{unzigzag, zigzag};
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::shot::Shot;
+use crate::model::state::Telling;
 use crate::net::bits::{BitReader, BitWriter};
 use crate::net::messages::shot::check_timestamp;
 use crate::net::protocol::require;
@@ -111,7 +112,7 @@ impl BitWriter {
     pub fn shot_message(
         &mut self,
         shot: &Shot,
-        in_air: bool,
+        telling: Telling,
         baseline: Option<Baseline<'_>>,
         endings: &[EarlyEnding],
         timestamp: i64,
@@ -131,7 +132,9 @@ impl BitWriter {
         } else {
             self.bits(0b01, 2);
             self.shot_id(shot.id);
-            self.flag(in_air);
+            if self.flag(telling != Telling::Fired) {
+                self.flag(telling == Telling::Again);
+            }
             self.shot(shot, None, timestamp);
         }
         for ending in endings {
@@ -185,17 +188,24 @@ impl BitReader<'_> {
         self.option(|reader| reader.small::<u32>(7).map(|back| back.saturating_add(1)))
     }
 
-    /// Follows [`Self::back`]. Gives the shot, and whether it is already in the air.
+    /// Follows [`Self::back`]. Gives the shot, and why it is told.
     #[inline]
     pub fn shot_message(
         &mut self,
         baseline: Option<&Shot>,
         fire_interval: impl FnOnce(WeaponId) -> u32,
         packet_timestamp: i64,
-    ) -> Result<(Shot, bool), Error> {
+    ) -> Result<(Shot, Telling), Error> {
         let Some(baseline) = baseline else {
-            let (id, in_air) = (self.shot_id()?, self.flag());
-            return Ok((self.shot(id, None, packet_timestamp)?, in_air));
+            let id = self.shot_id()?;
+            let telling = if !self.flag() {
+                Telling::Fired
+            } else if self.flag() {
+                Telling::Again
+            } else {
+                Telling::InAir
+            };
+            return Ok((self.shot(id, None, packet_timestamp)?, telling));
         };
         let shots = self.small::<u32>(2)?.wrapping_add(1);
         let timestamp = if self.flag() {
@@ -206,7 +216,7 @@ impl BitReader<'_> {
             self.shot_time(packet_timestamp)?
         };
         let id = ShotId { number: baseline.id.number.wrapping_add(shots), ..baseline.id };
-        Ok((self.shot_launch(id, timestamp, Some(baseline))?, false))
+        Ok((self.shot_launch(id, timestamp, Some(baseline))?, Telling::Fired))
     }
 
     /// Follows [`Self::shot_message`], until it gives `None`.

@@ -1,8 +1,10 @@
 //! A client's connection to the server. It turns each checked packet into deliveries, and none comes twice.
 
+use crate::base::id::ShotId;
 use crate::base::quantise;
 use crate::model::ending::EndingKind;
 use crate::model::shot::Shot;
+use crate::model::state::{RepairNotice, Telling};
 use crate::model::verdict::Verdict;
 use crate::model::weapon::table::Weapons;
 use crate::net::messages::downlink::{DownHeader, Welcome};
@@ -31,6 +33,9 @@ pub(crate) struct ServerConnection {
     pub baselines: Baselines,
     pub requests: OpenRequests,
     pub claims: ClaimStatus,
+    lap: u32,
+    /// The last that has come.
+    notice: Option<RepairNotice>,
     items: ItemDedup,
     verdicts: VerdictDedup,
 }
@@ -42,6 +47,8 @@ impl ServerConnection {
             baselines: Baselines::new(),
             requests: OpenRequests::new(welcome.first_shot),
             claims: ClaimStatus { horizon: welcome.claim_horizon, next_claim: 0, judged_until: f64::NEG_INFINITY },
+            lap: welcome.lap,
+            notice: None,
             items: ItemDedup::new(header.head),
             verdicts: VerdictDedup::new(),
         }
@@ -49,7 +56,7 @@ impl ServerConnection {
 
     /// Whether the packet is of this connection, and not of an earlier or a later one.
     pub fn owns(&self, header: &DownHeader) -> bool {
-        header.epoch == self.packets.newest.epoch
+        header.epoch == self.packets.newest.epoch && header.welcome.is_none_or(|welcome| welcome.lap == self.lap)
     }
 
     /// The header of the first packet of a send at this view time.
@@ -82,9 +89,19 @@ impl ServerConnection {
                 self.deliver_verdict(verdict, deliver);
             }
         }
+        let notice = contents.notice.filter(|&notice| is_newest && self.notice != Some(notice));
+        if let Some(notice) = notice
+            && self.notice.replace(notice).is_none_or(|last| last.round != notice.round)
+        {
+            let first_later = ShotId { number: notice.first_later, ..self.requests.next_shot() };
+            deliver(Delivery::RepairBegun { first_later });
+        }
         self.items.reach(header.head);
         self.deliver_shots(contents, deliver);
         self.deliver_endings(contents, deliver);
+        if notice.is_some_and(|notice| notice.is_done) {
+            deliver(Delivery::RepairDone);
+        }
         if is_newest {
             self.deliver_watermarks(header, contents, deliver);
         }
@@ -115,7 +132,7 @@ impl ServerConnection {
     #[inline]
     fn deliver_shots(&mut self, contents: &Contents, deliver: &mut impl FnMut(Delivery)) {
         let mut untaken = &contents.early_endings[..];
-        for &ReceivedShot { index, shot, in_air, early_endings } in &contents.shots {
+        for &ReceivedShot { index, shot, telling, early_endings } in &contents.shots {
             let early_endings = untaken.split_off(..usize::from(early_endings)).unwrap_or_default();
             self.baselines.add_shot(index, &shot);
             let is_new = self.items.insert(index);
@@ -123,10 +140,12 @@ impl ServerConnection {
                 continue;
             }
             let ServerWeapon { fingerprint, local } = self.baselines.weapons[usize::from(shot.weapon.0)];
-            deliver(match local {
-                Some(weapon) => Delivery::Shot { shot: Shot { weapon, ..shot }, in_air },
-                None => Delivery::MissingWeapon { shot: shot.id, fingerprint: fingerprint.hash },
-            });
+            match (local.map(|weapon| Shot { weapon, ..shot }), telling) {
+                (Some(shot), Telling::Again) => deliver(Delivery::StillFlying(shot)),
+                (Some(shot), _) => deliver(Delivery::Shot { shot, in_air: telling == Telling::InAir }),
+                (None, Telling::Again) => {}
+                (None, _) => deliver(Delivery::MissingWeapon { shot: shot.id, fingerprint: fingerprint.hash }),
+            }
             for ending in early_endings {
                 deliver(Delivery::Ending(ending.ending(shot.id)));
             }

@@ -4,6 +4,7 @@ use crate::base::error::Error;
 use crate::base::id::{ActorId, WeaponId};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
+use crate::model::state::{RepairNotice, Telling};
 use crate::model::verdict::Verdict;
 use crate::model::weapon::table::MAX_WEAPONS;
 use crate::net::bits::BitReader;
@@ -19,8 +20,7 @@ pub(crate) struct ReceivedShot {
     /// Its number among the server's items.
     pub index: u32,
     pub shot: Shot,
-    /// It gets no flash and no easing.
-    pub in_air: bool,
+    pub telling: Telling,
     /// How many of the packet's early endings are its own.
     pub early_endings: u16,
 }
@@ -38,6 +38,7 @@ pub(crate) struct Contents {
     pub early_endings: Vec<EarlyEnding>,
     /// Each with its number among the server's items.
     pub endings: Vec<(u32, Ending)>,
+    pub notice: Option<RepairNotice>,
     /// The packets of this send hold every ending that may have been lost.
     pub repairs: bool,
     /// Nothing more is waiting.
@@ -52,6 +53,7 @@ impl Contents {
             shots: Vec::with_capacity(MAX_MESSAGES),
             early_endings: Vec::with_capacity(MAX_MESSAGES),
             endings: Vec::with_capacity(MAX_MESSAGES),
+            notice: None,
             repairs: false,
             last: false,
         }
@@ -75,12 +77,16 @@ impl Contents {
         self.shots.clear();
         self.early_endings.clear();
         self.endings.clear();
+        self.notice = None;
         while let Some(message) = reader.message(client, header.timestamp)? {
             self.check_room()?;
             match message {
                 DownMessage::Verdict { back, verdict } => {
                     let number = header.next_verdict.wrapping_sub(back).wrapping_sub(1);
                     self.verdicts.push((number, verdict));
+                }
+                DownMessage::Repair(notice) => {
+                    require(self.notice.replace(notice).is_none(), "there are two notices of repair")?
                 }
                 DownMessage::Fingerprint { index, fingerprint } => {
                     let index = usize::from(index);
@@ -133,11 +139,11 @@ impl Contents {
             };
             if next == SectionItem::Shot {
                 let fire_interval = |weapon: WeaponId| self.fire_interval(weapon, baselines);
-                let (shot, in_air) = reader.shot_message(earlier, fire_interval, header.timestamp)?;
+                let (shot, telling) = reader.shot_message(earlier, fire_interval, header.timestamp)?;
                 let has_fingerprint = usize::from(shot.weapon.0) < self.weapon_count(baselines);
                 require(has_fingerprint, "a shot's weapon has had no fingerprint")?;
                 let early_endings = self.read_early_endings(reader)?;
-                self.shots.push(ReceivedShot { index, shot, in_air, early_endings });
+                self.shots.push(ReceivedShot { index, shot, telling, early_endings });
             } else {
                 let shot = match earlier {
                     Some(shot) => shot.id,

@@ -23,9 +23,20 @@ pub enum Delivery {
     Shot {
         /// The shot.
         shot: Shot,
-        /// It was fired before this viewer came or was near, and gets no flash.
+        /// It was fired before this viewer came or was near, and gets no flash. An ending follows for each pellet,
+        /// which tells a tracer pool where that is now.
         in_air: bool,
     },
+    /// News has been lost. Each shot that still flies comes again, with an ending for each pellet.
+    #[non_exhaustive]
+    RepairBegun {
+        /// This player's shots from this one on are too new for that.
+        first_later: ShotId,
+    },
+    /// Another player's shot still flies. It may have been delivered before.
+    StillFlying(Shot),
+    /// The shots that were known when the repair began, and have not come again, have ended.
+    RepairDone,
     /// Another player's shot, with a weapon that this machine lacks.
     #[non_exhaustive]
     MissingWeapon {

@@ -7,3 +7,4 @@ pub(crate) mod dedup;
 pub(crate) mod delivery;
 pub(crate) mod open_requests;
 pub(crate) mod received_packets;
+pub(crate) mod restart;

@@ -6,6 +6,7 @@ use crate::base::hash::ByActor;
 use crate::base::id::{ActorId, ShotId};
 use crate::model::ending::Ending;
 use crate::model::shot::Shot;
+use crate::model::state::Telling;
 use crate::net::messages::news::EarlyEnding;
 use crate::net::protocol::precedes;
 use crate::net::sender::client_set::{ClientSet, ClientSetTable};
@@ -30,7 +31,7 @@ pub(crate) enum Audience<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum News {
     /// With the hits and holds that were found before it was first sent.
-    Shot { shot: Shot, in_air: bool, endings: [EarlyEnding; MAX_EARLY_ENDINGS], ending_count: u8 },
+    Shot { shot: Shot, telling: Telling, endings: [EarlyEnding; MAX_EARLY_ENDINGS], ending_count: u8 },
     /// It goes without its shot.
     Ending(Ending),
 }
@@ -40,6 +41,8 @@ pub(crate) enum News {
 pub(crate) enum IfLost {
     /// So it is repeated unasked.
     TracerFliesOn,
+    /// So it goes in two sends running, and after that only when it is known to be lost.
+    TracerStrays,
     /// So it is sent again only when it is known to be lost, as a shot is.
     NothingWrong,
 }
@@ -60,7 +63,7 @@ struct Label {
     /// How many items back its shot lies; for a shot, its shooter's previous one. 0 for none.
     to_shot: u32,
     public: bool,
-    is_urgent: bool,
+    if_lost: IfLost,
     /// How many private items came before it. The count wraps.
     private_before: u32,
 }
@@ -140,10 +143,9 @@ impl NewsLog {
         &self.news[self.position(index)]
     }
 
-    /// Whether it is an ending that is repeated unasked.
     #[inline]
-    pub fn is_urgent(&self, index: u64) -> bool {
-        self.label(index).is_urgent
+    pub fn if_lost(&self, index: u64) -> IfLost {
+        self.label(index).if_lost
     }
 
     /// With no client: whether it is for all.
@@ -180,10 +182,10 @@ impl NewsLog {
     }
 
     /// `first_time` is false for a shot that has been in the log before, for other clients.
-    pub fn add_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool, now: f64, audience: Audience<'_>) {
+    pub fn add_shot(&mut self, shot: &Shot, telling: Telling, first_time: bool, now: f64, audience: Audience<'_>) {
         let predecessor = if first_time { self.replace_latest(shot.id, now) } else { None };
         let news =
-            News::Shot { shot: *shot, in_air, endings: [EarlyEnding::UNUSED; MAX_EARLY_ENDINGS], ending_count: 0 };
+            News::Shot { shot: *shot, telling, endings: [EarlyEnding::UNUSED; MAX_EARLY_ENDINGS], ending_count: 0 };
         self.add(news, IfLost::NothingWrong, shot.id, predecessor, now, audience);
     }
 
@@ -240,7 +242,7 @@ impl NewsLog {
             shot,
             to_shot: earlier_shot.and_then(|index| (self.head - index).try_into().ok()).unwrap_or(0),
             public: matches!(audience, Audience::Everyone),
-            is_urgent: if_lost == IfLost::TracerFliesOn,
+            if_lost,
             private_before: self.private,
         };
         let position = self.position(self.head);

@@ -6,6 +6,10 @@ use crate::model::verdict::Verdict;
 
 /// On a lossy link, this many of the newest go into every packet until they are acknowledged.
 const EAGER: usize = 32;
+/// A verdict goes in so many sends running.
+const SENDS: u8 = 2;
+/// So many of the newest are searched for a confirmation to add to.
+const SEARCH_DEPTH: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 struct OpenVerdict {
@@ -38,7 +42,20 @@ impl ReliableQueue {
     pub fn push(&mut self, verdict: Verdict) {
         self.overflowed |= self.open.len() == self.capacity;
         if !self.overflowed {
-            self.open.push_back(OpenVerdict { verdict, acknowledged: false, sends_due: 2 });
+            self.open.push_back(OpenVerdict { verdict, acknowledged: false, sends_due: SENDS });
+        }
+    }
+
+    /// Takes a confirmation, and never overflows. Once the queue is half full, splash is summed for each shot and
+    /// target. The last quarter is kept for other verdicts, so by then any confirmation is summed or else left out.
+    pub fn push_or_sum(&mut self, verdict: Verdict) {
+        let is_full = self.open.len() >= self.capacity - self.capacity / 4;
+        // A direct hit's is also its pellet's ending, so it is kept apart for as long as it can be.
+        let sums = is_full || (self.open.len() >= self.capacity / 2 && verdict.ending().is_none());
+        let mut unsent = self.open.iter_mut().rev().take(SEARCH_DEPTH).take_while(|open| open.sends_due == SENDS);
+        let is_summed = sums && unsent.any(|open| open.verdict.absorb(&verdict));
+        if !is_summed && !is_full {
+            self.push(verdict);
         }
     }
 

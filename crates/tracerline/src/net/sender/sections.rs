@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::model::state::Telling;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::BitWriter;
 use crate::net::messages::news::Baseline;
-use crate::net::sender::news_log::{News, NewsLog};
+use crate::net::sender::news_log::{IfLost, News, NewsLog};
 
 /// How many of a shooter's shots are searched for one that the client has.
 const BASELINE_DEPTH: usize = 24;
@@ -13,11 +14,20 @@ const BASELINE_DEPTH: usize = 24;
 const MAX_CACHED: usize = 256;
 const MAX_CACHED_BYTES: usize = 1 << 17;
 
+/// Which of a run's items go into a section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selection {
+    All,
+    /// The urgent endings, and the turns of homing.
+    SecondSend,
+    Urgent,
+}
+
 /// What a section is to hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SectionSpec {
     pub items: Range<u64>,
-    pub only_urgent: bool,
+    pub selection: Selection,
     /// The client is sure to have those of these items that were for it.
     pub known: Range<u64>,
 }
@@ -43,6 +53,8 @@ pub(crate) struct Written {
     pub reached: u64,
     /// The urgent ones.
     pub endings: u32,
+    /// It has a turn of homing.
+    pub steers: bool,
     messages: usize,
 }
 
@@ -112,7 +124,7 @@ fn code(spec: &SectionSpec, client_slot: Option<usize>, room: usize, packet: &mu
     let log = packet.log;
     let coder = ItemCoder { log, weapons: packet.weapons, spec, client_slot, timestamp: packet.timestamp };
     let end = packet.writer.len() + room;
-    let mut written = Written { reached: spec.items.end, endings: 0, messages: 0 };
+    let mut written = Written { reached: spec.items.end, endings: 0, steers: false, messages: 0 };
     let mut previous: Option<u64> = None;
     for index in spec.items.clone().filter(|&index| coder.wants(index)) {
         let news = log.news(index);
@@ -125,7 +137,8 @@ fn code(spec: &SectionSpec, client_slot: Option<usize>, room: usize, packet: &mu
         }
         previous = Some(index);
         written.messages += news.messages();
-        written.endings += u32::from(log.is_urgent(index));
+        written.endings += u32::from(log.if_lost(index) == IfLost::TracerFliesOn);
+        written.steers |= log.if_lost(index) == IfLost::TracerStrays;
     }
     if previous.is_some() {
         packet.writer.end_section();
@@ -145,13 +158,18 @@ struct ItemCoder<'a> {
 impl ItemCoder<'_> {
     #[inline]
     fn wants(&self, index: u64) -> bool {
-        self.log.is_for(index, self.client_slot) && (!self.spec.only_urgent || self.log.is_urgent(index))
+        self.log.is_for(index, self.client_slot)
+            && match self.spec.selection {
+                Selection::All => true,
+                Selection::SecondSend => self.log.if_lost(index) != IfLost::NothingWrong,
+                Selection::Urgent => self.log.if_lost(index) == IfLost::TracerFliesOn,
+            }
     }
 
     /// Whether the reader has a shot: acknowledged, or earlier in this section.
     #[inline]
     fn reader_has(&self, shot: u64) -> bool {
-        let in_section = shot >= self.spec.items.start && !self.spec.only_urgent;
+        let in_section = shot >= self.spec.items.start && self.spec.selection == Selection::All;
         (self.spec.known.contains(&shot) || in_section) && self.log.is_for(shot, self.client_slot)
     }
 
@@ -163,10 +181,10 @@ impl ItemCoder<'_> {
             None => writer.begin_section(self.log.head() - index),
         }
         match self.log.news(index) {
-            News::Shot { shot, in_air, endings, ending_count } => {
+            News::Shot { shot, telling, endings, ending_count } => {
                 // The short form has no flag for a shot that is in the air.
-                let baseline = if *in_air { None } else { self.baseline(index) };
-                writer.shot_message(shot, *in_air, baseline, &endings[..usize::from(*ending_count)], self.timestamp);
+                let baseline = if *telling == Telling::Fired { self.baseline(index) } else { None };
+                writer.shot_message(shot, *telling, baseline, &endings[..usize::from(*ending_count)], self.timestamp);
             }
             News::Ending(ending) => {
                 let shot = self.log.shot_before(index).filter(|&shot| self.reader_has(shot));

@@ -5,12 +5,19 @@ use std::ops::Range;
 use crate::base::inline_vec::InlineVec;
 use crate::net::messages::news::BASELINE_REACH;
 use crate::net::sender::news_log::NewsLog;
-use crate::net::sender::sections::{OpenPacket, SectionSpec, Sections};
+use crate::net::sender::sections::{OpenPacket, SectionSpec, Sections, Selection};
 
 /// So few unacknowledged endings cost little, and go into every packet.
 const FEW_ENDINGS: u32 = 3;
 /// Beyond this many runs, the oldest is given up.
 pub(crate) const MAX_RUNS: usize = 512;
+
+/// Items that are in flight, of which some go again.
+#[derive(Clone, Debug)]
+pub(crate) struct Repeat {
+    items: Range<u64>,
+    selection: Selection,
+}
 
 /// Consecutive items of the log. It is never empty.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +31,9 @@ struct Run {
 enum RunState {
     /// It is yet to be sent, or was lost.
     Queued,
-    /// With its packet's sequence, how many urgent endings it has there, and whether they have gone a second time.
-    InFlight { sequence: u32, endings: u32, repeated: bool },
+    /// With its packet's sequence, how many urgent endings it has there, whether it has a turn of homing, and whether
+    /// those have gone a second time.
+    InFlight { sequence: u32, endings: u32, steers: bool, repeated: bool },
 }
 
 impl Run {
@@ -66,6 +74,17 @@ impl SendWindow {
         Self { client_slot, runs, first: log.head(), queued: log.head(), sent: log.head(), given_up: 0 }
     }
 
+    /// Every item before this one has been sent.
+    pub fn sent_until(&self) -> u64 {
+        self.sent
+    }
+
+    /// Every item before this one has been acknowledged or given up.
+    #[inline]
+    pub fn settled_until(&self) -> u64 {
+        self.runs.first().map_or(self.queued, |run| run.start)
+    }
+
     #[inline]
     pub fn acknowledge(&mut self, packet: u32) {
         self.runs.retain(|run| !run.is_in(packet));
@@ -80,7 +99,7 @@ impl SendWindow {
     /// Queues what is new, and lists in `repeats` the items whose endings go again, the oldest last. Returns whether
     /// those are all the endings that may have been lost.
     #[inline]
-    pub fn begin_send(&mut self, log: &NewsLog, lossy: bool, repeats: &mut Vec<Range<u64>>) -> bool {
+    pub fn begin_send(&mut self, log: &NewsLog, lossy: bool, repeats: &mut Vec<Repeat>) -> bool {
         self.queue_new_items(log);
         if self.runs.first().is_some_and(|run| run.start < log.fresh()) {
             // What is in flight may still arrive.
@@ -93,14 +112,9 @@ impl SendWindow {
 
     /// Writes the repeats, then the runs that are queued. Returns whether all of it fitted.
     #[inline]
-    pub fn write(
-        &mut self,
-        repeats: &mut Vec<Range<u64>>,
-        sections: &mut Sections,
-        packet: &mut OpenPacket<'_>,
-    ) -> bool {
-        while let Some(items) = repeats.last_mut() {
-            items.start = sections.write(&self.spec(items.clone(), true), packet).reached;
+    pub fn write(&mut self, repeats: &mut Vec<Repeat>, sections: &mut Sections, packet: &mut OpenPacket<'_>) -> bool {
+        while let Some(Repeat { items, selection }) = repeats.last_mut() {
+            items.start = sections.write(&self.spec(items.clone(), *selection), packet).reached;
             if !items.is_empty() {
                 return false;
             }
@@ -109,11 +123,16 @@ impl SendWindow {
         self.make_room(packet.log);
         for position in 0..self.runs.len() {
             let Run { start, end, state: RunState::Queued } = self.runs[position] else { continue };
-            let written = sections.write(&self.spec(start..end, false), packet);
+            let written = sections.write(&self.spec(start..end, Selection::All), packet);
             if written.reached == start {
                 return false;
             }
-            let state = RunState::InFlight { sequence: packet.sequence, endings: written.endings, repeated: false };
+            let state = RunState::InFlight {
+                sequence: packet.sequence,
+                endings: written.endings,
+                steers: written.steers,
+                repeated: false,
+            };
             self.runs[position] = Run { start, end: written.reached, state };
             self.sent = self.sent.max(written.reached);
             if written.reached < end {
@@ -138,34 +157,39 @@ impl SendWindow {
         }
     }
 
-    /// Endings go a second time in the next send. On a lossy link, or while they are few, they go in every send.
+    /// Endings go a second time in the next send. On a lossy link, or while they are few, urgent ones go in every send.
     #[inline]
-    fn choose_repeats(&mut self, fresh: u64, lossy: bool, repeats: &mut Vec<Range<u64>>) -> bool {
+    fn choose_repeats(&mut self, fresh: u64, lossy: bool, repeats: &mut Vec<Repeat>) -> bool {
         let open_endings: u32 = self.runs.iter().filter(|run| run.end > fresh).map(Run::endings_in_flight).sum();
         let repeats_all = lossy || open_endings <= FEW_ENDINGS;
         let mut covers = true;
         repeats.clear();
         for run in self.runs.iter_mut().rev().filter(|run| run.end > fresh) {
-            let RunState::InFlight { endings: 1.., repeated, .. } = &mut run.state else { continue };
+            let RunState::InFlight { endings, steers, repeated, .. } = &mut run.state else { continue };
+            if *endings == 0 && (*repeated || !*steers) {
+                continue;
+            }
             if *repeated && !repeats_all {
                 covers = false;
                 continue;
             }
+            let selection = if *steers && !*repeated { Selection::SecondSend } else { Selection::Urgent };
             *repeated = true;
             let start = run.start.max(fresh);
             match repeats.last_mut() {
-                Some(later) if later.start == run.end => later.start = start,
-                _ => repeats.push(start..run.end),
+                Some(later) if later.items.start == run.end && later.selection == selection => {
+                    later.items.start = start
+                }
+                _ => repeats.push(Repeat { items: start..run.end, selection }),
             }
         }
         covers
     }
 
     #[inline]
-    fn spec(&self, items: Range<u64>, only_urgent: bool) -> SectionSpec {
-        let acknowledged_until = self.runs.first().map_or(self.queued, |run| run.start);
+    fn spec(&self, items: Range<u64>, selection: Selection) -> SectionSpec {
         let remembered_from = self.first.max(self.sent.saturating_sub(BASELINE_REACH));
-        SectionSpec { items, only_urgent, known: remembered_from..acknowledged_until }
+        SectionSpec { items, selection, known: remembered_from..self.settled_until() }
     }
 
     #[inline]

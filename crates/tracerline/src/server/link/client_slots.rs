@@ -61,6 +61,11 @@ impl ClientSlots {
         &self.taken
     }
 
+    /// The client of a taken slot.
+    pub fn id(&self, slot: usize) -> ActorId {
+        self.ids[slot]
+    }
+
     /// Each taken slot, with its client.
     pub fn ids(&self) -> impl Iterator<Item = (usize, ActorId)> {
         self.taken.ones().map(|slot| (slot, self.ids[slot]))
@@ -87,6 +92,10 @@ impl ClientSlots {
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Connection> {
         let slot = self.slot_of(id)?;
         self.connections[slot].as_mut()
+    }
+
+    pub fn in_slot(&mut self, slot: usize) -> Option<&mut Connection> {
+        self.connections.get_mut(slot)?.as_mut()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Connection> {

@@ -1,7 +1,5 @@
 //! The server's end of one client's connection.
 
-use std::ops::Range;
-
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::inline_vec::InlineVec;
@@ -9,6 +7,7 @@ use crate::base::quantise;
 use crate::model::claim::{ClaimBatch, ClaimReceipt};
 use crate::model::command::{Command, MAX_COMMANDS};
 use crate::model::shot::Shot;
+use crate::model::verdict::Verdict;
 use crate::model::weapon::table::Weapons;
 use crate::net::bits::{BitWriter, open_packet};
 use crate::net::messages::downlink::{DownHeader, Fingerprint, Welcome};
@@ -17,14 +16,19 @@ use crate::net::protocol::{MAX_MESSAGES, MAX_OPEN_REQUESTS, precedes, require};
 use crate::net::sender::news_log::NewsLog;
 use crate::net::sender::reliable_queue::ReliableQueue;
 use crate::net::sender::sections::{OpenPacket, Sections};
-use crate::net::sender::send_window::{MAX_RUNS, SendWindow};
+use crate::net::sender::send_window::{MAX_RUNS, Repeat, SendWindow};
 use crate::net::sender::sent_packets::SentPackets;
 use crate::server::checks::shooter_state::{Arrival, QueuedRequest, ShooterState};
+use crate::server::link::repair::Repair;
 use crate::server::link::settings::{ClientCounts, ServerLinkSettings};
 use crate::server::link::silence::Silence;
 
 /// Packets and items are numbered from just short of the wrap, so that every match soon shows that wrapping works.
 const FIRST_NUMBER: u32 = u32::MAX - 40;
+/// Each lap of the epochs starts its sequences so much further on, which keeps them far from those of any other.
+const LAP_STRIDE: u32 = 0x9e37_79b9;
+/// A client is silent if it has acknowledged nothing that was sent in so many seconds, or in two round trips.
+const SILENT_AFTER: f64 = 0.5;
 /// How long after a loss every packet repeats all that may have been lost, in seconds.
 const LOSSY_FOR: f64 = 0.5;
 /// The most that one client has taken in a step. It repeats the rest.
@@ -59,7 +63,7 @@ pub(crate) struct SendContext<'a> {
 pub(crate) struct PacketBuilder {
     pub sections: Sections,
     writer: BitWriter,
-    repeats: Vec<Range<u64>>,
+    repeats: Vec<Repeat>,
 }
 
 impl PacketBuilder {
@@ -113,6 +117,8 @@ pub(crate) struct Connection {
     /// Dropped once the client has acknowledged a packet.
     welcome: Option<Box<Welcome>>,
     lossy_until: f64,
+    /// When the newest packet that it has acknowledged was sent.
+    acknowledged_until: f64,
     silence: Silence,
     /// How much of its word has come, and how much had at the last step. Only that much has been acted on.
     pub receipt: Option<ClaimReceipt>,
@@ -121,6 +127,7 @@ pub(crate) struct Connection {
     pub counts: ClientCounts,
     pub verdicts: ReliableQueue,
     pub requests: InlineVec<QueuedRequest, 2>,
+    pub repair: Repair,
     pub news: SendWindow,
     sent: SentPackets,
 }
@@ -135,11 +142,12 @@ impl Connection {
             requests: InlineVec::with_capacity(settings.max_requests, QueuedRequest::UNUSED),
             verdicts: ReliableQueue::new(settings.max_backlog),
             news: SendWindow::new(client_slot, log),
+            repair: Repair::NONE,
             receipt: None,
             stepped_receipt: None,
             epoch,
             welcome: Some(Box::new(welcome)),
-            sent: SentPackets::new(FIRST_NUMBER),
+            sent: SentPackets::new(first_sequence(&welcome)),
             known_weapons: 0,
             first_request: number,
             next_request: number,
@@ -148,12 +156,31 @@ impl Connection {
             commands_this_step: 0,
             silence: Silence::new(),
             lossy_until: f64::NEG_INFINITY,
+            acknowledged_until: f64::NEG_INFINITY,
         }
     }
 
     /// Whether this connection fired the shot, and not an earlier holder of its id.
     pub fn fired(&self, shot: ShotId) -> bool {
         shot.is_between(self.first_request, ShotId { shooter: self.id, number: self.next_request })
+    }
+
+    pub fn is_silent(&self, now: f64) -> bool {
+        now - self.acknowledged_until > SILENT_AFTER.max(2.0 * self.counts.round_trip)
+    }
+
+    /// Begins a repair if it has lost news and can be reached again. Returns whether it did.
+    pub fn begin_repair(&mut self, now: f64) -> bool {
+        let begins = self.repair.is_due(&self.news) && !self.is_silent(now);
+        if begins {
+            self.repair.begin(&self.news, self.next_unjudged);
+        }
+        begins
+    }
+
+    /// However many hits there are, only a silent client's can overflow its verdicts.
+    pub fn confirm(&mut self, verdict: Verdict, now: f64) {
+        if self.is_silent(now) { self.verdicts.push(verdict) } else { self.verdicts.push_or_sum(verdict) }
     }
 
     pub fn receive(
@@ -169,7 +196,7 @@ impl Connection {
             return Err(Error::Full { limit: "max_packets_in", capacity: settings.max_packets_in });
         }
         let header = self.decode(bytes, decoded).inspect_err(|_| self.counts.bad_packets += 1)?;
-        if header.epoch == self.epoch {
+        if self.owns(&header) {
             self.silence.packet_came();
             self.checks.note_view_time(quantise::time_of(header.timestamp), clock.now);
             self.take_acknowledgements(&header, clock);
@@ -200,9 +227,13 @@ impl Connection {
         let lossy = now < self.lossy_until;
         self.sent.make_room(settings.max_packets_out, &mut self.news, &mut self.verdicts);
         let covers = self.news.begin_send(log, lossy, repeats);
+        self.repair.finish_if_whole(&self.news, self.sent.next_sequence);
         let mut verdict_position = 0;
         for _ in 0..settings.max_packets_out {
             self.header(timestamp, log).write(writer);
+            if let Some(notice) = self.repair.notice() {
+                writer.repair_message(notice);
+            }
             let known_weapons = self.write_fingerprints(context, writer);
             let verdicts_fit = self.write_verdicts(&mut verdict_position, lossy, timestamp, writer);
             writer.end_messages();
@@ -301,8 +332,17 @@ impl Connection {
             }
         }
         reader.finish()?;
-        let plausible = header.epoch != self.epoch || self.sent.was_sent(header.newest_received);
+        let plausible = !self.owns(&header) || self.sent.was_sent(header.newest_received);
         require(plausible, "they acknowledge a packet that was never sent").map(|()| header)
+    }
+
+    /// Until it has had the welcome, a client may still be answering an earlier connection with the same epoch.
+    fn owns(&self, header: &UpHeader) -> bool {
+        let answers = |welcome: &Welcome| {
+            let first = first_sequence(welcome);
+            header.newest_received.wrapping_sub(first) < self.sent.next_sequence.wrapping_sub(first)
+        };
+        header.epoch == self.epoch && self.welcome.as_deref().is_none_or(answers)
     }
 
     fn take_acknowledgements(&mut self, header: &UpHeader, Clock { now, running }: Clock) {
@@ -312,6 +352,8 @@ impl Connection {
         }
         let Some(packet) = acknowledged.newest else { return };
         self.welcome = None;
+        self.repair.acknowledge(header.newest_received);
+        self.acknowledged_until = self.acknowledged_until.max(packet.time);
         self.known_weapons = self.known_weapons.max(packet.weapons.into());
         if running {
             // It rises at once and falls slowly, so that jitter clamps no honest shot.
@@ -341,4 +383,8 @@ impl Connection {
             }
         }
     }
+}
+
+fn first_sequence(welcome: &Welcome) -> u32 {
+    FIRST_NUMBER.wrapping_add(welcome.lap.wrapping_mul(LAP_STRIDE))
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod client_slots;
 pub(crate) mod connection;
+pub(crate) mod repair;
+pub(crate) mod restating;
 pub(crate) mod settings;
 pub(crate) mod silence;
 
@@ -16,6 +18,7 @@ use crate::model::command::Command;
 use crate::model::ending::{Ending, EndingKind};
 use crate::model::environment::Environment;
 use crate::model::shot::{Shot, Source};
+use crate::model::state::Telling;
 use crate::model::verdict::{Confirm, Verdict};
 use crate::model::warning::{Warning, Warnings};
 use crate::model::weapon::definition::Weapon;
@@ -53,9 +56,13 @@ pub struct ServerLink {
     clock: Option<Clock>,
     /// The newest record at the last check.
     resolved: f64,
-    /// The last connection's.
-    epoch: u8,
+    /// How many connections there have been. The count wraps.
+    joins: u32,
     sends: u32,
+    /// The last send found a client whose repair is due.
+    has_gaps: bool,
+    /// How many more items of states may go into the log now.
+    allowance: f64,
     /// Who is to get the next item.
     audience: ClientSet,
     decoded: Decoded,
@@ -79,8 +86,10 @@ impl ServerLink {
             answered: true,
             clock: None,
             resolved: 0.0,
-            epoch: 0,
+            joins: 0,
             sends: 0,
+            has_gaps: false,
+            allowance: 0.0,
             audience: ClientSet::with_capacity(settings.max_clients),
             decoded: Decoded::new(),
             batch: RayBatch::new(),
@@ -107,14 +116,16 @@ impl ServerLink {
                 first_shot.number = shot.number.wrapping_add(1);
             }
         }
+        let joins = self.joins.wrapping_add(1);
         let welcome = Welcome {
+            lap: joins >> u8::BITS,
             first_shot,
             environment: self.environment,
             claim_horizon: self.claims.map(|claims| claims.horizon),
         };
-        let epoch = self.epoch.wrapping_add(1);
-        self.clients.take(client, |slot| Connection::new(welcome, epoch, slot, &self.log, &self.settings))?;
-        self.epoch = epoch;
+
+        self.clients.take(client, |slot| Connection::new(welcome, joins as u8, slot, &self.log, &self.settings))?;
+        self.joins = joins;
         Ok(())
     }
 
@@ -169,6 +180,7 @@ impl ServerLink {
         limits::not_before("the step's time", now, previous)?;
         self.answer();
         self.clock = Some(Clock { now, running: now > previous });
+        self.allow_states(now - previous);
         self.resolved = history.newest_time().unwrap_or(now);
         self.requests.clear();
         for connection in self.clients.iter() {
@@ -216,7 +228,7 @@ impl ServerLink {
     pub fn send_shot(&mut self, shot: &Shot, shows: impl FnMut(ActorId) -> bool) -> Result<(), Error> {
         self.weapons.entry(shot.weapon)?;
         self.choose(shows);
-        self.log_shot(shot, false, true);
+        self.log_shot(shot, Telling::Fired, true);
         Ok(())
     }
 
@@ -230,13 +242,14 @@ impl ServerLink {
     pub fn send_hit(&mut self, hit: &Hit) {
         self.answer();
         let Source { shot, pellet, owner, .. } = hit.source;
+        let now = self.now();
         let Some(connection) = self.clients.get_mut(owner) else { return };
         let damage = hit.damage.min(f32::MAX.into()) as f32;
         let confirm = Confirm { shot, pellet, target: hit.target, zone: hit.zone, damage, splash: hit.splash };
         if connection.fired(shot) {
-            connection.verdicts.push(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1));
+            connection.confirm(Verdict::Confirmed(confirm, hit.ending.0, hit.ending.1), now);
         } else if owner != shot.shooter && !hit.owner_has_left {
-            connection.verdicts.push(Verdict::Credited(confirm));
+            connection.confirm(Verdict::Credited(confirm), now);
         }
     }
 
@@ -258,6 +271,7 @@ impl ServerLink {
         for connection in self.clients.iter_mut().filter(|connection| !connection.verdicts.overflowed) {
             let id = connection.id;
             connection.send(&context, &mut self.builder, |packet| send(id, packet));
+            self.has_gaps |= connection.repair.is_due(&connection.news);
         }
     }
 
@@ -301,9 +315,9 @@ impl ServerLink {
     }
 
     /// Queues a shot for some clients. `first_time` is false if others have had it before.
-    pub(crate) fn shot_to(&mut self, shot: &Shot, in_air: bool, first_time: bool, clients: &ClientSet) {
+    pub(crate) fn shot_to(&mut self, shot: &Shot, first_time: bool, clients: &ClientSet) {
         self.audience.clone_from(clients);
-        self.log_shot(shot, in_air, first_time);
+        self.log_shot(shot, Telling::Fired, first_time);
     }
 
     pub(crate) fn ending_to(&mut self, ending: &Ending, if_lost: IfLost, clients: &ClientSet) {
@@ -311,10 +325,10 @@ impl ServerLink {
         self.log_ending(ending, if_lost);
     }
 
-    fn log_shot(&mut self, shot: &Shot, in_air: bool, first_time: bool) {
+    fn log_shot(&mut self, shot: &Shot, telling: Telling, first_time: bool) {
         let private = self.is_private(Some(shot.id));
         let audience = if private { Audience::Only(&self.audience) } else { Audience::Everyone };
-        self.log.add_shot(shot, in_air, first_time, self.now(), audience);
+        self.log.add_shot(shot, telling, first_time, self.now(), audience);
     }
 
     fn log_ending(&mut self, ending: &Ending, if_lost: IfLost) {
@@ -325,7 +339,7 @@ impl ServerLink {
         self.log.add_ending(ending, if_lost, self.now(), audience);
     }
 
-    fn now(&self) -> f64 {
+    pub(crate) fn now(&self) -> f64 {
         self.clock.map_or(f64::NEG_INFINITY, |clock| clock.now)
     }
 

@@ -22,7 +22,8 @@ pub struct ServerLinkSettings {
     pub max_requests: usize,
     /// Shots and endings kept for sending and resending, for all clients together. Up to 65,536. Default 8,192.
     pub max_news: usize,
-    /// Confirmations and refusals that may wait for one client before it is dropped. Default 4,096.
+    /// Confirmations and refusals that may wait for one client before it is dropped. While a client answers, its
+    /// confirmations are summed or left out instead. Default 4,096.
     pub max_backlog: usize,
     /// How far from the path of the shooter's eye a shot may start, in metres. Default 1.
     pub origin_tolerance: f64,

@@ -1,4 +1,5 @@
 //! Which viewers are told of each shot, and when.
 
 pub(crate) mod audiences;
+pub(crate) mod surveys;
 pub(crate) mod viewers;

@@ -5,7 +5,8 @@ use glam::DVec3;
 use crate::base::id::{ActorId, ShotId};
 use crate::geometry::segment::nearest_on_segment;
 use crate::model::shot::Shot;
-use crate::net::sender::client_set::ClientSet;
+use crate::server::relevance::surveys::Surveys;
+
 use crate::server::event::Event;
 use crate::server::link::ServerLink;
 use crate::server::relevance::audiences::Audiences;
@@ -17,8 +18,7 @@ pub(crate) struct Viewers {
     relevance: Option<f64>,
     /// This step's shots and the postponed ones, by their slots in `audiences`.
     fresh: Vec<u32>,
-    /// The clients that have joined since the last step.
-    newcomers: ClientSet,
+    surveys: Surveys,
     /// By client slot, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
     eyes: Vec<Option<DVec3>>,
 }
@@ -29,17 +29,20 @@ impl Viewers {
             audiences: Audiences::new(shots, max_clients),
             relevance,
             fresh: Vec::with_capacity(1024),
-            newcomers: ClientSet::with_capacity(max_clients),
+            surveys: Surveys::new(max_clients),
             eyes: vec![None; max_clients],
         }
     }
 
     pub fn join(&mut self, client_slot: usize) {
-        self.newcomers.insert(client_slot);
+        // Under relevance every flight is offered in every step anyway.
+        if self.relevance.is_none() {
+            self.surveys.introduce(client_slot, self.audiences.next_serial());
+        }
     }
 
     pub fn leave(&mut self, client_slot: usize) {
-        self.newcomers.remove(client_slot);
+        self.surveys.cancel(client_slot);
         self.audiences.vacate(client_slot);
     }
 
@@ -59,12 +62,6 @@ impl Viewers {
     ) {
         let audiences = &mut self.audiences;
         audiences.forget_before(now);
-        if self.relevance.is_none() && !self.newcomers.is_clear() {
-            for slot in 0..audiences.slots() {
-                audiences.offer(slot, now, Some(&self.newcomers), link, |shot, _, viewer| shows(shot, viewer));
-            }
-        }
-        self.newcomers.clear();
         self.fresh.retain(|&slot| audiences.end_postponement(slot));
         // The resolver's are children.
         for event in judged.iter().chain(resolver.events()) {
@@ -76,10 +73,11 @@ impl Viewers {
         // A fresh shot's endings are held until its shot goes out, and then follow it in the fewest bits.
         resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
         match self.relevance {
-            Some(distance) => self.offer_what_is_near(distance, now, resolver, link, shows),
-            None => self.offer_fresh(now, link, |shot, _, viewer| shows(shot, viewer)),
+            Some(distance) => self.offer_what_is_near(distance, now, resolver, link, &mut shows),
+            None => self.offer_fresh(now, resolver, link, |shot, _, viewer| shows(shot, viewer)),
         }
         resolver.finished().iter().for_each(|&id| self.audiences.finish(id, now));
+        self.surveys.advance(&mut self.audiences, resolver, link, shows);
         for event in resolver.events() {
             if let Event::Hit(hit) = event {
                 link.send_hit(hit);
@@ -92,11 +90,12 @@ impl Viewers {
     fn offer_fresh(
         &mut self,
         now: f64,
+        resolver: &Resolver,
         link: &mut ServerLink,
         mut shows: impl FnMut(&Shot, Option<DVec3>, ActorId) -> bool,
     ) {
         for &slot in &self.fresh {
-            self.audiences.offer(slot, now, None, link, |shot, client_slot, viewer| {
+            self.audiences.offer(slot, now, resolver, link, |shot, client_slot, viewer| {
                 viewer == shot.id.shooter || shows(shot, self.eyes.get(client_slot).copied().flatten(), viewer)
             });
         }
@@ -113,11 +112,11 @@ impl Viewers {
         for (client_slot, id) in link.clients().ids() {
             self.eyes[client_slot] = resolver.history().body_near(id, now).map(|body| body.eye);
         }
-        self.offer_fresh(now, link, |shot, eye, viewer| eye.is_none() && shows(shot, viewer));
+        self.offer_fresh(now, resolver, link, |shot, eye, viewer| eye.is_none() && shows(shot, viewer));
         for (id, from, to) in resolver.stretches() {
             let Some(slot) = self.audiences.slot(id) else { continue };
             let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-            self.audiences.offer(slot, now, None, link, |shot, client_slot, viewer| {
+            self.audiences.offer(slot, now, resolver, link, |shot, client_slot, viewer| {
                 self.eyes[client_slot].is_none_or(near) && shows(shot, viewer)
             });
         }

@@ -21,6 +21,7 @@ pub(crate) mod pellets;
 pub(crate) mod query;
 pub(crate) mod settings;
 pub(crate) mod splash;
+pub(crate) mod state;
 pub(crate) mod step_output;
 pub(crate) mod support;
 pub(crate) mod wake_timers;
