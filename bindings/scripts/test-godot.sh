@@ -69,6 +69,11 @@ make_project() {
     import_godot_project "$scratch/demo" >/dev/null
 }
 
+# It runs in lockstep, and times nothing.
+hits_are_kept() {
+    GODOT=$GODOT in_godot --script in_godot/main.gd -- --parts=kept --only-claims --shots=120 | grep '^| [sli]'
+}
+
 test_godot() {
     local physics
     need_godot
@@ -86,4 +91,5 @@ test_godot() {
     step "changes to flights" godot_test_with_mistakes abilities
     step "the server and the client" godot_test_with_mistakes nodes
     step "frames between ticks" in_godot --fixed-fps 100 --script tests/drawn.gd
+    step "hits are kept under each way of drawing" hits_are_kept
 }
