@@ -14,6 +14,7 @@ link_libraries(tracerline::shared)
 add_executable(three_players tests/three_players.cpp)
 add_executable(wrapper tests/wrapper.cpp)
 add_executable(queries tests/queries.cpp)
+add_executable(abilities tests/abilities.cpp)
 # bindings/test takes this from docs/c.md.
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/first_shot.cpp)
     add_executable(first_shot first_shot.cpp)

@@ -29,7 +29,7 @@ internal sealed class Match : IDisposable
 
     private readonly TlTarget[] drawn = new TlTarget[2];
 
-    public Match(bool claims = false)
+    public Match(bool claims = false, double killCam = 0)
     {
         Context.LoadWeapons(@"
             weapon.rifle = { speed = 100, damage = 25 }
@@ -37,7 +37,9 @@ internal sealed class Match : IDisposable
         TlServerSettings settings = Context.ServerDefaults();
         settings.Claims.Enabled = claims;
         Server = new Server(Context, settings: settings);
-        Client = new Client(Context);
+        TlClientSettings clientSettings = Context.ClientDefaults();
+        clientSettings.KillCam = killCam;
+        Client = new Client(Context, clientSettings);
         Server.Join(1);
         Server.Give(1, stackalloc uint[] { Rifle, Rocket });
         Play(3);

@@ -138,7 +138,7 @@ internal static class OwnReplicationTests
     public static void CallbacksHaveTheAttributeOfIl2cpp()
     {
         Type callbacks = typeof(Context).Assembly.GetType("Tracerline.Callbacks");
-        foreach (string name in new[] { "Cast", "Judge", "Shows", "Accepts" })
+        foreach (string name in new[] { "Cast", "Judge", "Shows", "Meet", "Accepts" })
         {
             MethodInfo method = callbacks.GetMethod(name, BindingFlags.Static | BindingFlags.NonPublic);
             Expect.Equal(method.GetCustomAttributes(false)[0].GetType().FullName, "AOT.MonoPInvokeCallbackAttribute");

@@ -35,6 +35,7 @@ test_c() {
     step "three players, built against 0.1" plays_the_case checked "$scratch/build/old_three_players" "$weapons"
     step "the structs of 0.1" checked "$scratch/build/old_sizes"
     step "claims and checks" checked "$scratch/build/claims"
+    step "abilities" checked "$scratch/build/abilities"
     step "refusals" checked "$scratch/build/refusals"
     step "a recording" records_a_match
     step "the manual's example" first_shot_hits

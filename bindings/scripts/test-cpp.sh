@@ -9,6 +9,7 @@ test_cpp() {
     step "three players, in Unreal's units" plays_the_case checked "$scratch/build/three_players" "$weapons"
     step "the wrapper" checked "$scratch/build/wrapper"
     step "rewind and other queries" checked "$scratch/build/queries"
+    step "abilities" checked "$scratch/build/abilities"
     step "the manual's example" first_shot_hits
     step "the ability-system sample" checked "$scratch/build/ability_game"
 }

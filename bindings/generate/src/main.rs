@@ -10,7 +10,7 @@ use cbindgen::{DocumentationStyle, Language, RenameRule, Style};
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// The order in which the header presents the modules. Those that are not named come last.
-const MODULES: [&str; 24] = [
+const MODULES: [&str; 28] = [
     "status",
     "space",
     "context",
@@ -23,9 +23,12 @@ const MODULES: [&str; 24] = [
     "actor",
     "shot",
     "shooter",
+    "change",
+    "encounter",
     "rules",
     "event",
     "authority",
+    "projectile",
     "server",
     "resolver",
     "checks",
@@ -34,10 +37,11 @@ const MODULES: [&str; 24] = [
     "viewer",
     "client",
     "pool",
+    "command",
     "clock",
 ];
 /// Fields hold these as plain numbers, since a caller may set any value, so no function's signature leads to them.
-const LOOSE_ENUMS: [&str; 3] = ["TlAxis", "TlShape", "TlTargetFlag"];
+const LOOSE_ENUMS: [&str; 5] = ["TlAxis", "TlShape", "TlTargetFlag", "TlLock", "TlChangeKind"];
 
 fn main() -> Fallible<ExitCode> {
     let check = env::args().any(|argument| argument == "--check");
@@ -96,7 +100,13 @@ fn csharp(sources: &[PathBuf]) -> Fallible<String> {
     sources
         .iter()
         .fold(csbindgen::Builder::new(), csbindgen::Builder::input_extern_file)
-        .always_included_types(LOOSE_ENUMS.into_iter().chain(["TlRay", "TlRayHit", "TlVerdict"]))
+        .always_included_types(LOOSE_ENUMS.into_iter().chain([
+            "TlRay",
+            "TlRayHit",
+            "TlVerdict",
+            "TlEncounter",
+            "TlDecision",
+        ]))
         .csharp_namespace("Tracerline")
         .csharp_class_name("Native")
         .csharp_class_accessibility("public")
@@ -121,7 +131,9 @@ fn as_csharp_writes_it(line: &str) -> String {
     let field = line.strip_prefix("        public ").filter(|rest| !rest.contains(['(', '=']) && rest.ends_with(';'));
     let Some((kind, name)) = field.and_then(|field| field.rsplit_once(' ')) else { return line.into() };
     // A `ulong` of such a name is a count, and each `nuint` is the length that goes with a pointer.
-    let named = HIDDEN_FIELDS.contains(&name.trim_end_matches(';')) && kind != "ulong";
+    let bare = name.trim_start_matches('@').trim_end_matches(';');
+    // A kind that the game sets is a plain number in C.
+    let named = (HIDDEN_FIELDS.contains(&bare) && kind != "ulong") || (bare == "kind" && kind == "uint");
     if named || kind.contains('*') || kind.starts_with("fixed") || kind == "nuint" {
         return format!("        internal {kind} {name}");
     }
@@ -133,7 +145,7 @@ fn as_csharp_writes_it(line: &str) -> String {
 const INNER_TYPES: [&str; 7] = ["TlContext", "TlChecked", "TlLevel", "TlRules", "TlFilter", "TlPoses", "TlTargetFlag"];
 
 /// The package sets these itself, or gives them a property of a better type.
-const HIDDEN_FIELDS: [&str; 19] = [
+const HIDDEN_FIELDS: [&str; 28] = [
     "size",
     "reserved",
     "shape",
@@ -153,4 +165,13 @@ const HIDDEN_FIELDS: [&str; 19] = [
     "enabled",
     "claimed",
     "suspected",
+    "padding",
+    "has_owner",
+    "owner_id",
+    "has_weapon",
+    "weapon_id",
+    "lock",
+    "lock_target",
+    "pass",
+    "remote",
 ];

@@ -31,6 +31,12 @@ namespace Tracerline
         /// <summary>For a charged weapon; 0 is full speed.</summary>
         public float Speed { get; set; }
 
+        /// <summary>The next shots' lifetime in seconds, as of a cooked grenade; 0 is the weapon's.</summary>
+        public float Fuse { get; set; }
+
+        /// <summary>What the next shots home on, if the weapon has homing.</summary>
+        public TracerlineTarget Lock { get; set; }
+
         string IGun.Weapon => Weapon;
 
         GunTrigger IGun.Trigger => trigger;
@@ -39,6 +45,9 @@ namespace Tracerline
 
         /// <summary>Pulls the trigger for this frame: one shot, or one burst. Too early a pull fires nothing.</summary>
         public void Fire() => trigger.Pulled = isActiveAndEnabled;
+
+        /// <summary>Bursts its target's shots of this weapon in this frame, if the weapon is remote.</summary>
+        public void Detonate() => trigger.Detonates = true;
 
         TlFire IGun.ReadAim()
         {
@@ -49,6 +58,8 @@ namespace Tracerline
                 Direction = (AimPoint is Vector3 point ? point - eye.position : eye.forward).ToTracerline(),
                 Velocity = Velocity.ToTracerline(),
                 Speed = Speed,
+                Fuse = Fuse,
+                LockTarget = Lock != null && Lock.ActorId != 0 ? Lock.ActorId : (uint?)null,
                 ExtraSpread = ExtraSpread,
                 Style = NameCache.Id(Style),
             };

@@ -57,7 +57,7 @@ namespace Tracerline
 
         internal event Action Stopped;
 
-        /// <summary>The game's say on players' shots, such as ammunition.</summary>
+        /// <summary>The game's say on players' shots, such as ammunition. It may be an IEncounterRules.</summary>
         public IRules Rules { get; set; }
 
         /// <summary>The server's clock. Without one, Time.timeAsDouble.</summary>

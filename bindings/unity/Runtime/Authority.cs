@@ -26,7 +26,58 @@ namespace Tracerline
             }
         }
 
-        /// <summary>What the last step found: shots and refusals, then hits, strikes and blasts by time.</summary>
+        /// <summary>
+        /// Changes one pellet of a shot, or all of them, in the step that reaches the time. False if the shot has
+        /// ended, or too many changes wait for it.
+        /// </summary>
+        public bool Change(uint shooter, uint number, double time, TlChange change, ushort? pellet = null)
+        {
+            change.size = (uint)sizeof(TlChange);
+            uint which = pellet ?? Native.TL_ALL_PELLETS;
+            return WasInFlight(Native.tl_change(Pointer, Handle, shooter, number, which, time, &change));
+        }
+
+        /// <summary>The pellets that are in flight now, as they are at a time.</summary>
+        public ReadOnlySpan<TlProjectile> ProjectilesAt(double time)
+        {
+            TlProjectile* found;
+            nuint count;
+            Check(Native.tl_projectiles_at(
+                Pointer, Handle, time, (nuint)sizeof(TlProjectile), &found, &count));
+            return new ReadOnlySpan<TlProjectile>(found, (int)count);
+        }
+
+        /// <summary>Those of one shot. It has none once it has ended.</summary>
+        public ReadOnlySpan<TlProjectile> ProjectilesOf(uint shooter, uint number, double time)
+        {
+            TlProjectile* found;
+            nuint count;
+            Check(Native.tl_projectiles_of(
+                Pointer, Handle, shooter, number, time, (nuint)sizeof(TlProjectile), &found, &count));
+            return new ReadOnlySpan<TlProjectile>(found, (int)count);
+        }
+
+        /// <summary>Those in a sphere.</summary>
+        public ReadOnlySpan<TlProjectile> ProjectilesNear(TlVec3 center, double radius, double time)
+        {
+            TlProjectile* found;
+            nuint count;
+            Check(Native.tl_projectiles_near(
+                Pointer, Handle, center, radius, time, (nuint)sizeof(TlProjectile), &found, &count));
+            return new ReadOnlySpan<TlProjectile>(found, (int)count);
+        }
+
+        /// <summary>Those in a box.</summary>
+        public ReadOnlySpan<TlProjectile> ProjectilesWithin(TlBounds bounds, double time)
+        {
+            TlProjectile* found;
+            nuint count;
+            Check(Native.tl_projectiles_within(
+                Pointer, Handle, bounds, time, (nuint)sizeof(TlProjectile), &found, &count));
+            return new ReadOnlySpan<TlProjectile>(found, (int)count);
+        }
+
+        /// <summary>What the last step found: shots and refusals, then all else by time.</summary>
         public ReadOnlySpan<TlEvent> Events()
         {
             TlEvent* events;
@@ -147,6 +198,36 @@ namespace Tracerline
             using Callbacks.Loan loan = Callbacks.Lend(level);
             TlLevel lent = loan.Level;
             Check(Native.tl_resolver_step(Pointer, Handle, &lent));
+        }
+
+        /// <summary>The same, with the game's own rules. Only Meet is called.</summary>
+        public void Step(ILevel level, IEncounterRules rules)
+        {
+            using Callbacks.Loan loan = Callbacks.Lend(level, rules);
+            var (lentLevel, lentRules) = (loan.Level, loan.Rules);
+            Check(Native.tl_resolver_step_with(Pointer, Handle, &lentLevel, &lentRules));
+        }
+
+        /// <summary>Takes the bytes of a shooter's TakeCommands. False if they are bad.</summary>
+        public bool ReceiveCommands(uint shooter, ReadOnlySpan<byte> commands)
+        {
+            fixed (byte* bytes = commands)
+            {
+                return Took(
+                    Native.tl_resolver_receive_commands(Pointer, Handle, shooter, bytes, (nuint)commands.Length));
+            }
+        }
+
+        /// <summary>Says that an actor died: what is stuck to it drops, and what homes on it loses its lock.</summary>
+        public void Died(uint actor, double time) => Check(Native.tl_resolver_died(Pointer, Handle, actor, time));
+
+        /// <summary>The shots that weapons' children fired in the last step, for every pool's Show.</summary>
+        public ReadOnlySpan<TlShot> Children()
+        {
+            TlShot* shots;
+            nuint count;
+            Check(Native.tl_resolver_children(Pointer, Handle, (nuint)sizeof(TlShot), &shots, &count));
+            return new ReadOnlySpan<TlShot>(shots, (int)count);
         }
 
         /// <summary>Takes the bytes of a shooter's TakeClaims. False if they are bad, or claims are off.</summary>

@@ -29,6 +29,16 @@ namespace Tracerline
         bool Shows(in TlShot shot, uint viewer);
     }
 
+    /// <summary>Rules that also have a say in what pellets touch: barriers, deflects and fields.</summary>
+    public interface IEncounterRules : IRules
+    {
+        /// <summary>
+        /// Called when a pellet touches a target, a mover or a field, and when splash reaches a target or a mover. A
+        /// change is made there, in place of the hit; splash cannot be changed.
+        /// </summary>
+        void Meet(in TlEncounter encounter, ref TlDecision decision, ref TlChange change);
+    }
+
     /// <summary>Chooses the targets and movers that a rewind query can find.</summary>
     public delegate bool TargetFilter(in TlPose pose);
 
@@ -48,16 +58,21 @@ namespace Tracerline
         private delegate uint ShowsFunction(IntPtr user, TlShot* shot, uint viewer);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate void MeetFunction(IntPtr user, TlEncounter* encounter, TlDecision* decision, TlChange* change);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate uint AcceptsFunction(IntPtr user, TlPose* pose);
 
         // The pointers are good for only as long as the delegates live.
         private static readonly CastFunction CastDelegate = Cast;
         private static readonly JudgeFunction JudgeDelegate = Judge;
         private static readonly ShowsFunction ShowsDelegate = Shows;
+        private static readonly MeetFunction MeetDelegate = Meet;
         private static readonly AcceptsFunction AcceptsDelegate = Accepts;
         private static readonly IntPtr CastPointer = Marshal.GetFunctionPointerForDelegate(CastDelegate);
         private static readonly IntPtr JudgePointer = Marshal.GetFunctionPointerForDelegate(JudgeDelegate);
         private static readonly IntPtr ShowsPointer = Marshal.GetFunctionPointerForDelegate(ShowsDelegate);
+        private static readonly IntPtr MeetPointer = Marshal.GetFunctionPointerForDelegate(MeetDelegate);
         private static readonly IntPtr AcceptsPointer = Marshal.GetFunctionPointerForDelegate(AcceptsDelegate);
 
         private ILevel level;
@@ -98,6 +113,7 @@ namespace Tracerline
                 size = (uint)sizeof(TlRules),
                 judge = owner.rules == null ? null : (void*)JudgePointer,
                 shows = owner.rules == null ? null : (void*)ShowsPointer,
+                meet = owner.rules is IEncounterRules ? (void*)MeetPointer : null,
                 user = (void*)GCHandle.ToIntPtr(owner.self),
             };
 
@@ -163,6 +179,21 @@ namespace Tracerline
             {
                 Of(user).Keep(exception);
                 return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(MeetFunction))]
+        private static void Meet(IntPtr user, TlEncounter* encounter, TlDecision* decision, TlChange* change)
+        {
+            try
+            {
+                ((IEncounterRules)Of(user).rules).Meet(in *encounter, ref *decision, ref *change);
+            }
+            catch (Exception exception)
+            {
+                // Half a decision is none.
+                (*decision, *change) = (default, default);
+                Of(user).Keep(exception);
             }
         }
 

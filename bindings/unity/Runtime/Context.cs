@@ -12,6 +12,9 @@ namespace Tracerline
         /// <summary>Stands where an event or an effect names no actor.</summary>
         public const uint NoActor = Native.TL_NO_ACTOR;
 
+        /// <summary>The Shooter of every shot that a weapon's children fire. Read the Owner beside it.</summary>
+        public const uint Children = Native.TL_CHILDREN;
+
         private TlContext* pointer = Native.tl_context_create();
 
         /// <summary>A context in Unity's units and axes.</summary>

@@ -129,10 +129,34 @@ namespace Tracerline
 
         /// <summary>Fires even if the weapon is not ready, to test that the server checks the rate.</summary>
         public bool IgnoreRate { readonly get => ignore_rate != 0; set => ignore_rate = value ? 1u : 0u; }
+
+        /// <summary>What a weapon with homing turns towards. A target replaces Steered.</summary>
+        public uint? LockTarget
+        {
+            readonly get => @lock == (uint)TlLock.Target ? lock_target : (uint?)null;
+            set => (@lock, lock_target) = (LockAfter(TlLock.Target, value.HasValue), value ?? 0);
+        }
+
+        /// <summary>A weapon with homing turns towards the point of Steer. True replaces LockTarget.</summary>
+        public bool Steered
+        {
+            readonly get => @lock == (uint)TlLock.Steered;
+            set => @lock = LockAfter(TlLock.Steered, value);
+        }
+
+        // Turning one kind off leaves the other, so an initialiser may set both in any order.
+        private readonly uint LockAfter(TlLock kind, bool on) => on ? (uint)kind : @lock == (uint)kind ? 0 : @lock;
     }
 
     public unsafe partial struct TlTerms
     {
+        /// <summary>Who has the credit, if not the shooter, such as a turret's builder.</summary>
+        public uint? Owner
+        {
+            readonly get => has_owner != 0 ? owner_id : (uint?)null;
+            set => (has_owner, owner_id) = (value.HasValue ? 1u : 0u, value ?? 0);
+        }
+
         /// <summary>Lets the shot pass through a target or a mover: up to four of them.</summary>
         public void Ignore(uint actor)
         {
@@ -151,6 +175,41 @@ namespace Tracerline
 
         /// <summary>The shot's time was moved up, because it lay too far in the past.</summary>
         public readonly bool Clamped => clamped != 0;
+    }
+
+    public partial struct TlDecision
+    {
+        /// <summary>Set it to let the pellet or its splash through, with no damage and no impact.</summary>
+        public bool Pass { readonly get => pass != 0; set => pass = value ? 1u : 0u; }
+    }
+
+    public partial struct TlChange
+    {
+        /// <summary>What it does.</summary>
+        public readonly TlChangeKind Kind => (TlChangeKind)kind;
+
+        /// <summary>The pellet ends, with no splash and no children.</summary>
+        public static TlChange End => new TlChange { kind = (uint)TlChangeKind.End };
+
+        /// <summary>It ends with both.</summary>
+        public static TlChange Burst => new TlChange { kind = (uint)TlChangeKind.Burst };
+
+        /// <summary>It flies on from where it is. An owner takes the credit; with a weapon it starts afresh.</summary>
+        public static TlChange Relaunch(TlVec3 velocity, uint? owner = null, uint? weapon = null) => new TlChange
+        {
+            kind = (uint)TlChangeKind.Relaunch,
+            Velocity = velocity,
+            has_owner = owner.HasValue ? 1u : 0u,
+            owner_id = owner ?? 0,
+            has_weapon = weapon.HasValue ? 1u : 0u,
+            weapon_id = weapon ?? 0,
+        };
+
+        /// <summary>If its weapon has homing, it turns towards this target from now on.</summary>
+        public static TlChange Lock(uint target) => new TlChange { kind = (uint)TlChangeKind.Lock, Target = target };
+
+        /// <summary>If its weapon has homing, it turns towards this point from now on.</summary>
+        public static TlChange Steer(TlVec3 point) => new TlChange { kind = (uint)TlChangeKind.Steer, Point = point };
     }
 
     public partial struct TlFrame

@@ -6,6 +6,9 @@ namespace Tracerline
     /// <summary>Materials, zones, styles and cues are numbers that follow from their names.</summary>
     public static class Names
     {
+        /// <summary>The id of "&lt;field&gt;": the material of a target that stops nothing, but is met.</summary>
+        public const uint Field = Native.TL_MATERIAL_FIELD;
+
         /// <summary>The id of a name. It allocates, so keep the result in a static field.</summary>
         public static unsafe uint Id(string name)
         {

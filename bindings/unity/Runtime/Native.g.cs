@@ -20,9 +20,22 @@ namespace Tracerline
 
 
         /// <summary>
+        ///  `tl_name("&lt;field&gt;")`. As a target's `material` it makes a field, which stops and shields nothing. The rules' `meet`
+        ///  hears of each pellet that enters it.
+        /// </summary>
+        public const uint TL_MATERIAL_FIELD = 3542647489;
+        /// <summary>
         ///  Stands where an event or an effect names no actor. No actor may have it as its id.
         /// </summary>
         public const uint TL_NO_ACTOR = 4294967295;
+        /// <summary>
+        ///  The `shooter` of every shot that a weapon's `children` key fires. It is no actor: read the `owner` beside it.
+        /// </summary>
+        public const uint TL_CHILDREN = 4294967295;
+        /// <summary>
+        ///  Stands for every pellet of a shot.
+        /// </summary>
+        public const uint TL_ALL_PELLETS = 4294967295;
 
 
 
@@ -187,6 +200,14 @@ namespace Tracerline
         public static extern TlStatus tl_shooter_next_number(TlContext* context, ulong shooter, uint* number);
 
         /// <summary>
+        ///  Changes one pellet of a shot on a server or a resolver, or `TL_ALL_PELLETS`. The step that reaches `time` does it.
+        ///
+        ///  A time that has passed is rewound to, but never past a hit. A pellet that ends before `time` is not changed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_change", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_change(TlContext* context, ulong handle, uint shooter, uint number, uint pellet, double time, TlChange* change);
+
+        /// <summary>
         ///  Gives a server, a resolver or a history every target's pose at `time`, which must be later than the last record's.
         ///
         ///  Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
@@ -204,7 +225,7 @@ namespace Tracerline
         public static extern TlStatus tl_fire_shot(TlContext* context, ulong handle, byte* shot, nuint length, TlTerms* terms);
 
         /// <summary>
-        ///  What the last step of a server or a resolver found: shots and refusals, then hits, strikes and blasts by time.
+        ///  What the last step of a server or a resolver found: shots and refusals, then all else by time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_events(TlContext* context, ulong handle, nuint stride, TlEvent** events, nuint* count);
@@ -220,6 +241,32 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_claim_counts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_claim_counts(TlContext* context, ulong handle, uint shooter, TlClaimCounts* counts);
+
+        /// <summary>
+        ///  The pellets that a server or a resolver has in flight now, as they are at `time`.
+        ///
+        ///  An earlier time reaches back as far as a change would. A later one carries them on, but not past known cover.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_projectiles_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_projectiles_at(TlContext* context, ulong handle, double time, nuint stride, TlProjectile** projectiles, nuint* count);
+
+        /// <summary>
+        ///  As `tl_projectiles_at`, for one shot. It has none once it has ended.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_projectiles_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_projectiles_of(TlContext* context, ulong handle, uint shooter, uint number, double time, nuint stride, TlProjectile** projectiles, nuint* count);
+
+        /// <summary>
+        ///  As `tl_projectiles_at`, for those in a sphere.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_projectiles_near", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_projectiles_near(TlContext* context, ulong handle, TlVec3 center, double radius, double time, nuint stride, TlProjectile** projectiles, nuint* count);
+
+        /// <summary>
+        ///  As `tl_projectiles_at`, for those in a box.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_projectiles_within", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_projectiles_within(TlContext* context, ulong handle, TlBounds bounds, double time, nuint stride, TlProjectile** projectiles, nuint* count);
 
         /// <summary>
         ///  The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
@@ -247,7 +294,8 @@ namespace Tracerline
         public static extern TlStatus tl_server_give(TlContext* context, ulong server, uint client, uint* weapons, nuint count);
 
         /// <summary>
-        ///  Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+        ///  Says that a client's player died at `time`. Its shots in flight live on, later ones are refused, and what is stuck
+        ///  to it drops.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_server_died", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_server_died(TlContext* context, ulong server, uint client, double time);
@@ -312,6 +360,24 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_resolver_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_resolver_step(TlContext* context, ulong resolver, TlLevel* level);
+
+        /// <summary>
+        ///  As `tl_resolver_step`. `rules` may be null, and only its `meet` is called.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_resolver_step_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_resolver_step_with(TlContext* context, ulong resolver, TlLevel* level, TlRules* rules);
+
+        /// <summary>
+        ///  The shots that weapons' `children` fired in the last step. Carry their bytes to every pool's `tl_pool_show`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_resolver_children", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_resolver_children(TlContext* context, ulong resolver, nuint stride, TlShot** shots, nuint* count);
+
+        /// <summary>
+        ///  Says that an actor died at `time`: what is stuck to it drops, and what homes on it loses its lock.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_resolver_died", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_resolver_died(TlContext* context, ulong resolver, uint actor, double time);
 
         /// <summary>
         ///  What viewers must be told about the last step.
@@ -521,6 +587,13 @@ namespace Tracerline
         public static extern TlStatus tl_client_check_weapons(TlContext* context, ulong client);
 
         /// <summary>
+        ///  Makes a pool that shows again, from the view time `from`, the shots that the setting `kill_cam` has kept. They end as
+        ///  the server has said so far. Trace and update it like any pool, and then destroy it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_client_kill_cam", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_client_kill_cam(TlContext* context, ulong client, double from, ulong* pool);
+
+        /// <summary>
         ///  The part of a client that draws, for a game that carries shots its own way. The environment must be the resolver's.
         ///  `environment` and `settings` may be null.
         /// </summary>
@@ -570,6 +643,35 @@ namespace Tracerline
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_pool_take_claims", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern TlStatus tl_pool_take_claims(TlContext* context, ulong pool, byte** bytes, nuint* length);
+
+        /// <summary>
+        ///  On a client or a pool: bursts this player's own shot of a `remote` weapon where this screen has it at `view_time`,
+        ///  and asks the server to. The blast is retracted if the server's pellet has hit something in the meantime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_detonate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_detonate(TlContext* context, ulong handle, uint shooter, uint number, double view_time);
+
+        /// <summary>
+        ///  On a client or a pool: gives the point that this player's own shot with `TL_LOCK_STEERED` turns to. Call it in each
+        ///  frame, before `tl_trace`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_steer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_steer(TlContext* context, ulong handle, uint shooter, uint number, TlVec3 point);
+
+        /// <summary>
+        ///  What this player has asked of its flights since the last call; `length` gets 0 if that is nothing.
+        ///
+        ///  Call it after each `tl_update`. Send the bytes reliably and after their shots, for `tl_resolver_receive_commands`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_pool_take_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_pool_take_commands(TlContext* context, ulong pool, byte** bytes, nuint* length);
+
+        /// <summary>
+        ///  Takes the bytes of `tl_pool_take_commands` from a shooter's machine. A command counts only for that shooter's own
+        ///  shots, as far as their weapons allow it. No bytes, or a repeat, change nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tl_resolver_receive_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern TlStatus tl_resolver_receive_commands(TlContext* context, ulong resolver, uint shooter, byte* commands, nuint length);
 
         /// <summary>
         ///  Turns the time stamps of incoming packets into a smooth view time that stays `delay` seconds behind them.
@@ -817,6 +919,22 @@ namespace Tracerline
         ///  The fraction of its shooter's velocity that a bullet takes with it.
         /// </summary>
         public double InheritVelocity;
+        /// <summary>
+        ///  The `turn` of its `homing`, in degrees a second; 0 if it has none.
+        /// </summary>
+        public double HomingTurn;
+        /// <summary>
+        ///  The `radius` of its `proximity` fuse; 0 if it has none.
+        /// </summary>
+        public double ProximityRadius;
+        /// <summary>
+        ///  1 if its shooter may detonate it.
+        /// </summary>
+        internal uint remote;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1083,6 +1201,10 @@ namespace Tracerline
         ///  For a pool: the same as the resolver's. A client is told by its server.
         /// </summary>
         public TlClaimSettings Claims;
+        /// <summary>
+        ///  For a client: how many seconds a shot that is over is kept for `tl_client_kill_cam`, up to 600. 0 keeps none.
+        /// </summary>
+        public double KillCam;
     }
 
     /// <summary>
@@ -1313,7 +1435,7 @@ namespace Tracerline
     public unsafe partial struct TlSource
     {
         /// <summary>
-        ///  Who fired it.
+        ///  Who fired it, or `TL_CHILDREN`. Who has the credit is the `owner` beside the source.
         /// </summary>
         public uint Shooter;
         /// <summary>
@@ -1325,7 +1447,7 @@ namespace Tracerline
         /// </summary>
         public ushort Pellet;
         /// <summary>
-        ///  What fired it.
+        ///  What fired it, or what it has been relaunched as.
         /// </summary>
         public ushort Weapon;
         /// <summary>
@@ -1400,6 +1522,18 @@ namespace Tracerline
         ///  Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
         /// </summary>
         public TlVec3 ShooterVelocity;
+        /// <summary>
+        ///  Its lifetime in seconds, where its shooter set a shorter one than its weapon's; otherwise 0.
+        /// </summary>
+        public double Fuse;
+        /// <summary>
+        ///  A `TlLock`.
+        /// </summary>
+        internal uint @lock;
+        /// <summary>
+        ///  With `TL_LOCK_TARGET`, what it homes on.
+        /// </summary>
+        internal uint lock_target;
     }
 
     /// <summary>
@@ -1452,10 +1586,151 @@ namespace Tracerline
         ///  Not 0 fires even if the weapon is not ready, to test that the server checks the rate.
         /// </summary>
         internal uint ignore_rate;
+        /// <summary>
+        ///  This shot's lifetime in seconds, as of a cooked grenade. 0 is the weapon's, which is also the most.
+        /// </summary>
+        public double Fuse;
+        /// <summary>
+        ///  A `TlLock`, for a weapon with `homing`.
+        /// </summary>
+        internal uint @lock;
+        /// <summary>
+        ///  Read only with `TL_LOCK_TARGET`.
+        /// </summary>
+        internal uint lock_target;
     }
 
     /// <summary>
-    ///  What the game decides about one shot. None of it goes over the network.
+    ///  A change to a pellet in flight. Viewers are told of it as they are of a hit, and the tracer keeps its slot.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlChange
+    {
+        /// <summary>
+        ///  `sizeof(TlChange)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  A `TlChangeKind`.
+        /// </summary>
+        internal uint kind;
+        /// <summary>
+        ///  How it flies on. Of an instant weapon's, only the direction counts.
+        /// </summary>
+        public TlVec3 Velocity;
+        /// <summary>
+        ///  What it is steered to.
+        /// </summary>
+        public TlVec3 Point;
+        /// <summary>
+        ///  What it locks on.
+        /// </summary>
+        public uint Target;
+        /// <summary>
+        ///  Not 0 if `owner_id` is set.
+        /// </summary>
+        internal uint has_owner;
+        /// <summary>
+        ///  Who has the credit from now on. It spares that actor and its team, loses its lock, and can hit all others anew.
+        /// </summary>
+        internal uint owner_id;
+        /// <summary>
+        ///  Not 0 if `weapon_id` is set.
+        /// </summary>
+        internal uint has_weapon;
+        /// <summary>
+        ///  What it flies by from now on, even the same weapon: range, lifetime, bounces and hits start afresh.
+        /// </summary>
+        internal uint weapon_id;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  A pellet or its splash at a target, a mover or a field, before anything has come of it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlEncounter
+    {
+        /// <summary>
+        ///  The library's `sizeof(TlEncounter)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Who has the credit.
+        /// </summary>
+        public uint Owner;
+        /// <summary>
+        ///  The shot and the pellet.
+        /// </summary>
+        public TlSource Source;
+        /// <summary>
+        ///  When.
+        /// </summary>
+        public double Time;
+        /// <summary>
+        ///  The pellet's centre; for splash, the hitbox's nearest point.
+        /// </summary>
+        public TlVec3 At;
+        /// <summary>
+        ///  The pellet's; zero for splash.
+        /// </summary>
+        public TlVec3 Velocity;
+        /// <summary>
+        ///  What it would do there, before the decision's `extra_damage`.
+        /// </summary>
+        public double Damage;
+        /// <summary>
+        ///  Its owner's team, or 0.
+        /// </summary>
+        public uint Team;
+        /// <summary>
+        ///  What it has met.
+        /// </summary>
+        public uint Target;
+        /// <summary>
+        ///  The life that that was in.
+        /// </summary>
+        public uint Life;
+        /// <summary>
+        ///  The hitbox's zone.
+        /// </summary>
+        public uint Zone;
+        /// <summary>
+        ///  A mover's material, `TL_MATERIAL_FIELD` for a field, or 0 for a target.
+        /// </summary>
+        public uint Material;
+        /// <summary>
+        ///  1 if it is the pellet's splash, and not the pellet.
+        /// </summary>
+        internal uint splash;
+    }
+
+    /// <summary>
+    ///  The game's word on an encounter. As it starts, the weapon decides, and a field lets the pellet through.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlDecision
+    {
+        /// <summary>
+        ///  The library's `sizeof(TlDecision)`.
+        /// </summary>
+        internal uint size;
+        /// <summary>
+        ///  Set it to let the pellet through for good, with no damage and no impact. A mover that lets splash through
+        ///  shields nobody from it.
+        /// </summary>
+        internal uint pass;
+        /// <summary>
+        ///  The share by which the damage grows from here on, splash included; for splash, that of this one hit.
+        /// </summary>
+        public double ExtraDamage;
+    }
+
+    /// <summary>
+    ///  What the game decides about one shot. Only the owner goes over the network.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TlTerms
@@ -1465,7 +1740,7 @@ namespace Tracerline
         /// </summary>
         internal uint size;
         /// <summary>
-        ///  The team that it passes by; with 0, that of the shooter's recorded pose.
+        ///  The team that it passes by; with 0, that of its owner's recorded pose.
         /// </summary>
         public uint Team;
         /// <summary>
@@ -1496,6 +1771,14 @@ namespace Tracerline
         ///  How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
         /// </summary>
         public TlTolerance Claims;
+        /// <summary>
+        ///  Not 0 if `owner_id` is set.
+        /// </summary>
+        internal uint has_owner;
+        /// <summary>
+        ///  Who has the credit, if not the shooter, such as a turret's builder. The shot then passes both.
+        /// </summary>
+        internal uint owner_id;
     }
 
     /// <summary>
@@ -1531,7 +1814,7 @@ namespace Tracerline
     }
 
     /// <summary>
-    ///  The game's say in a step. Either callback may be null.
+    ///  The game's say in a step. Any callback may be null.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TlRules
@@ -1554,9 +1837,15 @@ namespace Tracerline
         /// </summary>
         internal void* shows;
         /// <summary>
-        ///  Passed to both.
+        ///  Passed to each.
         /// </summary>
         internal void* user;
+        /// <summary>
+        ///  Called when a pellet touches a target, a mover or a field, and when splash reaches a target or a mover, before
+        ///  any damage is done. Give `change` a kind to make it here, in place of the hit; splash cannot be changed.
+        ///  What is out of range or not allowed is left out, with `TL_WARNING_KIND_DECISION`.
+        /// </summary>
+        internal void* meet;
     }
 
     /// <summary>
@@ -1570,7 +1859,7 @@ namespace Tracerline
         /// </summary>
         public TlEventKind Kind;
         /// <summary>
-        ///  Who was hit, the mover that was struck, or the client that was dropped.
+        ///  Who was hit, the mover that was struck, what carries the pellet, or the client that was dropped.
         /// </summary>
         public uint Target;
         /// <summary>
@@ -1637,6 +1926,18 @@ namespace Tracerline
         ///  Always 0.
         /// </summary>
         internal uint reserved;
+        /// <summary>
+        ///  Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
+        /// </summary>
+        public uint Owner;
+        /// <summary>
+        ///  What became of the flight.
+        /// </summary>
+        public TlChanged Changed;
+        /// <summary>
+        ///  How it flies on; zero if it does not.
+        /// </summary>
+        public TlVec3 Velocity;
     }
 
     /// <summary>
@@ -1657,6 +1958,46 @@ namespace Tracerline
         ///  Rays that the level has been asked for so far.
         /// </summary>
         public ulong RaysCast;
+    }
+
+    /// <summary>
+    ///  A pellet in flight, at one moment.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TlProjectile
+    {
+        /// <summary>
+        ///  Its shot, pellet and weapon.
+        /// </summary>
+        public TlSource Source;
+        /// <summary>
+        ///  Seconds since its shot.
+        /// </summary>
+        public double Age;
+        /// <summary>
+        ///  Where it is.
+        /// </summary>
+        public TlVec3 Position;
+        /// <summary>
+        ///  Zero while it rests or is stuck.
+        /// </summary>
+        public TlVec3 Velocity;
+        /// <summary>
+        ///  Who has the credit.
+        /// </summary>
+        public uint Owner;
+        /// <summary>
+        ///  Its owner's team, or 0.
+        /// </summary>
+        public uint Team;
+        /// <summary>
+        ///  The target or the mover that it is stuck to, or `TL_NO_ACTOR`.
+        /// </summary>
+        public uint Carrier;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1973,6 +2314,14 @@ namespace Tracerline
         ///  Always 0.
         /// </summary>
         internal uint reserved;
+        /// <summary>
+        ///  Who has the credit, which a relaunch can change.
+        /// </summary>
+        public uint Owner;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint padding;
     }
 
     /// <summary>
@@ -1998,7 +2347,7 @@ namespace Tracerline
         /// </summary>
         public TlVec3 At;
         /// <summary>
-        ///  The unit vector that the shot is fired along.
+        ///  The unit vector that the shot is fired along, or that the pellet came in along.
         /// </summary>
         public TlVec3 Direction;
         /// <summary>
@@ -2057,6 +2406,14 @@ namespace Tracerline
         ///  1 if it is this player's own and the server has not vouched for it yet. It may be retracted.
         /// </summary>
         internal ushort predicted;
+        /// <summary>
+        ///  Who has the credit; `TL_NO_ACTOR` for a confirmation, a refusal and a missing weapon.
+        /// </summary>
+        public uint Owner;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        internal uint padding;
     }
 
     /// <summary>
@@ -2325,6 +2682,14 @@ namespace Tracerline
         ///  The server has just fired the very same shot.
         /// </summary>
         FiredAlready = 18,
+        /// <summary>
+        ///  The shot has ended, or was never fired, or has no such pellet.
+        /// </summary>
+        NotInFlight = 19,
+        /// <summary>
+        ///  The flight, or its weapon, does not allow what was asked.
+        /// </summary>
+        NotAllowed = 20,
     }
 
     /// <summary>
@@ -2375,12 +2740,98 @@ namespace Tracerline
     }
 
     /// <summary>
-    ///  What an event is, and which of its fields are set beside `source` and `time`. Skip a kind that you do not know.
+    ///  What a shot of a weapon with `homing` turns towards.
+    /// </summary>
+    public enum TlLock : uint
+    {
+        /// <summary>
+        ///  Nothing: it flies straight.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  `lock_target`, for as long as that keeps its life and its hitboxes.
+        /// </summary>
+        Target = 1,
+        /// <summary>
+        ///  A point that its shooter keeps giving, with `tl_steer`.
+        /// </summary>
+        Steered = 2,
+    }
+
+    /// <summary>
+    ///  What a change does, and which of its fields are read.
+    /// </summary>
+    public enum TlChangeKind : uint
+    {
+        /// <summary>
+        ///  No change. Only `meet` may leave it so.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  The pellet ends, with no splash and no children.
+        /// </summary>
+        End = 1,
+        /// <summary>
+        ///  It ends with both.
+        /// </summary>
+        Burst = 2,
+        /// <summary>
+        ///  It flies on from where it is, and comes loose if it was stuck: `velocity`, and an owner or a weapon if given.
+        /// </summary>
+        Relaunch = 3,
+        /// <summary>
+        ///  If its weapon has `homing`, it turns towards `target` from now on.
+        /// </summary>
+        Lock = 4,
+        /// <summary>
+        ///  If its weapon has `homing`, it turns towards `point` from now on.
+        /// </summary>
+        Steer = 5,
+    }
+
+    /// <summary>
+    ///  What a change has made of a flight.
+    /// </summary>
+    public enum TlChanged : uint
+    {
+        /// <summary>
+        ///  The event is not a change.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  It ended, with no splash and no children.
+        /// </summary>
+        Ended = 1,
+        /// <summary>
+        ///  It ended, with its splash and its children.
+        /// </summary>
+        Burst = 2,
+        /// <summary>
+        ///  The game relaunched it.
+        /// </summary>
+        Relaunched = 3,
+        /// <summary>
+        ///  Its homing gave it a new heading.
+        /// </summary>
+        Steered = 4,
+        /// <summary>
+        ///  It stuck to a target or a mover, or came to rest on one.
+        /// </summary>
+        Attached = 5,
+        /// <summary>
+        ///  It lost its carrier.
+        /// </summary>
+        Dropped = 6,
+    }
+
+    /// <summary>
+    ///  What an event is, and which of its fields are set beside `source`, `owner` and `time`.
+    ///  Skip a kind that you do not know.
     /// </summary>
     public enum TlEventKind : uint
     {
         /// <summary>
-        ///  A server accepted a shot: `at`, `direction`, `clamped`.
+        ///  A server accepted a shot, or a weapon's `children` fired one: `at`, `direction`, `clamped`.
         /// </summary>
         Shot = 0,
         /// <summary>
@@ -2403,6 +2854,10 @@ namespace Tracerline
         ///  The link gave up on the client `target`, which has now left. It has no source and no time.
         /// </summary>
         Dropped = 5,
+        /// <summary>
+        ///  A flight was changed: `changed`, `at`, `velocity`, and `target` for its carrier.
+        /// </summary>
+        Changed = 6,
     }
 
     /// <summary>
@@ -2493,7 +2948,8 @@ namespace Tracerline
         /// </summary>
         Release = 2,
         /// <summary>
-        ///  A pellet meets something: `cue`, `at`, `normal`, `material`, `outcome`, `predicted`, and `target` or `surface`.
+        ///  A pellet meets something: `cue`, `at`, `direction`, `normal`, `material`, `outcome`, `predicted`, and `target`
+        ///  or `surface`.
         /// </summary>
         Impact = 3,
         /// <summary>
@@ -2509,7 +2965,7 @@ namespace Tracerline
         /// </summary>
         NearMiss = 6,
         /// <summary>
-        ///  The server found that this player's pellet did damage: `target`, `zone`, `damage`, `splash`.
+        ///  The server found that a pellet which this player owns did damage: `target`, `zone`, `damage`, `splash`.
         ///  Its source has no weapon and no style.
         /// </summary>
         Confirm = 7,
@@ -2548,6 +3004,10 @@ namespace Tracerline
         ///  The server refused its shot, or the game released it.
         /// </summary>
         Cancelled = 4,
+        /// <summary>
+        ///  The server's game, its shooter or its proximity fuse ended it.
+        /// </summary>
+        Ended = 5,
     }
 
     /// <summary>
@@ -2591,6 +3051,10 @@ namespace Tracerline
         ///  `tl_trigger` seems to be called only while the button is down.
         /// </summary>
         TriggerGap = 8,
+        /// <summary>
+        ///  The rules' `meet` decided something that is out of range or not allowed, which was left out.
+        /// </summary>
+        Decision = 9,
     }
 
 

@@ -11,8 +11,26 @@ namespace Tracerline
 
     public unsafe partial struct TlShot
     {
+        /// <summary>The target that it homes on.</summary>
+        public readonly uint? LockTarget => @lock == (uint)TlLock.Target ? lock_target : (uint?)null;
+
+        /// <summary>Whether its shooter steers it.</summary>
+        public readonly bool Steered => @lock == (uint)TlLock.Steered;
+
         /// <summary>The shot itself, valid until the next Fire or Trigger. Empty in the rules.</summary>
         public readonly ReadOnlySpan<byte> Bytes => new ReadOnlySpan<byte>(bytes, (int)length);
+    }
+
+    public partial struct TlEncounter
+    {
+        /// <summary>Whether it is the pellet's splash, and not the pellet.</summary>
+        public readonly bool Splash => splash != 0;
+    }
+
+    public partial struct TlWeapon
+    {
+        /// <summary>Whether its shooter may detonate it.</summary>
+        public readonly bool Remote => remote != 0;
     }
 
     public unsafe partial struct TlEnding

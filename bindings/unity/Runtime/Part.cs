@@ -41,6 +41,13 @@ namespace Tracerline
 
         private protected bool Took(TlStatus status) => Context.Took(status, Handle);
 
+        /// <summary>A flight may end at any time, and a stall may fill a queue, so neither is a mistake.</summary>
+        private protected bool WasInFlight(TlStatus status)
+        {
+            Check(status is TlStatus.NotInFlight or TlStatus.Full ? TlStatus.Ok : status);
+            return status == TlStatus.Ok;
+        }
+
         private protected void RecordPoses(
             double time, ReadOnlySpan<TlTarget> targets, ReadOnlySpan<TlHitbox> hitboxes)
         {

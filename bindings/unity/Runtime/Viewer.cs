@@ -47,6 +47,19 @@ namespace Tracerline
             return new ReadOnlySpan<TlEffect>(effects, (int)count);
         }
 
+        /// <summary>
+        /// Bursts this player's own shot of a remote weapon, and asks the server to. False if the shot has ended, or
+        /// too many commands wait for a send.
+        /// </summary>
+        public bool Detonate(uint shooter, uint number, double viewTime) =>
+            WasInFlight(Native.tl_detonate(Pointer, Handle, shooter, number, viewTime));
+
+        /// <summary>
+        /// Gives the point that this player's own steered shot turns to, before each Trace. False if it has ended.
+        /// </summary>
+        public bool Steer(uint shooter, uint number, TlVec3 point) =>
+            WasInFlight(Native.tl_steer(Pointer, Handle, shooter, number, point));
+
         /// <summary>Stops drawing a tracer. Its impacts still come.</summary>
         public void Release(uint slot, uint generation) => Check(Native.tl_release(Pointer, Handle, slot, generation));
 
@@ -119,6 +132,17 @@ namespace Tracerline
 
         /// <summary>Whether this machine has every weapon that the server has told of so far.</summary>
         public bool CheckWeapons() => Took(Native.tl_client_check_weapons(Pointer, Handle));
+
+        /// <summary>
+        /// A second pool that shows again, from a view time, the shots that the setting KillCam has kept. Trace and
+        /// update it like any pool, and then dispose of it.
+        /// </summary>
+        public TracerPool KillCam(double from)
+        {
+            ulong handle;
+            Check(Native.tl_client_kill_cam(Pointer, Handle, from, &handle));
+            return new TracerPool(Context, handle);
+        }
     }
 
     /// <summary>
@@ -135,6 +159,8 @@ namespace Tracerline
             ulong handle;
             Own(Native.tl_pool_create(context.Pointer, &sizedEnvironment, &sizedSettings, &handle), &handle);
         }
+
+        internal TracerPool(Context context, ulong handle) : base(context) => Own(TlStatus.Ok, &handle);
 
         /// <summary>Shows this player's own shot, and predicts its hits. The tag comes back on its effects.</summary>
         public bool Predict(ReadOnlySpan<byte> shot, ulong tag = 0)
@@ -174,6 +200,18 @@ namespace Tracerline
             byte* bytes;
             nuint length;
             Check(Native.tl_pool_take_claims(Pointer, Handle, &bytes, &length));
+            return new ReadOnlySpan<byte>(bytes, (int)length);
+        }
+
+        /// <summary>
+        /// What this player has asked of its flights since the last call, for the resolver's ReceiveCommands. Call it
+        /// after each frame. Unless it is empty, send it reliably and after its shots.
+        /// </summary>
+        public ReadOnlySpan<byte> TakeCommands()
+        {
+            byte* bytes;
+            nuint length;
+            Check(Native.tl_pool_take_commands(Pointer, Handle, &bytes, &length));
             return new ReadOnlySpan<byte>(bytes, (int)length);
         }
 

@@ -37,8 +37,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// `tl_name("<field>")`. As a target's `material` it makes a field, which stops and shields nothing. The rules' `meet`
+// hears of each pellet that enters it.
+#define TL_MATERIAL_FIELD 3542647489
+
 // Stands where an event or an effect names no actor. No actor may have it as its id.
 #define TL_NO_ACTOR 4294967295
+
+// The `shooter` of every shot that a weapon's `children` key fires. It is no actor: read the `owner` beside it.
+#define TL_CHILDREN 4294967295
+
+// Stands for every pellet of a shot.
+#define TL_ALL_PELLETS 4294967295
 
 // What a call came to. After any value but `TL_STATUS_OK`, `tl_message` names the cause.
 enum TlStatus
@@ -84,6 +94,10 @@ enum TlStatus
     TL_STATUS_CLAIMS_OFF = 17,
     // The server has just fired the very same shot.
     TL_STATUS_FIRED_ALREADY = 18,
+    // The shot has ended, or was never fired, or has no such pellet.
+    TL_STATUS_NOT_IN_FLIGHT = 19,
+    // The flight, or its weapon, does not allow what was asked.
+    TL_STATUS_NOT_ALLOWED = 20,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -93,13 +107,14 @@ typedef uint32_t TlStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What an event is, and which of its fields are set beside `source` and `time`. Skip a kind that you do not know.
+// What an event is, and which of its fields are set beside `source`, `owner` and `time`.
+// Skip a kind that you do not know.
 enum TlEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // A server accepted a shot: `at`, `direction`, `clamped`.
+    // A server accepted a shot, or a weapon's `children` fired one: `at`, `direction`, `clamped`.
     TL_EVENT_KIND_SHOT = 0,
     // A server refused a client's shot: `at`, `direction`, `reason`.
     TL_EVENT_KIND_REFUSED = 1,
@@ -111,6 +126,8 @@ enum TlEventKind
     TL_EVENT_KIND_BLAST = 4,
     // The link gave up on the client `target`, which has now left. It has no source and no time.
     TL_EVENT_KIND_DROPPED = 5,
+    // A flight was changed: `changed`, `at`, `velocity`, and `target` for its carrier.
+    TL_EVENT_KIND_CHANGED = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -178,6 +195,35 @@ typedef uint32_t TlReason;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a change has made of a flight.
+enum TlChanged
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The event is not a change.
+    TL_CHANGED_NONE = 0,
+    // It ended, with no splash and no children.
+    TL_CHANGED_ENDED = 1,
+    // It ended, with its splash and its children.
+    TL_CHANGED_BURST = 2,
+    // The game relaunched it.
+    TL_CHANGED_RELAUNCHED = 3,
+    // Its homing gave it a new heading.
+    TL_CHANGED_STEERED = 4,
+    // It stuck to a target or a mover, or came to rest on one.
+    TL_CHANGED_ATTACHED = 5,
+    // It lost its carrier.
+    TL_CHANGED_DROPPED = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlChanged TlChanged;
+#else
+typedef uint32_t TlChanged;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What an effect is, and which of its fields are set beside `source`. Skip a kind that you do not know.
 enum TlEffectKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -190,7 +236,8 @@ enum TlEffectKind
     TL_EFFECT_KIND_ACTIVATE = 1,
     // A slot is free again: `slot`, `generation`, `cause`.
     TL_EFFECT_KIND_RELEASE = 2,
-    // A pellet meets something: `cue`, `at`, `normal`, `material`, `outcome`, `predicted`, and `target` or `surface`.
+    // A pellet meets something: `cue`, `at`, `direction`, `normal`, `material`, `outcome`, `predicted`, and `target`
+    // or `surface`.
     TL_EFFECT_KIND_IMPACT = 3,
     // An impact or a blast that was shown did not happen: `at`. Remove its decal.
     TL_EFFECT_KIND_RETRACT = 4,
@@ -198,7 +245,7 @@ enum TlEffectKind
     TL_EFFECT_KIND_BLAST = 5,
     // Another player's pellet passes the listener: `at`.
     TL_EFFECT_KIND_NEAR_MISS = 6,
-    // The server found that this player's pellet did damage: `target`, `zone`, `damage`, `splash`.
+    // The server found that a pellet which this player owns did damage: `target`, `zone`, `damage`, `splash`.
     // Its source has no weapon and no style.
     TL_EFFECT_KIND_CONFIRM = 7,
     // The server refused this player's shot: `reason`. Its source has no weapon and no style.
@@ -230,6 +277,8 @@ enum TlReleaseCause
     TL_RELEASE_CAUSE_EVICTED = 3,
     // The server refused its shot, or the game released it.
     TL_RELEASE_CAUSE_CANCELLED = 4,
+    // The server's game, its shooter or its proximity fuse ended it.
+    TL_RELEASE_CAUSE_ENDED = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -263,6 +312,8 @@ enum TlWarningKind
     TL_WARNING_KIND_NOT_TRACED = 7,
     // `tl_trigger` seems to be called only while the button is down.
     TL_WARNING_KIND_TRIGGER_GAP = 8,
+    // The rules' `meet` decided something that is out of range or not allowed, which was left out.
+    TL_WARNING_KIND_DECISION = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -333,6 +384,54 @@ typedef uint32_t TlTargetFlag;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a shot of a weapon with `homing` turns towards.
+enum TlLock
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Nothing: it flies straight.
+    TL_LOCK_NONE = 0,
+    // `lock_target`, for as long as that keeps its life and its hitboxes.
+    TL_LOCK_TARGET = 1,
+    // A point that its shooter keeps giving, with `tl_steer`.
+    TL_LOCK_STEERED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlLock TlLock;
+#else
+typedef uint32_t TlLock;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a change does, and which of its fields are read.
+enum TlChangeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // No change. Only `meet` may leave it so.
+    TL_CHANGE_KIND_NONE = 0,
+    // The pellet ends, with no splash and no children.
+    TL_CHANGE_KIND_END = 1,
+    // It ends with both.
+    TL_CHANGE_KIND_BURST = 2,
+    // It flies on from where it is, and comes loose if it was stuck: `velocity`, and an owner or a weapon if given.
+    TL_CHANGE_KIND_RELAUNCH = 3,
+    // If its weapon has `homing`, it turns towards `target` from now on.
+    TL_CHANGE_KIND_LOCK = 4,
+    // If its weapon has `homing`, it turns towards `point` from now on.
+    TL_CHANGE_KIND_STEER = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlChangeKind TlChangeKind;
+#else
+typedef uint32_t TlChangeKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The units and axes, the weapon table, and everything that was created with them.
 typedef struct TlContext TlContext;
 
@@ -390,6 +489,14 @@ typedef struct TlWeapon {
     double gravity_scale;
     // The fraction of its shooter's velocity that a bullet takes with it.
     double inherit_velocity;
+    // The `turn` of its `homing`, in degrees a second; 0 if it has none.
+    double homing_turn;
+    // The `radius` of its `proximity` fuse; 0 if it has none.
+    double proximity_radius;
+    // 1 if its shooter may detonate it.
+    uint32_t remote;
+    // Always 0.
+    uint32_t reserved;
 } TlWeapon;
 
 // A position, a direction or a velocity.
@@ -501,6 +608,8 @@ typedef struct TlClientSettings {
     double near_miss;
     // For a pool: the same as the resolver's. A client is told by its server.
     struct TlClaimSettings claims;
+    // For a client: how many seconds a shot that is over is kept for `tl_client_kill_cam`, up to 600. 0 keeps none.
+    double kill_cam;
 } TlClientSettings;
 
 // An axis-aligned box. Any two opposite corners will do.
@@ -541,17 +650,23 @@ typedef struct TlShot {
     size_t length;
     // Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
     struct TlVec3 shooter_velocity;
+    // Its lifetime in seconds, where its shooter set a shorter one than its weapon's; otherwise 0.
+    double fuse;
+    // A `TlLock`.
+    uint32_t lock;
+    // With `TL_LOCK_TARGET`, what it homes on.
+    uint32_t lock_target;
 } TlShot;
 
 // The pellet that an event, an effect or a tracer is about.
 typedef struct TlSource {
-    // Who fired it.
+    // Who fired it, or `TL_CHILDREN`. Who has the credit is the `owner` beside the source.
     uint32_t shooter;
     // Counts that shooter's shots. With `shooter`, it names the shot on every machine.
     uint32_t number;
     // Which of the shot's pellets.
     uint16_t pellet;
-    // What fired it.
+    // What fired it, or what it has been relaunched as.
     uint16_t weapon;
     // The shooter's style when it was fired, or 0.
     uint32_t style;
@@ -583,7 +698,37 @@ typedef struct TlFire {
     uint32_t style;
     // Not 0 fires even if the weapon is not ready, to test that the server checks the rate.
     uint32_t ignore_rate;
+    // This shot's lifetime in seconds, as of a cooked grenade. 0 is the weapon's, which is also the most.
+    double fuse;
+    // A `TlLock`, for a weapon with `homing`.
+    uint32_t lock;
+    // Read only with `TL_LOCK_TARGET`.
+    uint32_t lock_target;
 } TlFire;
+
+// A change to a pellet in flight. Viewers are told of it as they are of a hit, and the tracer keeps its slot.
+typedef struct TlChange {
+    // `sizeof(TlChange)`.
+    uint32_t size;
+    // A `TlChangeKind`.
+    uint32_t kind;
+    // How it flies on. Of an instant weapon's, only the direction counts.
+    struct TlVec3 velocity;
+    // What it is steered to.
+    struct TlVec3 point;
+    // What it locks on.
+    uint32_t target;
+    // Not 0 if `owner_id` is set.
+    uint32_t has_owner;
+    // Who has the credit from now on. It spares that actor and its team, loses its lock, and can hit all others anew.
+    uint32_t owner_id;
+    // Not 0 if `weapon_id` is set.
+    uint32_t has_weapon;
+    // What it flies by from now on, even the same weapon: range, lifetime, bounces and hits start afresh.
+    uint32_t weapon_id;
+    // Leave it 0.
+    uint32_t reserved;
+} TlChange;
 
 // A rotation, as the engine holds it. All zeros is no rotation.
 typedef struct TlQuat {
@@ -667,11 +812,11 @@ typedef struct TlTolerance {
     double window;
 } TlTolerance;
 
-// What the game decides about one shot. None of it goes over the network.
+// What the game decides about one shot. Only the owner goes over the network.
 typedef struct TlTerms {
     // `sizeof(TlTerms)`.
     uint32_t size;
-    // The team that it passes by; with 0, that of the shooter's recorded pose.
+    // The team that it passes by; with 0, that of its owner's recorded pose.
     uint32_t team;
     // The share by which its damage grows, splash included: 0.5 adds half, and -1 leaves none.
     double extra_damage;
@@ -687,13 +832,17 @@ typedef struct TlTerms {
     uint32_t reserved;
     // How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
     struct TlTolerance claims;
+    // Not 0 if `owner_id` is set.
+    uint32_t has_owner;
+    // Who has the credit, if not the shooter, such as a turret's builder. The shot then passes both.
+    uint32_t owner_id;
 } TlTerms;
 
 // Something that one step found. Fields that its kind does not set are 0, and `target` is then `TL_NO_ACTOR`.
 typedef struct TlEvent {
     // What it is.
     TlEventKind kind;
-    // Who was hit, the mover that was struck, or the client that was dropped.
+    // Who was hit, the mover that was struck, what carries the pellet, or the client that was dropped.
     uint32_t target;
     // The shot and the pellet.
     struct TlSource source;
@@ -727,6 +876,12 @@ typedef struct TlEvent {
     uint32_t claimed;
     // Always 0.
     uint32_t reserved;
+    // Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
+    uint32_t owner;
+    // What became of the flight.
+    TlChanged changed;
+    // How it flies on; zero if it does not.
+    struct TlVec3 velocity;
 } TlEvent;
 
 // How much work a server or a resolver has.
@@ -756,6 +911,26 @@ typedef struct TlClaimCounts {
     // The evidence that it leans on the tolerance. It stays near 0 for honest play.
     double suspicion;
 } TlClaimCounts;
+
+// A pellet in flight, at one moment.
+typedef struct TlProjectile {
+    // Its shot, pellet and weapon.
+    struct TlSource source;
+    // Seconds since its shot.
+    double age;
+    // Where it is.
+    struct TlVec3 position;
+    // Zero while it rests or is stuck.
+    struct TlVec3 velocity;
+    // Who has the credit.
+    uint32_t owner;
+    // Its owner's team, or 0.
+    uint32_t team;
+    // The target or the mover that it is stuck to, or `TL_NO_ACTOR`.
+    uint32_t carrier;
+    // Always 0.
+    uint32_t reserved;
+} TlProjectile;
 
 // A line segment to test against the level.
 typedef struct TlRay {
@@ -814,7 +989,48 @@ typedef struct TlVerdict {
     const struct TlShot *as_fired;
 } TlVerdict;
 
-// The game's say in a step. Either callback may be null.
+// A pellet or its splash at a target, a mover or a field, before anything has come of it.
+typedef struct TlEncounter {
+    // The library's `sizeof(TlEncounter)`.
+    uint32_t size;
+    // Who has the credit.
+    uint32_t owner;
+    // The shot and the pellet.
+    struct TlSource source;
+    // When.
+    double time;
+    // The pellet's centre; for splash, the hitbox's nearest point.
+    struct TlVec3 at;
+    // The pellet's; zero for splash.
+    struct TlVec3 velocity;
+    // What it would do there, before the decision's `extra_damage`.
+    double damage;
+    // Its owner's team, or 0.
+    uint32_t team;
+    // What it has met.
+    uint32_t target;
+    // The life that that was in.
+    uint32_t life;
+    // The hitbox's zone.
+    uint32_t zone;
+    // A mover's material, `TL_MATERIAL_FIELD` for a field, or 0 for a target.
+    uint32_t material;
+    // 1 if it is the pellet's splash, and not the pellet.
+    uint32_t splash;
+} TlEncounter;
+
+// The game's word on an encounter. As it starts, the weapon decides, and a field lets the pellet through.
+typedef struct TlDecision {
+    // The library's `sizeof(TlDecision)`.
+    uint32_t size;
+    // Set it to let the pellet through for good, with no damage and no impact. A mover that lets splash through
+    // shields nobody from it.
+    uint32_t pass;
+    // The share by which the damage grows from here on, splash included; for splash, that of this one hit.
+    double extra_damage;
+} TlDecision;
+
+// The game's say in a step. Any callback may be null.
 typedef struct TlRules {
     // `sizeof(TlRules)`.
     uint32_t size;
@@ -825,8 +1041,12 @@ typedef struct TlRules {
     void (*judge)(void *user, const struct TlShot *shot, struct TlVerdict *verdict, struct TlTerms *terms);
     // Returns 0 to keep a shot from a viewer.
     uint32_t (*shows)(void *user, const struct TlShot *shot, uint32_t viewer);
-    // Passed to both.
+    // Passed to each.
     void *user;
+    // Called when a pellet touches a target, a mover or a field, and when splash reaches a target or a mover, before
+    // any damage is done. Give `change` a kind to make it here, in place of the hit; splash cannot be changed.
+    // What is out of range or not allowed is left out, with `TL_WARNING_KIND_DECISION`.
+    void (*meet)(void *user, const struct TlEncounter *encounter, struct TlDecision *decision, struct TlChange *change);
 } TlRules;
 
 // Bytes for the game's transport, which may lose, repeat and reorder them.
@@ -1008,6 +1228,10 @@ typedef struct TlTracer {
     uint32_t own;
     // Always 0.
     uint32_t reserved;
+    // Who has the credit, which a relaunch can change.
+    uint32_t owner;
+    // Always 0.
+    uint32_t padding;
 } TlTracer;
 
 // Something to show or play, once. Fields that its kind does not set are 0, and `target` is then `TL_NO_ACTOR`.
@@ -1020,7 +1244,7 @@ typedef struct TlEffect {
     struct TlSource source;
     // Where, in the world.
     struct TlVec3 at;
-    // The unit vector that the shot is fired along.
+    // The unit vector that the shot is fired along, or that the pellet came in along.
     struct TlVec3 direction;
     // The surface's unit normal; on a target, the way that the pellet came from.
     struct TlVec3 normal;
@@ -1050,6 +1274,10 @@ typedef struct TlEffect {
     uint16_t splash;
     // 1 if it is this player's own and the server has not vouched for it yet. It may be retracted.
     uint16_t predicted;
+    // Who has the credit; `TL_NO_ACTOR` for a confirmation, a refusal and a missing weapon.
+    uint32_t owner;
+    // Always 0.
+    uint32_t padding;
 } TlEffect;
 
 // How full a pool is, and has been.
@@ -1220,6 +1448,17 @@ TlStatus tl_shots(struct TlContext *context,
 // The number that a shooter's next shot will have. Whoever takes over its actor's id should start from there.
 TlStatus tl_shooter_next_number(struct TlContext *context, TlHandle shooter, uint32_t *number);
 
+// Changes one pellet of a shot on a server or a resolver, or `TL_ALL_PELLETS`. The step that reaches `time` does it.
+//
+// A time that has passed is rewound to, but never past a hit. A pellet that ends before `time` is not changed.
+TlStatus tl_change(struct TlContext *context,
+                   TlHandle handle,
+                   uint32_t shooter,
+                   uint32_t number,
+                   uint32_t pellet,
+                   double time,
+                   const struct TlChange *change);
+
 // Gives a server, a resolver or a history every target's pose at `time`, which must be later than the last record's.
 //
 // Record just the poses that the game replicates, shooters among them. Flights are resolved up to the newest record.
@@ -1235,7 +1474,7 @@ TlStatus tl_fire_shot(struct TlContext *context,
                       size_t length,
                       const struct TlTerms *terms);
 
-// What the last step of a server or a resolver found: shots and refusals, then hits, strikes and blasts by time.
+// What the last step of a server or a resolver found: shots and refusals, then all else by time.
 TlStatus tl_events(struct TlContext *context,
                    TlHandle handle,
                    size_t stride,
@@ -1247,6 +1486,45 @@ TlStatus tl_flight_counts(struct TlContext *context, TlHandle handle, struct TlF
 
 // What a server's client or a resolver's shooter has claimed. All zeros if it has claimed nothing, or claims are off.
 TlStatus tl_claim_counts(struct TlContext *context, TlHandle handle, uint32_t shooter, struct TlClaimCounts *counts);
+
+// The pellets that a server or a resolver has in flight now, as they are at `time`.
+//
+// An earlier time reaches back as far as a change would. A later one carries them on, but not past known cover.
+TlStatus tl_projectiles_at(struct TlContext *context,
+                           TlHandle handle,
+                           double time,
+                           size_t stride,
+                           const struct TlProjectile **projectiles,
+                           size_t *count);
+
+// As `tl_projectiles_at`, for one shot. It has none once it has ended.
+TlStatus tl_projectiles_of(struct TlContext *context,
+                           TlHandle handle,
+                           uint32_t shooter,
+                           uint32_t number,
+                           double time,
+                           size_t stride,
+                           const struct TlProjectile **projectiles,
+                           size_t *count);
+
+// As `tl_projectiles_at`, for those in a sphere.
+TlStatus tl_projectiles_near(struct TlContext *context,
+                             TlHandle handle,
+                             struct TlVec3 center,
+                             double radius,
+                             double time,
+                             size_t stride,
+                             const struct TlProjectile **projectiles,
+                             size_t *count);
+
+// As `tl_projectiles_at`, for those in a box.
+TlStatus tl_projectiles_within(struct TlContext *context,
+                               TlHandle handle,
+                               struct TlBounds bounds,
+                               double time,
+                               size_t stride,
+                               const struct TlProjectile **projectiles,
+                               size_t *count);
 
 // The authority on shots. Each tick: receive, `tl_record`, step, `tl_events`, send.
 // `environment` and `settings` may be null.
@@ -1268,7 +1546,8 @@ TlStatus tl_server_give(struct TlContext *context,
                         const uint32_t *weapons,
                         size_t count);
 
-// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+// Says that a client's player died at `time`. Its shots in flight live on, later ones are refused, and what is stuck
+// to it drops.
 TlStatus tl_server_died(struct TlContext *context, TlHandle server, uint32_t client, double time);
 
 // Says that a dead client's player is alive again from `time`.
@@ -1327,6 +1606,22 @@ TlStatus tl_resolver_receive_claims(struct TlContext *context,
 
 // Flies every pellet up to the newest record, and replaces the events and the endings.
 TlStatus tl_resolver_step(struct TlContext *context, TlHandle resolver, const struct TlLevel *level);
+
+// As `tl_resolver_step`. `rules` may be null, and only its `meet` is called.
+TlStatus tl_resolver_step_with(struct TlContext *context,
+                               TlHandle resolver,
+                               const struct TlLevel *level,
+                               const struct TlRules *rules);
+
+// The shots that weapons' `children` fired in the last step. Carry their bytes to every pool's `tl_pool_show`.
+TlStatus tl_resolver_children(struct TlContext *context,
+                              TlHandle resolver,
+                              size_t stride,
+                              const struct TlShot **shots,
+                              size_t *count);
+
+// Says that an actor died at `time`: what is stuck to it drops, and what homes on it loses its lock.
+TlStatus tl_resolver_died(struct TlContext *context, TlHandle resolver, uint32_t actor, double time);
 
 // What viewers must be told about the last step.
 TlStatus tl_resolver_endings(struct TlContext *context,
@@ -1504,6 +1799,10 @@ TlStatus tl_client_connection(struct TlContext *context, TlHandle client, struct
 // Checks that this machine has every weapon that the server has told of so far.
 TlStatus tl_client_check_weapons(struct TlContext *context, TlHandle client);
 
+// Makes a pool that shows again, from the view time `from`, the shots that the setting `kill_cam` has kept. They end as
+// the server has said so far. Trace and update it like any pool, and then destroy it.
+TlStatus tl_client_kill_cam(struct TlContext *context, TlHandle client, double from, TlHandle *pool);
+
 // The part of a client that draws, for a game that carries shots its own way. The environment must be the resolver's.
 // `environment` and `settings` may be null.
 TlStatus tl_pool_create(struct TlContext *context,
@@ -1536,6 +1835,27 @@ TlStatus tl_pool_settle(struct TlContext *context, TlHandle pool, double time);
 // Call it after each `tl_update` that follows a shot, and at the game's send rate while any is in flight. Send the
 // bytes reliably and in order, for `tl_resolver_receive_claims`.
 TlStatus tl_pool_take_claims(struct TlContext *context, TlHandle pool, const uint8_t **bytes, size_t *length);
+
+// On a client or a pool: bursts this player's own shot of a `remote` weapon where this screen has it at `view_time`,
+// and asks the server to. The blast is retracted if the server's pellet has hit something in the meantime.
+TlStatus tl_detonate(struct TlContext *context, TlHandle handle, uint32_t shooter, uint32_t number, double view_time);
+
+// On a client or a pool: gives the point that this player's own shot with `TL_LOCK_STEERED` turns to. Call it in each
+// frame, before `tl_trace`.
+TlStatus tl_steer(struct TlContext *context, TlHandle handle, uint32_t shooter, uint32_t number, struct TlVec3 point);
+
+// What this player has asked of its flights since the last call; `length` gets 0 if that is nothing.
+//
+// Call it after each `tl_update`. Send the bytes reliably and after their shots, for `tl_resolver_receive_commands`.
+TlStatus tl_pool_take_commands(struct TlContext *context, TlHandle pool, const uint8_t **bytes, size_t *length);
+
+// Takes the bytes of `tl_pool_take_commands` from a shooter's machine. A command counts only for that shooter's own
+// shots, as far as their weapons allow it. No bytes, or a repeat, change nothing.
+TlStatus tl_resolver_receive_commands(struct TlContext *context,
+                                      TlHandle resolver,
+                                      uint32_t shooter,
+                                      const uint8_t *commands,
+                                      size_t length);
 
 // Turns the time stamps of incoming packets into a smooth view time that stays `delay` seconds behind them.
 TlStatus tl_clock_create(struct TlContext *context, double delay, TlHandle *clock);

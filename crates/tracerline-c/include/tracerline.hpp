@@ -41,6 +41,19 @@ public:
     Status fire(Bytes shot, detail::Optional<TlTerms> terms = {}) {
         return call(tl_fire_shot, shot.data(), shot.size(), terms.get());
     }
+    Status change(uint32_t shooter, uint32_t number, uint32_t pellet, double time, const TlChange& change) {
+        return call(tl_change, shooter, number, pellet, time, detail::Optional(change).get());
+    }
+    Result<Span<const TlProjectile>> projectiles_at(double time) { return list<TlProjectile>(tl_projectiles_at, time); }
+    Result<Span<const TlProjectile>> projectiles_of(uint32_t shooter, uint32_t number, double time) {
+        return list<TlProjectile>(tl_projectiles_of, shooter, number, time);
+    }
+    Result<Span<const TlProjectile>> projectiles_near(TlVec3 center, double radius, double time) {
+        return list<TlProjectile>(tl_projectiles_near, center, radius, time);
+    }
+    Result<Span<const TlProjectile>> projectiles_within(const TlBounds& bounds, double time) {
+        return list<TlProjectile>(tl_projectiles_within, bounds, time);
+    }
     Span<const TlEvent> events() { return *list<TlEvent>(tl_events); }
     Result<TlFlightCounts> flight_counts() const { return ask<TlFlightCounts>(tl_flight_counts); }
     Result<TlClaimCounts> claim_counts(uint32_t shooter) const { return ask<TlClaimCounts>(tl_claim_counts, shooter); }
@@ -82,6 +95,14 @@ public:
         return call(tl_resolver_receive_claims, shooter, claims.data(), claims.size());
     }
     Status step(Level* level) { return call(tl_resolver_step, detail::to_c(level).get()); }
+    Status step(Level* level, Rules* rules) {
+        return call(tl_resolver_step_with, detail::to_c(level).get(), detail::to_c(rules).get());
+    }
+    Status receive_commands(uint32_t shooter, Bytes commands) {
+        return call(tl_resolver_receive_commands, shooter, commands.data(), commands.size());
+    }
+    Status died(uint32_t actor, double time) { return call(tl_resolver_died, actor, time); }
+    Span<const TlShot> children() { return *list<TlShot>(tl_resolver_children); }
     Span<const TlEnding> endings() { return *list<TlEnding>(tl_resolver_endings); }
     Status shooter_left(uint32_t shooter) { return call(tl_resolver_shooter_left, shooter); }
 };
@@ -125,20 +146,13 @@ public:
     }
     Span<const TlEffect> effects() { return *list<TlEffect>(tl_effects); }
     Status release(uint32_t slot, uint32_t generation) { return call(tl_release, slot, generation); }
+    Status detonate(uint32_t shooter, uint32_t number, double view_time) {
+        return call(tl_detonate, shooter, number, view_time);
+    }
+    Status steer(uint32_t shooter, uint32_t number, TlVec3 point) { return call(tl_steer, shooter, number, point); }
     Status jump_to(double view_time) { return call(tl_jump_to, view_time); }
     Status set_catch_up(double seconds) { return call(tl_set_catch_up, seconds); }
     Result<TlPoolCounts> pool_counts() const { return ask<TlPoolCounts>(tl_pool_counts); }
-};
-
-class Client : public detail::Firing<Viewer> {
-public:
-    using Firing::Firing;
-
-    Status set_recorder(const Recorder& recorder) { return call(tl_set_recorder, recorder.handle()); }
-    Status receive(Bytes packet) { return call(tl_client_receive, packet.data(), packet.size()); }
-    Span<const TlPacket> send() { return *list<TlPacket>(tl_client_send); }
-    Result<TlConnection> connection() const { return ask<TlConnection>(tl_client_connection); }
-    Status check_weapons() const { return call(tl_client_check_weapons); }
 };
 
 class TracerPool : public Viewer {
@@ -151,6 +165,19 @@ public:
     Status cancel(uint32_t shooter, uint32_t number) { return call(tl_pool_cancel, shooter, number); }
     Status settle(double time) { return call(tl_pool_settle, time); }
     Result<Bytes> take_claims() { return take_bytes(tl_pool_take_claims); }
+    Result<Bytes> take_commands() { return take_bytes(tl_pool_take_commands); }
+};
+
+class Client : public detail::Firing<Viewer> {
+public:
+    using Firing::Firing;
+
+    Status set_recorder(const Recorder& recorder) { return call(tl_set_recorder, recorder.handle()); }
+    Status receive(Bytes packet) { return call(tl_client_receive, packet.data(), packet.size()); }
+    Span<const TlPacket> send() { return *list<TlPacket>(tl_client_send); }
+    Result<TlConnection> connection() const { return ask<TlConnection>(tl_client_connection); }
+    Status check_weapons() const { return call(tl_client_check_weapons); }
+    Result<TracerPool> kill_cam(double from) const { return make<TracerPool>(tl_client_kill_cam, from); }
 };
 
 class Shooter : public detail::Firing<detail::Object> {

@@ -72,7 +72,7 @@ pub unsafe extern "C" fn tl_fire_shot(
     }
 }
 
-/// What the last step of a server or a resolver found: shots and refusals, then hits, strikes and blasts by time.
+/// What the last step of a server or a resolver found: shots and refusals, then all else by time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_events(
     context: *mut TlContext,

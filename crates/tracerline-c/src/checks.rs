@@ -152,7 +152,8 @@ pub unsafe extern "C" fn tl_checks_fire(
             let shot = shot::decode(shot, length, call.weapons)?;
             let mut level = GameLevel::read(level, call.space, &mut call.buffers.rays)?;
             let given = abi::read_or(rules, TlRules::default())?;
-            let mut rules = GameRules { given, space: call.space, weapons: call.weapons };
+            let bad_decisions = &mut call.buffers.bad_decisions;
+            let mut rules = GameRules { given, space: call.space, weapons: call.weapons, bad_decisions };
             let (request, reason) = on_second_handle(context, resolver, |second| {
                 let resolver = second.resolver()?;
                 let mut request = checks.check(ActorId(client), &shot, now, resolver.history(), &mut level)?;

@@ -2,7 +2,7 @@
 
 use tracerline::{ActorId, Client};
 
-use crate::abi::{self, plain};
+use crate::abi::{self, Out, plain};
 use crate::actor::TL_NO_ACTOR;
 use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::part::Part;
@@ -108,4 +108,26 @@ pub unsafe extern "C" fn tl_client_connection(
 pub unsafe extern "C" fn tl_client_check_weapons(context: *mut TlContext, client: TlHandle) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe { on_handle(context, client, |call| Ok(call.part.client()?.check_weapons()?)) }
+}
+
+/// Makes a pool that shows again, from the view time `from`, the shots that the setting `kill_cam` has kept. They end as
+/// the server has said so far. Trace and update it like any pool, and then destroy it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_client_kill_cam(
+    context: *mut TlContext,
+    client: TlHandle,
+    from: f64,
+    pool: *mut TlHandle,
+) -> TlStatus {
+    // SAFETY: the header's terms. The closure runs only if the context is alive.
+    unsafe {
+        Out::optional(pool).set(0);
+        on_handle(context, client, |call| {
+            let pool = Out::required(pool, "the handle's place")?;
+            let made = call.part.client()?.kill_cam(from)?;
+            let environment = call.part.environment()?;
+            pool.set((*context).adopt(Part::Pool(Box::new(made), environment)));
+            Ok(())
+        })
+    }
 }

@@ -79,6 +79,15 @@ impl TlContext {
         }
     }
 
+    /// Gives a part its handle.
+    pub(crate) fn adopt(&self, part: Part) -> TlHandle {
+        let handle = self.next.replace(self.next.get() + 1);
+        let state = RefCell::new((part, Buffers::default()));
+        let object = Object { state, message: Message::new(), broken: Cell::new(false) };
+        self.objects.borrow_mut().push((handle, Rc::new(object)));
+        handle
+    }
+
     pub(crate) fn shared(&self) -> std::cell::Ref<'_, Shared> {
         self.shared.borrow()
     }
@@ -166,11 +175,7 @@ pub(crate) unsafe fn create(
         Out::optional(handle).set(0);
         on_context(context, |context| {
             let handle = Out::required(handle, "the handle's place")?;
-            let state = RefCell::new((make(&context.shared())?, Buffers::default()));
-            let made = context.next.replace(context.next.get() + 1);
-            let object = Object { state, message: Message::new(), broken: Cell::new(false) };
-            context.objects.borrow_mut().push((made, Rc::new(object)));
-            handle.set(made);
+            handle.set(context.adopt(make(&context.shared())?));
             Ok(())
         })
     }

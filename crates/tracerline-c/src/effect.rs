@@ -1,6 +1,6 @@
 //! What a client or a pool gives the game to draw.
 
-use tracerline::{Effect, ReleaseCause, Speed, Struck, Tracer, TracerHandle, Weapons};
+use tracerline::{Effect, ReleaseCause, Source, Speed, Struck, Tracer, TracerHandle, Weapons};
 
 use crate::abi::plain;
 use crate::actor::TL_NO_ACTOR;
@@ -30,6 +30,10 @@ pub struct TlTracer {
     pub own: u32,
     /// Always 0.
     pub reserved: u32,
+    /// Who has the credit, which a relaunch can change.
+    pub owner: u32,
+    /// Always 0.
+    pub padding: u32,
 }
 plain!(TlTracer, reserved: u32);
 
@@ -47,6 +51,8 @@ impl TlTracer {
             source: tracer.source.into(),
             own: tracer.own.into(),
             reserved: 0,
+            owner: tracer.source.owner.0,
+            padding: 0,
         }
     }
 }
@@ -62,7 +68,8 @@ pub enum TlEffectKind {
     Activate = 1,
     /// A slot is free again: `slot`, `generation`, `cause`.
     Release = 2,
-    /// A pellet meets something: `cue`, `at`, `normal`, `material`, `outcome`, `predicted`, and `target` or `surface`.
+    /// A pellet meets something: `cue`, `at`, `direction`, `normal`, `material`, `outcome`, `predicted`, and `target`
+    /// or `surface`.
     Impact = 3,
     /// An impact or a blast that was shown did not happen: `at`. Remove its decal.
     Retract = 4,
@@ -70,7 +77,7 @@ pub enum TlEffectKind {
     Blast = 5,
     /// Another player's pellet passes the listener: `at`.
     NearMiss = 6,
-    /// The server found that this player's pellet did damage: `target`, `zone`, `damage`, `splash`.
+    /// The server found that a pellet which this player owns did damage: `target`, `zone`, `damage`, `splash`.
     /// Its source has no weapon and no style.
     Confirm = 7,
     /// The server refused this player's shot: `reason`. Its source has no weapon and no style.
@@ -94,6 +101,8 @@ pub enum TlReleaseCause {
     Evicted = 3,
     /// The server refused its shot, or the game released it.
     Cancelled = 4,
+    /// The server's game, its shooter or its proximity fuse ended it.
+    Ended = 5,
 }
 
 /// Something to show or play, once. Fields that its kind does not set are 0, and `target` is then `TL_NO_ACTOR`.
@@ -108,7 +117,7 @@ pub struct TlEffect {
     pub source: TlSource,
     /// Where, in the world.
     pub at: TlVec3,
-    /// The unit vector that the shot is fired along.
+    /// The unit vector that the shot is fired along, or that the pellet came in along.
     pub direction: TlVec3,
     /// The surface's unit normal; on a target, the way that the pellet came from.
     pub normal: TlVec3,
@@ -138,33 +147,45 @@ pub struct TlEffect {
     pub splash: u16,
     /// 1 if it is this player's own and the server has not vouched for it yet. It may be retracted.
     pub predicted: u16,
+    /// Who has the credit; `TL_NO_ACTOR` for a confirmation, a refusal and a missing weapon.
+    pub owner: u32,
+    /// Always 0.
+    pub padding: u32,
 }
 plain!(TlEffect, predicted: u16);
 
 impl TlEffect {
     pub(crate) fn of(effect: &Effect, space: &Space) -> Option<Self> {
         use TlEffectKind as Kind;
-        let base = |kind: Kind, source: TlSource| Self { kind, target: TL_NO_ACTOR, source, ..Self::default() };
+        let base = |kind: Kind, source: TlSource| Self {
+            kind,
+            target: TL_NO_ACTOR,
+            source,
+            owner: TL_NO_ACTOR,
+            ..Self::default()
+        };
+        let owned = |kind: Kind, source: Source| Self { owner: source.owner.0, ..base(kind, source.into()) };
         let placed =
-            |kind: Kind, source: TlSource, at: [f64; 3]| Self { at: space.vector_out(at), ..base(kind, source) };
-        let slotted = |kind: Kind, source: TlSource, TracerHandle { slot, generation }: TracerHandle| Self {
+            |kind: Kind, source: Source, at: [f64; 3]| Self { at: space.vector_out(at), ..owned(kind, source) };
+        let slotted = |kind: Kind, source: Source, TracerHandle { slot, generation }: TracerHandle| Self {
             slot,
             generation,
-            ..base(kind, source)
+            ..owned(kind, source)
         };
         Some(match *effect {
             Effect::Muzzle { source, at, direction, .. } => {
-                Self { direction: space.direction_out(direction), ..placed(Kind::Muzzle, source.into(), at) }
+                Self { direction: space.direction_out(direction), ..placed(Kind::Muzzle, source, at) }
             }
-            Effect::Activate { source, handle, .. } => slotted(Kind::Activate, source.into(), handle),
+            Effect::Activate { source, handle, .. } => slotted(Kind::Activate, source, handle),
             Effect::Release { source, handle, cause, .. } => {
                 let cause = match cause {
                     ReleaseCause::Impact => TlReleaseCause::Impact,
                     ReleaseCause::Expired => TlReleaseCause::Expired,
                     ReleaseCause::Evicted => TlReleaseCause::Evicted,
+                    ReleaseCause::Ended => TlReleaseCause::Ended,
                     _ => TlReleaseCause::Cancelled,
                 };
-                Self { cause, ..slotted(Kind::Release, source.into(), handle) }
+                Self { cause, ..slotted(Kind::Release, source, handle) }
             }
             Effect::Impact(impact) => {
                 let (target, surface) = match impact.struck {
@@ -175,16 +196,17 @@ impl TlEffect {
                     target,
                     surface,
                     cue: impact.cue.0,
+                    direction: space.direction_out(impact.direction),
                     normal: space.direction_out(impact.normal),
                     material: impact.struck.material().0,
                     outcome: impact.outcome.into(),
                     predicted: impact.predicted.into(),
-                    ..placed(Kind::Impact, impact.source.into(), impact.at)
+                    ..placed(Kind::Impact, impact.source, impact.at)
                 }
             }
-            Effect::Retract { source, at, .. } => placed(Kind::Retract, source.into(), at),
-            Effect::Blast { source, at, .. } => placed(Kind::Blast, source.into(), at),
-            Effect::NearMiss { source, at, .. } => placed(Kind::NearMiss, source.into(), at),
+            Effect::Retract { source, at, .. } => placed(Kind::Retract, source, at),
+            Effect::Blast { source, at, .. } => placed(Kind::Blast, source, at),
+            Effect::NearMiss { source, at, .. } => placed(Kind::NearMiss, source, at),
             Effect::Confirm { hit, tag, .. } => Self {
                 target: hit.target.0,
                 zone: hit.zone.0,

@@ -1,17 +1,19 @@
 //! What a server or a resolver reports after a step.
 
-use tracerline::{Event, Material, Outcome, Reason, Shot};
+use crate::change::TlChanged;
+use tracerline::{ActorId, Event, Material, Outcome, Reason, Shot, Source};
 
 use crate::abi::plain;
 use crate::actor::TL_NO_ACTOR;
 use crate::shot::TlSource;
 use crate::space::{Space, TlVec3};
 
-/// What an event is, and which of its fields are set beside `source` and `time`. Skip a kind that you do not know.
+/// What an event is, and which of its fields are set beside `source`, `owner` and `time`.
+/// Skip a kind that you do not know.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TlEventKind {
-    /// A server accepted a shot: `at`, `direction`, `clamped`.
+    /// A server accepted a shot, or a weapon's `children` fired one: `at`, `direction`, `clamped`.
     #[default]
     Shot = 0,
     /// A server refused a client's shot: `at`, `direction`, `reason`.
@@ -24,6 +26,8 @@ pub enum TlEventKind {
     Blast = 4,
     /// The link gave up on the client `target`, which has now left. It has no source and no time.
     Dropped = 5,
+    /// A flight was changed: `changed`, `at`, `velocity`, and `target` for its carrier.
+    Changed = 6,
 }
 
 /// Why the server refused a shot.
@@ -100,7 +104,7 @@ impl From<Outcome> for TlOutcome {
 pub struct TlEvent {
     /// What it is.
     pub kind: TlEventKind,
-    /// Who was hit, the mover that was struck, or the client that was dropped.
+    /// Who was hit, the mover that was struck, what carries the pellet, or the client that was dropped.
     pub target: u32,
     /// The shot and the pellet.
     pub source: TlSource,
@@ -134,29 +138,42 @@ pub struct TlEvent {
     pub claimed: u32,
     /// Always 0.
     pub reserved: u32,
+    /// Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
+    pub owner: u32,
+    /// What became of the flight.
+    pub changed: TlChanged,
+    /// How it flies on; zero if it does not.
+    pub velocity: TlVec3,
 }
 plain!(TlEvent, clamped: u16);
 
 impl TlEvent {
     pub(crate) fn of(event: &Event, space: &Space) -> Option<Self> {
-        let base = |kind: TlEventKind, source: TlSource, time: f64, at: [f64; 3]| Self {
+        let base = |kind: TlEventKind, source: Source, time: f64, at: [f64; 3]| Self {
             kind,
             target: TL_NO_ACTOR,
-            source,
+            source: source.into(),
+            owner: source.owner.0,
             time,
             at: space.vector_out(at),
             ..Self::default()
         };
-        let of_shot = |kind: TlEventKind, shot: &Shot, tag: u64| Self {
+        let of_shot = |kind: TlEventKind, shot: &Shot, tag: u64, owner: ActorId| Self {
+            kind,
+            target: TL_NO_ACTOR,
+            source: TlSource::of_shot(shot, tag),
+            owner: owner.0,
+            time: shot.time(),
+            at: space.vector_out(shot.origin()),
             direction: space.direction_out(shot.direction()),
-            ..base(kind, TlSource::of_shot(shot, tag), shot.time(), shot.origin())
+            ..Self::default()
         };
         Some(match *event {
-            Event::Shot { shot, clamped, tag, .. } => {
-                Self { clamped: clamped.into(), ..of_shot(TlEventKind::Shot, &shot, tag) }
+            Event::Shot { shot, clamped, tag, owner, .. } => {
+                Self { clamped: clamped.into(), ..of_shot(TlEventKind::Shot, &shot, tag, owner) }
             }
             Event::Refused { shot, reason, .. } => {
-                Self { reason: reason.into(), ..of_shot(TlEventKind::Refused, &shot, 0) }
+                Self { reason: reason.into(), ..of_shot(TlEventKind::Refused, &shot, 0, shot.id().shooter) }
             }
             Event::Hit(hit) => Self {
                 target: hit.target.0,
@@ -167,7 +184,7 @@ impl TlEvent {
                 direction: space.direction_out(hit.direction),
                 splash: hit.splash.into(),
                 claimed: hit.claimed.into(),
-                ..base(TlEventKind::Hit, hit.source.into(), hit.time, hit.at)
+                ..base(TlEventKind::Hit, hit.source, hit.time, hit.at)
             },
             Event::Strike(strike) => Self {
                 target: strike.mover.map_or(TL_NO_ACTOR, |mover| mover.0),
@@ -176,10 +193,18 @@ impl TlEvent {
                 surface: strike.surface,
                 outcome: strike.outcome.into(),
                 damage: strike.damage,
-                ..base(TlEventKind::Strike, strike.source.into(), strike.time, strike.at)
+                ..base(TlEventKind::Strike, strike.source, strike.time, strike.at)
             },
-            Event::Blast(blast) => base(TlEventKind::Blast, blast.source.into(), blast.time, blast.at),
-            Event::Dropped { client, .. } => Self { kind: TlEventKind::Dropped, target: client.0, ..Self::default() },
+            Event::Blast(blast) => base(TlEventKind::Blast, blast.source, blast.time, blast.at),
+            Event::Dropped { client, .. } => {
+                Self { kind: TlEventKind::Dropped, target: client.0, owner: TL_NO_ACTOR, ..Self::default() }
+            }
+            Event::Changed(change) => Self {
+                changed: TlChanged::of(change.kind)?,
+                target: change.carrier.map_or(TL_NO_ACTOR, |carrier| carrier.0),
+                velocity: space.vector_out(change.velocity),
+                ..base(TlEventKind::Changed, change.source, change.time, change.at)
+            },
             _ => return None,
         })
     }

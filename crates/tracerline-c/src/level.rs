@@ -25,7 +25,7 @@ pub struct TlBounds {
 }
 
 impl TlBounds {
-    fn to_core(self, space: &Space) -> Fallible<Bounds> {
+    pub(crate) fn to_core(self, space: &Space) -> Fallible<Bounds> {
         let (first, second) = (DVec3::from(space.vector_in(self.min)), DVec3::from(space.vector_in(self.max)));
         if first.is_nan() || second.is_nan() {
             return Err(TlStatus::Invalid.because("a corner of the bounds is NaN"));

@@ -1,5 +1,8 @@
 //! What a handle can stand for.
 
+use crate::encounter::BadDecisions;
+use crate::projectile::ProjectileBuffers;
+use crate::warning::TlWarningKind;
 use tracerline::{ActorId, Checks, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
 use tracerline::{History, ViewClock, Weapon};
 
@@ -34,12 +37,16 @@ pub(crate) struct Buffers {
     pub endings: (Parcels<ShotId>, Array),
     /// A pool's claims, or the shot that the checks last passed.
     pub bytes: Vec<u8>,
+    pub commands: Vec<u8>,
+    pub children: (Parcels<Shot>, Array),
+    pub projectiles: ProjectileBuffers,
+    pub bad_decisions: BadDecisions,
     pub arc: (Vec<tracerline::ArcPoint>, Array),
     pub rewound_poses: Array,
     pub rewound_hitboxes: Array,
     pub near_targets: Array,
     /// Each message with its kind and count.
-    pub warnings: (Parcels<(tracerline::WarningKind, u32)>, Array),
+    pub warnings: (Parcels<(TlWarningKind, u32)>, Array),
 }
 
 /// The rays of one call to the game's level, and its answers.

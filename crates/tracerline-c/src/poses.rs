@@ -8,6 +8,11 @@ use crate::actor::actor_id;
 use crate::space::{Space, TlQuat, TlVec3};
 use crate::status::{Fallible, TlStatus};
 
+/// `tl_name("<field>")`. As a target's `material` it makes a field, which stops and shields nothing. The rules' `meet`
+/// hears of each pellet that enters it.
+pub const TL_MATERIAL_FIELD: u32 = 0xD328_82C1;
+const _: () = assert!(TL_MATERIAL_FIELD == Material::FIELD.0);
+
 /// The form of a hitbox.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +109,10 @@ plain!(TlPoses, hitboxes: usize);
 pub(crate) fn team_of(team: u32) -> Fallible<Option<Team>> {
     let too_great = |_| TlStatus::Invalid.because(format!("the team is {team}, but must be from 0 to 65535"));
     Ok(Some(Team(u16::try_from(team).map_err(too_great)?)).filter(|_| team != 0))
+}
+
+pub(crate) fn team_out(team: Option<Team>) -> u32 {
+    team.map_or(0, |team| team.0.into())
 }
 
 fn narrow<const N: usize>(numbers: [f64; N]) -> [f32; N] {

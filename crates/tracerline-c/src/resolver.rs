@@ -1,6 +1,8 @@
 //! The resolver alone, for a game that skips the link.
 
-use tracerline::{ActorId, Resolver};
+use crate::rules::{GameRules, TlRules};
+use crate::shot::TlShot;
+use tracerline::{ActorId, Event, Resolver};
 
 use crate::abi::{self, plain};
 use crate::actor::actor_id;
@@ -76,6 +78,66 @@ pub unsafe extern "C" fn tl_resolver_step(
             Ok(())
         })
     }
+}
+
+/// As `tl_resolver_step`. `rules` may be null, and only its `meet` is called.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_step_with(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    level: *const TlLevel,
+    rules: *const TlRules,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        on_handle(context, resolver, |call| {
+            let mut level = GameLevel::read(level, call.space, &mut call.buffers.rays)?;
+            let given = abi::read_or(rules, TlRules::default())?;
+            let bad_decisions = &mut call.buffers.bad_decisions;
+            let mut rules = GameRules { given, space: call.space, weapons: call.weapons, bad_decisions };
+            call.part.resolver()?.step_with(&mut level, &mut rules);
+            Ok(())
+        })
+    }
+}
+
+/// The shots that weapons' `children` fired in the last step. Carry their bytes to every pool's `tl_pool_show`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_children(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    stride: usize,
+    shots: *mut *const TlShot,
+    count: *mut usize,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        list(context, resolver, (stride, shots, count), |call, out| {
+            let events = call.part.resolver()?.events();
+            let (parcels, array) = &mut call.buffers.children;
+            parcels.clear();
+            for event in events {
+                if let Event::Shot { shot, .. } = event {
+                    parcels.push(*shot, |bytes| shot.to_bytes(call.weapons, bytes))?;
+                }
+            }
+            let fired = parcels.iter().map(|(shot, bytes)| TlShot::of(shot, Some(bytes), call.space, call.weapons));
+            out.give(array, fired.map(|shot| TlShot { size: stride as u32, ..shot }));
+            Ok(())
+        })
+    }
+}
+
+/// Says that an actor died at `time`: what is stuck to it drops, and what homes on it loses its lock.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tl_resolver_died(
+    context: *mut TlContext,
+    resolver: TlHandle,
+    actor: u32,
+    time: f64,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe { on_handle(context, resolver, |call| Ok(call.part.resolver()?.died(actor_id(actor)?, time)?)) }
 }
 
 /// What viewers must be told about the last step.

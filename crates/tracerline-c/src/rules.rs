@@ -2,22 +2,25 @@
 
 use std::ffi::c_void;
 
-use tracerline::{ActorId, Request, Rules, Shot, Terms, Weapons};
+use crate::actor::actor_id;
+use crate::change::TlChange;
+use crate::encounter::{BadDecisions, TlDecision, TlEncounter};
+use tracerline::{ActorId, Encounter, Request, Rules, Shot, Terms, Weapons};
 
 use crate::abi::plain;
 use crate::claim::TlTolerance;
-use crate::poses::team_of;
+use crate::poses::{team_of, team_out};
 use crate::shot::{TlShot, style_in, style_out};
 use crate::space::Space;
 use crate::status::{Fallible, TlStatus};
 
-/// What the game decides about one shot. None of it goes over the network.
+/// What the game decides about one shot. Only the owner goes over the network.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TlTerms {
     /// `sizeof(TlTerms)`.
     pub size: u32,
-    /// The team that it passes by; with 0, that of the shooter's recorded pose.
+    /// The team that it passes by; with 0, that of its owner's recorded pose.
     pub team: u32,
     /// The share by which its damage grows, splash included: 0.5 adds half, and -1 leaves none.
     pub extra_damage: f64,
@@ -33,6 +36,10 @@ pub struct TlTerms {
     pub reserved: u32,
     /// How far its shooter's claims are believed. In `judge` it starts as the match's tolerance.
     pub claims: TlTolerance,
+    /// Not 0 if `owner_id` is set.
+    pub has_owner: u32,
+    /// Who has the credit, if not the shooter, such as a turret's builder. The shot then passes both.
+    pub owner_id: u32,
 }
 plain!(TlTerms, reserved: u32);
 
@@ -40,7 +47,9 @@ impl TlTerms {
     fn of(terms: &Terms, space: &Space) -> Self {
         let mut given = Self {
             size: size_of::<Self>() as u32,
-            team: terms.team.map_or(0, |team| team.0.into()),
+            team: team_out(terms.team),
+            has_owner: terms.owner.is_some().into(),
+            owner_id: terms.owner.map_or(0, |owner| owner.0),
             extra_damage: terms.damage_scale - 1.0,
             tag: terms.tag,
             body_lead: terms.body_lead,
@@ -62,6 +71,7 @@ impl TlTerms {
         terms.ignore = std::array::from_fn(|index| ignored.get(index).copied().map(ActorId));
         terms.team = team_of(self.team)?;
         terms.damage_scale = 1.0 + self.extra_damage;
+        terms.owner = (self.has_owner != 0).then(|| actor_id(self.owner_id)).transpose()?;
         terms.tag = self.tag;
         terms.body_lead = self.body_lead;
         terms.claims = self.claims.to_core(space);
@@ -87,7 +97,7 @@ pub struct TlVerdict {
     pub as_fired: *const TlShot,
 }
 
-/// The game's say in a step. Either callback may be null.
+/// The game's say in a step. Any callback may be null.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TlRules {
@@ -102,8 +112,19 @@ pub struct TlRules {
     >,
     /// Returns 0 to keep a shot from a viewer.
     pub shows: Option<unsafe extern "C" fn(user: *mut c_void, shot: *const TlShot, viewer: u32) -> u32>,
-    /// Passed to both.
+    /// Passed to each.
     pub user: *mut c_void,
+    /// Called when a pellet touches a target, a mover or a field, and when splash reaches a target or a mover, before
+    /// any damage is done. Give `change` a kind to make it here, in place of the hit; splash cannot be changed.
+    /// What is out of range or not allowed is left out, with `TL_WARNING_KIND_DECISION`.
+    pub meet: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            encounter: *const TlEncounter,
+            decision: *mut TlDecision,
+            change: *mut TlChange,
+        ),
+    >,
 }
 plain!(TlRules, user: usize);
 
@@ -112,6 +133,7 @@ pub(crate) struct GameRules<'a> {
     pub given: TlRules,
     pub space: &'a Space,
     pub weapons: &'a Weapons,
+    pub bad_decisions: &'a mut BadDecisions,
 }
 
 impl Rules for GameRules<'_> {
@@ -135,6 +157,18 @@ impl Rules for GameRules<'_> {
         match terms.laid_over(request.terms, self.space) {
             Ok(terms) if verdict.refuse == 0 => request.terms = terms,
             _ => request.refuse(),
+        }
+    }
+
+    fn meet(&mut self, encounter: &mut Encounter<'_>) {
+        let Some(meet) = self.given.meet else { return };
+        let mut decision = TlDecision { size: size_of::<TlDecision>() as u32, ..TlDecision::default() };
+        let mut change = TlChange { size: size_of::<TlChange>() as u32, ..TlChange::default() };
+        // SAFETY: the caller vouches for its callback, and all three are whole.
+        unsafe { meet(self.given.user, &TlEncounter::of(encounter, self.space), &mut decision, &mut change) };
+        if let Err(fault) = decision.carry_out(change, encounter, self.space) {
+            self.bad_decisions.count = self.bad_decisions.count.saturating_add(1);
+            self.bad_decisions.last_cause = fault.message;
         }
     }
 

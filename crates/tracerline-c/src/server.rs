@@ -127,7 +127,8 @@ pub unsafe extern "C" fn tl_server_give(
     }
 }
 
-/// Says that a client's player died at `time`. Its shots in flight live on; later ones are refused.
+/// Says that a client's player died at `time`. Its shots in flight live on, later ones are refused, and what is stuck
+/// to it drops.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_server_died(context: *mut TlContext, server: TlHandle, client: u32, time: f64) -> TlStatus {
     // SAFETY: the header's terms.
@@ -190,7 +191,8 @@ pub unsafe extern "C" fn tl_server_step(
         on_handle(context, server, |call| {
             let mut level = GameLevel::read(level, call.space, &mut call.buffers.rays)?;
             let given = abi::read_or(rules, TlRules::default())?;
-            let mut rules = GameRules { given, space: call.space, weapons: call.weapons };
+            let bad_decisions = &mut call.buffers.bad_decisions;
+            let mut rules = GameRules { given, space: call.space, weapons: call.weapons, bad_decisions };
             Ok(call.part.server()?.step_with(now, &mut level, &mut rules)?)
         })
     }

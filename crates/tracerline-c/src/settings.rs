@@ -134,12 +134,14 @@ pub struct TlClientSettings {
     pub near_miss: f64,
     /// For a pool: the same as the resolver's. A client is told by its server.
     pub claims: TlClaimSettings,
+    /// For a client: how many seconds a shot that is over is kept for `tl_client_kill_cam`, up to 600. 0 keeps none.
+    pub kill_cam: f64,
 }
 plain!(TlClientSettings, near_miss: f64);
 
 impl TlClientSettings {
     fn defaults(space: &Space) -> Self {
-        let ClientSettings { pool, link, .. } = ClientSettings::default();
+        let ClientSettings { pool, link, kill_cam, .. } = ClientSettings::default();
         Self {
             size: 0,
             capacity: pool.capacity as u32,
@@ -150,6 +152,7 @@ impl TlClientSettings {
             catch_up: pool.catch_up,
             streak: pool.streak,
             near_miss: space.length_out(pool.near_miss),
+            kill_cam,
             claims: TlClaimSettings::defaults(space),
         }
     }
@@ -166,6 +169,7 @@ impl TlClientSettings {
         settings.pool.claims = given.claims.to_core(space);
         settings.link.max_packet_bytes = given.max_packet_bytes as usize;
         settings.link.max_deliveries = given.max_deliveries as usize;
+        settings.kill_cam = given.kill_cam;
         Ok(settings)
     }
 }

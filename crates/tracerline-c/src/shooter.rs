@@ -6,7 +6,7 @@ use crate::abi::{self, Out, plain};
 use crate::actor::actor_id;
 use crate::context::{TlContext, TlHandle, create, list, on_handle};
 use crate::part::{Part, either};
-use crate::shot::{TlShot, style_in};
+use crate::shot::{TlShot, lock_in, style_in};
 use crate::space::{Space, TlVec3};
 use crate::status::{Fallible, TlStatus};
 use crate::weapons::weapon_id;
@@ -37,6 +37,12 @@ pub struct TlFire {
     pub style: u32,
     /// Not 0 fires even if the weapon is not ready, to test that the server checks the rate.
     pub ignore_rate: u32,
+    /// This shot's lifetime in seconds, as of a cooked grenade. 0 is the weapon's, which is also the most.
+    pub fuse: f64,
+    /// A `TlLock`, for a weapon with `homing`.
+    pub lock: u32,
+    /// Read only with `TL_LOCK_TARGET`.
+    pub lock_target: u32,
 }
 plain!(TlFire, ignore_rate: u32);
 
@@ -52,6 +58,8 @@ impl TlFire {
         fire.tag = given.tag;
         fire.style = style_in(given.style);
         fire.ignore_rate = given.ignore_rate != 0;
+        fire.fuse = (given.fuse != 0.0).then_some(given.fuse);
+        fire.lock = lock_in(given.lock, given.lock_target)?;
         Ok(fire)
     }
 }

@@ -1,6 +1,7 @@
 //! Shots, and the pellet that an event is about.
 
-use tracerline::{Ending, Shot, ShotId, Source, Style};
+use crate::actor::actor_id;
+use tracerline::{ActorId, Ending, Lock, Shot, ShotId, Source, Style};
 
 use crate::abi::{self, Out, plain};
 use crate::context::{TlContext, on_context};
@@ -11,13 +12,13 @@ use crate::status::{Fallible, TlStatus};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TlSource {
-    /// Who fired it.
+    /// Who fired it, or `TL_CHILDREN`. Who has the credit is the `owner` beside the source.
     pub shooter: u32,
     /// Counts that shooter's shots. With `shooter`, it names the shot on every machine.
     pub number: u32,
     /// Which of the shot's pellets.
     pub pellet: u16,
-    /// What fired it.
+    /// What fired it, or what it has been relaunched as.
     pub weapon: u16,
     /// The shooter's style when it was fired, or 0.
     pub style: u32,
@@ -38,6 +39,32 @@ impl TlSource {
 impl From<Source> for TlSource {
     fn from(Source { shot, pellet, weapon, style, tag, .. }: Source) -> Self {
         Self { pellet, weapon: weapon.0, style: style_out(style), ..Self::of_id(shot, tag) }
+    }
+}
+
+/// Any shooter will do, since `TL_CHILDREN` is one.
+pub(crate) fn shot_id(shooter: u32, number: u32) -> ShotId {
+    ShotId { shooter: ActorId(shooter), number }
+}
+
+/// What a shot of a weapon with `homing` turns towards.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TlLock {
+    /// Nothing: it flies straight.
+    None = 0,
+    /// `lock_target`, for as long as that keeps its life and its hitboxes.
+    Target = 1,
+    /// A point that its shooter keeps giving, with `tl_steer`.
+    Steered = 2,
+}
+
+pub(crate) fn lock_in(lock: u32, target: u32) -> Fallible<Option<Lock>> {
+    match lock {
+        lock if lock == TlLock::None as u32 => Ok(None),
+        lock if lock == TlLock::Target as u32 => Ok(Some(Lock::Target(actor_id(target)?))),
+        lock if lock == TlLock::Steered as u32 => Ok(Some(Lock::Steered)),
+        lock => Err(TlStatus::Invalid.because(format!("the lock is {lock}, which is not a TlLock"))),
     }
 }
 
@@ -81,12 +108,23 @@ pub struct TlShot {
     pub length: usize,
     /// Its shooter's velocity, of which the weapon's `inherit_velocity` is added to its own; 0 if that is none.
     pub shooter_velocity: TlVec3,
+    /// Its lifetime in seconds, where its shooter set a shorter one than its weapon's; otherwise 0.
+    pub fuse: f64,
+    /// A `TlLock`.
+    pub lock: u32,
+    /// With `TL_LOCK_TARGET`, what it homes on.
+    pub lock_target: u32,
 }
 plain!(TlShot, length: usize);
 
 impl TlShot {
     pub(crate) fn of(shot: &Shot, bytes: Option<&[u8]>, space: &Space, weapons: &tracerline::Weapons) -> Self {
         let weapon = weapons.get(shot.weapon());
+        let (lock, lock_target) = match shot.lock() {
+            Some(Lock::Target(target)) => (TlLock::Target, target.0),
+            Some(Lock::Steered) => (TlLock::Steered, 0),
+            _ => (TlLock::None, 0),
+        };
         Self {
             size: size_of::<Self>() as u32,
             shooter: shot.id().shooter.0,
@@ -102,6 +140,9 @@ impl TlShot {
             bytes: bytes.map_or(std::ptr::null(), <[u8]>::as_ptr),
             length: bytes.map_or(0, <[u8]>::len),
             shooter_velocity: space.vector_out(shot.shooter_velocity()),
+            fuse: shot.fuse().unwrap_or(0.0),
+            lock: lock as u32,
+            lock_target,
         }
     }
 }

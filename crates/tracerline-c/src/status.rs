@@ -44,6 +44,10 @@ pub enum TlStatus {
     ClaimsOff = 17,
     /// The server has just fired the very same shot.
     FiredAlready = 18,
+    /// The shot has ended, or was never fired, or has no such pellet.
+    NotInFlight = 19,
+    /// The flight, or its weapon, does not allow what was asked.
+    NotAllowed = 20,
 }
 
 #[derive(Debug)]
@@ -74,6 +78,8 @@ impl From<Error> for Fault {
             Error::Full { .. } => TlStatus::Full,
             Error::ClaimsOff => TlStatus::ClaimsOff,
             Error::FiredAlready(_) => TlStatus::FiredAlready,
+            Error::NotInFlight(_) => TlStatus::NotInFlight,
+            Error::NotAllowed(_) => TlStatus::NotAllowed,
             _ => TlStatus::Invalid,
         };
         status.because(error.to_string())

@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::io::Write;
 
+use crate::encounter::BadDecisions;
 use tracerline::{Warning, WarningKind};
 
 use crate::abi::{Parcels, plain};
@@ -32,6 +33,8 @@ pub enum TlWarningKind {
     NotTraced = 7,
     /// `tl_trigger` seems to be called only while the button is down.
     TriggerGap = 8,
+    /// The rules' `meet` decided something that is out of range or not allowed, which was left out.
+    Decision = 9,
 }
 
 impl From<WarningKind> for TlWarningKind {
@@ -65,10 +68,10 @@ pub struct TlWarning {
 }
 plain!(TlWarning, length: usize);
 
-fn write_messages(messages: &mut Parcels<(WarningKind, u32)>, warnings: impl Iterator<Item = Warning>) {
+fn write_messages(messages: &mut Parcels<(TlWarningKind, u32)>, warnings: impl Iterator<Item = Warning>) {
     messages.clear();
     for warning in warnings {
-        let label = (warning.kind(), u32::try_from(warning.count()).unwrap_or(u32::MAX));
+        let label = (warning.kind().into(), u32::try_from(warning.count()).unwrap_or(u32::MAX));
         // Writing to memory cannot fail.
         _ = messages.push(label, |bytes| write!(bytes, "{warning}\0"));
     }
@@ -96,8 +99,13 @@ pub unsafe extern "C" fn tl_warnings(
                 Part::Pool(pool, _) => write_messages(messages, pool.warnings()),
                 other => return Err(other.is_not("server, a resolver, a set of checks, a client or a pool")),
             }
+            if let BadDecisions { count: count @ 1.., last_cause } = &call.buffers.bad_decisions {
+                let label = (TlWarningKind::Decision, *count);
+                _ = messages
+                    .push(label, |bytes| write!(bytes, "part of what `meet` decided was left out: {last_cause}\0"));
+            }
             let found = messages.iter().map(|(&(kind, count), text)| TlWarning {
-                kind: kind.into(),
+                kind,
                 count,
                 message: text.as_ptr().cast(),
                 length: text.len() - 1,

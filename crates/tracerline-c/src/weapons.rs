@@ -46,6 +46,14 @@ pub struct TlWeapon {
     pub gravity_scale: f64,
     /// The fraction of its shooter's velocity that a bullet takes with it.
     pub inherit_velocity: f64,
+    /// The `turn` of its `homing`, in degrees a second; 0 if it has none.
+    pub homing_turn: f64,
+    /// The `radius` of its `proximity` fuse; 0 if it has none.
+    pub proximity_radius: f64,
+    /// 1 if its shooter may detonate it.
+    pub remote: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 plain!(TlWeapon, splash_radius: f64);
 
@@ -139,6 +147,10 @@ pub unsafe extern "C" fn tl_weapon_info(context: *mut TlContext, weapon: u32, in
                 radius: space.length_out(weapon.radius),
                 gravity_scale: weapon.gravity_scale,
                 inherit_velocity: weapon.inherit_velocity,
+                homing_turn: weapon.homing.map_or(0.0, |homing| homing.turn),
+                proximity_radius: space.length_out(weapon.proximity.map_or(0.0, |fuse| fuse.radius)),
+                remote: weapon.remote.into(),
+                reserved: 0,
             };
             abi::write(info, described)
         })

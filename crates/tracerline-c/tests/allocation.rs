@@ -33,7 +33,11 @@ static ALLOCATOR: Counting = Counting;
 
 extern "C" fn miss(_: *mut c_void, _: *const TlRay, _: *mut TlRayHit, _: usize) {}
 
-const WEAPONS: &str = "weapon.rifle = { speed = 100, damage = 25 }";
+const WEAPONS: &str = "
+    weapon.rifle = { speed = 100, damage = 25 }
+    weapon.shard = { speed = 100, damage = 1, lifetime = 0.1 }
+    weapon.missile = { speed = 60, damage = 1, lifetime = 2, homing = { turn = 360 } }
+    weapon.bomb = { speed = 60, damage = 1, on_target = 'stick', remote = true, children = 'shard' }";
 
 fn ok(status: TlStatus) {
     assert_eq!(status, TlStatus::Ok);
@@ -201,6 +205,61 @@ fn checks_and_claims_without_the_link_allocate_nothing() {
             ok(tl_pool_settle(context, pool, time));
         });
         assert_eq!(found, (0, 100, 100));
+        ok(tl_context_destroy(&mut context));
+    }
+}
+
+/// Sends every missile back from actor 2, as that one's.
+unsafe extern "C" fn deflect(_: *mut c_void, encounter: *const TlEncounter, _: *mut TlDecision, change: *mut TlChange) {
+    // SAFETY: the library gives both whole.
+    let (encounter, change) = unsafe { (&*encounter, &mut *change) };
+    if encounter.target == 2 && encounter.source.weapon == 2 {
+        (change.kind, change.velocity) = (TlChangeKind::Relaunch as u32, along(-60.0));
+        (change.has_owner, change.owner_id) = (1, 2);
+    }
+}
+
+#[test]
+fn abilities_allocate_nothing() {
+    let ((mut context, _), mut resolver, mut pool, mut shooter) = (context_with(0), 0, 0, 0);
+    let rules = TlRules { size: size::<TlRules>(), meet: Some(deflect), ..TlRules::default() };
+    let (mut tick, mut children, mut deflects) = (0, 0, 0);
+    // SAFETY: every pointer is to a local, or came from the library.
+    unsafe {
+        ok(tl_resolver_create(context, ptr::null(), ptr::null(), &mut resolver));
+        ok(tl_pool_create(context, ptr::null(), ptr::null(), &mut pool));
+        ok(tl_shooter_create(context, 1, 0, &mut shooter));
+        let (allocations, ..) = steady_state(context, resolver, |frame @ &Frame { time, level, fire, .. }| {
+            let missile = TlFire { weapon: 2, lock: TlLock::Target as u32, lock_target: 2, ..*fire };
+            match tick % 60 {
+                0 | 10 => {
+                    let fire = if tick % 60 == 0 { missile } else { TlFire { weapon: 3, ..*fire } };
+                    ok(tl_fire(context, shooter, &fire, ptr::null_mut()));
+                    let TlShot { bytes, length, .. } = list(tl_shots, context, shooter)[0];
+                    ok(tl_pool_predict(context, pool, bytes, length, 0));
+                    ok(tl_fire_shot(context, resolver, bytes, length, ptr::null()));
+                }
+                50 => ok(tl_detonate(context, pool, 1, tick / 60 * 2 + 1, time)),
+                _ => {}
+            }
+            tick += 1;
+            frame.draw(context, pool);
+            let (mut commands, mut projectiles, mut length) = (ptr::null(), ptr::null(), 0);
+            ok(tl_pool_take_commands(context, pool, &mut commands, &mut length));
+            ok(tl_resolver_receive_commands(context, resolver, 1, commands, length));
+            ok(tl_resolver_step_with(context, resolver, level, &rules));
+            ok(tl_projectiles_at(context, resolver, time, size_of::<TlProjectile>(), &mut projectiles, &mut length));
+            for child in list(tl_resolver_children, context, resolver) {
+                children += 1;
+                ok(tl_pool_show(context, pool, child.bytes, child.length, false));
+            }
+            for ending in list(tl_resolver_endings, context, resolver) {
+                ok(tl_pool_end(context, pool, ending.bytes, ending.length));
+            }
+            let events = list(tl_events, context, resolver);
+            deflects += events.iter().filter(|event| event.changed == TlChanged::Relaunched).count();
+        });
+        assert_eq!((allocations, children, deflects), (0, 20, 20));
         ok(tl_context_destroy(&mut context));
     }
 }

@@ -61,6 +61,30 @@ namespace Tracerline
             }
         }
 
+        /// <summary>Bursts the shots of a player's gun that are on its screen, if the gun asks for that.</summary>
+        public void Detonate(IActor actor, IGun gun, Client client, double time)
+        {
+            foreach (ref readonly TlTracer tracer in TakeDetonation(gun) ? client.Tracers() : default)
+            {
+                if (tracer.Owner == actor.Id && CanDetonate(actor, gun, tracer.Source))
+                {
+                    client.Detonate(actor.Id, tracer.Source.Number, time);
+                }
+            }
+        }
+
+        /// <summary>The same for a gun that the server fires.</summary>
+        public void Detonate(IActor actor, IGun gun, Server server, double time)
+        {
+            foreach (ref readonly TlProjectile pellet in TakeDetonation(gun) ? server.ProjectilesAt(time) : default)
+            {
+                if (pellet.Owner == actor.Id && CanDetonate(actor, gun, pellet.Source))
+                {
+                    server.Change(actor.Id, pellet.Source.Number, time, TlChange.Burst, pellet.Source.Pellet);
+                }
+            }
+        }
+
         public static void ForgetPulls(IActor actor)
         {
             IReadOnlyList<IGun> guns = actor.Guns;
@@ -69,5 +93,16 @@ namespace Tracerline
                 guns[index].Trigger.Forget();
             }
         }
+
+        private static bool TakeDetonation(IGun gun)
+        {
+            bool asked = gun.Trigger.Detonates;
+            gun.Trigger.Detonates = false;
+            return asked;
+        }
+
+        private bool CanDetonate(IActor actor, IGun gun, in TlSource source) =>
+            source.Shooter == actor.Id && NameOf(source.Weapon) == NameCache.Id(gun.Weapon) &&
+            context.WeaponInfo(source.Weapon).Remote;
     }
 }

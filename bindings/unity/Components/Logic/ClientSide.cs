@@ -108,6 +108,7 @@ namespace Tracerline
             IReadOnlyList<IGun> guns = player?.Actor.Guns ?? Array.Empty<IGun>();
             for (int index = 0; index < guns.Count; index++)
             {
+                session.Armoury.Detonate(player.Actor, guns[index], Client, time);
                 fired |= !session.Armoury.Fire(player.Actor, guns[index], Client, time).IsEmpty;
             }
             return fired;

@@ -14,6 +14,8 @@ namespace Tracerline
 
         public bool Pulled { get; set; }
 
+        public bool Detonates { get; set; }
+
         public bool IsIdle => !Held && !Pulled && !busy;
 
         /// <summary>Fires what is due, on a Client or a Shooter.</summary>
@@ -33,6 +35,6 @@ namespace Tracerline
         public void PutAway() => (Held, Pulled, putAway) = (false, false, busy);
 
         /// <summary>For a gun that this machine does not fire.</summary>
-        public void Forget() => (Pulled, busy) = (false, false);
+        public void Forget() => (Pulled, Detonates, busy) = (false, false, false);
     }
 }

@@ -4,7 +4,7 @@ using System.Collections.Generic;
 namespace Tracerline
 {
     /// <summary>A server's tick: records the roster, arms the players, fires for everyone else, and steps.</summary>
-    internal sealed class ServerSide : IRules
+    internal sealed class ServerSide : IEncounterRules
     {
         // For each client, the weapons that it was last given.
         private readonly Dictionary<uint, uint[]> clients = new Dictionary<uint, uint[]>();
@@ -93,6 +93,19 @@ namespace Tracerline
             }
         }
 
+        void IEncounterRules.Meet(in TlEncounter encounter, ref TlDecision decision, ref TlChange change)
+        {
+            try
+            {
+                (session.Game.Rules as IEncounterRules)?.Meet(encounter, ref decision, ref change);
+            }
+            catch (Exception exception)
+            {
+                (decision, change) = (default, default);
+                session.Game.Report(exception);
+            }
+        }
+
         private void Arm(Member member, uint[] given)
         {
             IReadOnlyList<IGun> guns = member.Actor.Guns;
@@ -122,6 +135,7 @@ namespace Tracerline
             IReadOnlyList<IGun> guns = member.Actor.Guns;
             for (int index = 0; index < guns.Count; index++)
             {
+                session.Armoury.Detonate(member.Actor, guns[index], Server, recorded);
                 if (guns[index].Trigger.IsIdle)
                 {
                     continue;

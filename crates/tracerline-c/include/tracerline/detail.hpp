@@ -43,7 +43,10 @@ inline Optional<TlRules> to_c(Rules* rules) {
     const auto shows = [](void* user, const TlShot* shot, uint32_t viewer) noexcept -> uint32_t {
         return static_cast<Rules*>(user)->shows(*shot, viewer) ? 1 : 0;
     };
-    return rules == nullptr ? Optional<TlRules>() : TlRules{0, 0, judge, shows, rules};
+    const auto meet = [](void* user, const TlEncounter* encounter, TlDecision* decision, TlChange* change) noexcept {
+        static_cast<Rules*>(user)->meet(*encounter, *decision, *change);
+    };
+    return rules == nullptr ? Optional<TlRules>() : TlRules{0, 0, judge, shows, rules, meet};
 }
 
 inline Optional<TlPoses> to_c(const Poses& poses) {
@@ -109,6 +112,13 @@ protected:
         size_t count = 0;
         Status status = call(arguments..., sizeof(T), &first, &count);
         return {std::move(status), {first, count}};
+    }
+
+    // For a function that gives a new handle of the same context.
+    template <typename T, typename... Arguments> Result<T> make(Arguments... arguments) const {
+        TlHandle made = 0;
+        Status status = call(arguments..., &made);
+        return {std::move(status), T(context_, made)};
     }
 
     template <typename Function> Result<Bytes> take_bytes(Function function) const {

@@ -90,12 +90,13 @@ public:
     virtual TlBounds bounds() const { return {}; }
 };
 
-// The game's say in a server's step, or in the checks.
+// The game's say in a step, or in the checks.
 class Rules {
 public:
     virtual ~Rules() = default;
     virtual void judge(const TlShot& /*shot*/, TlVerdict& /*verdict*/, TlTerms& /*terms*/) {}
     virtual bool shows(const TlShot& /*shot*/, uint32_t /*viewer*/) { return true; }
+    virtual void meet(const TlEncounter& /*encounter*/, TlDecision& /*decision*/, TlChange& /*change*/) {}
 };
 
 struct Poses {
