@@ -1,9 +1,9 @@
 // A match without the link, for the Gameplay Ability System.
 //
 //   shots                to the server   in an ability's target data, which is reliable
-//   claims               to the server   reliable, since they go on after the ability has ended
+//   claims, commands     to the server   reliable, since they go on after the ability has ended
 //   shots and endings    to all          unreliable
-//   refusals, confirms   to the shooter  reliable, since refusing target data rejects no prediction key
+//   refusals, confirms   to the owner    reliable, since refusing target data rejects no prediction key
 #pragma once
 
 #include <map>
@@ -44,6 +44,9 @@ public:
 
     Status describe(uint32_t client, bool alive, double round_trip, double now) override {
         Status status = alive ? checks_.respawned(client, now) : checks_.died(client, now);
+        if (status && !alive) {
+            status = resolver_.died(client, now);
+        }
         return status ? checks_.set_round_trip(client, round_trip) : status;
     }
 
@@ -73,8 +76,14 @@ public:
     // Shots are not taken here: they would get around the ability's cost.
     Status receive_from_client(uint32_t client, Bytes message) override {
         return for_each_item(message, [&](const Item& item) {
-            const bool is_wanted = item.kind == ItemKind::Claims && verdicts_.count(client) != 0;
-            return is_wanted ? resolver_.receive_claims(client, item.bytes) : malformed();
+            if (verdicts_.count(client) == 0) {
+                return malformed();
+            }
+            switch (item.kind) {
+            case ItemKind::Claims: return resolver_.receive_claims(client, item.bytes);
+            case ItemKind::Commands: return resolver_.receive_commands(client, item.bytes);
+            default: return malformed();
+            }
         });
     }
 
@@ -133,6 +142,8 @@ private:
         return status;
     }
 
+    Span<const TlWarning> warnings_of_checks() override { return checks_.warnings(); }
+
     Status launch(Bytes shot, const TlTerms& terms) override {
         Status status = resolver_.fire(shot, terms);
         if (status) {
@@ -141,22 +152,27 @@ private:
         return status;
     }
 
-    Status fly(double now, Level* level, Rules* /*rules*/) override {
-        Status status = resolver_.step(level);
+    Status fly(double now, Level* level, Rules* rules) override {
+        Status status = resolver_.step(level, rules);
         if (!status) {
             return status;
         }
         // Or the first step, and one after a hitch, would make news that is too late at once.
         resolved_until_ = std::max(resolved_until_, now - News::too_late / 2);
+        for (const TlShot& child : resolver_.children()) {
+            news_.add(ItemKind::Shot, bytes_of(child), resolved_until_);
+        }
         for (const TlEnding& ending : resolver_.endings()) {
             news_.add(ItemKind::Ending, bytes_of(ending), resolved_until_);
         }
         for (const TlEvent& event : resolver_.events()) {
-            const auto shooter = verdicts_.find(event.source.shooter);
-            if (event.kind == TL_EVENT_KIND_HIT && shooter != verdicts_.end()) {
-                const Confirm confirm{event.source.number, event.source.pellet, event.splash,
-                                      event.target,        event.zone,          static_cast<float>(event.damage)};
-                append_value(shooter->second, ItemKind::Confirm, confirm);
+            const auto owner = verdicts_.find(event.owner);
+            if (event.kind == TL_EVENT_KIND_HIT && owner != verdicts_.end()) {
+                const TlSource& source = event.source;
+                const auto damage = static_cast<float>(event.damage);
+                const Confirm confirm{source.shooter, source.number, source.pellet, event.splash,
+                                      event.target,   event.zone,    damage};
+                append_value(owner->second, ItemKind::Confirm, confirm);
             }
         }
         resolved_until_ = now;
@@ -247,17 +263,18 @@ private:
         return found == predicted_.end() ? nullptr : &*found;
     }
 
-    TlEffect& add_verdict(TlEffectKind kind, const Predicted& shot) {
+    TlEffect& add_verdict(TlEffectKind kind, uint32_t shooter, uint32_t number, uint64_t tag) {
         TlEffect& effect = verdict_effects_.emplace_back();
         effect.kind = kind;
         effect.target = TL_NO_ACTOR;
-        effect.source = {local_id_, shot.number, 0, 0, 0, shot.tag};
+        effect.owner = TL_NO_ACTOR;
+        effect.source = {shooter, number, 0, 0, 0, tag};
         return effect;
     }
 
     void refuse(Predicted& shot, uint32_t reason) {
         if (!std::exchange(shot.refused, true) && pool_.cancel(local_id_, shot.number)) {
-            add_verdict(TL_EFFECT_KIND_REFUSE, shot).reason = static_cast<TlReason>(reason);
+            add_verdict(TL_EFFECT_KIND_REFUSE, local_id_, shot.number, shot.tag).reason = static_cast<TlReason>(reason);
         }
     }
 
@@ -275,14 +292,14 @@ private:
         if (!confirm) {
             return malformed();
         }
-        if (const Predicted* shot = find_predicted(confirm->number)) {
-            TlEffect& effect = add_verdict(TL_EFFECT_KIND_CONFIRM, *shot);
-            effect.source.pellet = confirm->pellet;
-            effect.target = confirm->target;
-            effect.zone = confirm->zone;
-            effect.damage = confirm->damage;
-            effect.splash = confirm->splash;
-        }
+        const Predicted* shot = confirm->shooter == local_id_ ? find_predicted(confirm->number) : nullptr;
+        const uint64_t tag = shot != nullptr ? shot->tag : 0;
+        TlEffect& effect = add_verdict(TL_EFFECT_KIND_CONFIRM, confirm->shooter, confirm->number, tag);
+        effect.source.pellet = confirm->pellet;
+        effect.target = confirm->target;
+        effect.zone = confirm->zone;
+        effect.damage = confirm->damage;
+        effect.splash = confirm->splash;
         return {};
     }
 
@@ -296,15 +313,21 @@ private:
     void send_to_server(Transport& transport) override {
         // Reliable RPCs would pile up through a stall, and a full buffer closes the connection.
         const bool is_stalled = view_time() > heard_until_ + ProxyClock::longest_guess;
-        if (settings().server.claims.enabled == 0 || claimed_until_ >= claims_owed_until_ || is_stalled) {
+        if (is_stalled) {
             return;
         }
-        const Result<Bytes> claims = pool_.take_claims();
-        if (claims) {
-            claimed_until_ = view_time().value_or(claimed_until_);
-            claims_.clear();
-            append(claims_, ItemKind::Claims, *claims);
-            transport.to_server(Channel::Reliable, claims_);
+        upward_.clear();
+        if (settings().server.claims.enabled != 0 && claimed_until_ < claims_owed_until_) {
+            if (const Result<Bytes> claims = pool_.take_claims()) {
+                claimed_until_ = view_time().value_or(claimed_until_);
+                append(upward_, ItemKind::Claims, *claims);
+            }
+        }
+        if (const Bytes commands = *pool_.take_commands(); !commands.empty()) {
+            append(upward_, ItemKind::Commands, commands);
+        }
+        if (!upward_.empty()) {
+            transport.to_server(Channel::Reliable, upward_);
         }
     }
 
@@ -325,7 +348,7 @@ private:
     std::vector<Predicted> predicted_;
     std::vector<TlEffect> verdict_effects_;
     Message shots_;
-    Message claims_;
+    Message upward_;
     uint32_t last_sequence_ = 0;
     double heard_until_ = never;
     double unsettled_until_ = never;

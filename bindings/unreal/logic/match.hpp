@@ -89,6 +89,25 @@ public:
     virtual Authority& authority() = 0;
     virtual Viewer& viewer() = 0;
 
+    // Calls `log` with the message of each kind of the library's warnings that it has not been called with before.
+    template <typename Log> void take_warnings(const Log& log) {
+        const auto take = [&](Span<const TlWarning> warnings) {
+            for (const TlWarning& warning : warnings) {
+                if (std::find(warned_of_.begin(), warned_of_.end(), warning.kind) == warned_of_.end()) {
+                    warned_of_.push_back(warning.kind);
+                    log(warning.message);
+                }
+            }
+        };
+        if (settings_.has_authority) {
+            take(authority().warnings());
+            take(warnings_of_checks());
+        }
+        if (settings_.has_view) {
+            take(viewer().warnings());
+        }
+    }
+
     // The server's half.
 
     // Ids start at 1, and none is given twice.
@@ -124,6 +143,21 @@ public:
             }
         }
         return fired;
+    }
+
+    // Bursts the pellets of a `remote` weapon that one of the server's own shooters has in flight.
+    Status detonate_trusted(uint32_t actor, uint32_t weapon) {
+        TlChange burst{};
+        burst.kind = TL_CHANGE_KIND_BURST;
+        const double now = recorded_.value_or(0);
+        Status status = check_remote(weapon);
+        for (const TlProjectile& pellet : *authority().projectiles_at(now)) {
+            const TlSource& source = pellet.source;
+            if (status && source.shooter == actor && pellet.owner == actor && source.weapon == weapon) {
+                status = authority().change(actor, source.number, source.pellet, now, burst);
+            }
+        }
+        return status;
     }
 
     // Records, flies and sends. A tick in which the time has not moved only sends.
@@ -167,10 +201,25 @@ public:
         fire.time = *view_time_;
         Result<uint32_t> fired = predict(pull, fire);
         if (*fired > 0) {
-            has_new_shot_ = true;
+            must_send_ = true;
             limbs_until_ = std::max(limbs_until_, fire.time + context_.weapon_info(fire.weapon)->lifetime);
         }
         return fired;
+    }
+
+    // Bursts this player's shots of a `remote` weapon that the last frame showed.
+    Status detonate_predicted(uint32_t weapon) {
+        Status status = check_remote(weapon);
+        for (const TlTracer& tracer : viewer().tracers()) {
+            const TlSource& source = tracer.source;
+            if (status && source.shooter == local_id() && tracer.owner == local_id() && source.weapon == weapon) {
+                const Status asked = viewer().detonate(source.shooter, source.number, view_time_.value_or(0));
+                // A streak is still drawn for a moment after its pellet has ended.
+                status = asked.code() == TL_STATUS_NOT_IN_FLIGHT ? Status() : asked;
+                must_send_ = true;
+            }
+        }
+        return status;
     }
 
     // Only this player's own shots meet the targets on its screen, so otherwise their limbs need not be read.
@@ -203,7 +252,7 @@ public:
             add_effects(effects_);
         }
         const bool is_due = client_sends_.is_due(local_time, settings_.sends_per_second);
-        if (std::exchange(has_new_shot_, false) || is_due) {
+        if (std::exchange(must_send_, false) || is_due) {
             send_to_server(transport);
         }
         return status;
@@ -225,6 +274,7 @@ protected:
 
     void observe(double server_time) { clock_.observe(server_time); }
 
+    virtual Span<const TlWarning> warnings_of_checks() { return {}; }
     virtual Status create() = 0;
     virtual Status launch(Bytes shot, const TlTerms& terms) = 0;
     virtual Status fly(double now, Level* level, Rules* rules) = 0;
@@ -234,8 +284,15 @@ protected:
     virtual void send_to_server(Transport& transport) = 0;
 
 private:
+    Status check_remote(uint32_t weapon) const {
+        const bool is_remote = context_.weapon_info(weapon)->remote != 0;
+        return is_remote ? Status()
+                         : Status(TL_STATUS_NOT_ALLOWED, "only a weapon with `remote = true` can be detonated");
+    }
+
     Context context_;
     MatchSettings settings_;
+    std::vector<TlWarningKind> warned_of_;
 
     uint32_t last_id_ = 0;
     std::unordered_map<uint32_t, uint32_t> lives_;
@@ -248,7 +305,7 @@ private:
     std::optional<double> view_time_;
     std::vector<TlEffect> effects_;
     Cadence client_sends_;
-    bool has_new_shot_ = false;
+    bool must_send_ = false;
     double limbs_until_ = -std::numeric_limits<double>::infinity();
 };
 

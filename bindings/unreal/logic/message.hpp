@@ -11,7 +11,7 @@ namespace tracerline::unreal {
 
 using Message = std::vector<uint8_t>;
 
-enum class ItemKind : uint8_t { Stamp, Shot, Ending, Claims, Refusal, Confirm };
+enum class ItemKind : uint8_t { Stamp, Shot, Ending, Claims, Refusal, Confirm, Commands };
 
 struct Item {
     ItemKind kind;
@@ -36,6 +36,8 @@ struct Refusal {
 };
 
 struct Confirm {
+    // Not the player who is told, for a child or a shot that it has deflected.
+    uint32_t shooter;
     uint32_t number;
     uint16_t pellet;
     uint16_t splash;

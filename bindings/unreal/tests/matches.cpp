@@ -125,6 +125,48 @@ template <typename Route> void limbs_are_needed_only_while_own_shots_may_fly() {
     EXPECT(!network.players[0].match->needs_limbs());
 }
 
+template <typename Route> void a_detonated_bombs_child_is_seen_and_credited() {
+    Network<Route> network({});
+    EXPECT(network.shoot(Bomb, {0, 0, 2000}) == 1);
+    network.play(0.5);
+    EXPECT(network.players[0].match->detonate_predicted(Rifle).code() == TL_STATUS_NOT_ALLOWED);
+    EXPECT(network.players[0].match->detonate_predicted(Bomb));
+    network.play(1.5);
+    const auto is_childs = [](TlEffectKind kind, uint32_t owner) {
+        return [=](const TlEffect& one) {
+            return one.kind == kind && one.source.shooter == TL_CHILDREN && one.owner == owner;
+        };
+    };
+    for (const auto& player : network.players) {
+        EXPECT(player.count(is_childs(TL_EFFECT_KIND_BLAST, 1)) == 1 && player.count(TL_EFFECT_KIND_MUZZLE) == 1);
+    }
+    EXPECT(network.hits() > 0 && network.players[0].count(is_childs(TL_EFFECT_KIND_CONFIRM, TL_NO_ACTOR)) > 0);
+
+    TlFire fire{};
+    fire.weapon = Bomb;
+    fire.direction = {0, 0, 1};
+    EXPECT(*network.server->fire_trusted(9, Pull::Once, fire, {}) == 1);
+    network.play(0.5);
+    EXPECT(network.server->detonate_trusted(9, Bomb));
+    network.play(1.5);
+    EXPECT(network.players[1].count(is_childs(TL_EFFECT_KIND_BLAST, 9)) == 1);
+}
+
+template <typename Route> void a_warning_is_given_once() {
+    Network<Route> network({});
+    TlFire fire{};
+    fire.weapon = Shard;
+    fire.direction = {0, 0, 1};
+    EXPECT(*network.server->fire_trusted(9, Pull::Once, fire, {}) == 1);
+    int logged = 0;
+    for (int tick = 0; tick < 3; tick++) {
+        network.play(0.1);
+        network.server->take_warnings(
+            [&](const char* message) { logged += std::strstr(message, "tail") != nullptr ? 1 : 0; });
+    }
+    EXPECT(logged == 1);
+}
+
 template <typename Route> void bad_input_is_named() {
     const tl::Context context = unreal_context();
     MatchSettings settings(context);
@@ -221,6 +263,8 @@ template <typename Route> void both_routes() {
     a_refused_shot_is_withdrawn<Route>();
     a_crowd_stays_within_the_connections_rate<Route>();
     limbs_are_needed_only_while_own_shots_may_fly<Route>();
+    a_detonated_bombs_child_is_seen_and_credited<Route>();
+    a_warning_is_given_once<Route>();
     bad_input_is_named<Route>();
 }
 

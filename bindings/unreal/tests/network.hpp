@@ -16,7 +16,7 @@
 namespace tl = tracerline;
 using namespace tracerline::unreal;
 
-enum Weapon : uint32_t { Rifle, Rail, Shotgun };
+enum Weapon : uint32_t { Rifle, Rail, Shotgun, Shard, Bomb };
 
 inline tl::Context unreal_context() {
     tl::Context context;
@@ -36,7 +36,18 @@ inline tl::Context unreal_context() {
         damage = 1
         rate = 1200
         pellets = 12
-        spread = 0.1)"));
+        spread = 0.1
+        [weapon.shard]
+        speed = 20
+        damage = 0
+        lifetime = 0.5
+        splash = { radius = 100, damage = 10 }
+        zones = { tail = 2.0 }
+        [weapon.bomb]
+        speed = 10
+        damage = 0
+        remote = true
+        children = "shard")"));
     return context;
 }
 
@@ -89,7 +100,7 @@ public:
     explicit Network(const Conditions& given) : conditions(given) {
         server = start(true, conditions.listen);
         for (uint32_t id = 1; id <= 2; id++) {
-            const uint32_t all[] = {Rifle, Rail, Shotgun};
+            const uint32_t all[] = {Rifle, Rail, Shotgun, Bomb};
             EXPECT(server->new_id() == id && server->join(id, server_time) && server->give(id, all));
             Player& player = players.emplace_back(*this, id);
             player.match = conditions.listen && id == 1 ? server : start(false, true);

@@ -23,7 +23,7 @@ public:
         move(Index, Tracer);
         if (ATracerlineTracer* Actor = Find(Index)) {
             SetShown(*Actor, true);
-            Actor->ActivateTracer(Subsystem.Describe(Tracer.source));
+            Actor->ActivateTracer(Subsystem.Describe(Tracer.source, Tracer.owner));
         }
     }
 

@@ -35,6 +35,9 @@ public:
         FTracerlineTerms Requested;
         Requested.Style = Source.Style;
         Requested.LeastExtraSpread = Verdict.least_extra_spread;
+        Requested.Fuse = Shot.fuse;
+        const auto* Locked = Shot.lock == TL_LOCK_TARGET ? Subsystem.FindTarget(Shot.lock_target) : nullptr;
+        Requested.Lock = Locked != nullptr ? Locked->GetOwner() : nullptr;
         FTracerlineTerms Given = Requested;
         UTracerlinePlayerComponent* Player = Subsystem.FindPlayer(Shot.shooter);
         Verdict.refuse = Player != nullptr && Player->JudgeShot(Source.Weapon, Requested, Given) ? 0 : 1;
@@ -214,6 +217,8 @@ void UTracerlineSubsystem::Tick(float DeltaTime) {
     if (Settings.has_view) {
         Draw();
     }
+    Match->take_warnings(
+        [](const char* Message) { UE_LOG(LogTracerline, Warning, TEXT("%s"), UTF8_TO_TCHAR(Message)); });
 }
 
 // Controllers are looked for in each tick, since one that comes by seamless travel may not begin play again.

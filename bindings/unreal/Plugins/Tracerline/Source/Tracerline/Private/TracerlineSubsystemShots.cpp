@@ -42,6 +42,23 @@ static FName NameOf(TlReason Reason) {
 
 } // namespace Tracerline
 
+bool UTracerlineSubsystem::FiresHere(const UTracerlineTargetComponent& Shooter) {
+    const UTracerlinePlayerComponent* Player = Shooter.FindPlayer();
+    if (Player != nullptr ? Player == FindLocalPlayer() : Match->settings().has_authority) {
+        return true;
+    }
+    return Report({TL_STATUS_INVALID, "a player fires on its own machine, where its controller needs a Tracerline "
+                                      "Player component, and any other actor fires on the server"});
+}
+
+void UTracerlineSubsystem::Detonate(const UTracerlineTargetComponent& Shooter, FName WeaponName) {
+    const std::optional<uint32> Weapon = FindWeapon(WeaponName);
+    if (Match != nullptr && Weapon && Shooter.IsAlive() && FiresHere(Shooter)) {
+        Report(Shooter.FindPlayer() != nullptr ? Match->detonate_predicted(*Weapon)
+                                               : Match->detonate_trusted(Shooter.GetId(), *Weapon));
+    }
+}
+
 int32 UTracerlineSubsystem::Fire(UTracerlineTargetComponent& Shooter, tracerline::unreal::Pull Pull,
                                  const FTracerlineAim& Aim, uint64 Tag) {
     const std::optional<uint32> Weapon = FindWeapon(Aim.Weapon);
@@ -50,9 +67,7 @@ int32 UTracerlineSubsystem::Fire(UTracerlineTargetComponent& Shooter, tracerline
         return 0;
     }
     const UTracerlinePlayerComponent* Player = Shooter.FindPlayer();
-    if (Player != nullptr ? Player != FindLocalPlayer() : !Match->settings().has_authority) {
-        Report({TL_STATUS_INVALID, "a player fires on its own machine, where its controller needs a Tracerline Player "
-                                   "component, and any other actor fires on the server"});
+    if (!FiresHere(Shooter)) {
         return 0;
     }
 
@@ -72,6 +87,12 @@ int32 UTracerlineSubsystem::Fire(UTracerlineTargetComponent& Shooter, tracerline
     Shot.extra_spread = Aim.ExtraSpread;
     Shot.style = Names.ToId(Aim.Style);
     Shot.tag = Tag;
+    Shot.fuse = Aim.Fuse;
+    const auto* Locked = IsValid(Aim.Lock) ? Aim.Lock->FindComponentByClass<UTracerlineTargetComponent>() : nullptr;
+    if (Locked != nullptr && Locked->GetId() != 0) {
+        Shot.lock = TL_LOCK_TARGET;
+        Shot.lock_target = Locked->GetId();
+    }
     TlTerms Terms{};
     Terms.tag = Tag;
     const tracerline::Result<uint32> Fired =
@@ -92,14 +113,15 @@ FVector UTracerlineSubsystem::AimAtCrosshair(const UTracerlinePlayerComponent& P
         Crosshair.aim(Id, Tracerline::ToLibrary(Eye), Tracerline::ToLibrary(Camera), Forward, Poses.poses(), Level));
 }
 
-FTracerlineSource UTracerlineSubsystem::Describe(const TlSource& Source) {
+FTracerlineSource UTracerlineSubsystem::Describe(const TlSource& Source, uint32 OwnerId) {
+    const uint32 Credited = OwnerId != TL_NO_ACTOR ? OwnerId : Source.shooter;
     FTracerlineSource Described;
-    if (const UTracerlineTargetComponent* Shooter = FindTarget(Source.shooter)) {
+    if (const UTracerlineTargetComponent* Shooter = FindTarget(Credited)) {
         Described.Shooter = Shooter->GetOwner();
         const APawn* Pawn = Cast<APawn>(Shooter->GetOwner());
         Described.Controller = Pawn != nullptr ? Pawn->GetController() : nullptr;
     }
-    if (const UTracerlinePlayerComponent* Player = FindPlayer(Source.shooter)) {
+    if (const UTracerlinePlayerComponent* Player = FindPlayer(Credited)) {
         Described.Controller = Player->GetController();
     }
     Described.Weapon = GetWeaponName(Source.weapon);
@@ -130,7 +152,7 @@ void UTracerlineSubsystem::BroadcastEvent(const TlEvent& Event) {
     }
 
     FTracerlineHit Hit;
-    Hit.Source = Describe(Event.source);
+    Hit.Source = Describe(Event.source, Event.owner);
     Hit.Direction = Tracerline::ToEngine(Event.direction);
     Hit.Zone = Names.ToName(Event.zone);
     Hit.Damage = Event.damage;
@@ -168,7 +190,7 @@ void UTracerlineSubsystem::BroadcastEffect(const TlEffect& Effect) {
 
     FTracerlineEffect Shown;
     Shown.Kind = *Kind;
-    Shown.Source = Describe(Effect.source);
+    Shown.Source = Describe(Effect.source, Kind == ETracerlineEffectKind::Confirm ? Match->local_id() : Effect.owner);
     if (Kind == ETracerlineEffectKind::Confirm || Kind == ETracerlineEffectKind::Refuse) {
         // A verdict does not say what was fired.
         Shown.Source.Weapon = FName();

@@ -109,6 +109,12 @@ int32 UTracerlineTargetComponent::Trigger(bool bDown, const FTracerlineAim& Aim)
     return PullTrigger(bDown ? tracerline::unreal::Pull::Held : tracerline::unreal::Pull::Released, Aim);
 }
 
+void UTracerlineTargetComponent::Detonate(FName Weapon) {
+    if (Subsystem.IsValid()) {
+        Subsystem->Detonate(*this, Weapon);
+    }
+}
+
 int32 UTracerlineTargetComponent::PullTrigger(tracerline::unreal::Pull Pull, const FTracerlineAim& Aim) {
     if (!Subsystem.IsValid()) {
         return 0;

@@ -70,11 +70,15 @@ public:
     uint32 FindPlayerId(const UTracerlinePlayerComponent* Player) const;
     UTracerlinePlayerComponent* FindPlayer(uint32 Id) const;
     UTracerlinePlayerComponent* FindLocalPlayer() const;
-    FTracerlineSource Describe(const TlSource& Source);
+    /** With TL_NO_ACTOR as the owner, the shooter has the credit. */
+    FTracerlineSource Describe(const TlSource& Source, uint32 OwnerId = TL_NO_ACTOR);
 
     /** Predicts the local player's shots, and trusts those of the server's own actors. Gives their number. */
     int32 Fire(UTracerlineTargetComponent& Shooter, tracerline::unreal::Pull Pull, const FTracerlineAim& Aim,
                uint64 Tag);
+
+    /** Bursts the shots of a remote weapon, on the machine that fired them. */
+    void Detonate(const UTracerlineTargetComponent& Shooter, FName WeaponName);
 
     // For the components.
     void AddTarget(UTracerlineTargetComponent& Target);
@@ -95,6 +99,7 @@ private:
         uint32 Id = 0;
     };
 
+    bool FiresHere(const UTracerlineTargetComponent& Shooter);
     void Stop();
     void UpdatePlayers();
     void GatherPoses(bool bReadLimbs);

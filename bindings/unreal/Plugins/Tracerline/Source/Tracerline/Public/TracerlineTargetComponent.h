@@ -59,6 +59,10 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Tracerline")
     int32 Trigger(bool bDown, const FTracerlineAim& Aim);
 
+    /** Bursts its shots of a weapon with `remote`. Call it where Fire is called. */
+    UFUNCTION(BlueprintCallable, Category = "Tracerline")
+    void Detonate(FName Weapon);
+
     /** Its id in the library; 0 until the server has given it one. A player's pawn has the player's. */
     uint32 GetId() const { return Id; }
     uint32 GetLife() const { return Life; }

@@ -34,6 +34,14 @@ struct TRACERLINE_API FTracerlineAim {
     /** For a charged weapon; 0 is full speed. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Tracerline")
     double Speed = 0;
+
+    /** This shot's lifetime in seconds, as of a cooked grenade; 0 is the weapon's. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Tracerline")
+    double Fuse = 0;
+
+    /** For a weapon with homing: an actor with a Tracerline Target component. */
+    UPROPERTY(BlueprintReadWrite, Category = "Tracerline")
+    TObjectPtr<AActor> Lock = nullptr;
 };
 
 /** What the server decides about a player's shot. */
@@ -51,6 +59,14 @@ struct TRACERLINE_API FTracerlineTerms {
     /** A shot with less extra spread is widened to this. Lower it for a player who aims down the sights. */
     UPROPERTY(BlueprintReadWrite, Category = "Tracerline")
     double LeastExtraSpread = 0;
+
+    /** The fuse that the player set, or 0. Any client can set one, so refuse what the game does not allow. */
+    UPROPERTY(BlueprintReadOnly, Category = "Tracerline")
+    double Fuse = 0;
+
+    /** What the player locked on. The same holds. */
+    UPROPERTY(BlueprintReadOnly, Category = "Tracerline")
+    TObjectPtr<AActor> Lock = nullptr;
 };
 
 /** The pellet that a hit, an effect or a tracer is about. */
@@ -58,7 +74,7 @@ USTRUCT(BlueprintType)
 struct TRACERLINE_API FTracerlineSource {
     GENERATED_BODY()
 
-    /** Null if it is gone, or is not relevant to this machine. */
+    /** Who has the credit, also for a child or a deflected shot. Null if it is gone, or is not relevant here. */
     UPROPERTY(BlueprintReadOnly, Category = "Tracerline")
     TObjectPtr<AActor> Shooter = nullptr;
 

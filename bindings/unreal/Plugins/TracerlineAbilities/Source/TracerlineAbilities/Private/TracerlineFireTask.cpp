@@ -196,7 +196,9 @@ int32 UTracerlineFireTask::JudgeShots(const TArray<uint8>& Shots) {
     int32 Count = 0;
     int64 Tag = 0;
     Tracerline::TJudge Judge([&](const TlShot& Shot, TlVerdict& Verdict, TlTerms& Terms) {
-        if (Weapon != Shot.weapon || (Count > 0 && !bIsAutomatic) || !CanPay()) {
+        // Any client can set a fuse, so it counts only where the server's own aim has one too.
+        const bool bHasFalseFuse = Shot.fuse != 0 && Aiming.Fuse == 0;
+        if (Weapon != Shot.weapon || bHasFalseFuse || (Count > 0 && !bIsAutomatic) || !CanPay()) {
             Verdict.refuse = 1;
             return;
         }
