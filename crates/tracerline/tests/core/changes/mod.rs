@@ -2,6 +2,7 @@
 
 mod commands;
 mod homing;
+mod kill_cam;
 mod orders;
 mod rules;
 mod sticking;
