@@ -128,8 +128,10 @@ fn is_overruled(path: &Path<'_>, strike: &PathEvent) -> bool {
 }
 
 fn end_leg(path: &mut Path<'_>, mut event: PathEvent) {
-    // An impact that was shown on a path since given up is not shown again on this one.
-    if let Some(position) = path.events.iter().position(|old| old.invalidated && old.matches(&event)) {
+    // An impact that was shown on a path since given up is not shown again on this one. After a relaunch, a
+    // bounce and a stop can be at one place.
+    let is_alike = |old: &PathEvent| path.altered().is_none() || old.ends_flight() == event.ends_flight();
+    if let Some(position) = path.events.iter().position(|old| old.invalidated && old.matches(&event) && is_alike(old)) {
         event.showing = path.events.remove(position).showing;
     }
     path.insert(event);

@@ -114,8 +114,12 @@ impl PelletStep<'_> {
     ) {
         self.close();
         let Controls { steps_per_second, next_progress, lifetime, heading, anchor, .. } = *self.controls_mut();
-        // The level is asked, but nothing else would keep the rounding from putting it inside its carrier.
-        let lift = anchor.map_or(DVec3::ZERO, |_| self.pellets.extras(self.slot).normal.as_dvec3() * CLEAR_OF_ROUNDING);
+        // The level is asked, but nothing else would keep the rounding from putting it inside its carrier, or a mover
+        // that it is just bouncing off.
+        let extras = self.pellets.extras(self.slot);
+        let is_bouncing = kind == ChangeKind::Relaunched && leg.age <= extras.leg_age && extras.wear().bounces > 0;
+        let lift =
+            if anchor.is_some() || is_bouncing { extras.normal.as_dvec3() * CLEAR_OF_ROUNDING } else { DVec3::ZERO };
         let point = grid_point_in_sight(leg.position, leg.position + lift, self.sight_lines, level);
         let pellet = self.pellets.all[self.slot];
         let rounded = Relaunched::nearest(leg, Offset::between(pellet.origin, point), self.dynamics.entry);
