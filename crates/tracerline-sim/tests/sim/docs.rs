@@ -33,3 +33,22 @@ fn the_scenario_holds() {
     let verdicts = Scenario::from_toml(last_block("docs/scenarios.md", "toml"), "page").unwrap().run(|_| {}).unwrap();
     assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 2]);
 }
+
+/// The example checks what that code does.
+#[test]
+fn the_cookbook_shows_the_example_and_no_recipe_has_over_20_lines() {
+    let blocks = |text: &str, language: &str| -> Vec<String> {
+        let opening = format!("```{language}\n");
+        text.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+    };
+    let page = read("docs/cookbook.md");
+    for (language, file, end_of_heading) in
+        [("toml", "weapons.toml", ".md.\n\n"), ("rust", "recipes.rs", "::weapon;\n\n")]
+    {
+        let file = read(&format!("crates/tracerline-sim/examples/abilities/{file}"));
+        assert_eq!(blocks(&page, language).join("\n"), file.split_once(end_of_heading).unwrap().1);
+    }
+    for recipe in page.split("\n##") {
+        assert!(blocks(recipe, "rust").concat().lines().count() <= 20, "{recipe}");
+    }
+}
