@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tracerline::*;
 use tracerline_level::TriangleLevel;
 
-use crate::duel::{CONTENT, Damage, MAX_PELLETS, WALL, poses};
+use crate::duel::{ABILITIES, CONTENT, Damage, MAX_PELLETS, WALL, poses};
 use crate::turn::Turn;
 
 /// Whose decoder gets the fuzzer's bytes.
@@ -17,10 +17,12 @@ pub enum Direction {
 
 /// Nothing may panic, a bad packet must be counted, and the server may judge no shot twice.
 ///
-/// The input's first byte turns claims on, unless it is a multiple of 4.
+/// The input's first byte turns claims on, unless it is a multiple of 4. From 128 on, it also brings abilities
+/// and changes.
 pub fn play(direction: Direction, input: &[u8]) {
     let Some((mode, input)) = input.split_first() else { return };
-    let (weapons, mut level) = CONTENT.clone();
+    let has_abilities = *mode >= 128;
+    let (weapons, mut level) = if has_abilities { ABILITIES.clone() } else { CONTENT.clone() };
     let (mut server, mut clients) = connect(&weapons, (mode % 4 != 0).then(ClaimSettings::default));
     let (poses, mut damage) = (poses(0.0), Damage::default());
     let (mut judged, mut bad) = (HashSet::new(), 0);
@@ -28,12 +30,21 @@ pub fn play(direction: Direction, input: &[u8]) {
         bad += u64::from(matches!(result, Err(Error::Malformed(_) | Error::Version { .. })));
     };
     let mut now = 0.0;
-    for turn in Turn::all(input) {
+    let mut last_shots = [None; 2];
+    for mut turn in Turn::all(input) {
         now += turn.seconds();
         if turn.order & 8 != 0 {
             server.level_changed(WALL).and_then(|()| clients[0].level_changed(WALL)).unwrap();
         }
-        server.record(now, &poses).and_then(|()| server.step(now, &mut level)).unwrap();
+        server.record(now, &poses).unwrap();
+        if has_abilities {
+            if let Some((shot, pellet, time, change)) = turn.game_change(server.projectiles_at(now).unwrap(), now) {
+                assert!(matches!(server.change(shot, pellet, time, change), Ok(()) | Err(Error::Full { .. })));
+            }
+            server.step_with(now, &mut level, &mut turn).unwrap();
+        } else {
+            server.step(now, &mut level).unwrap();
+        }
         assert!(server.in_flight() <= 2 * MAX_PELLETS);
         for event in server.events() {
             match event {
@@ -49,7 +60,19 @@ pub fn play(direction: Direction, input: &[u8]) {
             _ => _ = clients[0].receive(packet),
         });
         for (client, Target { id, eye, .. }) in clients.iter_mut().zip(poses) {
-            _ = client.trigger(true, &Fire::new(turn.weapon(), now - 0.05, eye, [3.0 - eye[0], 0.0, 0.0]));
+            let mut fire = Fire::new(turn.weapon(), now - 0.05, eye, [3.0 - eye[0], 0.0, 0.0]);
+            if has_abilities {
+                turn.aim(&mut fire);
+            }
+            let last_shot = &mut last_shots[id.0 as usize];
+            if let Ok([.., shot]) = client.trigger(true, &fire) {
+                *last_shot = Some(shot.id());
+            }
+            match (*last_shot, turn.command()) {
+                (Some(shot), Some(point)) => _ = client.steer(shot, point),
+                (Some(shot), None) => _ = client.detonate(shot, fire.time),
+                (None, _) => {}
+            }
             draw(client, &mut level, &Frame::new(now - 0.05, &turn.drawn()));
             client.send(|packet| match (direction, id.0) {
                 (Direction::ToServer, 0) => count(server.receive(id, &turn.tamper(packet))),

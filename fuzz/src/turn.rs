@@ -33,6 +33,11 @@ impl<'a> Turn<'a> {
         poses([0.0, 0.0, 1.05, 3.0][usize::from(self.order >> 6)])
     }
 
+    /// One of its bytes, which also decide what is done to flights; 0 beyond the last.
+    pub fn choice(&self, index: usize) -> u8 {
+        self.bytes.get(index).copied().unwrap_or(0)
+    }
+
     fn take(input: &mut &'a [u8]) -> Option<Self> {
         let (&[order, offset, length], rest) = input.split_first_chunk()?;
         let (bytes, rest) = rest.split_at(usize::from(length).min(rest.len()));

@@ -1,11 +1,16 @@
-//! One hash of many flights and hits. `.ci/same-flights` checks it on aarch64 and wasm32 too.
+//! A hash of many flights and hits, and one of flights that change. `.ci/same-flights` checks them on aarch64 and wasm32 too.
+
+mod meddler;
 
 use glam::DVec3;
 use tracerline::playback::Digest;
 use tracerline::*;
 use tracerline_level::{TriangleLevel, arena};
 
+use crate::meddler::{ABILITIES, Meddler, assert_taken_or_refused, count_changes, props};
+
 const PINNED: &str = "56b993f5e74dd66f";
+const PINNED_WITH_CHANGES: &str = "168ec83f29ff1218";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900
@@ -97,4 +102,62 @@ fn flights_and_hits_have_the_pinned_hash() {
     }
     assert!(counts.iter().all(|&count| count > 200), "hits, splashes, stops, penetrations and bounces: {counts:?}");
     assert_eq!(digest.hex(), PINNED);
+}
+
+#[test]
+fn flights_that_change_have_the_pinned_hash() {
+    const PLAYERS: u32 = 7;
+    const BODY: [Hitbox; 2] = [
+        Hitbox::sphere(Zone::named("head"), [0.0; 3], 0.3),
+        Hitbox::capsule(Zone::named("body"), [0.0, -0.9, 0.0], [0.0, -1.0, 0.0], 0.8),
+    ];
+    let weapons = Weapons::from_toml(ABILITIES).unwrap();
+    let mut resolver = Resolver::new(weapons.clone(), ResolverSettings::default()).unwrap();
+    let mut shooters = Vec::from_iter((0..PLAYERS).map(|id| Shooter::new(ActorId(id))));
+    // The first player's screen, which gives its commands.
+    let mut pool = TracerPool::new(weapons.clone(), Environment::default(), PoolSettings::default()).unwrap();
+    let (mut meddler, mut commanded) = (Meddler::new(1, &weapons, PLAYERS), Vec::new());
+    let (mut level, mut digest, mut counts) = (TriangleLevel::new(&arena()), Digest::default(), [0; 7]);
+    for tick in 0..900 {
+        let time = f64::from(tick) / 30.0;
+        let players = (0..PLAYERS).map(|id| Target::new(ActorId(id), place(id, time).into(), &BODY));
+        let poses = Vec::from_iter(players.chain(props(time)));
+        resolver.record(time, &poses).unwrap();
+        for (shooter, id) in shooters.iter_mut().zip(0..) {
+            let (from, to) = (place(id, time), DVec3::from(poses[((id + 1 + tick % 7) % 8) as usize].position));
+            let weapon = WeaponId(((id + tick / 30) % weapons.len() as u32) as u16);
+            let mut fire = Fire::new(weapon, time, from.into(), (to - from + DVec3::Y).into());
+            meddler.aim(&mut fire);
+            let Some(shot) = shooter.fire(&weapons, &fire).unwrap() else { continue };
+            resolver.fire(&shot, &Terms::default()).unwrap();
+            if id == 0 {
+                pool.predict(&shot, 0).unwrap();
+                commanded.push(shot.id());
+            }
+        }
+        match meddler.command(&commanded) {
+            Some((shot, Some(point))) => assert_taken_or_refused(pool.steer(shot, point)),
+            Some((shot, None)) => assert_taken_or_refused(pool.detonate(shot, time)),
+            None => {}
+        }
+        pool.trace(time, &mut level).and_then(|()| pool.update(&Frame::new(time, &poses))).unwrap();
+        let mut commands = Vec::new();
+        pool.take_commands(&mut commands);
+        if !commands.is_empty() {
+            resolver.receive_commands(ActorId(0), &commands).unwrap();
+        }
+        resolver.step_with(&mut level, &mut meddler);
+        resolver
+            .endings()
+            .iter()
+            .filter(|ending| ending.shot().shooter == ActorId(0))
+            .for_each(|ending| pool.end(ending));
+        resolver.events().iter().for_each(|event| digest.add(event));
+        count_changes(resolver.events(), &mut counts);
+        if let Some((shot, pellet, time, change)) = meddler.order(resolver.projectiles_at(time).unwrap(), time) {
+            resolver.change(shot, pellet, time, change).unwrap();
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 0), "each kind of change, and children: {counts:?}");
+    assert_eq!(digest.hex(), PINNED_WITH_CHANGES);
 }

@@ -43,7 +43,8 @@ impl Audit {
             Effect::Refuse { shot, .. } => self.refused.insert(shot),
             Effect::Impact(impact) => {
                 let shown = self.impacts.entry((impact.source.shot, impact.source.pellet)).or_default();
-                let on_target = matches!(impact.struck, Struck::Target(_));
+                // A pellet can bounce off one target several times.
+                let on_target = matches!(impact.struck, Struck::Target(_)) && impact.outcome != Outcome::Bounced;
                 let new = shown.iter().all(|old| old.struck != impact.struck || !(on_target || old.at == impact.at));
                 shown.push(impact);
                 new

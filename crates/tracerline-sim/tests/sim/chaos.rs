@@ -1,5 +1,9 @@
 //! Random loss, repeats, reordering, stalls, clock jumps, joins and leaves. Odd seeds have claims, with screens that
-//! differ from the record and some forged claims. `TRACERLINE_SEEDS=0..10000` plays more.
+//! differ from the record and some forged claims. Half of either kind have abilities, with random changes, decisions
+//! and commands. `TRACERLINE_SEEDS=0..10000` plays more.
+
+#[path = "../meddler/mod.rs"]
+mod meddler;
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,11 +14,14 @@ use tracerline_sim::{BUILT_IN_WEAPONS, LinkQuality, Pipe};
 
 use crate::audit::{Audit, Damage};
 use crate::decals::Decals;
+use meddler::{ABILITIES, Meddler, assert_taken_or_refused, count_changes, props};
 
 const SEATS: u32 = 4;
 const DOOR: ActorId = ActorId(100);
 const STORM_TICKS: u32 = 240;
 const CALM_TICKS: u32 = 600;
+/// A relaunch can keep a pellet up for its whole lifetime, and children follow it.
+const CALM_TICKS_WITH_ABILITIES: u32 = 840;
 const BODY: [Hitbox; 1] = [Hitbox::capsule(Zone::named("body"), [0.0; 3], [0.0, -1.0, 0.0], 0.5)];
 const PANEL: [Hitbox; 1] = [Hitbox::cuboid(Zone::named("door"), [0.0; 3], [0.05, 1.5, 1.5], [0.0, 0.0, 0.0, 1.0])];
 
@@ -33,6 +40,7 @@ struct Player {
     sees_high: f64,
     held: Option<WeaponId>,
     fired: HashMap<ShotId, f64>,
+    in_order: Vec<ShotId>,
     /// What the server decided about this connection's shots: whether each was accepted, and its hits.
     judged: HashMap<ShotId, bool>,
     damage: HashSet<Damage>,
@@ -46,6 +54,11 @@ struct Chaos {
     steady_ping: Option<f64>,
     decals: Decals,
     claimed_hits: usize,
+    /// Given if the match has abilities.
+    meddler: Option<Meddler>,
+    flight_changes: [usize; 7],
+    /// The hits of children and of pellets that changed hands, with their owners.
+    credited: HashSet<(ActorId, Damage)>,
     weapons: Weapons,
     server: Server,
     level: TriangleLevel,
@@ -54,6 +67,8 @@ struct Chaos {
     changes: Vec<f64>,
     players: Vec<Option<Player>>,
     accepted: HashSet<ShotId>,
+    ended: HashSet<(ShotId, u16)>,
+    bounces: HashSet<(ShotId, u16, ActorId)>,
     damage: HashSet<Damage>,
 }
 
@@ -62,17 +77,21 @@ fn eye(id: u32, time: f64) -> [f64; 3] {
     [9.0 * angle.cos(), 1.6, 9.0 * angle.sin()]
 }
 
-fn poses(time: f64) -> Vec<Target<'static>> {
+fn poses(time: f64, has_props: bool) -> Vec<Target<'static>> {
     let mut door = Target::new(DOOR, [3.0, 1.5, 3.0 * time.sin()], &PANEL);
     door.material = Some(Material::named("wood"));
-    (0..SEATS).map(|id| Target::new(ActorId(id), eye(id, time), &BODY)).chain([door]).collect()
+    (0..SEATS)
+        .map(|id| Target::new(ActorId(id), eye(id, time), &BODY))
+        .chain([door])
+        .chain(props(time).filter(|_| has_props))
+        .collect()
 }
 
 /// A claim on anybody, at any moment of the time in which the weapon crosses the yard.
 fn forge(random: &mut Rng, client: &mut Client, shot: &Shot) {
     let weapon = client.weapons().get(shot.weapon()).unwrap();
     let age = match weapon.speed {
-        Speed::Finite(speed) => 20.0 * random.f64() / speed,
+        Speed::Finite(speed) => (20.0 / speed).min(weapon.lifetime) * random.f64(),
         _ => 0.0,
     };
     let (pellet, target) = (random.u16(..weapon.pellets as u16), random.u32(..=SEATS));
@@ -94,7 +113,9 @@ fn yard() -> (TriangleLevel, Part) {
 impl Chaos {
     fn new(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let weapons = Weapons::from_toml(BUILT_IN_WEAPONS).unwrap();
+        let has_abilities = seed % 4 >= 2;
+        let weapons =
+            Weapons::from_toml([BUILT_IN_WEAPONS, if has_abilities { ABILITIES } else { "" }].concat()).unwrap();
         let mut settings = ServerSettings::default();
         (settings.resolver.max_pellets, settings.link.max_clients) = (1024, SEATS as usize);
         (settings.link.max_packet_bytes, settings.link.max_news) = (random.usize(256..=900), 64 << random.u32(0..6));
@@ -107,11 +128,16 @@ impl Chaos {
             steady_ping: (seed % 8 == 1).then(|| 0.3 * random.f64()),
             decals: Decals::default(),
             claimed_hits: 0,
+            meddler: has_abilities.then(|| Meddler::new(seed, &weapons, SEATS)),
+            flight_changes: [0; 7],
+            credited: HashSet::new(),
             start: [0.0, -3.0, 2_000_000.0][random.usize(..3)],
             server: Server::new(weapons.clone(), settings).unwrap(),
             players: (0..SEATS).map(|_| None).collect(),
             changes: Vec::new(),
             accepted: HashSet::new(),
+            ended: HashSet::new(),
+            bounces: HashSet::new(),
             damage: HashSet::new(),
             random,
             weapons,
@@ -159,6 +185,7 @@ impl Chaos {
             sees_high,
             held: None,
             fired: HashMap::new(),
+            in_order: Vec::new(),
             judged: HashMap::new(),
             damage: HashSet::new(),
         });
@@ -185,8 +212,16 @@ impl Chaos {
                 let bounds = self.level.set_solid(self.pane, self.changes.len().is_multiple_of(2)).unwrap();
                 self.server.level_changed(bounds).unwrap();
             }
-            (20..60, Some(player)) => player.held = Some(WeaponId(self.random.u16(..10))).filter(|weapon| weapon.0 < 8),
+            (20..60, Some(player)) => {
+                let count = self.weapons.len() as u16;
+                player.held = Some(WeaponId(self.random.u16(..count + 2))).filter(|weapon| weapon.0 < count);
+            }
             _ => {}
+        }
+        if let Some(meddler) = &mut self.meddler
+            && let Some((shot, pellet, time, change)) = meddler.order(self.server.projectiles_at(now).unwrap(), now)
+        {
+            self.server.change(shot, pellet, time, change).unwrap();
         }
     }
 
@@ -197,12 +232,22 @@ impl Chaos {
             }
         }
         if sends {
-            self.server.record(now, &poses(now)).unwrap();
+            self.server.record(now, &poses(now, self.meddler.is_some())).unwrap();
         }
-        self.server.step(now, &mut self.level).unwrap();
+        match &mut self.meddler {
+            Some(meddler) => self.server.step_with(now, &mut self.level, meddler).unwrap(),
+            None => self.server.step(now, &mut self.level).unwrap(),
+        }
+        count_changes(self.server.events(), &mut self.flight_changes);
         for event in self.server.events() {
             self.decals.server_event(event);
             match *event {
+                Event::Shot { shot, .. } if shot.id().shooter == ActorId::CHILDREN => {
+                    assert!(self.accepted.insert(shot.id()), "{shot:?} is fired twice");
+                }
+                Event::Changed(Changed { source, kind: ChangeKind::Ended | ChangeKind::Burst, .. }) => {
+                    assert!(self.ended.insert((source.shot, source.pellet)), "{event:?} is a second ending");
+                }
                 Event::Shot { shot, .. } | Event::Refused { shot, .. } => {
                     let accepted = matches!(event, Event::Shot { .. });
                     assert!(!accepted || self.accepted.insert(shot.id()), "{shot:?} is accepted twice");
@@ -220,10 +265,20 @@ impl Chaos {
                     let damage = (hit.source.shot, hit.source.pellet, hit.target, hit.splash);
                     assert!(self.damage.insert(damage), "{hit:?} is dealt twice");
                     self.claimed_hits += usize::from(hit.claimed);
+                    if hit.source.owner != hit.source.shot.shooter {
+                        self.credited.insert((hit.source.owner, damage));
+                        continue;
+                    }
                     let player = self.players[hit.source.shot.shooter.0 as usize].as_mut();
                     if let Some(player) = player.filter(|player| player.judged.get(&hit.source.shot) == Some(&true)) {
                         player.damage.insert(damage);
+                    } else if self.meddler.is_some() {
+                        // A relaunch may have given it to whoever has its shooter's id now.
+                        self.credited.insert((hit.source.owner, damage));
                     }
+                }
+                Event::Strike(Strike { source, mover: Some(body), outcome: Outcome::Bounced, .. }) => {
+                    self.bounces.insert((source.shot, source.pellet, body));
                 }
                 Event::Dropped { .. } => panic!("{event:?}"),
                 _ => {}
@@ -248,16 +303,24 @@ impl Chaos {
             if let Some(weapon) = player.held.filter(|_| client.id().is_some()) {
                 let (from, to) = (eye(player.id.0, view_time), eye(player.id.0 + self.random.u32(1..SEATS), view_time));
                 let direction = [0, 1, 2].map(|axis| to[axis] - from[axis] + 1.5 * (self.random.f64() - 0.6));
-                let shots = client.trigger(true, &Fire::new(weapon, view_time, from, direction)).unwrap().to_vec();
+                let mut fire = Fire::new(weapon, view_time, from, direction);
+                self.meddler.iter_mut().for_each(|meddler| meddler.aim(&mut fire));
+                let shots = client.trigger(true, &fire).unwrap().to_vec();
                 for shot in shots {
                     player.fired.insert(shot.id(), shot.time());
+                    player.in_order.push(shot.id());
                     while self.has_claims && self.random.u8(..5) == 0 {
                         forge(&mut self.random, client, &shot);
                     }
                 }
             }
+            match self.meddler.as_mut().and_then(|meddler| meddler.command(&player.in_order)) {
+                Some((shot, Some(point))) => assert_taken_or_refused(client.steer(shot, point)),
+                Some((shot, None)) => assert_taken_or_refused(client.detonate(shot, view_time)),
+                None => {}
+            }
             client.trace(view_time, &mut player.level).unwrap();
-            let mut poses = poses(view_time - player.sees_late);
+            let mut poses = poses(view_time - player.sees_late, self.meddler.is_some());
             poses.iter_mut().for_each(|pose| pose.position[1] += player.sees_high);
             let mut frame = Frame::new(view_time, &poses);
             frame.body_time = now + 0.5 * player.up.quality.ping;
@@ -270,10 +333,11 @@ impl Chaos {
         }
     }
 
-    /// Returns how many hits there were, and how many of them were claimed.
-    fn play(mut self) -> (usize, usize) {
+    /// Returns how many hits there were, how many of them were claimed, and the count of each kind of change.
+    fn play(mut self) -> (usize, usize, [usize; 7]) {
+        let calm_ticks = if self.meddler.is_some() { CALM_TICKS_WITH_ABILITIES } else { CALM_TICKS };
         let calm_loss = if self.steady_ping.is_some() { 0.0 } else { 0.02 };
-        for tick in 0..STORM_TICKS + CALM_TICKS {
+        for tick in 0..STORM_TICKS + calm_ticks {
             let now = self.start + f64::from(tick) / 60.0;
             if tick < STORM_TICKS {
                 self.disturb(now);
@@ -289,9 +353,12 @@ impl Chaos {
         if self.steady_ping.is_some() {
             assert_eq!(self.decals.behind_victims(), [] as [&Impact; 0]);
         }
-        for Player { client, audit, fired, judged, damage, .. } in self.players.iter().flatten() {
+        for Player { id, client, audit, fired, judged, damage, .. } in self.players.iter().flatten() {
             assert_eq!((fired.len(), client.unanswered(), client.tracers()), (judged.len(), 0, &[][..]));
-            assert_eq!(audit.confirmed, *damage, "each hit is confirmed");
+            assert_eq!(damage.difference(&audit.confirmed).next(), None, "each hit is confirmed");
+            for other in audit.confirmed.difference(damage) {
+                assert!(self.credited.contains(&(*id, *other)), "{other:?} is confirmed to one who does not own it");
+            }
             assert_eq!(
                 audit.refused,
                 judged.iter().filter(|(_, accepted)| !**accepted).map(|(shot, _)| *shot).collect()
@@ -299,12 +366,14 @@ impl Chaos {
             for impact in audit.impacts.values().flatten() {
                 let Source { shot, pellet, .. } = impact.source;
                 assert!(!audit.refused.contains(&shot), "{impact:?} of a refused shot is left");
-                if let Struck::Target(target) = impact.struck {
+                if let (Struck::Target(target), Outcome::Bounced) = (impact.struck, impact.outcome) {
+                    assert!(self.bounces.contains(&(shot, pellet, target)), "{impact:?} is false, and is left");
+                } else if let Struck::Target(target) = impact.struck {
                     assert!(self.damage.contains(&(shot, pellet, target, false)), "{impact:?} is false, and is left");
                 }
             }
         }
-        (self.damage.len(), self.claimed_hits)
+        (self.damage.len(), self.claimed_hits, self.flight_changes)
     }
 }
 
@@ -314,9 +383,13 @@ fn the_invariants_hold_in_chaos() {
     let (first, end) = seeds.split_once("..").expect("TRACERLINE_SEEDS is a range such as 0..10000");
     let [first, end] = [first, end].map(|seed| seed.parse::<u64>().unwrap());
     let (mut hits, mut claimed, mut failed) = (0, 0, Vec::new());
+    let mut changes = [0; 7];
     for seed in first..end {
         match std::panic::catch_unwind(|| Chaos::new(seed).play()) {
-            Ok(found) => (hits, claimed) = (hits + found.0, claimed + found.1),
+            Ok(found) => {
+                (hits, claimed) = (hits + found.0, claimed + found.1);
+                changes = std::array::from_fn(|kind| changes[kind] + found.2[kind]);
+            }
             Err(_) => {
                 eprintln!("seed {seed} failed; TRACERLINE_SEEDS={seed}..{} plays it alone", seed + 1);
                 failed.push(seed);
@@ -326,4 +399,5 @@ fn the_invariants_hold_in_chaos() {
     assert!(failed.is_empty(), "seeds {failed:?} failed");
     // One seed alone may have no claims.
     assert!(hits > 0 && (claimed > 0 || end - first < 8), "{claimed} of {hits} hits were claimed");
+    assert!(!changes.contains(&0) || end - first < 50, "a kind of change never came: {changes:?}");
 }

@@ -98,3 +98,17 @@ fn a_material_that_the_level_lacks_gets_one_warning() {
     let warnings = absent_materials(&Weapons::from_toml(text).unwrap(), ["glass", "wood"]);
     assert_eq!(warnings, ["weapon `a` names the material `glas`, which the level lacks; did you mean `glass`?"]);
 }
+
+/// Recordings and shot messages name weapons by their fingerprints.
+#[test]
+fn the_keys_for_abilities_of_release_0_2_are_read() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.2");
+    let verdicts = Scenario::read(folder.join("changes.toml")).unwrap().run(|_| {}).unwrap();
+    assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 7], "{verdicts:?}");
+    let weapons = tracerline_sim::read_weapons(&folder.join("weapons.toml")).unwrap();
+    let fingerprints: Vec<_> = weapons.iter().filter_map(|(id, _)| weapons.fingerprint(id)).collect();
+    assert_eq!(
+        fingerprints,
+        [0x8733_435e, 0x5804_9bc4, 0x1f1c_ea51, 0x7227_c2cc, 0xfe30_ccd5, 0xb9de_a036, 0xf6ce_05c0]
+    );
+}
