@@ -1,5 +1,6 @@
 //! `tracerline check`.
 
+use std::fmt::Debug;
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
@@ -73,7 +74,7 @@ fn describe(weapon: &Weapon) -> Value {
     let materials = weapon.materials.iter().map(|(name, material)| {
         (name.clone(), json!({ "resistance": material.resistance, "thickness": material.thickness }))
     });
-    json!({
+    let mut keys = json!({
         "speed": if let Speed::Finite(speed) = weapon.speed { json!(speed) } else { json!("instant") },
         "damage": weapon.damage,
         "rate": weapon.rate,
@@ -110,5 +111,31 @@ fn describe(weapon: &Weapon) -> Value {
         "splash": weapon.splash.map(|splash| json!({ "radius": splash.radius, "damage": splash.damage })),
         "min_speed": weapon.min_speed,
         "inherit_velocity": weapon.inherit_velocity,
-    })
+    });
+    for (key, value) in abilities(weapon) {
+        keys[key] = value;
+    }
+    keys
+}
+
+fn abilities(weapon: &Weapon) -> [(&'static str, Value); 12] {
+    // A weapons file spells each choice as its variant, in lower case.
+    let word = |choice: &dyn Debug| json!(format!("{choice:?}").to_lowercase());
+    let thrust =
+        weapon.thrust.map(|thrust| json!({ "acceleration": thrust.acceleration, "max_speed": thrust.max_speed }));
+    let proximity = weapon.proximity.map(|fuse| json!({ "radius": fuse.radius, "arming": fuse.arming }));
+    [
+        ("thrust", json!(thrust)),
+        ("homing", json!(weapon.homing.map(|homing| json!({ "turn": homing.turn })))),
+        ("remote", json!(weapon.remote)),
+        ("affects", word(&weapon.affects)),
+        ("on_target", word(&weapon.on_target)),
+        ("on_cover", word(&weapon.on_cover)),
+        ("proximity", json!(proximity)),
+        ("children", json!(weapon.children)),
+        ("radius_growth", json!(weapon.radius_growth)),
+        ("priority", json!(weapon.priority)),
+        ("hits_shooter", json!(weapon.hits_shooter)),
+        ("no_ricochet", json!(weapon.no_ricochet)),
+    ]
 }

@@ -98,6 +98,29 @@ fn check_describes_levels_and_weapons_and_warns_of_an_absent_material() {
 }
 
 #[test]
+fn check_lists_the_keys_of_abilities() {
+    let weapons = include_str!("../../../tracerline-sim/tests/formats/0.2/weapons.toml");
+    let folder = Folder::with(&[("guns.toml", weapons)]);
+    let listed = folder.json("check guns.toml");
+    for (weapon, key, value) in [
+        ("missile", "thrust", json!({ "acceleration": 20.0, "max_speed": 30.0 })),
+        ("missile", "homing", json!({ "turn": 180.0 })),
+        ("missile", "remote", json!(true)),
+        ("sticky", "on_cover", json!("stick")),
+        ("bouncer", "on_target", json!("bounce")),
+        ("bouncer", "children", json!("bomblet")),
+        ("bomblet", "affects", json!("all")),
+        ("mine", "proximity", json!({ "radius": 1.5, "arming": 0.2 })),
+        ("wave", "radius_growth", json!(1.0)),
+        ("disc", "priority", json!(["head"])),
+        ("disc", "hits_shooter", json!(true)),
+        ("disc", "no_ricochet", json!(["cloth"])),
+    ] {
+        assert_eq!(listed["weapons"][weapon][key], value, "{key}");
+    }
+}
+
+#[test]
 fn range_gives_the_parabola_and_a_plot_in_which_names_stay_text() {
     let folder = Folder::with(&[("guns.toml", &RIFLE.replace("rifle", "'<b>&'"))]);
     let rows = folder.json("range guns.toml <b>& --step 250 --plot plot.svg");
