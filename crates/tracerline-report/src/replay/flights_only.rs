@@ -62,11 +62,13 @@ impl FlightsOnly {
 
     /// Gives the stored events of the link, and the resolver's new ones, in a whole server's order.
     pub fn step(&mut self, level: &mut dyn Level, rules: &mut RecordedRules, stored: &[Event]) -> Vec<Event> {
+        // The resolver fires children itself, but a game that has none may use their id for a shooter.
+        let has_children = !self.fired.contains(&ActorId::CHILDREN);
         self.fired.clear();
         let failed = self.fire_accepted(rules, stored);
         let stands = |event: &&Event| match event {
-            // The resolver fires children itself.
-            Event::Shot { shot, .. } => !failed.contains(&shot.id()) && shot.id().shooter != ActorId::CHILDREN,
+            Event::Shot { shot, .. } if shot.id().shooter == ActorId::CHILDREN && has_children => false,
+            Event::Shot { shot, .. } => !failed.contains(&shot.id()),
             other => matches!(other, Event::Refused { .. }),
         };
         let mut found: Vec<Event> = stored.iter().filter(stands).copied().collect();

@@ -154,8 +154,8 @@ impl Advance<'_> {
         if shot.is_own() {
             predictor.start(shot);
         }
-        // Children come from no gun.
-        if shot.shot.id.shooter == ActorId::CHILDREN {
+        // Children come from no gun. A game that has none may use their id for a shooter.
+        if shot.shot.id.shooter == ActorId::CHILDREN && store.weapons.is_a_child(shot.shot.weapon) {
             return;
         }
         let at = draw::start_at_muzzle(shot, store.weapons.known(shot.shot.weapon), &self.frame);

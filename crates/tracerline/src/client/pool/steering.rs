@@ -105,7 +105,7 @@ impl Pilot {
             store.edit_path(index, |path| {
                 // After a stall the older ones would be of no use to anyone.
                 let oldest = age - quantise::time_of(LOOK_INTERVAL) * (REMEMBERED_LOOKS - 1) as f64;
-                path.altered_mut().steering.guidance.skip_to(oldest.max(confirmed).min(age));
+                path.altered_mut().steering.guidance.skip_to(oldest);
                 while path.altered_mut().steering.guidance.next_look() <= age && self.look(path, confirmed) {
                     path.altered_mut().steering.guidance.pass_look();
                 }

@@ -111,6 +111,12 @@ impl Weapons {
         &self.entries[usize::from(id.0)]
     }
 
+    /// Whether any weapon names this one as its `children`.
+    pub(crate) fn is_a_child(&self, id: WeaponId) -> bool {
+        let name = &self.known(id).weapon.name;
+        self.entries.iter().any(|parent| parent.weapon.children.as_ref() == Some(name))
+    }
+
     pub(crate) fn with_fingerprint(&self, fingerprint: u32) -> Option<WeaponId> {
         self.entries.iter().position(|entry| entry.fingerprint == fingerprint).map(|index| WeaponId(index as u16))
     }

@@ -68,6 +68,10 @@ impl Flights {
     }
 
     pub fn obey_commands(&mut self) {
+        // No pellet could obey, and looking for them would make the directory.
+        if self.pellets.controls.len() == 0 {
+            self.commands.clear();
+        }
         for index in 0..self.commands.len() {
             let command = self.commands[index];
             let first = self.ordered.len();

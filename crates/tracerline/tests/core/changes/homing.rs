@@ -122,3 +122,13 @@ fn a_silent_pilot_holds_its_missile_back_for_no_longer_than_the_rewind() {
         assert!(rig.now < shot.time() + 0.25 + 0.5 + 0.02);
     }
 }
+
+#[test]
+fn a_missile_that_allows_no_rewind_is_still_steered() {
+    let mut rig = Rig::new(&format!("{MISSILE}\nmax_rewind = 0"));
+    let shot = rig.fire(|fire| (fire.direction, fire.lock) = ([0.0, 1.0, 0.0], Some(Lock::Steered)));
+    rig.run(30);
+    rig.player(ANN).client.steer(shot.id(), [20.0, 0.0, 0.0]).unwrap();
+    rig.run(240);
+    assert_eq!(hits(&rig.events).len(), 1);
+}

@@ -165,3 +165,12 @@ fn children_that_lead_back_to_their_parent_are_refused_or_end() {
         assert!(shots.contains(&resolver.events().len()) && resolver.in_flight() == 0, "{}", resolver.events().len());
     }
 }
+
+#[test]
+fn a_game_with_no_children_may_fire_under_their_id() {
+    let mut rig = Rig::new("speed = 100\ndamage = 7");
+    let shot = shot(rig.server.weapons(), ActorId::CHILDREN, &Fire::new(GUN, rig.now, [0.0, 9.0, 0.0], EAST));
+    rig.server.fire(&shot, &Terms::default()).unwrap();
+    rig.run(30);
+    assert_eq!(rig.seen(CAT, crate::rig::is_muzzle), 1);
+}
