@@ -115,12 +115,12 @@ impl Resolver {
 
     /// Flies every pellet up to the newest record, and replaces the events and endings with what it finds.
     pub fn step(&mut self, level: &mut dyn Level) {
-        self.events_read.replace(&self.flights.output.events, &mut self.warnings);
-        self.flights.step(level, &mut NoRules);
+        self.step_with(level, &mut NoRules);
     }
 
     /// As [`Self::step`], with the game's own rules. Only [`Rules::meet`] is called.
     pub fn step_with(&mut self, level: &mut dyn Level, rules: &mut impl Rules) {
+        self.events_read.replace(&self.flights.output.events, &mut self.warnings);
         self.flights.step(level, rules);
     }
 
