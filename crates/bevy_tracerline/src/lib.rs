@@ -8,7 +8,7 @@
 //! |---|---|---|
 //! | `server`, `client` | on | the two halves |
 //! | `mesh` | on | a level built from meshes that are marked as [`Cover`] |
-//! | `avian` | | Avian's static colliders as the level |
+//! | `avian` | | Avian's colliders as the level |
 //! | `replicon` | | packets, poses and the view clock over Replicon |
 //! | `render` | | tracers, flashes, sparks, decals, pooled bullet entities and the overlay |
 //!
@@ -78,7 +78,7 @@ mod weapons;
 pub use actor::{Actor, ActorNumber, Actors, Eye, Life, LocalPlayer, Muzzle, Rides, SentBone};
 #[cfg(feature = "client")]
 pub use client::{Impact, ShotEffect, TracerlineClient, TracerlineClientPlugin, ViewTime, Viewer};
-pub use gun::Gun;
+pub use gun::{Gun, Lock};
 pub use hitbox::Hitbox;
 pub use level::{Cover, LevelHit, LevelRays};
 pub use plugin::{Role, TracerlinePlugins, TracerlineSystems};
@@ -92,6 +92,8 @@ pub use replicon::*;
 pub use server::*;
 /// The core library, for its settings and ids.
 pub use tracerline;
+#[cfg(feature = "server")]
+pub use tracerline::ChangeKind;
 // Bevy's prelude has a `Material` of its own.
 pub use tracerline::{Cue, Material as CoverMaterial, Outcome, Reason, Style, Team, Zone};
 pub use weapons::{WeaponFile, WeaponTable};

@@ -42,6 +42,9 @@ pub enum Problem {
         /// What is wrong.
         cause: String,
     },
+    /// An owner or a lock names an entity that is no actor, so that was left undone.
+    #[error("{0} cannot own a shot or be homed on: it is not an `Actor`, or has been despawned")]
+    NoActor(Entity),
 }
 
 #[derive(Resource, Default)]

@@ -1,7 +1,7 @@
 //! The core's effects, as messages that name entities.
 
 use bevy::prelude::*;
-use tracerline::{Cue, Effect, Error, Material, Outcome, Reason, ShotId, Source, Struck, Zone};
+use tracerline::{Cue, Effect, Error, Material, Outcome, Reason, ReleaseCause, ShotId, Source, Struck, Zone};
 
 use super::TracerlineClient;
 use crate::problem::Problems;
@@ -79,6 +79,12 @@ pub enum ShotEffect {
         /// The gun's tag when it fired.
         tag: u64,
     },
+    /// A pellet's tracer has gone, because the server's game, its shooter or its proximity fuse ended it.
+    #[non_exhaustive]
+    Ended {
+        /// The pellet.
+        source: Source,
+    },
 }
 
 /// A pellet meeting cover or a target.
@@ -141,6 +147,7 @@ pub(super) fn write(
                 }
                 ShotEffect::Refuse { shot, reason, tag }
             }
+            Effect::Release { source, cause: ReleaseCause::Ended, .. } => ShotEffect::Ended { source },
             Effect::MissingWeapon { fingerprint, .. } => {
                 problems.report(Error::MissingWeapon(fingerprint));
                 continue;

@@ -2,17 +2,17 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use tracerline::{ActorId, Client, Error, Frame, WeaponId};
+use tracerline::{ActorId, Client, Error, Fire, Frame, Shot, ShotId, WeaponId};
 
 use super::{TracerlineClient, ViewTime, Viewer};
 use crate::gun::Trigger;
 use crate::level::LevelChanges;
-use crate::pose::{Pose, Rigs};
+use crate::pose::Rigs;
 use crate::problem::Problems;
 use crate::space::Places;
 use crate::{Gun, LevelRays, Problem, WeaponTable};
 
-/// Packets go out at once for a shot, and otherwise this many seconds apart.
+/// Packets go out at once for a shot or a detonation, and otherwise this many seconds apart.
 const SEND_INTERVAL: f64 = 1.0 / 40.0;
 
 #[derive(SystemParam)]
@@ -32,7 +32,7 @@ pub(super) fn predict(
     mut guns: Query<&mut Gun>,
     table: Res<WeaponTable>,
     mut problems: ResMut<Problems>,
-    mut muzzles: Local<Vec<(ActorId, [f64; 3])>>,
+    (mut muzzles, mut shots): (Local<Vec<(ActorId, [f64; 3])>>, Local<Vec<ShotId>>),
 ) {
     client.fresh = false;
     let TracerlineClient { core: Some(core), drawn_at, sent_at, fresh, outbox, poses, .. } = &mut *client else {
@@ -45,15 +45,28 @@ pub(super) fn predict(
     scene.rigs.read(poses, now, false);
     let player = core.id().and_then(|id| poses.get(id));
 
-    let mut fired = false;
+    let mut is_urgent = false;
     if let Some(pose) = player
         && let Ok(mut gun) = guns.get_mut(pose.entity)
-        && let trigger = gun.bypass_change_detection().take_trigger(pose)
-        && let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten()
     {
-        let shots = pull(core, &gun, trigger, weapon, now, pose);
-        fired =
-            problems.check(shots.map_err(|cause| Problem::Actor { entity: pose.entity, cause })).is_some_and(|n| n > 0);
+        let blame = |cause: Error| Problem::Actor { entity: pose.entity, cause };
+        let gun = gun.bypass_change_detection();
+        let (trigger, detonates, point) = (gun.take_trigger(pose), gun.take_detonator(pose), gun.steers_to(pose));
+        shots.clear();
+        if detonates || point.is_some() {
+            list_own_shots(core, &mut shots);
+        }
+        if detonates {
+            problems.check(command(&shots, |shot| core.detonate(shot, now)).map_err(blame));
+        }
+        let earlier = shots.len();
+        if let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten() {
+            problems.check(pull(core, gun.aim(weapon, pose, poses), trigger, &mut shots).map_err(blame));
+        }
+        if let Some(point) = point {
+            problems.check(command(&shots, |shot| core.steer(shot, point)).map_err(blame));
+        }
+        is_urgent = detonates || shots.len() > earlier;
     }
 
     scene.changes.client.drain(..).for_each(|bounds| _ = problems.check(core.level_changed(bounds)));
@@ -71,7 +84,7 @@ pub(super) fn predict(
     if *fresh {
         *drawn_at = Some(now);
     }
-    if fired || scene.time.elapsed_secs_f64() >= *sent_at + SEND_INTERVAL {
+    if is_urgent || scene.time.elapsed_secs_f64() >= *sent_at + SEND_INTERVAL {
         *sent_at = scene.time.elapsed_secs_f64();
         core.send(|packet| outbox.push((), packet));
     }
@@ -82,27 +95,33 @@ fn usable(at: Vec3) -> Option<[f64; 3]> {
     at.abs().cmplt(Vec3::splat(1e6)).all().then(|| at.as_dvec3().into())
 }
 
-/// Gives the number of shots. It uses the newest definition that the server is known to have too.
-fn pull(
-    core: &mut Client,
-    gun: &Gun,
-    trigger: Trigger,
-    newest: WeaponId,
+fn list_own_shots(core: &Client, shots: &mut Vec<ShotId>) {
+    shots.extend(core.tracers().iter().filter(|tracer| tracer.own).map(|tracer| tracer.source.shot));
+    shots.sort_unstable();
+    shots.dedup();
+}
 
-    now: f64,
-    pose: &Pose,
-) -> Result<usize, Error> {
-    let (mut weapon, mut tried) = (newest, WeaponId(u16::MAX));
+/// Asks the same of each shot that is still in flight and allows it.
+fn command(shots: &[ShotId], mut ask: impl FnMut(ShotId) -> Result<(), Error>) -> Result<(), Error> {
+    shots.iter().try_for_each(|&shot| match ask(shot) {
+        Err(Error::NotInFlight(_) | Error::NotAllowed(_)) => Ok(()),
+        answer => answer,
+    })
+}
+
+/// Appends the shots that it fires. It uses the newest definition that the server is known to have too.
+fn pull(core: &mut Client, mut fire: Fire, trigger: Trigger, fired: &mut Vec<ShotId>) -> Result<(), Error> {
+    let (newest, mut tried) = (fire.weapon, WeaponId(u16::MAX));
     loop {
-        let fire = gun.aim(weapon, now, pose);
-        let shots = core.trigger(trigger == Trigger::Held, &fire).map(<[_]>::len).and_then(|shots| match trigger {
-            Trigger::Pulled => core.fire(&fire).map(|shot| usize::from(shot.is_some())),
-            Trigger::Up | Trigger::Held => Ok(shots),
+        let held = core.trigger(trigger == Trigger::Held, &fire).map(|shots| fired.extend(shots.iter().map(Shot::id)));
+        let shots = held.and_then(|()| match trigger {
+            Trigger::Pulled => core.fire(&fire).map(|shot| fired.extend(shot.map(|shot| shot.id()))),
+            Trigger::Up | Trigger::Held => Ok(()),
         });
         if let Err(Error::WeaponMismatch(name)) = &shots {
             let older = core.weapons().iter().filter(|&(id, other)| id < tried && id != newest && other.name == *name);
             if let Some((id, _)) = older.last() {
-                (weapon, tried) = (id, id);
+                (fire.weapon, tried) = (id, id);
                 continue;
             }
         }

@@ -1,4 +1,4 @@
-//! Avian's static colliders as the level. Nothing is added to its world.
+//! Avian's static colliders, and the moving ones that are marked as cover, as the level. Nothing is added to its world.
 
 use avian3d::collider_tree::ColliderTrees;
 use avian3d::prelude::*;
@@ -12,23 +12,22 @@ use crate::TracerlineSystems;
 use crate::space::vec3;
 
 #[derive(SystemParam)]
-struct Statics<'w, 's> {
+struct Solids<'w, 's> {
     colliders: Query<'w, 's, Option<&'static ColliderOf>, (With<Collider>, Without<Sensor>, Without<ColliderDisabled>)>,
     bodies: Query<'w, 's, &'static RigidBody>,
     covers: Covers<'w, 's>,
 }
 
-impl Statics<'_, '_> {
+impl Solids<'_, '_> {
     /// `None` if the collider is no part of the level. One with no body is static.
     fn material(&self, collider: Entity) -> Option<Material> {
         let body = self.colliders.get(collider).ok()?.and_then(|of| self.bodies.get(of.body).ok());
-        if body.is_some_and(|body| !body.is_static()) {
-            return None;
-        }
+
         match self.covers.of(collider) {
             Covering::Actor => None,
             Covering::Marked(material) => Some(material),
-            Covering::Unmarked => Some(Material::DEFAULT),
+            // Debris or a character's capsule may be on one machine only.
+            Covering::Unmarked => body.is_none_or(|body| body.is_static()).then_some(Material::DEFAULT),
         }
     }
 }
@@ -36,13 +35,13 @@ impl Statics<'_, '_> {
 #[derive(SystemParam)]
 pub(super) struct Colliders<'w, 's> {
     query: SpatialQuery<'w, 's>,
-    statics: Statics<'w, 's>,
+    solids: Solids<'w, 's>,
 }
 
 impl Colliders<'_, '_> {
     pub fn cast(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         let filter = SpatialQueryFilter::default();
-        let is_level = |collider: Entity| self.statics.material(collider).is_some();
+        let is_level = |collider: Entity| self.solids.material(collider).is_some();
         for (ray, hit) in rays.iter().zip(hits) {
             let (origin, length) = (vec3(ray.origin), ray.length as f32);
             let Ok(direction) = Dir3::new(vec3(ray.direction)) else { continue };
@@ -52,7 +51,7 @@ impl Colliders<'_, '_> {
                     f64::from(found.distance).min(ray.length),
                     // A ray that starts inside a collider has no normal.
                     found.normal.normalize_or(-*direction).as_dvec3().into(),
-                    self.statics.material(found.entity).unwrap_or(Material::DEFAULT),
+                    self.solids.material(found.entity).unwrap_or(Material::DEFAULT),
                     found.entity.to_bits(),
                 )
             });
@@ -92,7 +91,7 @@ struct Suspects<'w, 's> {
 
 fn find_changes(
     mut suspects: Suspects,
-    statics: Statics,
+    solids: Solids,
     boxes: Query<&ColliderAabb>,
     mut known: ResMut<Known>,
     mut changes: ResMut<LevelChanges>,
@@ -101,13 +100,18 @@ fn find_changes(
     let roots = roots.iter().chain(covers.read());
     let families = roots.flat_map(|root| children.iter_descendants(root).chain([root]));
     for entity in touched.iter().chain(colliders.read()).chain(sensors.read()).chain(disabled.read()).chain(families) {
-        let now = boxes.get(entity).ok().copied().zip(statics.material(entity));
+        let now = boxes.get(entity).ok().copied().zip(solids.material(entity));
         let before = match now {
             Some(now) => known.0.insert(entity, now),
             None => known.0.remove(&entity),
         };
-        if before != now {
-            before.into_iter().chain(now).for_each(|(aabb, _)| changes.add(aabb.min, aabb.max));
+        match (before, now) {
+            _ if before == now => {}
+            // A body that has moved a little costs one look through the flights, not two.
+            (Some((from, _)), Some((to, _))) if from.intersects(&to) => {
+                changes.add(from.min.min(to.min), from.max.max(to.max));
+            }
+            _ => before.into_iter().chain(now).for_each(|(aabb, _)| changes.add(aabb.min, aabb.max)),
         }
     }
 }

@@ -19,12 +19,15 @@ use crate::space::vec3;
 /// Says that something stops bullets, and what it is made of. It holds for the entity's descendants too.
 ///
 /// - On a mesh it makes that mesh part of the level. Remove it, or despawn the entity, when the glass breaks.
-/// - With Avian every static collider is part of the level, and this only names its material.
+/// - With Avian every static collider is part of the level, and this only names its material. A dynamic or
+///   kinematic body is part of it only with this.
 /// - On an [`Actor`](crate::Actor) it turns the hitboxes into cover that moves and is rewound, such as a door.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cover(u32);
 
 impl Cover {
+    /// Makes an [`Actor`](crate::Actor) a field. It stops nothing, and gets an `Encounter` for each pellet that enters it.
+    pub const FIELD: Self = Self(Material::FIELD.0);
     /// Cover of a material that weapons files can name, such as `"glass"`.
     pub const fn new(material: &str) -> Self {
         Self(Material::named(material).0)

@@ -52,8 +52,9 @@ pub(super) fn lend(
     served.clear();
     free.clear();
     for (entity, mut bullet, mut transform, mut visibility) in &mut pool {
-        // A new match starts its handles afresh, so the pellet is compared too.
-        let same = |old: Tracer| client.core()?.tracer(old.handle).filter(|new| new.source.shot == old.source.shot);
+        // A new match starts its handles afresh, and a pellet can be relaunched as another weapon.
+        let key = |tracer: &Tracer| (tracer.source.shot, tracer.source.weapon);
+        let same = |old: Tracer| client.core()?.tracer(old.handle).filter(|new| key(new) == key(&old));
         match bullet.tracer.and_then(same) {
             Some(tracer) => {
                 served.insert(tracer.handle);

@@ -64,15 +64,30 @@ impl PoseInterpolator {
     }
 }
 
-/// By rising time.
-#[derive(Component, Default)]
-pub(super) struct Received(Vec<SentPose>);
+/// On a remote client's actor: the poses that have come for it, from just before the view time. Oldest first, never none.
+#[derive(Component, Debug)]
+pub struct SentPoses(Vec<SentPose>);
+
+impl std::ops::Deref for SentPoses {
+    type Target = [SentPose];
+
+    fn deref(&self) -> &[SentPose] {
+        &self.0
+    }
+}
+
+/// On a remote client's actor: the game moves its `Transform` itself, from its [`SentPoses`].
+///
+/// The plugin still sets its [`Life`] and turns its [`SentBone`]s. The server cannot rebuild such a picture, so it needs
+/// claims on.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct OwnSmoothing;
 
 pub(super) fn receive(
     mut commands: Commands,
     mut packets: ResMut<Messages<PosePacket>>,
     actors: Res<Actors>,
-    mut received: Query<&mut Received>,
+    mut received: Query<&mut SentPoses>,
     mut view: ResMut<ViewTime>,
 ) {
     for PosePacket { time, poses } in packets.drain().filter(|packet| packet.time.is_finite()) {
@@ -87,7 +102,7 @@ pub(super) fn receive(
                 life: packed.life,
             };
             let Ok(mut received) = received.get_mut(entity) else {
-                commands.entity(entity).try_insert(Received(vec![pose]));
+                commands.entity(entity).try_insert(SentPoses(vec![pose]));
                 continue;
             };
             if let Err(index) = received.0.binary_search_by(|other| other.time.total_cmp(&time)) {
@@ -102,14 +117,14 @@ pub(super) fn receive(
 
 pub(super) fn pose_actors(
     (view, interpolator): (Res<ViewTime>, Res<PoseInterpolator>),
-    mut actors: Query<(Entity, &mut Received, &mut Life, Option<&ChildOf>, Has<LocalPlayer>)>,
+    mut actors: Query<(Entity, &mut SentPoses, &mut Life, Option<&ChildOf>, Has<LocalPlayer>, Has<OwnSmoothing>)>,
     mut transforms: ParamSet<(Query<&mut Transform>, Places)>,
     parts: Query<(Option<&Children>, Has<SentBone>, Has<Actor>)>,
     mut drawn: Local<SentPose>,
     mut carried: Local<Vec<(Entity, Entity, Affine3A)>>,
 ) {
     let Some(time) = view.get() else { return };
-    for (entity, mut received, mut life, parent, local) in &mut actors {
+    for (entity, mut received, mut life, parent, local, smoothed) in &mut actors {
         let passed = received.0.partition_point(|pose| pose.time < time - KEPT);
         received.0.drain(..passed.saturating_sub(1));
         if local {
@@ -121,6 +136,7 @@ pub(super) fn pose_actors(
         life.set_if_neq(drawn.life);
         let mut transforms = transforms.p0();
         match (parent, transforms.get_mut(entity)) {
+            _ if smoothed => {}
             (Some(parent), _) => {
                 let place = Affine3A::from_rotation_translation(drawn.rotation, drawn.translation);
                 carried.push((entity, parent.parent(), place));

@@ -12,7 +12,7 @@ use bevy_replicon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "client")]
-pub use interpolate::{PoseInterpolator, SentPose};
+pub use interpolate::{OwnSmoothing, PoseInterpolator, SentPose, SentPoses};
 
 use crate::evidence::Evidence;
 use crate::plugin::SharedPlugin;

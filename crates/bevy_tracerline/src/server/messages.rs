@@ -2,7 +2,9 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use tracerline::{DropReason, Event, Material, Outcome, Reason, Shot, Source, Style, Zone};
+use tracerline::{
+    ChangeKind, DropReason, Event, Material, Outcome, Reason, Shot, Source, Style, Team, Tolerance, Zone,
+};
 
 use super::TracerlineServer;
 use crate::space::vec3;
@@ -28,6 +30,12 @@ pub struct ShotRequest {
     pub ignore: [Option<Entity>; 4],
     /// The game's own value. It comes back in the `source` of the shot's hits and strikes.
     pub tag: u64,
+    /// The team that it passes by, if not that of its owner.
+    pub team: Option<Team>,
+    /// Who has the credit, if not the shooter, such as a turret's builder. The shot passes through both.
+    pub owner: Option<Entity>,
+    /// How far its shooter's claims are believed; `None` leaves it to the server. It starts as the match's.
+    pub claims: Option<Tolerance>,
     pub(super) refused: bool,
 }
 
@@ -43,7 +51,7 @@ impl ShotRequest {
     }
 }
 
-/// The server accepted a shot.
+/// The server accepted a shot. There is none for a weapon's `children`.
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ShotFired {
@@ -73,7 +81,7 @@ pub struct ShotRefused {
 pub struct Hit {
     /// The actor that was hit. It may have died since the moment that the shooter saw.
     pub target: Entity,
-    /// Who fired; `None` if it has been despawned.
+    /// Who fired, or has the credit in its place; `None` if it has been despawned.
     pub shooter: Option<Entity>,
     /// With every multiplier applied.
     pub damage: f32,
@@ -101,7 +109,7 @@ pub struct Hit {
 pub struct Strike {
     /// The mesh, the collider or the moving actor; `None` if that has been despawned.
     pub cover: Option<Entity>,
-    /// Who fired; `None` if it has been despawned.
+    /// Who fired, or has the credit in its place; `None` if it has been despawned.
     pub shooter: Option<Entity>,
     /// What it would have done to a target there, for cover that can break.
     pub damage: f32,
@@ -121,11 +129,31 @@ pub struct Strike {
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Blast {
-    /// Who fired; `None` if it has been despawned.
+    /// Who fired, or has the credit in its place; `None` if it has been despawned.
     pub shooter: Option<Entity>,
     /// Where.
     pub at: Vec3,
     /// The shot, pellet, weapon and style.
+    pub source: Source,
+}
+
+/// A flight was changed: by the game, its shooter, its fuse, its homing or what it stuck to.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FlightChanged {
+    /// Who has the credit from now on; `None` if it has been despawned.
+    pub shooter: Option<Entity>,
+    /// What became of it.
+    pub kind: ChangeKind,
+    /// Where.
+    pub at: Vec3,
+    /// How it flies on; zero if it does not.
+    pub velocity: Vec3,
+    /// The actor that it has stuck to.
+    pub carrier: Option<Entity>,
+    /// When, as the elapsed seconds of `Time<Fixed>`.
+    pub time: f64,
+    /// The shot, pellet and style, and its weapon from now on.
     pub source: Source,
 }
 
@@ -145,6 +173,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<Hit>()
         .add_message::<Strike>()
         .add_message::<Blast>()
+        .add_message::<FlightChanged>()
         .add_message::<ClientDropped>();
 }
 
@@ -155,6 +184,7 @@ pub(super) struct Writers<'w> {
     hits: MessageWriter<'w, Hit>,
     strikes: MessageWriter<'w, Strike>,
     blasts: MessageWriter<'w, Blast>,
+    changed: MessageWriter<'w, FlightChanged>,
     dropped: MessageWriter<'w, ClientDropped>,
 }
 
@@ -171,7 +201,7 @@ pub(super) fn write(
     entities: &bevy::ecs::entity::Entities,
     mut out: Writers,
 ) {
-    let shooter_of = |source: Source| actors.entity(source.shot.shooter);
+    let shooter_of = |source: Source| actors.entity(source.owner);
     for &event in server.core.iter().flat_map(|core| core.events()) {
         match event {
             Event::Shot { shot, clamped, .. } => {
@@ -216,6 +246,17 @@ pub(super) fn write(
             }
             Event::Blast(blast) => {
                 out.blasts.write(Blast { shooter: shooter_of(blast.source), at: vec3(blast.at), source: blast.source });
+            }
+            Event::Changed(changed) => {
+                out.changed.write(FlightChanged {
+                    shooter: shooter_of(changed.source),
+                    kind: changed.kind,
+                    at: vec3(changed.at),
+                    velocity: vec3(changed.velocity),
+                    carrier: changed.carrier.and_then(|carrier| actors.entity(carrier)),
+                    time: changed.time,
+                    source: changed.source,
+                });
             }
             Event::Dropped { client, reason, .. } => {
                 out.dropped.write_batch(actors.entity(client).map(|player| ClientDropped { player, reason }));

@@ -1,16 +1,23 @@
 //! The server half: it records poses, judges shots and finds damage.
 
+mod bots;
+mod encounter;
+mod flights;
 mod inspect;
 mod messages;
 mod players;
+mod rewind;
 mod step;
 
 use bevy::prelude::*;
 use tracerline::{Error, Server, ServerSettings};
 
+pub use encounter::Encounter;
+pub use flights::{ChangeFlight, Flight, FlightChange, Flights};
 pub use inspect::Inspected;
-pub use messages::{Blast, ClientDropped, Hit, ShotFired, ShotRefused, ShotRequest, Strike};
+pub use messages::{Blast, ClientDropped, FlightChanged, Hit, ShotFired, ShotRefused, ShotRequest, Strike};
 pub use players::{Arsenal, HiddenFrom, RemotePlayer};
+pub use rewind::{Rewind, RewoundHit};
 
 use crate::level::UpdateLevel;
 use crate::packets::Packets;
@@ -40,9 +47,11 @@ impl Plugin for TracerlineServerPlugin {
     fn build(&self, app: &mut App) {
         SharedPlugin::add_to(app);
         let tell = (messages::write, inspect::inspect).run_if(|server: Res<TracerlineServer>| server.stepped);
-        let tick = (players::number_actors, players::seat, step::record, step::step, tell);
+        let tick =
+            (players::number_actors, players::seat, flights::change, step::record, bots::work_guns, step::step, tell);
         app.insert_resource(TracerlineServer::new(*self))
             .add_plugins(messages::plugin)
+            .add_message::<ChangeFlight>()
             .add_systems(First, |mut server: ResMut<TracerlineServer>| server.outbox.clear())
             .add_systems(
                 FixedPostUpdate,
@@ -60,11 +69,13 @@ pub struct TracerlineServer {
     plugin: TracerlineServerPlugin,
     core: Option<Server>,
     seats: Vec<players::Seat>,
-    bots: step::Bots,
+    bots: bots::Bots,
     ticks: u32,
     recorded: bool,
     /// Whether this tick's step was taken. The core's events are otherwise those of an earlier one.
     stepped: bool,
+    /// The core is in the middle of its step, and so is not here.
+    stepping: bool,
     /// The newest record.
     pub(crate) poses: Poses,
     /// Whether poses are recorded at the precision of the `replicon` feature.
@@ -85,6 +96,7 @@ impl TracerlineServer {
             ticks: 0,
             recorded: false,
             stepped: false,
+            stepping: false,
             poses: default(),
             rounded: false,
             outbox: default(),
@@ -108,9 +120,18 @@ impl TracerlineServer {
     }
 
     /// The core's server, for its counts. `None` before the first tick, while the role is `Remote`, and in an observer
-    /// of [`ShotRequest`].
+    /// of [`ShotRequest`] or [`Encounter`].
     pub fn core(&self) -> Option<&Server> {
         self.core.as_ref()
+    }
+
+    fn for_queries(&self) -> Option<&Server> {
+        if self.stepping {
+            error_once!(
+                "`Flights` and `Rewind` find nothing in an observer of the server's step; read `ShotFired` or `Hit`"
+            );
+        }
+        self.core()
     }
 
     pub(crate) fn receive_from(&mut self, connection: Option<Entity>, packet: &[u8]) -> Result<(), Error> {

@@ -1,36 +1,25 @@
-//! One tick: record the poses, fire the bots, and let the game judge each shot.
+//! One tick: record the poses, and let the game judge each shot and each touch.
 
 use std::cell::RefCell;
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shooter, Shot, ShotId, Terms};
+use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shot, Terms};
 
 use super::players::Seat;
-use super::{HiddenFrom, RemotePlayer, ShotRequest, TracerlineServer};
-use crate::gun::Trigger;
+use super::{Encounter, HiddenFrom, ShotRequest, TracerlineServer};
 use crate::level::LevelChanges;
 use crate::pose::Rigs;
 use crate::problem::Problems;
-use crate::{ActorNumber, Actors, Gun, LevelRays, LocalPlayer, Problem, WeaponTable};
-
-#[derive(Debug, Default)]
-pub(super) struct Bots {
-    shooters: EntityHashMap<Shooter>,
-    /// This tick's shots, with their tags.
-    shots: Vec<(Shot, u64)>,
-}
+use crate::{ActorNumber, Actors, LevelRays, Problem};
 
 pub(super) fn record(
     mut server: ResMut<TracerlineServer>,
     rigs: Rigs,
-    mut guns: Query<&mut Gun, (Without<RemotePlayer>, Without<LocalPlayer>)>,
-    table: Res<WeaponTable>,
     time: Res<Time>,
     mut problems: ResMut<Problems>,
 ) {
-    let TracerlineServer { core: Some(core), plugin, ticks, recorded, poses, rounded, bots, .. } = &mut *server else {
+    let TracerlineServer { core: Some(core), plugin, ticks, recorded, poses, rounded, .. } = &mut *server else {
         return;
     };
     *recorded = *ticks == 0;
@@ -41,25 +30,6 @@ pub(super) fn record(
     let now = time.elapsed_secs_f64();
     rigs.read(poses, now, *rounded);
     *recorded = poses.submit(&mut problems, |targets| core.record(now, targets));
-
-    bots.shooters
-        .retain(|&entity, shooter| poses.get(shooter.next_shot().shooter).is_some_and(|pose| pose.entity == entity));
-    for pose in &poses.actors {
-        let Ok(mut gun) = guns.get_mut(pose.entity) else { continue };
-        let trigger = gun.bypass_change_detection().take_trigger(pose);
-        let Some(weapon) = problems.check(table.find(&gun.weapon)).flatten() else { continue };
-        // Numbered from the clock, so that a bot which takes over a player's actor repeats none of its numbers.
-        let first = ShotId { shooter: pose.id, number: (now * 1024.0) as u64 as u32 };
-        let shooter = bots.shooters.entry(pose.entity).or_insert_with(|| Shooter::starting_at(first));
-        let fire = gun.aim(weapon, now, pose);
-        // A burst goes on with the trigger up, but not after its shooter's death.
-        let mut keep = |shot: Shot| bots.shots.extend(pose.life.is_alive().then_some((shot, fire.tag)));
-        let fired = shooter.trigger(&table, trigger == Trigger::Held, &fire, &mut keep).and_then(|_| match trigger {
-            Trigger::Pulled => shooter.fire(&table, &fire).map(|shot| shot.into_iter().for_each(keep)),
-            Trigger::Up | Trigger::Held => Ok(()),
-        });
-        problems.check(fired.map_err(|cause| Problem::Actor { entity: pose.entity, cause }));
-    }
 }
 
 /// Exclusive, because the game's observers judge each shot in the middle of the core's step.
@@ -67,7 +37,9 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
     let now = world.resource::<Time>().elapsed_secs_f64();
     let mut server = world.resource_mut::<TracerlineServer>();
     let Some(mut core) = server.core.take() else { return };
-    let (mut seats, mut shots) = (std::mem::take(&mut server.seats), std::mem::take(&mut server.bots.shots));
+    server.stepping = true;
+    let (mut seats, mut bots) = (std::mem::take(&mut server.seats), std::mem::take(&mut server.bots));
+    let mut shots = std::mem::take(&mut bots.shots);
     let mut errors: Vec<_> =
         world.resource_mut::<LevelChanges>().server.drain(..).filter_map(|at| core.level_changed(at).err()).collect();
 
@@ -75,13 +47,15 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
         let mut terms = Terms::default();
         terms.tag = tag;
         match ask(world, shot, &mut terms, 1.0) {
-            Some(_) => errors.extend(core.fire(&shot, &terms).err()),
+            Some(_) => errors.extend(bots.launch(&mut core, &shot, &terms).err()),
             None => super::messages::refuse_bot(world, shot),
         }
     }
+    bots.shots = shots;
+    let is_observed = world.event_key::<Encounter>().is_some();
     let bounds = rays.get(world).ok().and_then(|level| level.bounds());
     let shared = RefCell::new(&mut *world);
-    let mut rules = GameRules { world: &shared, seats: &seats };
+    let mut rules = GameRules { world: &shared, seats: &seats, is_observed };
     let result = core.step_with(now, &mut WorldLevel { world: &shared, rays, bounds }, &mut rules);
     let stepped = result.map_err(|error| errors.push(error)).is_ok();
     errors.into_iter().for_each(|error| world.resource_mut::<Problems>().report(error));
@@ -99,7 +73,8 @@ pub(super) fn step(world: &mut World, rays: &mut SystemState<LevelRays>) {
             seats.iter().filter(|seat| seat.id == to).for_each(|seat| server.outbox.push(seat.connection, packet));
         });
     }
-    (server.core, server.seats, server.bots.shots, server.stepped) = (Some(core), seats, shots, stepped);
+    (server.core, server.seats, server.bots) = (Some(core), seats, bots);
+    (server.stepping, server.stepped) = (false, stepped);
 }
 
 /// Gives the game's answer, unless it refuses the shot.
@@ -112,18 +87,28 @@ fn ask(world: &mut World, shot: Shot, terms: &mut Terms, least_spread_scale: f64
         least_spread_scale,
         ignore: [None; 4],
         tag: terms.tag,
+        team: None,
+        owner: None,
+        claims: terms.claims,
         refused: false,
     };
     world.trigger_ref(&mut request);
     world.flush();
     (terms.damage_scale, terms.tag) = (request.damage_scale.into(), request.tag);
     terms.ignore = request.ignore.map(|entity| world.get::<ActorNumber>(entity?).map(|number| number.id()));
+    (terms.team, terms.claims) = (request.team, request.claims);
+    if let Some(owner) = request.owner {
+        terms.owner = world.get::<ActorNumber>(owner).map(|number| number.id());
+        world.resource_mut::<Problems>().check(terms.owner.ok_or(Problem::NoActor(owner)));
+    }
     (!request.refused).then_some(request)
 }
 
 struct GameRules<'a, 'w> {
     world: &'a RefCell<&'w mut World>,
     seats: &'a [Seat],
+    /// Whether the game has ever added an observer of encounters. One that has not pays nothing for them.
+    is_observed: bool,
 }
 
 impl Rules for GameRules<'_, '_> {
@@ -131,6 +116,12 @@ impl Rules for GameRules<'_, '_> {
         match ask(&mut self.world.borrow_mut(), request.shot(), &mut request.terms, request.least_spread_scale) {
             Some(answer) => (request.style, request.least_spread_scale) = (answer.style, answer.least_spread_scale),
             None => request.refuse(),
+        }
+    }
+
+    fn meet(&mut self, encounter: &mut tracerline::Encounter<'_>) {
+        if self.is_observed {
+            super::encounter::ask(&mut self.world.borrow_mut(), encounter);
         }
     }
 

@@ -182,3 +182,24 @@ fn only_avians_static_solid_colliders_are_the_level_and_nothing_is_added() {
     app.world_mut().entity_mut(bodiless).insert(Sensor);
     assert_eq!((first_met(&mut app), count(&mut app)), (target, before));
 }
+
+#[test]
+fn a_bullet_meets_a_moving_body_where_that_is_when_it_arrives() {
+    for body in [RigidBody::Dynamic, RigidBody::Kinematic] {
+        // The orb gets there after 0.75 s, by when the crate has slid 3 m out of its way, or into it.
+        for (x, expected) in [(0.0, (vec![20.0], vec![-115.0])), (-3.0, (vec![], vec![-75.0]))] {
+            let mut app = with_avian();
+            app.dummy([0.0, 0.0, -12.0], ());
+            let place = Transform::from_xyz(x, 0.0, -8.0);
+            let moving = app.world_mut().spawn((body, Collider::cuboid(1.0, 1.0, 1.0), Cover::new("wood"), place)).id();
+            armed(&mut app);
+            app.shoot("orb");
+            app.part::<LinearVelocity>(moving).x = 4.0;
+            app.frames(96);
+            let ends: Vec<_> = app.impacts().iter().map(|impact| (impact.at.z * 10.0).round()).collect();
+            assert_eq!((app.damage(), ends), expected, "{body:?} from {x}");
+            let strikes: Vec<_> = app.seen::<Strike>().iter().map(|strike| strike.cover).collect();
+            assert_eq!(strikes, Vec::from_iter((x != 0.0).then_some(Some(moving))));
+        }
+    }
+}

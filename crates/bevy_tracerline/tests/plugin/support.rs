@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
@@ -53,6 +54,8 @@ pub fn game(app: &mut App) {
     if app.is_plugin_added::<TracerlineServerPlugin>() {
         keep::<Hit>(app, Last);
         keep::<Strike>(app, Last);
+        keep::<Blast>(app, Last);
+        keep::<FlightChanged>(app, Last);
         keep::<ShotFired>(app, Last);
         keep::<ShotRefused>(app, Last);
     }
@@ -64,6 +67,10 @@ pub fn game(app: &mut App) {
 pub fn ready(mut app: App) -> App {
     app.finish();
     app.cleanup();
+    // On a busy machine, handing each system to another thread takes far longer than running it.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     app.update();
     app
 }
