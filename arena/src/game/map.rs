@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_tracerline::{Cover, Hitbox};
 
 use super::movement::Solid;
-use super::protocol::{Door, Pane};
+use super::protocol::{Barrier, Door, Pane};
 
 /// Half the floor's width and length.
 pub const REACH: Vec2 = Vec2::new(20.0, 26.0);
@@ -75,7 +75,7 @@ pub fn for_team(team: usize, at: Vec3) -> Vec3 {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, build).add_observer(fit_pane).add_observer(fit_door);
+    app.add_systems(Startup, build).add_observer(fit_pane).add_observer(fit_door).add_observer(fit_barrier);
 }
 
 fn build(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
@@ -119,4 +119,10 @@ fn fit_pane(new: On<Add, Pane>, mut commands: Commands, panes: Query<&Pane>, mut
 
 fn fit_door(new: On<Add, Door>, mut commands: Commands) {
     commands.entity(new.entity).insert((Hitbox::cuboid("door", DOOR_SIZE), Solid(DOOR_SIZE)));
+}
+
+fn fit_barrier(new: On<Add, Barrier>, mut commands: Commands, barriers: Query<&Barrier>) {
+    let Ok(&Barrier { center, yaw, .. }) = barriers.get(new.entity) else { return };
+    let place = Transform::from_translation(center).with_rotation(Quat::from_rotation_y(yaw));
+    commands.entity(new.entity).insert((place, Hitbox::cuboid("barrier", Barrier::SIZE)));
 }

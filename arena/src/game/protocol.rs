@@ -65,6 +65,20 @@ pub struct Pane(pub usize);
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Door;
 
+/// A wall that stops only the other team's shots.
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Barrier {
+    pub team: usize,
+    pub center: Vec3,
+    pub yaw: f32,
+    pub health: f32,
+}
+
+impl Barrier {
+    pub const SIZE: Vec3 = Vec3::new(4.0, 2.4, 0.1);
+    pub const FULL_HEALTH: f32 = 250.0;
+}
+
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PowerUp {
     pub ready: bool,
@@ -88,12 +102,14 @@ pub struct Correction {
     pub body: Body,
 }
 
-/// A player's name, and its switches that the server must know of.
+/// A player's name, its barrier, and its switches that the server must know of.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub enum Wish {
     Name(String),
     Rewind(bool),
     Overlay(bool),
+    Claims(bool),
+    RaiseBarrier,
     ToggleFirefight,
 }
 
@@ -113,6 +129,7 @@ pub fn plugin(app: &mut App) {
         .replicate::<SlowMotion>()
         .replicate::<Pane>()
         .replicate::<Door>()
+        .replicate::<Barrier>()
         .replicate::<PowerUp>()
         .add_client_message::<Inputs>(Channel::Unreliable)
         .add_client_message::<Wish>(Channel::Ordered)

@@ -1,4 +1,4 @@
-//! The four guns. How they fly is in the weapons file; magazines are the game's own rule.
+//! The guns. How they fly is in the weapons file; magazines are the game's own rule.
 
 use std::path::Path;
 
@@ -23,12 +23,16 @@ pub struct GunRules {
     pub reload_seconds: f32,
 }
 
-pub const GUNS: [GunRules; 4] = [
+pub const GUNS: [GunRules; 6] = [
     GunRules { name: "rifle", magazine: 40, reload_seconds: 1.3 },
     GunRules { name: "scatter", magazine: 6, reload_seconds: 1.6 },
     GunRules { name: "rail", magazine: 4, reload_seconds: 1.8 },
     GunRules { name: "grenade", magazine: 3, reload_seconds: 2.0 },
+    GunRules { name: "missile", magazine: 2, reload_seconds: 2.5 },
+    GunRules { name: "sticky", magazine: 4, reload_seconds: 2.5 },
 ];
+/// A `--weapons` file must define so many of the first. The built-in file stands in for any other that it lacks.
+const REQUIRED: usize = 4;
 
 pub fn gun_named(name: &str) -> Option<usize> {
     GUNS.iter().position(|gun| gun.name == name)
@@ -40,7 +44,7 @@ pub fn check_file(options: &Options) -> Result<(), Failure> {
     let blame = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
     let weapons =
         Weapons::from_toml(std::fs::read(path).map_err(|cause| blame(&cause))?).map_err(|cause| blame(&cause))?;
-    match GUNS.iter().find(|gun| weapons.id(gun.name).is_none()) {
+    match GUNS[..REQUIRED].iter().find(|gun| weapons.id(gun.name).is_none()) {
         Some(gun) => Err(blame(&format!("the arena needs a [weapon.{}]", gun.name)).into()),
         None => Ok(()),
     }
@@ -63,7 +67,14 @@ pub fn plugin(app: &mut App) {
         |mut table: ResMut<WeaponTable>, assets: Res<AssetServer>, options: Res<Options>| -> Result {
             let file = options.weapons.as_ref().and_then(|path| path.canonicalize().ok());
             match file.as_deref().and_then(Path::file_name) {
-                Some(name) => table.watch(assets.load(Path::new(name).to_path_buf())),
+                Some(name) => {
+                    for (_, weapon) in Weapons::from_toml(BUILT_IN)?.iter() {
+                        if gun_named(&weapon.name) >= Some(REQUIRED) {
+                            table.add(weapon.clone())?;
+                        }
+                    }
+                    table.watch(assets.load(Path::new(name).to_path_buf()));
+                }
                 None => table.add_toml(BUILT_IN)?,
             }
             Ok(())

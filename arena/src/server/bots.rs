@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 use bevy_tracerline::tracerline::Speed;
-use bevy_tracerline::{Gun, LevelRays, Life, WeaponTable};
+use bevy_tracerline::{Gun, LevelRays, Life, Lock, WeaponTable};
 
 use super::Tick;
 use super::combat::{Hands, fighter};
@@ -18,7 +18,7 @@ use crate::options::Options;
 const FIREFIGHT_BOTS: usize = 64;
 const NAMES: [&str; 8] = ["Anvil", "Bolt", "Cinder", "Drift", "Echo", "Flint", "Gale", "Halo"];
 /// The guns that bots take in turn.
-const FAVOURITES: [u8; 9] = [0, 0, 1, 0, 3, 0, 2, 0, 0];
+const FAVOURITES: [u8; 9] = [0, 0, 1, 0, 3, 4, 2, 0, 0];
 /// Radians a second.
 const TURN_RATE: f32 = 4.0;
 /// The most that a bot's aim is off, in radians.
@@ -117,6 +117,7 @@ fn act(
         hands.obey(&input);
         gun.weapon = GUNS[loadout.in_hand].name.into();
         gun.style = loadout.overcharged.then_some(OVERCHARGE);
+        gun.lock = bot.target.map(Lock::Actor);
         gun.held = target.is_some() && off.length() < 0.25 && loadout.can_fire(loadout.in_hand);
     }
 }

@@ -62,7 +62,8 @@ fn judge(mut request: On<ShotRequest>, mut fighters: Query<(&mut Loadout, &mut H
     };
     let time = request.shot.time();
     let too_soon = |(last, when): (usize, f64)| last != gun && time < when + f64::from(SWITCH_SECONDS) / 2.0;
-    if !loadout.can_fire(gun) || hands.last_shot.is_some_and(too_soon) {
+    // Nothing here is cooked, so a fuse is a changed client's.
+    if !loadout.can_fire(gun) || request.shot.fuse().is_some() || hands.last_shot.is_some_and(too_soon) {
         return request.refuse();
     }
     loadout.rounds[gun] -= 1;

@@ -1,5 +1,6 @@
 //! The match: it has no window, and is the same on a host's second thread as on a dedicated server.
 
+mod barriers;
 mod bots;
 mod combat;
 mod players;
@@ -46,6 +47,8 @@ pub fn build(app: &mut App, options: &Options) {
     let mut tracerline = TracerlineServerPlugin::default();
     // A player at a few frames a second sends its steps in clumps, and may be two metres ahead of its last record.
     tracerline.settings.link.origin_tolerance = 2.0;
+    // They count only for a player that has switched them on.
+    tracerline.settings.resolver.claims = Some(default());
     app.add_plugins((
         MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(Duration::from_secs_f64(1.0 / TICK_RATE))),
         game::weapons::asset_plugin(options),
@@ -57,7 +60,7 @@ pub fn build(app: &mut App, options: &Options) {
     app.world_mut().spawn((Replicated, SlowMotion(options.slow)));
     app.configure_sets(FixedUpdate, (Tick::Rules, Tick::Move).chain())
         .add_systems(FixedUpdate, game::body::animate.after(Tick::Move))
-        .add_plugins((players::plugin, bots::plugin, combat::plugin, props::plugin, report::plugin));
+        .add_plugins((players::plugin, bots::plugin, combat::plugin, barriers::plugin, props::plugin, report::plugin));
 }
 
 #[cfg(test)]

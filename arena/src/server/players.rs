@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use bevy_tracerline::{Arsenal, Inspected, Life, RemotePlayer, TracerlineServer};
+use bevy_tracerline::{Arsenal, Inspected, Life, RemotePlayer, ShotRequest, TracerlineServer};
 
 use super::Tick;
+use super::barriers::Raise;
 use super::bots::Roster;
 use super::combat::{Hands, fighter};
 use crate::game::movement::{Body, Input, Obstacles};
@@ -29,8 +30,13 @@ struct Inbox {
     corrections: u32,
 }
 
+/// On a player's fighter: its claims count.
+#[derive(Component)]
+struct Believed;
+
 pub fn plugin(app: &mut App) {
     app.add_observer(join)
+        .add_observer(doubt)
         .add_observer(leave)
         .add_systems(PreUpdate, (receive, grant).after(ServerSystems::Receive))
         .add_systems(FixedUpdate, walk.in_set(Tick::Move))
@@ -48,6 +54,12 @@ fn join(new: On<Add, AuthorizedClient>, mut commands: Commands, players: Query<&
 fn leave(gone: On<Remove, Controls>, mut commands: Commands, connections: Query<&Controls>) {
     if let Ok(&Controls(player)) = connections.get(gone.entity) {
         commands.entity(player).try_despawn();
+    }
+}
+
+fn doubt(mut request: On<ShotRequest>, believed: Query<(), With<Believed>>) {
+    if !believed.contains(request.shooter) {
+        request.claims = None;
     }
 }
 
@@ -90,6 +102,9 @@ fn grant(
             Wish::Rewind(on) => remote.max_rewind = (!on).then_some(0.0),
             Wish::Overlay(true) => _ = commands.entity(player).try_insert(Inspected),
             Wish::Overlay(false) => _ = commands.entity(player).try_remove::<Inspected>(),
+            Wish::Claims(true) => _ = commands.entity(player).try_insert(Believed),
+            Wish::Claims(false) => _ = commands.entity(player).try_remove::<Believed>(),
+            Wish::RaiseBarrier => commands.trigger(Raise(player)),
             Wish::ToggleFirefight => roster.firefight = !roster.firefight,
         }
     }

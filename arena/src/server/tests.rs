@@ -9,7 +9,7 @@ use super::report::Tally;
 use super::*;
 use crate::game::map::POWER_UP_AT;
 use crate::game::movement::Body;
-use crate::game::protocol::{Fighter, Health, Loadout, Pane, Score};
+use crate::game::protocol::{Barrier, Fighter, Health, Loadout, Pane, Score};
 
 struct Match(App);
 
@@ -100,4 +100,24 @@ fn the_firefight_brings_its_bots_and_takes_them_away() {
     game.0.insert_resource(bots::Roster { firefight: false });
     game.play(0.1);
     assert_eq!(game.count::<With<Fighter>>(), 7);
+}
+
+#[test]
+fn a_barrier_stops_the_other_team_until_it_breaks_and_is_not_raised_twice() {
+    let mut game = Match::new(&["--bots", "0"]);
+    let (shooter, victim) = (game.stand(0, [0.0, 0.0, 24.0]), game.stand(1, [0.0, 0.0, 18.0]));
+    game.0.world_mut().get_mut::<Body>(victim).unwrap().yaw = std::f32::consts::PI;
+    for _ in 0..2 {
+        game.0.world_mut().trigger(barriers::Raise(victim));
+        game.play(0.1);
+    }
+    assert_eq!(game.count::<With<Barrier>>(), 1);
+    game.hold_trigger(victim, 0.05);
+    assert!(game.get::<Health>(shooter).0 < 100, "its own team fires through it");
+    // The eighteenth round of 14 breaks it.
+    game.hold_trigger(shooter, 1.75);
+    assert_eq!((game.get::<Tally>(shooter).shots, game.get::<Health>(victim).0), (18, 100));
+    assert_eq!(game.count::<With<Barrier>>(), 0);
+    game.hold_trigger(shooter, 0.25);
+    assert!(game.get::<Health>(victim).0 < 100);
 }

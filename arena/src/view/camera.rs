@@ -18,7 +18,7 @@ use crate::options::Options;
 /// From the eye.
 const SHOULDER: Vec3 = Vec3::new(0.8, 0.45, 3.0);
 /// Radians for each shot of each gun.
-const KICKS: [f32; GUNS.len()] = [0.007, 0.045, 0.04, 0.03];
+const KICKS: [f32; GUNS.len()] = [0.007, 0.045, 0.04, 0.03, 0.04, 0.02];
 const SIGHT: f32 = 150.0;
 
 pub fn plugin(app: &mut App) {

@@ -65,7 +65,7 @@ fn keys(mut intent: ResMut<Intent>, keys: Res<ButtonInput<KeyCode>>) {
     intent.input.jump |= keys.just_pressed(KeyCode::Space) || keys.pressed(KeyCode::Space);
     intent.input.reload |= keys.just_pressed(KeyCode::KeyR);
     intent.third_person ^= keys.just_pressed(KeyCode::KeyV);
-    let digits = [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4];
+    let digits = [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5, KeyCode::Digit6];
     if let Some(gun) = digits.into_iter().position(|digit| keys.just_pressed(digit)) {
         intent.input.gun = gun as u8;
     }

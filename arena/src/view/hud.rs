@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use bevy::text::FontSize;
 use bevy::window::CursorOptions;
-use bevy_tracerline::{Life, LocalPlayer, ShotEffect, Zone};
+use bevy_tracerline::{Gun, Life, LocalPlayer, Lock, ShotEffect, Zone};
 
 use super::controls::Intent;
 use super::{OVERCHARGE_COLOR, TEAM_COLORS};
 use crate::game::TEAM_NAMES;
-use crate::game::protocol::{Health, Kill, Loadout, Score};
+use crate::game::protocol::{Fighter, Health, Kill, Loadout, Score};
 use crate::game::weapons::GUNS;
 use crate::options::Options;
 
@@ -129,15 +129,23 @@ fn write_labels(
     player: Option<Single<(&Health, &Loadout, &Life), With<LocalPlayer>>>,
     score: Option<Single<&Score>>,
     cursor: Single<&CursorOptions>,
+    (guns, fighters): (Query<&Gun, With<LocalPlayer>>, Query<&Fighter>),
     (intent, feed, options): (Res<Intent>, Res<Feed>, Res<Options>),
 ) {
     let (gun, player) = (usize::from(intent.input.gun), player.map(|player| *player));
     let team_color = |team: usize| Color::from(TEAM_COLORS[team % 2].mix(&LinearRgba::WHITE, 0.12));
+    let locked = guns.iter().find_map(|gun| match gun.lock {
+        Some(Lock::Actor(enemy)) => fighters.get(enemy).ok(),
+        _ => None,
+    });
     for (&label, mut text, mut color) in &mut labels {
         let (words, tint) = match (label, player) {
             (Label::Notice, None) => ("Connecting".into(), Color::WHITE),
             (Label::Notice, Some((.., life))) if !life.is_alive() => ("Down. Respawning".into(), Color::WHITE),
             (Label::Notice, _) if cursor.visible && !options.autopilot => ("Click to play".into(), Color::WHITE),
+            (Label::Notice, _) if let Some(enemy) = locked => {
+                (format!("LOCKED {}", enemy.name), team_color(enemy.team))
+            }
             (Label::Notice, Some((_, loadout, _))) if loadout.overcharged => {
                 ("OVERCHARGE".into(), OVERCHARGE_COLOR.into())
             }

@@ -14,8 +14,12 @@ pub const GUN_COLORS: [LinearRgba; GUNS.len()] = [
     LinearRgba::rgb(1.0, 0.05, 0.1),
     LinearRgba::rgb(0.05, 0.55, 1.0),
     LinearRgba::rgb(0.3, 1.0, 0.1),
+    LinearRgba::rgb(1.0, 0.8, 0.3),
+    LinearRgba::rgb(1.0, 0.1, 0.6),
 ];
-const GRENADE_MODELS: usize = 24;
+/// The guns whose bullets have a model, with its size and how many there are.
+const MODELS: [(usize, [f32; 3], usize); 3] =
+    [(3, [0.16, 0.16, 0.26], 24), (4, [0.14, 0.14, 0.6], 12), (5, [0.2, 0.2, 0.2], 24)];
 const FLASH_LIGHTS: usize = 4;
 /// A muzzle flash further than this from the camera throws no light, in metres.
 const LIT_WITHIN: f32 = 9.0;
@@ -32,13 +36,15 @@ pub fn plugin(app: &mut App) {
 
 fn looks() -> Looks {
     let (plain, wall) = (WeaponLook::default(), Burst::default());
-    let [rifle, scatter, rail, grenade] = GUN_COLORS.map(|color| (color * 10.0).with_alpha(1.0));
+    let [rifle, scatter, rail, grenade, missile, sticky] = GUN_COLORS.map(|color| (color * 10.0).with_alpha(1.0));
     let plasma = (OVERCHARGE_COLOR * 14.0).with_alpha(1.0);
     let weapons = [
         ("rifle", WeaponLook { color: rifle, width: 0.07, linger: 0.08, ..plain }),
         ("scatter", WeaponLook { color: scatter, width: 0.05, flash: 0.5, ..plain }),
         ("rail", WeaponLook { color: rail, width: 0.1, linger: 0.6, ..plain }),
         ("grenade", WeaponLook { color: grenade * 0.5, width: 0.08, linger: 0.4, ..plain }),
+        ("missile", WeaponLook { color: missile, width: 0.14, linger: 0.4, ..plain }),
+        ("sticky", WeaponLook { color: sticky * 0.5, width: 0.05, ..plain }),
     ];
     let decal = |shape: DecalShape, color: LinearRgba, size: f32, life: f32| {
         Some(Decal { shape, color, size, life, ..default() })
@@ -82,14 +88,16 @@ fn looks() -> Looks {
 }
 
 fn fill_pools(mut commands: Commands, paints: Res<Paints>, mut meshes: ResMut<Assets<Mesh>>) {
-    let mut sketch = Sketch::default();
-    sketch.block(Vec3::ZERO, [0.16, 0.16, 0.26], grey(0.1)).light(Vec3::ZERO, [0.18, 0.18, 0.08], GUN_COLORS[3] * 10.0);
-    let model = sketch.finish(&mut meshes);
-    for _ in 0..GRENADE_MODELS {
-        let light = PointLight { color: GUN_COLORS[3].into(), intensity: 30_000.0, range: 3.0, ..default() };
-        let bullet = commands.spawn((PooledBullet::new("grenade"), Visibility::Hidden)).id();
-        commands.spawn((ChildOf(bullet), light));
-        model.spawn(&mut commands, &paints, bullet);
+    for (gun, [x, y, z], count) in MODELS {
+        let (mut sketch, color) = (Sketch::default(), GUN_COLORS[gun]);
+        sketch.block(Vec3::ZERO, [x, y, z], grey(0.1)).light(Vec3::ZERO, [x + 0.02, y + 0.02, 0.08], color * 10.0);
+        let model = sketch.finish(&mut meshes);
+        for _ in 0..count {
+            let light = PointLight { color: color.into(), intensity: 30_000.0, range: 3.0, ..default() };
+            let bullet = commands.spawn((PooledBullet::new(GUNS[gun].name), Visibility::Hidden)).id();
+            commands.spawn((ChildOf(bullet), light));
+            model.spawn(&mut commands, &paints, bullet);
+        }
     }
     commands.spawn_batch(
         [(); FLASH_LIGHTS].map(|()| (FlashLight, PointLight { intensity: 0.0, ..default() }, Visibility::Hidden)),

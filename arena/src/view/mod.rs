@@ -1,9 +1,11 @@
 //! A player's window. It decides nothing: it predicts its own fighter, and draws what the server says.
 
+mod abilities;
 mod autopilot;
 mod avatars;
 mod camera;
 mod controls;
+mod drawing;
 mod hud;
 mod looks;
 mod models;
@@ -49,6 +51,7 @@ pub fn app(options: &Options, bevy: PluginGroupBuilder) -> App {
         .configure_sets(Update, (Frame::Place, Frame::Aim).chain())
         .add_plugins((net::lag::plugin, controls::plugin, predict::plugin, camera::plugin, autopilot::plugin))
         .add_plugins((scenery::plugin, props::plugin, avatars::plugin, looks::plugin, hud::plugin, panel::plugin))
+        .add_plugins((abilities::plugin, drawing::plugin))
         .add_systems(OnExit(ClientState::Disconnected), |mut commands: Commands| commands.insert_resource(Started))
         .add_systems(OnEnter(ClientState::Disconnected), quit.run_if(resource_exists::<Started>));
     #[cfg(feature = "sound")]

@@ -5,6 +5,7 @@ use bevy_replicon::prelude::*;
 use bevy_tracerline::tracerline::PoolSettings;
 use bevy_tracerline::{EffectPools, LocalPlayer, Overlay, PooledBullet, ShotEffect, TracerlineClient, Traffic};
 
+use super::drawing::Drawing;
 use super::hud::{BACKING, FREE, pinned, text};
 use crate::game::protocol::{Fighter, Wish};
 use crate::net::lag::Lag;
@@ -23,6 +24,7 @@ struct Switches {
     loss: usize,
     no_rewind: bool,
     no_fast_forward: bool,
+    claims: bool,
 }
 
 #[derive(Component)]
@@ -48,7 +50,7 @@ fn spawn(mut commands: Commands) {
         children![(Figures, text(13.0), TextColor(Color::srgb(0.8, 0.86, 0.95)))],
     ));
     let foot = pinned(UiRect { left: px(0), right: px(0), bottom: px(3), ..FREE }, AlignItems::Center);
-    let help = "WASD move   Space jump   R reload   1-4 guns   V view   Tab panel   Esc frees the mouse";
+    let help = "WASD move   Space jump   R reload   1-6 guns   X detonate   E barrier   V view   Tab panel   Esc frees the mouse";
     commands.spawn(foot).with_children(|foot| _ = foot.spawn(text(12.0)).insert(Text::new(help)));
 }
 
@@ -62,12 +64,13 @@ fn greet(
         Wish::Name(options.name.clone()),
         Wish::Rewind(!switches.no_rewind),
         Wish::Overlay(overlay.enabled),
+        Wish::Claims(switches.claims),
     ]);
 }
 
 fn switch(
     keys: Res<ButtonInput<KeyCode>>,
-    mut switches: ResMut<Switches>,
+    (mut switches, mut drawing): (ResMut<Switches>, ResMut<Drawing>),
     (mut lag, mut overlay, mut client): (ResMut<Lag>, ResMut<Overlay>, ResMut<TracerlineClient>),
     mut wishes: MessageWriter<Wish>,
 ) -> Result {
@@ -91,6 +94,11 @@ fn switch(
                 overlay.enabled ^= true;
                 wishes.write(Wish::Overlay(overlay.enabled));
             }
+            KeyCode::KeyC => {
+                switches.claims ^= true;
+                wishes.write(Wish::Claims(switches.claims));
+            }
+            KeyCode::KeyG => *drawing = drawing.next(),
             KeyCode::KeyB => _ = wishes.write(Wish::ToggleFirefight),
             _ => {}
         }
@@ -117,7 +125,7 @@ struct Window {
 fn write(
     mut figures: Single<&mut Text, With<Figures>>,
     (client, pools, traffic, lag): (Res<TracerlineClient>, Res<EffectPools>, Res<Traffic>, Res<Lag>),
-    (switches, overlay, time): (Res<Switches>, Res<Overlay>, Res<Time<Real>>),
+    (switches, overlay, drawing, time): (Res<Switches>, Res<Overlay>, Res<Drawing>, Res<Time<Real>>),
     (models, fighters): (Query<&PooledBullet>, Query<(), (With<Fighter>, With<Remote>)>),
     mut effects: MessageReader<ShotEffect>,
     mut since: Local<Window>,
@@ -144,6 +152,8 @@ fn write(
         format!("P ping          +{} ms", PINGS[switches.ping]),
         format!("L loss          {} %", LOSSES[switches.loss]),
         format!("K rewind        {}", on(!switches.no_rewind)),
+        format!("C claims        {}", on(switches.claims)),
+        format!("G drawing       {}", drawing.name()),
         format!("F fast-forward  {}", on(!switches.no_fast_forward)),
         format!("O overlay       {}", on(overlay.enabled)),
         format!("B firefight     {} fighters", fighters.count()),

@@ -13,8 +13,11 @@ use super::controls::Intent;
 use super::*;
 use crate::game::body::{CHEST, EYE, angles};
 use crate::game::movement::Body;
-use crate::game::protocol::{Fighter, Health, SlowMotion};
+use crate::game::protocol::{Barrier, Fighter, Health, SlowMotion};
 use crate::server::{self, Tally};
+
+#[derive(Component)]
+struct Runner;
 
 struct Game {
     server: App,
@@ -36,8 +39,7 @@ impl Game {
             app.cleanup();
         }
         (0..3).for_each(|_| game.tap(KeyCode::KeyP));
-        game.trigger(ButtonState::Pressed);
-        game.trigger(ButtonState::Released);
+        game.click();
         game.play(90);
         game
     }
@@ -76,6 +78,14 @@ impl Game {
         *one::<Body, RemotePlayer>(&mut self.server) = Body { feet: Vec3::new(0.0, 0.0, 24.0), ..default() };
         self.window.world_mut().resource_mut::<Intent>().input.yaw = 0.0;
         self.play(60);
+    }
+
+    fn click(&mut self) {
+        [ButtonState::Pressed, ButtonState::Released].into_iter().for_each(|state| self.trigger(state));
+    }
+
+    fn enemy(&mut self, feet: Vec3) {
+        self.server.world_mut().spawn((server::fighter("runner".into(), 1), Runner)).insert(Body { feet, ..default() });
     }
 
     fn shows(&mut self, words: &str) -> bool {
@@ -117,9 +127,6 @@ fn the_servers_slow_motion_reaches_the_window() {
 
 #[test]
 fn a_runner_is_killed_where_it_is_drawn_unless_rewind_is_off() {
-    #[derive(Component)]
-    struct Runner;
-
     for rewind in [true, false] {
         let mut game = Game::new();
         game.stand();
@@ -127,8 +134,7 @@ fn a_runner_is_killed_where_it_is_drawn_unless_rewind_is_off() {
             game.tap(KeyCode::KeyK);
         }
         game.server.add_systems(FixedUpdate, |mut runner: Single<&mut Body, With<Runner>>| runner.feet.x += 0.1);
-        let body = Body { feet: Vec3::new(-7.0, 0.0, 19.0), ..default() };
-        game.server.world_mut().spawn((server::fighter("runner".into(), 1), Runner)).insert(body);
+        game.enemy(Vec3::new(-7.0, 0.0, 19.0));
         let aim = |mut intent: ResMut<Intent>, others: Query<&Transform, (With<Fighter>, Without<LocalPlayer>)>| {
             for other in others {
                 let look = angles(other.translation + CHEST + Vec3::X * 0.25 - (EYE + Vec3::Z * 24.0));
@@ -149,4 +155,56 @@ fn a_runner_is_killed_where_it_is_drawn_unless_rewind_is_off() {
         let (decals, _) = game.window.world().resource::<EffectPools>().decals();
         assert_eq!(decals > 0, !rewind, "only shots that go by leave marks");
     }
+}
+
+#[test]
+fn a_missile_finds_an_enemy_off_the_crosshair_and_a_bomb_sticks_until_it_is_detonated() {
+    let mut game = Game::new();
+    game.stand();
+    game.enemy(Vec3::new(4.0, 0.0, 10.0));
+    game.tap(KeyCode::Digit5);
+    game.tap(KeyCode::KeyE);
+    game.play(60);
+    assert!(game.shows("LOCKED runner"));
+    assert_eq!(one::<Barrier, Barrier>(&mut game.window).center, Vec3::new(0.0, 1.2, 21.0));
+    game.click();
+    game.play(100);
+    let wounded = one::<Health, Runner>(&mut game.server).0;
+    assert!(wounded <= 60 && wounded > 5, "{wounded}");
+
+    one::<Body, Runner>(&mut game.server).feet = Vec3::new(0.0, 0.0, 18.0);
+    game.tap(KeyCode::Digit6);
+    game.play(60);
+    game.click();
+    game.play(60);
+    assert_eq!(one::<Health, Runner>(&mut game.server).0, wounded - 5);
+    one::<Body, Runner>(&mut game.server).feet.x = 7.0;
+    game.play(30);
+    game.tap(KeyCode::KeyX);
+    game.play(40);
+    assert!(one::<Health, Runner>(&mut game.server).0 == 0 && game.shows("[sticky"));
+}
+
+#[test]
+fn a_runner_that_is_drawn_another_way_is_hit_only_with_claims() {
+    let mut game = Game::new();
+    game.stand();
+    game.tap(KeyCode::Digit3);
+    game.enemy(Vec3::new(0.0, 0.0, 19.0));
+    game.server.add_systems(FixedUpdate, |mut runner: Single<&mut Body, With<Runner>>| runner.feet.x += 0.1);
+    let aim = |mut intent: ResMut<Intent>, other: Single<&Transform, (With<Fighter>, Without<LocalPlayer>)>| {
+        let look = angles(other.translation + CHEST + Vec3::X * 0.35 - (EYE + Vec3::Z * 24.0));
+        (intent.input.yaw, intent.input.pitch) = look.into();
+    };
+    game.window.add_systems(Update, aim.before(Frame::Place));
+    for (key, health) in [(KeyCode::KeyG, 100), (KeyCode::KeyC, 30), (KeyCode::KeyG, 30), (KeyCode::KeyC, 100)] {
+        game.tap(key);
+        one::<Body, Runner>(&mut game.server).feet.x = -4.0;
+        one::<Health, Runner>(&mut game.server).0 = 100;
+        game.play(55);
+        game.click();
+        game.play(25);
+        assert_eq!(one::<Health, Runner>(&mut game.server).0, health, "{key:?}");
+    }
+    assert!(game.shows("extrapolated") && one::<Tally, RemotePlayer>(&mut game.server).shots == 4);
 }
