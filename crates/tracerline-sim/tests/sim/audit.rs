@@ -45,7 +45,9 @@ impl Audit {
                 let shown = self.impacts.entry((impact.source.shot, impact.source.pellet)).or_default();
                 // A pellet can bounce off one target several times.
                 let on_target = matches!(impact.struck, Struck::Target(_)) && impact.outcome != Outcome::Bounced;
-                let new = shown.iter().all(|old| old.struck != impact.struck || !(on_target || old.at == impact.at));
+                // A relaunch as another weapon can strike the place that it lay on.
+                let is_same_strike = |old: &Impact| old.at == impact.at && old.source.weapon == impact.source.weapon;
+                let new = shown.iter().all(|old| old.struck != impact.struck || !(on_target || is_same_strike(old)));
                 shown.push(impact);
                 new
             }
