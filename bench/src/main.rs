@@ -63,6 +63,8 @@ enum Part {
     Battle,
     /// Our battle with claims, against the same without
     Claims,
+    /// 1,000 homing missiles, against replicated entities
+    Missiles,
     /// 100,000 projectiles among 256 targets
     Storm,
     /// The built-in level against parry3d and Embree
@@ -76,6 +78,7 @@ impl Part {
         match self {
             Self::Battle => "battle",
             Self::Claims => "claims",
+            Self::Missiles => "missiles",
             Self::Storm => "storm",
             Self::Rays => "rays",
             Self::Match => "match",
@@ -85,7 +88,7 @@ impl Part {
     fn has(self, scheme: Scheme) -> bool {
         match self {
             Self::Battle => true,
-            Self::Claims => false,
+            Self::Claims | Self::Missiles => false,
             Self::Storm => storm::SIDES.contains(&scheme),
             Self::Rays | Self::Match => scheme == Scheme::Ours,
         }
@@ -115,6 +118,10 @@ fn run(options: &Options) -> anyhow::Result<()> {
             (Part::Battle, None) => battle::measure(&stage, options.weapon.as_deref()),
             (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
             (Part::Claims, _) => battle::claims::measure(&stage),
+            #[cfg(feature = "entities")]
+            (Part::Missiles, _) => battle::missiles::measure(&stage),
+            #[cfg(not(feature = "entities"))]
+            (Part::Missiles, _) => Err(anyhow::anyhow!("they need the feature `entities`")),
             (Part::Storm, None) => storm::measure(&stage),
             (Part::Storm, Some(scheme)) => storm::measure_alone(&stage, scheme, options.size),
             (Part::Rays, _) => rays::measure(options, width),

@@ -9,7 +9,7 @@ use crate::chart;
 use crate::report::{self, Section};
 
 const SUMMARY: &str = "summary";
-const PLACES: [&str; 6] = [SUMMARY, "battle", "claims", "storm", "rays", "match"];
+const PLACES: [&str; 7] = [SUMMARY, "battle", "claims", "missiles", "storm", "rays", "match"];
 
 pub struct Page<'a>(&'a Path);
 

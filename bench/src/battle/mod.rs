@@ -6,6 +6,8 @@ mod check;
 pub mod claims;
 mod figures;
 mod game;
+#[cfg(feature = "entities")]
+pub mod missiles;
 mod network;
 mod ours;
 mod script;

@@ -18,7 +18,7 @@ use crate::timing::Meter;
 use crate::workload::Hits;
 
 /// A channel and a message.
-type Packet = (usize, Bytes);
+pub type Packet = (usize, Bytes);
 
 pub struct WithBevy<'a> {
     script: &'a Script<'a>,

@@ -56,6 +56,9 @@ struct Gun {
     gravity: Vector,
     ticks: f32,
     pellets: u32,
+    /// The sine and the cosine of its widest turn in a tick.
+    #[cfg(feature = "entities")]
+    turn: (f32, f32),
     /// Its place in [`Rules::radii`].
     size: usize,
 }
@@ -89,10 +92,17 @@ impl Rules {
                 gravity: narrow(Environment::default().gravity) * weapon.gravity_scale as f32,
                 ticks: (weapon.lifetime.min(weapon.range / speed) * TICK_RATE) as f32,
                 pellets: weapon.pellets,
+                #[cfg(feature = "entities")]
+                turn: (weapon.homing.map_or(0.0, |homing| homing.turn.to_radians() as f32) * TICK).sin_cos(),
                 size,
             });
         }
         Ok(Self { level: PeerInput::new(mesh, &[]).parry_mesh()?, guns, radii })
+    }
+
+    #[cfg(feature = "entities")]
+    pub fn speed(&self, weapon: usize) -> f32 {
+        self.guns[weapon].speed
     }
 
     pub fn launches<'a>(&self, cue: &Cue, spreads: &'a Spreads) -> impl Iterator<Item = Launch> + use<'a> {
@@ -110,6 +120,23 @@ impl Bullet {
         let Launch { pellet, shooter, weapon, origin, velocity } = *launch;
         let ticks_left = rules.guns[usize::from(weapon)].ticks;
         Self { position: origin.into(), velocity: velocity.into(), ticks_left, pellet, shooter, weapon }
+    }
+
+    /// Turns for one tick towards where a target will be.
+    #[cfg(feature = "entities")]
+    #[inline]
+    pub fn steer(&mut self, rules: &Rules, point: Vector, velocity: Vector) {
+        let Gun { speed, turn: (sine, cosine), .. } = rules.guns[usize::from(self.weapon)];
+        let way = point - self.position;
+        let wanted = (way + velocity * (way.length() / speed).min(2.0)).normalize_or_zero();
+        let forward = self.velocity / speed;
+        let along = wanted.dot(forward);
+        let heading = if along >= cosine {
+            wanted
+        } else {
+            forward * cosine + (wanted - forward * along).normalize_or_zero() * sine
+        };
+        self.velocity = heading * speed;
     }
 
     /// Flies for one tick, and returns whether it is still in the air.

@@ -12,6 +12,9 @@ pub enum Design {
     },
     Pooled,
     Cued,
+    /// Only for the missiles: the server steers it, and sends its position in every packet.
+    #[cfg(feature = "entities")]
+    Homing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +43,8 @@ impl Scheme {
             Self::Entities(Design::Replicated { streamed: true }) => "streamed",
             Self::Entities(Design::Pooled) => "pooled",
             Self::Entities(Design::Cued) => "cued",
+            #[cfg(feature = "entities")]
+            Self::Entities(Design::Homing) => "homing",
             Self::ByHand => "by_hand",
         }
     }

@@ -38,6 +38,14 @@ impl Stage {
         Ok(Self { level, rules: Arc::new(Rules::new(&mesh, &weapons)?), weapons, mesh })
     }
 
+    /// The same arena, with the weapons of another file.
+    #[cfg(feature = "entities")]
+    pub fn with_weapons(&self, file: &str) -> anyhow::Result<Self> {
+        let weapons = Weapons::from_toml(file)?;
+        let rules = Arc::new(Rules::new(&self.mesh, &weapons)?);
+        Ok(Self { mesh: self.mesh.clone(), level: self.level.clone(), weapons, rules })
+    }
+
     pub fn weapon(&self, name: &str) -> anyhow::Result<WeaponId> {
         self.weapons.id(name).with_context(|| {
             let names: Vec<_> = self.weapons.iter().map(|(_, weapon)| weapon.name.as_str()).collect();

@@ -1,9 +1,10 @@
-//! The three schemes with an entity for each bullet, on Bevy's ECS and `bevy_replicon`.
+//! The schemes with an entity for each bullet, on Bevy's ECS and `bevy_replicon`.
 //!
 //! A bullet has no `Transform`, mesh or collider, and no hit is confirmed to its shooter.
 
 mod cued;
 mod flight;
+pub mod missile;
 mod pooled;
 mod replicated;
 
@@ -78,6 +79,7 @@ pub fn app(design: Design, player: Option<u16>, rules: Arc<Rules>, spreads: Spre
     let server = player.is_none();
     match design {
         Design::Replicated { streamed } => replicated::add(&mut app, server, streamed),
+        Design::Homing => missile::add(&mut app, server),
         Design::Pooled => pooled::add(&mut app, server),
         Design::Cued => cued::add(&mut app, server),
     }

@@ -10,7 +10,7 @@ use crate::rivals::bullet::Launch;
 
 /// The server's position of a bullet. Every machine can work it out, so only the streamed variant sends it.
 #[derive(Component, Default, PartialEq, Serialize, Deserialize)]
-struct Position([f32; 3]);
+pub struct Position([f32; 3]);
 
 pub fn add(app: &mut App, server: bool, streamed: bool) {
     app.register_required_components::<Launch, Flight>();
@@ -40,7 +40,7 @@ fn spawn_requested(game: Res<Game>, mut requests: MessageReader<FromClient<Reque
     }
 }
 
-fn despawn_landed(mut bullets: Query<(Entity, &mut Flight)>, mut commands: Commands) {
+pub fn despawn_landed(mut bullets: Query<(Entity, &mut Flight)>, mut commands: Commands) {
     for (entity, mut flight) in &mut bullets {
         if flight.phase == Phase::Landed && flight.sent {
             commands.entity(entity).despawn();
@@ -49,7 +49,7 @@ fn despawn_landed(mut bullets: Query<(Entity, &mut Flight)>, mut commands: Comma
     }
 }
 
-fn copy_positions(mut bullets: Query<(&Flight, &mut Position)>) {
+pub fn copy_positions(mut bullets: Query<(&Flight, &mut Position)>) {
     for (flight, mut position) in &mut bullets {
         position.set_if_neq(Position(flight.bullet.position.into()));
     }
