@@ -83,6 +83,9 @@ impl Docket {
                 self.find(strike.source.shot).into_iter().for_each(|case| case.strikes.push(strike))
             }
             Event::Blast(blast) => self.find(blast.source.shot).into_iter().for_each(|case| case.blasts.push(blast)),
+            Event::Changed(change) => {
+                self.find(change.source.shot).into_iter().for_each(|case| case.changes.push(change))
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! What the recordings say about one shot.
 
 use tracerline::playback::ClaimedHit;
-use tracerline::{ActorId, Blast, Hit, Reason, Shot, Strike, Terms};
+use tracerline::{ActorId, Blast, Changed, Hit, Reason, Shot, Strike, Terms};
 
 /// All that the recordings hold about one shot.
 #[derive(Debug)]
@@ -18,6 +18,7 @@ pub(crate) struct Case {
     pub hits: Vec<Hit>,
     pub strikes: Vec<Strike>,
     pub blasts: Vec<Blast>,
+    pub changes: Vec<Changed>,
     /// By pellet, the targets that the shooter's client drew an impact on before the server had spoken.
     pub predicted: Vec<(u16, ActorId)>,
     /// The hits that its shooter claimed, granted or not.
@@ -35,6 +36,7 @@ impl Case {
             hits: Vec::new(),
             strikes: Vec::new(),
             blasts: Vec::new(),
+            changes: Vec::new(),
             predicted: Vec::new(),
             claims: Vec::new(),
         }

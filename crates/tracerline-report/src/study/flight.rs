@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 use tracerline::playback::{Knot, OpenFlight};
-use tracerline::{Hit, Outcome, Speed, Strike};
+use tracerline::{ChangeKind, Changed, Hit, Outcome, Speed, Strike};
 
 use super::cover::{bounce, pierce};
 use super::scene::Subject;
@@ -22,6 +22,10 @@ pub(crate) enum End {
     Cover,
     /// Its range or its lifetime.
     Spent,
+    /// The game, its shooter or its proximity fuse.
+    Ended,
+    /// It stuck to a target or a mover, and goes where that does.
+    Carried,
     /// The recording ended first.
     Unfinished,
 }
@@ -47,9 +51,15 @@ impl Flight {
             Self { knots: Vec::new(), end: End::Spent, obstacle: None, beyond: Vec::new(), through: Vec::new() };
         let mut from = open_air.launch(&shot, pellet);
         let mut energy = 1.0;
-        let final_hit = case.direct_hits(pellet).nth(weapon.pierce as usize);
+        let relaunched = case.changes.iter().rfind(|change| change.source.pellet == pellet && flies_on(change));
+        let is_on_last_leg = |hit: &&Hit| relaunched.is_none_or(|change| hit.time >= change.time);
+        let final_hit = case.direct_hits(pellet).skip(weapon.pierce as usize).find(is_on_last_leg);
         let mut strikes = case.strikes.iter().filter(|strike| strike.source.pellet == pellet).peekable();
+        let mut changes = case.changes.iter().filter(|change| change.source.pellet == pellet).peekable();
         while let Some(strike) = strikes.next() {
+            while let Some(change) = changes.next_if(|change| change.time < strike.time) {
+                from = flight.change(subject, open_air, from, change);
+            }
             let arrival = flight.fly_to(open_air, from, age_at(subject, &from, strike.time, strike.at), strike.at);
             let next = match strike.outcome {
                 Outcome::Stopped => None,
@@ -70,8 +80,16 @@ impl Flight {
                 let last = flight.last();
                 open_air.fly(last, BEYOND_METRES, last.age + BEYOND_SECONDS, &mut flight.beyond);
             }
-            let Some(next) = next else { return Self { end: End::Cover, ..flight } };
-            from = next;
+            if next.is_none() && changes.peek().is_none() {
+                return Self { end: End::Cover, ..flight };
+            }
+            from = next.unwrap_or(Knot { velocity: [0.0; 3], ..arrival });
+        }
+        for change in changes.filter(|change| final_hit.is_none_or(|hit| change.time < hit.time)) {
+            from = flight.change(subject, open_air, from, change);
+        }
+        if flight.end != End::Spent {
+            return flight;
         }
 
         if let Some(hit) = final_hit {
@@ -115,6 +133,23 @@ impl Flight {
         Self { end: End::Target, ..self }
     }
 
+    /// Flies on to a change, and returns the start of the leg that follows it.
+    fn change(&mut self, subject: &Subject<'_>, open_air: &OpenFlight<'_>, from: Knot, change: &Changed) -> Knot {
+        let age = age_at(subject, &from, change.time, change.at);
+        let arrival = match self.end {
+            // The ride is no flight, so the picture ends where it stuck.
+            End::Carried if !flies_on(change) => return from,
+            End::Carried => Knot { age, position: change.at, ..from },
+            _ => self.fly_to(open_air, from, age, change.at),
+        };
+        self.end = match change.kind {
+            ChangeKind::Ended | ChangeKind::Burst => End::Ended,
+            ChangeKind::Attached => End::Carried,
+            _ => End::Spent,
+        };
+        Knot { velocity: change.velocity, ..arrival }
+    }
+
     /// Flies on to a stored event, whose place takes that of the last knot.
     fn fly_to(&mut self, open_air: &OpenFlight<'_>, from: Knot, age: f64, position: [f64; 3]) -> Knot {
         let first = self.knots.len();
@@ -124,6 +159,10 @@ impl Flight {
         self.knots.push(arrival);
         arrival
     }
+}
+
+fn flies_on(change: &Changed) -> bool {
+    !matches!(change.kind, ChangeKind::Ended | ChangeKind::Burst | ChangeKind::Attached)
 }
 
 /// Whether a hit lies in the cover of a pellet's last strike, before its `exit` if it has one. Places decide, since an

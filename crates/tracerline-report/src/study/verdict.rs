@@ -33,6 +33,9 @@ pub enum ShotOutcome {
     Unresolved,
 }
 
+/// Ages this near to each other, in seconds, are of one event.
+const SAME_AGE: f64 = 1e-3;
+
 pub(crate) struct Verdict {
     pub outcome: ShotOutcome,
     pub sentence: String,
@@ -169,6 +172,8 @@ impl Clauses<'_> {
             return (ShotOutcome::Unresolved, "was still in flight when the recording ended".into());
         }
         let ending = match &flight.obstacle {
+            _ if flight.end == End::Ended => "was ended or set off on its way".into(),
+            _ if flight.end == End::Carried => "stuck to a body".into(),
             Some(strike) if strike.outcome == Outcome::Bounced => format!("bounced off {}", self.cover(strike)),
             Some(strike) => format!("was stopped by {}", self.cover(strike)),
             None if flight.last().path >= 0.999 * self.subject.weapon.range => "ran out of range".into(),
@@ -193,6 +198,10 @@ impl Clauses<'_> {
             (false, _) if self.spared(pass).is_none() && self.focus.is_out_of_sight(&self.subject, pass.target) => {
                 format!("reached {part} only with its rim, through cover or behind its start")
             }
+            (false, gap) if flight.end == End::Ended && pass.age >= flight.last().age - SAME_AGE && gap > 0.0 => {
+                format!("{ending}, {} from {part}", length(gap))
+            }
+            (false, _) if flight.end == End::Carried && pass.gap <= TOLERANCE => format!("stuck to {part}"),
             (false, gap) => match self.spared(pass).or((gap < -TOLERANCE).then_some(" with no hit")) {
                 Some(why) => format!("passed through {part}{why}"),
                 None => format!("missed {part} by {}", length(gap)),

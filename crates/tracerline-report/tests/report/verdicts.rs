@@ -51,6 +51,13 @@ fn hits_and_misses() {
 }
 
 #[test]
+fn a_flight_that_the_game_ends_goes_no_further() {
+    let end = r#"change = [{ shooter = "A", time = 1, to = "end" }]"#;
+    let target = format!("at = [7.12, 0, 0], {HEAD}");
+    check("speed = 10", "host = true", &target, end, Miss, "was ended or set off on its way, 2 m from B's head");
+}
+
+#[test]
 fn every_shape_and_a_falling_bullet() {
     let capsule = r#"at = [20, 0, 0], hitboxes = [{ zone = "leg", a = [0, -0.4, 0], b = [0, -1, 0], radius = 0.1 }]"#;
     check("speed = 900", "ping = 0", capsule, "", Miss, "missed B's leg by 30 cm");
