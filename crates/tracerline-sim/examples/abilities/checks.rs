@@ -102,22 +102,9 @@ impl Stage {
                 if shot.id().shooter == viewer {
                     assert_near(track[0].0, shot.time(), 1.01 * TICK);
                 } else {
-                    check_smooth(self.without_a_late_end(track), weapon);
+                    check_smooth(track, weapon);
                 }
             }
-        }
-    }
-
-    /// A watcher hears of a detonation a round trip late. Its tracer has flown on, and is last drawn back where it ended.
-    fn without_a_late_end<'a>(&self, track: &'a [(f64, Tracer)]) -> &'a [(f64, Tracer)] {
-        let ((time, last), earlier) = track.split_last().expect("a track has a frame");
-        let ends = [ChangeKind::Ended, ChangeKind::Burst].map(|kind| self.changes(kind)).concat();
-        match ends.iter().find(|end| pellet(end.source) == pellet(last.source) && end.time < time - TICK) {
-            Some(end) => {
-                assert_at(last.head.map(f64::from), end.at, 0.25);
-                earlier
-            }
-            None => track,
         }
     }
 

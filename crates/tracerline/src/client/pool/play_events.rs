@@ -1,6 +1,6 @@
 //! Plays a pellet's events up to the age that is drawn: its turns, its effects and its end.
 
-use crate::client::effect::Effect;
+use crate::client::effect::{Effect, ReleaseCause};
 use crate::client::pool::blast::{self, Progress};
 use crate::client::pool::inside::complete_told_events;
 use crate::client::pool::path::{NextPlay, Path, Spot};
@@ -22,6 +22,16 @@ const SEEN_AS_A_THING: f64 = 50.0;
 
 /// Plays a path from its launch, since any of its events may have changed. None is shown twice.
 pub(crate) fn play_events(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
+    let (stood, was_drawn) = (path.playhead.place, path.pellet.is_flying() && path.pellet.handle().is_some());
+    play_flight_and_blast(path, watermarks, effects);
+    // The word of an end has come late. Its blast is shown where it was, but its tracer does not jump back there.
+    if was_drawn && path.pellet.landed == Some(ReleaseCause::Ended) && path.pellet.end < path.playhead.drawn_age {
+        path.playhead.place = stood;
+    }
+}
+
+#[inline]
+fn play_flight_and_blast(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<Effect>) {
     let earlier_effects = effects.len();
     let (stood, was_held) = (path.playhead.place, path.playhead.held_at < f64::INFINITY);
     let mut progress = play_flight(path, watermarks, effects);
