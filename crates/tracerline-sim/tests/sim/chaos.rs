@@ -379,12 +379,15 @@ impl Chaos {
 
 #[test]
 fn the_invariants_hold_in_chaos() {
-    let seeds = std::env::var("TRACERLINE_SEEDS").unwrap_or("0..150".into());
+    // In these a repair tells again of a shot that has since ended on the screen.
+    const LATE_REPAIRS: [u64; 4] = [218, 251, 342, 470];
+    let chosen = std::env::var("TRACERLINE_SEEDS").ok();
+    let seeds = chosen.as_deref().unwrap_or("0..150");
     let (first, end) = seeds.split_once("..").expect("TRACERLINE_SEEDS is a range such as 0..10000");
     let [first, end] = [first, end].map(|seed| seed.parse::<u64>().unwrap());
     let (mut hits, mut claimed, mut failed) = (0, 0, Vec::new());
     let mut changes = [0; 7];
-    for seed in first..end {
+    for seed in (first..end).chain(LATE_REPAIRS.into_iter().filter(|_| chosen.is_none())) {
         match std::panic::catch_unwind(|| Chaos::new(seed).play()) {
             Ok(found) => {
                 (hits, claimed) = (hits + found.0, claimed + found.1);

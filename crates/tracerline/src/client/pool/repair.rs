@@ -37,6 +37,9 @@ impl TracerPool {
 
     /// Doubts every shot until the server has restated it, but for this player's from `first_later` on.
     pub(crate) fn doubt_shots(&mut self, first_later: ShotId) {
+        if let Some(now) = self.view_time {
+            self.store.retention.expect_repeats(now);
+        }
         for shot in self.store.shots.slots_mut() {
             shot.doubted = !shot.is_own() || precedes(shot.shot.id.number, first_later.number);
         }

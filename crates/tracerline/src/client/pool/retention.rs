@@ -70,6 +70,12 @@ impl Retention {
         }
     }
 
+    /// The server will tell again of shots that still flew a moment ago, and those must not be taken for new ones.
+    pub fn expect_repeats(&mut self, view_time: f64) {
+        self.level_changed(view_time);
+        self.remembered.append(&mut self.settling);
+    }
+
     /// Moves the times at which shots finished, along with the view time.
     pub fn shift_time(&mut self, seconds: f64) {
         for finished in &mut self.remembered {
