@@ -86,10 +86,3 @@ impl TlDecision {
         Ok(scaled?)
     }
 }
-
-/// What `meet` has decided that could not be done. The step has gone on, so this is a warning and no failure.
-#[derive(Default)]
-pub(crate) struct BadDecisions {
-    pub count: u32,
-    pub last_cause: String,
-}

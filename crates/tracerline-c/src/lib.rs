@@ -37,9 +37,10 @@ mod space;
 mod status;
 mod viewer;
 mod warning;
+mod warning_kind;
 mod weapons;
 
 pub use {actor::*, checks::*, claim::*, history::*, recorder::*, status::*, viewer::*, warning::*, weapons::*};
 pub use {aids::*, authority::*, client::*, clock::*, context::*, effect::*, environment::*, event::*, level::*};
-pub use {change::*, command::*, encounter::*, projectile::*};
+pub use {change::*, command::*, encounter::*, projectile::*, warning_kind::*};
 pub use {pool::*, poses::*, resolver::*, rules::*, server::*, settings::*, shooter::*, shot::*, space::*};

@@ -1,8 +1,5 @@
 //! What a handle can stand for.
 
-use crate::encounter::BadDecisions;
-use crate::projectile::ProjectileBuffers;
-use crate::warning::TlWarningKind;
 use tracerline::{ActorId, Checks, Client, Environment, Error, Resolver, Server, Shooter, Shot, ShotId, TracerPool};
 use tracerline::{History, ViewClock, Weapon};
 
@@ -10,6 +7,7 @@ use crate::abi::{Array, Parcels};
 use crate::poses::PoseBuffers;
 use crate::recording::Recording;
 use crate::status::{Fallible, Fault, TlStatus};
+use crate::warning_kind::TlWarningKind;
 
 pub(crate) enum Part {
     Server(Box<Server>, Environment),
@@ -47,6 +45,22 @@ pub(crate) struct Buffers {
     pub near_targets: Array,
     /// Each message with its kind and count.
     pub warnings: (Parcels<(TlWarningKind, u32)>, Array),
+}
+
+/// One for each call, since an array stays valid until the same call is made again.
+#[derive(Default)]
+pub(crate) struct ProjectileBuffers {
+    pub all: Array,
+    pub of_shot: Array,
+    pub near: Array,
+    pub within: Array,
+}
+
+/// What `meet` has decided that could not be done. The step has gone on, so this is a warning and no failure.
+#[derive(Default)]
+pub(crate) struct BadDecisions {
+    pub count: u32,
+    pub last_cause: String,
 }
 
 /// The rays of one call to the game's level, and its answers.

@@ -2,7 +2,7 @@
 
 use tracerline::{Projectile, Projectiles};
 
-use crate::abi::{Array, plain};
+use crate::abi::plain;
 use crate::actor::TL_NO_ACTOR;
 use crate::context::{TlContext, TlHandle, list};
 use crate::level::TlBounds;
@@ -48,15 +48,6 @@ impl TlProjectile {
             reserved: 0,
         }
     }
-}
-
-/// One for each call, since an array stays valid until the same call is made again.
-#[derive(Default)]
-pub(crate) struct ProjectileBuffers {
-    all: Array,
-    of_shot: Array,
-    near: Array,
-    within: Array,
 }
 
 fn in_flight(part: &Part, time: f64) -> Fallible<Projectiles<'_>> {

@@ -4,7 +4,8 @@ use std::ffi::c_void;
 
 use crate::actor::actor_id;
 use crate::change::TlChange;
-use crate::encounter::{BadDecisions, TlDecision, TlEncounter};
+use crate::encounter::{TlDecision, TlEncounter};
+use crate::part::BadDecisions;
 use tracerline::{ActorId, Encounter, Request, Rules, Shot, Terms, Weapons};
 
 use crate::abi::plain;
