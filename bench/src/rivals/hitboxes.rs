@@ -4,7 +4,7 @@ use anyhow::bail;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d::query::{Ray, RayCast};
+use parry3d::query::{PointQuery, Ray, RayCast};
 use parry3d::shape::{Ball, Capsule, Cuboid, RoundCuboid};
 use tracerline::{Shape, Target};
 use tracerline_sim::Figure;
@@ -43,6 +43,18 @@ impl Placed {
         Ok(Self { center: narrow(target.position) + turn * center, form })
     }
 
+    fn lies_behind(&self, ray: &Ray) -> bool {
+        let origin = ray.origin - self.center;
+        let nearest = match self.form {
+            Form::Ball { radius } => Ball::new(radius).project_local_point(origin, true).point,
+            Form::Capsule { half, radius } => Capsule::new(-half, half, radius).project_local_point(origin, true).point,
+            Form::Cuboid { half, rotation } => {
+                rotation * Cuboid::new(half).project_local_point(rotation.conjugate() * origin, true).point
+            }
+        };
+        (nearest - origin).dot(ray.dir) < 0.0
+    }
+
     fn bounds(&self) -> Aabb {
         match self.form {
             Form::Ball { radius } => Aabb::from_half_extents(self.center, Vector::splat(radius)),
@@ -59,6 +71,15 @@ struct Moving {
 }
 
 impl Moving {
+    /// A wide bullet spares what lies behind its start, so what it overlaps there counts only once it has left that behind.
+    fn cast_ahead(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
+        let share = self.cast(ray, width, limit)?;
+        if share > 0.0 || !self.from.lies_behind(ray) {
+            return Some(share);
+        }
+        let skipped = width / ray.dir.length();
+        self.cast(&Ray::new(ray.point_at(skipped), ray.dir), width, limit - skipped).map(|share| skipped + share)
+    }
     /// Casts in the hitbox's own moving frame. Against a pose held still for the tick, the hits would not be ours.
     fn cast(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
         let ray = Ray::new(ray.origin - self.from.center, ray.dir - (self.to.center - self.from.center));
@@ -118,7 +139,7 @@ impl Hitboxes {
         let tree = self.trees.get(size).filter(|tree| tree.bounds.intersects(bounds))?;
         let (index, share) = tree.bvh.cast_ray(ray, limit, |index, best| {
             let hitbox = &self.hitboxes[index as usize];
-            if hitbox.owner == shooter { None } else { hitbox.cast(ray, tree.radius, best) }
+            if hitbox.owner == shooter { None } else { hitbox.cast_ahead(ray, tree.radius, best) }
         })?;
         (share < limit).then(|| (self.hitboxes[index as usize].owner, share))
     }
