@@ -80,6 +80,7 @@ impl Moving {
         let skipped = width / ray.dir.length();
         self.cast(&Ray::new(ray.point_at(skipped), ray.dir), width, limit - skipped).map(|share| skipped + share)
     }
+
     /// Casts in the hitbox's own moving frame. Against a pose held still for the tick, the hits would not be ours.
     fn cast(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
         let ray = Ray::new(ray.origin - self.from.center, ray.dir - (self.to.center - self.from.center));

@@ -1,8 +1,8 @@
 //! What a shooter asks for its own shots in flight.
 
-use crate::abi::{self, Out};
+use crate::abi;
 use crate::actor::actor_id;
-use crate::context::{TlContext, TlHandle, on_handle};
+use crate::context::{TlContext, TlHandle, give_bytes, on_handle};
 use crate::part::either;
 use crate::shot::shot_id;
 use crate::space::TlVec3;
@@ -59,17 +59,12 @@ pub unsafe extern "C" fn tl_pool_take_commands(
 ) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
-        Out::optional(bytes).set(std::ptr::null());
-        Out::optional(length).set(0);
-        on_handle(context, pool, |call| {
-            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+        give_bytes(context, pool, (bytes, length), |call| {
             let (pool, taken) = (call.part.pool()?, &mut call.buffers.commands);
             taken.clear();
             taken.reserve(COMMAND_BYTES);
             pool.take_commands(taken);
-            bytes.set(taken.as_ptr());
-            length.set(taken.len());
-            Ok(())
+            Ok(taken)
         })
     }
 }

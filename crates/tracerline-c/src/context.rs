@@ -164,6 +164,27 @@ pub(crate) unsafe fn list<T: Plain>(
     }
 }
 
+/// Runs a call on a handle that gives bytes of its own memory. A failure gives none.
+pub(crate) unsafe fn give_bytes(
+    context: *const TlContext,
+    handle: TlHandle,
+    (bytes, length): (*mut *const u8, *mut usize),
+    work: impl FnOnce(Call<'_>) -> Fallible<&[u8]>,
+) -> TlStatus {
+    // SAFETY: the header's terms.
+    unsafe {
+        Out::optional(bytes).set(std::ptr::null());
+        Out::optional(length).set(0);
+        on_handle(context, handle, |call| {
+            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+            let given = work(call)?;
+            bytes.set(given.as_ptr());
+            length.set(given.len());
+            Ok(())
+        })
+    }
+}
+
 /// Runs a call that makes a handle.
 pub(crate) unsafe fn create(
     context: *const TlContext,

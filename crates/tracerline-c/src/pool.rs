@@ -2,8 +2,8 @@
 
 use tracerline::{ActorId, Ending, ShotId, TracerPool};
 
-use crate::abi::{self, Out};
-use crate::context::{TlContext, TlHandle, create, on_handle};
+use crate::abi;
+use crate::context::{TlContext, TlHandle, create, give_bytes, on_handle};
 use crate::environment::TlEnvironment;
 use crate::part::Part;
 use crate::settings::TlClientSettings;
@@ -125,17 +125,12 @@ pub unsafe extern "C" fn tl_pool_take_claims(
 ) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
-        Out::optional(bytes).set(std::ptr::null());
-        Out::optional(length).set(0);
-        on_handle(context, pool, |call| {
-            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+        give_bytes(context, pool, (bytes, length), |call| {
             let (pool, taken) = (call.part.pool()?, &mut call.buffers.bytes);
             taken.clear();
             taken.reserve(CLAIM_BYTES);
             pool.take_claims(taken)?;
-            bytes.set(taken.as_ptr());
-            length.set(taken.len());
-            Ok(())
+            Ok(taken)
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ffi::c_char;
 
-use crate::abi::{self, Out};
+use crate::abi;
 use crate::actor::actor_id;
-use crate::context::{TlContext, TlHandle, create, on_handle};
+use crate::context::{TlContext, TlHandle, create, give_bytes, on_handle};
 use crate::part::Part;
 use crate::recording::Recording;
 use crate::space::TlVec3;
@@ -113,15 +113,10 @@ pub unsafe extern "C" fn tl_recorder_take(
 ) -> TlStatus {
     // SAFETY: the header's terms.
     unsafe {
-        Out::optional(bytes).set(std::ptr::null());
-        Out::optional(length).set(0);
-        on_handle(context, recorder, |call| {
-            let (bytes, length) = (Out::required(bytes, "the bytes' place")?, Out::required(length, "length")?);
+        give_bytes(context, recorder, (bytes, length), |call| {
             let taken = call.part.recorder()?.take();
             let taken = taken.map_err(|error| TlStatus::Full.because(format!("the recording has stopped: {error}")))?;
-            bytes.set(taken.as_ptr());
-            length.set(taken.len());
-            Ok(())
+            Ok(taken)
         })
     }
 }
