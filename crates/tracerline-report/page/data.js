@@ -4,25 +4,28 @@ import { scale } from "./vector.js";
 
 /** @typedef {import("./vector.js").Vector} Point */
 /**
- * @typedef {object} Columns
+ * @typedef {object} Columns The list, as src/page/list.rs describes it.
+ * @property {string[]} words
  * @property {number[]} time
  * @property {number[]} shooter
  * @property {number[]} number
  * @property {number[]} weapon
- * @property {(number | null)[]} target
+ * @property {number[][]} targets
  * @property {string[]} outcome
  * @property {string[]} verdict
- * @property {number[]} damage In hundredths.
+ * @property {number[][][]} dealt
  * @property {(number | null)[]} rewind
  * @property {number[]} clamped
  * @property {number[]} disagrees
+ * @property {number[]} claims
+ * @property {number[]} refusedClaims
+ * @property {(number[] | null)[]} conduct
  */
 /**
  * @typedef {object} Index
  * @property {string} title
  * @property {Record<string, number> & { agreement: number | null, digest: string }} figures
  * @property {string[]} warnings
- * @property {string[]} words
  * @property {Columns} shots
  * @property {Record<number, [number, string][]>} actors
  * @property {Point} up
@@ -44,7 +47,7 @@ import { scale } from "./vector.js";
  * @property {string} [tolerance]
  * @property {Knot[][]} flights
  * @property {Knot[]} beyond
- * @property {Knot & { pellet: number }} focus
+ * @property {Knot & { pellet: number, cast: number[] }} focus
  * @property {{ target: number, hitbox: number, surface: Point } | null} pass
  * @property {Mark[]} marks
  * @property {PoseRecord[]} drawn Their times are ages.
@@ -53,7 +56,7 @@ import { scale } from "./vector.js";
  * @typedef {object} PackedParts
  * @property {number[][]} flights
  * @property {number[]} beyond
- * @property {Knot & { pellet: number, pass: [number, number, Point] | null }} focus
+ * @property {Knot & { pellet: number, cast: number[], pass: [number, number, Point] | null }} focus
  * @property {[number, number, Point, string, string][]} marks
  * @property {[number, number, number[][]][]} drawn
  */
@@ -128,7 +131,7 @@ function readShots(block) {
     clamp: shot.clamp * SECONDS,
     flights: shot.flights.map(readKnots),
     beyond: readKnots(shot.beyond),
-    focus: { pellet: focus.pellet, age: focus.age * SECONDS, at: scale(focus.at, METRES) },
+    focus: { pellet: focus.pellet, cast: focus.cast, age: focus.age * SECONDS, at: scale(focus.at, METRES) },
     pass: focus.pass && { target: focus.pass[0], hitbox: focus.pass[1], surface: scale(focus.pass[2], METRES) },
     marks: shot.marks.map(([pellet, age, at, kind, words]) => {
       return { pellet, age: age * SECONDS, at: scale(at, METRES), kind, words };
@@ -149,6 +152,12 @@ function readPoses(block) {
     rows.forEach((row, actor) => last.set(actor, row));
     return { time, rows };
   });
+}
+
+/** @type {() => Promise<Index>} */
+export async function loadIndex() {
+  const [rest, shots] = /** @type {[Omit<Index, "shots">, Columns]} */ (await unpack("index"));
+  return { ...rest, shots };
 }
 
 /** @type {(index: Index, shot: number) => Promise<Shot>} */

@@ -33,5 +33,18 @@ export function warn(message) {
   byId("warnings").append(make("li", "", String(message)));
 }
 
+/**
+ * A sentence has each of its names between Unicode's isolates. Here each becomes an element of its own.
+ * @type {(text: string) => (Node | string)[]}
+ */
+export const sentence = (text) =>
+  text.split(/[\u2068\u2069]/).map((part, place) => (place % 2 ? make("bdi", "name", part) : part));
+
+/** @type {(text: string) => string} */
+export const withoutIsolates = (text) => text.replace(/[\u2068\u2069]/g, "");
+
 /** @type {(count: number) => string} */
-export const counted = (count) => count.toLocaleString("en");
+export const counted = (count) => (Math.round(count) || 0).toLocaleString("en");
+
+/** @type {(milliseconds: number) => string} */
+export const seconds = (milliseconds) => (milliseconds / 1000).toFixed(3);

@@ -1,6 +1,6 @@
 // The panel of one shot: its verdict, its four views and their controls.
 import { actorName, loadPoses, loadShot } from "./data.js";
-import { byId, define, find, make } from "./dom.js";
+import { byId, define, find, make, seconds, sentence } from "./dom.js";
 import { loadLevel, standing } from "./level.js";
 import { bodiesAt } from "./poses.js";
 import { add, clamp, cross, distance, dot, mix, scale, subtract, unit } from "./vector.js";
@@ -15,22 +15,16 @@ const CLOSE_UP = 2.3;
 const milliseconds = (seconds) => `${(1000 * seconds).toFixed(1)} ms`;
 /** @type {(point: number[]) => string} */
 const coordinates = (point) => point.map((part) => part.toFixed(2)).join(", ");
-/** @type {Record<string, string>} */
-const EVENT_WORDS = {
-  stopped: "stopped by",
-  pierced: "passed through",
-  bounced: "bounced off",
-  hit: "hit",
-  splash: "splashed",
-  blast: "burst",
-};
+/** @type {(element: Element) => boolean} */
+const canScroll = (element) => element.scrollHeight > element.clientHeight + 1;
 
 export class ShotPanel {
   /** @param {import("./data.js").Index} index */
   constructor(index) {
     this.index = index;
     this.level = loadLevel();
-    this.wanted = -1;
+    /** @type {number | undefined} */
+    this.wanted = undefined;
     this.time = find("time", HTMLInputElement);
     this.zoom = find("zoom", HTMLInputElement);
     /** @type {View[]} */
@@ -45,6 +39,8 @@ export class ShotPanel {
     this.zoom.addEventListener("input", () => this.aim());
     byId("key-moment").addEventListener("click", () => this.goTo(this.shown?.shot.focus.age ?? 0));
     byId("views").addEventListener("wheel", (event) => {
+      // Where there is anything to scroll, the wheel does that, and zooms only with Ctrl.
+      if (!event.ctrlKey && [byId("shot"), document.documentElement].some(canScroll)) return;
       event.preventDefault();
       this.zoom.valueAsNumber -= 0.4 * Math.sign(event.deltaY);
       this.aim();
@@ -52,9 +48,15 @@ export class ShotPanel {
     new ResizeObserver(() => this.aim()).observe(byId("views"));
   }
 
-  /** @param {number} row */
+  /** @param {number | undefined} row */
   async show(row) {
+    if (row === this.wanted) return;
     this.wanted = row;
+    if (row === undefined) {
+      byId("shot").hidden = true;
+      delete byId("shot").dataset.row;
+      return;
+    }
     const shot = await loadShot(this.index, row);
     const ages = [...shot.flights.map((knots) => knots[knots.length - 1]), ...shot.marks.slice(-1), shot.focus];
     const end = Math.max(...ages.map((knot) => knot.age)) + MARGIN;
@@ -75,28 +77,31 @@ export class ShotPanel {
    * @param {import("./data.js").Shot} shot
    */
   describe(row, shot) {
-    const { words, shots } = this.index;
-    const [shooter, weapon] = [shots.shooter[row], shots.weapon[row]].map((word) => make("bdi", "", words[word]));
-    const when = `shot ${shots.number[row]}, at ${(shots.time[row] / 1000).toFixed(3)} s`;
-    byId("subject").replaceChildren(shooter, " · ", weapon, ` · ${when}`);
-    byId("verdict").textContent = `${shots.verdict[row]}.`;
+    const { shots } = this.index;
+    const [shooter, weapon] = [shots.shooter[row], shots.weapon[row]].map((word) =>
+      make("bdi", "name", shots.words[word]),
+    );
+    const when = `shot ${shots.number[row]}, at ${seconds(shots.time[row])} s`;
+    byId("subject").replaceChildren(shooter, " · ", weapon, ` · ${when} · #${row}`);
+    byId("verdict").replaceChildren(...sentence(`${shots.verdict[row]}.`));
 
-    const [rewind, from] = [shots.rewind[row], shot.flights[0][0].at];
+    const [rewind, conduct, from] = [shots.rewind[row], shots.conduct[row], shot.flights[0][0].at];
     const asked =
       shot.clamp > 0 ? `, of the ${Math.round((rewind ?? 0) + 1000 * shot.clamp)} ms that it asked for` : "";
     const range = distance(from, shot.focus.at).toFixed(1);
     define(byId("facts"), [
-      ["Rewind", rewind === null ? "none: the server did not fly it" : `${rewind} ms${asked}`],
+      ["Rewind", rewind === null ? "none" : `${rewind} ms${asked}`],
       ["Fired from", coordinates(from)],
       ["Key moment", `after ${milliseconds(shot.focus.age)}, ${range} m away, at ${coordinates(shot.focus.at)}`],
       ["Drawn pose", shot.offset ? `${shot.offset} from the server's` : "not recorded"],
       ...(shot.tolerance ? [["Claims", shot.tolerance]] : []),
+      ...(conduct ? [["Its shooter", `lag ${conduct[0]} ms, suspicion ${(conduct[1] / 100).toFixed(2)}`]] : []),
     ]);
-    const events = shot.marks.map(({ age, pellet, kind, words: what }) => {
-      const text = `${shot.flights.length > 1 ? `pellet ${pellet} ` : ""}${EVENT_WORDS[kind]} ${what}`;
-      const line = make("li", "", make("span", "dim", milliseconds(age)), make("span", "", text));
-      line.addEventListener("click", () => this.goTo(age));
-      return line;
+    const events = shot.marks.map(({ age, pellet, words }) => {
+      const text = sentence(shot.flights.length > 1 ? `pellet ${pellet}: ${words}` : words);
+      const button = make("button", "", make("span", "dim", milliseconds(age)), make("span", "", ...text));
+      button.addEventListener("click", () => this.goTo(age));
+      return make("li", "", button);
     });
     byId("events").replaceChildren(...events);
   }
@@ -115,11 +120,13 @@ export class ShotPanel {
     const [eye, focus] = [knots[0].at, shot.focus.at];
     const level = (/** @type {number[]} */ way) => subtract(way, scale(up, dot(way, up)));
     const anyWay = unit(level([1, 0, 0]), unit(level([0, 0, 1]), [0, 0, 1]));
-    const ahead = unit(level(subtract(focus, eye)), anyWay);
+    // A shot that was not flown has its key moment at the eye.
+    const aimed = unit(subtract(shot.beyond.at(-1)?.at ?? eye, eye), anyWay);
+    const ahead = unit(level(subtract(focus, eye)), unit(level(aimed), anyWay));
     const left = cross(up, ahead);
 
     const subjects = [bodiesAt(poses, shot.time + shot.focus.age), bodiesAt(shot.drawn, shot.focus.age)].flat();
-    const centers = subjects.filter((body) => body.actor === shot.pass?.target).map((body) => body.center);
+    const centers = subjects.filter((body) => shot.focus.cast.includes(body.actor)).map((body) => body.center);
     const points = [focus, ...centers, ...shot.beyond.slice(0, 1).map((knot) => knot.at)];
     const [least, most] = [Math.min, Math.max].map((pick) =>
       [0, 1, 2].map((axis) => pick(...points.map((point) => point[axis]))),
@@ -136,7 +143,7 @@ export class ShotPanel {
     };
     /** @type {(middle: number[], into: number[]) => number[]} */
     const cutAtFocus = (middle, into) => add(middle, scale(into, dot(subtract(focus, middle), into)));
-    const [down, sight] = [scale(up, -1), unit(subtract(center, eye), ahead)];
+    const [down, sight] = [scale(up, -1), unit(subtract(center, eye), aimed)];
     const [right, range] = [unit(cross(sight, up), scale(left, -1)), Math.max(distance(center, eye), 1.5)];
     const flown = [...shot.flights.flat().map((knot) => knot.at), ...points];
     const [along, aside] = [ahead, left].map((axis) => {

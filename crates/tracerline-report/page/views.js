@@ -15,6 +15,8 @@ import { mix } from "./vector.js";
 
 /** A flat close-up leaves out those who are further than this before or behind its centre, in metres. */
 const SLAB = 3;
+/** @type {Record<string, string>} The colours of marks that are not red. */
+const MARK_COLOURS = { hit: "hit", splash: "hit", screen: "drawn", claim: "drawn", change: "mover" };
 
 /** @type {(name: string) => string} */
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
@@ -67,13 +69,14 @@ export class View {
     const depth = (/** @type {import("./poses.js").Body} */ body) => toCamera(camera, body.center)[2];
     const shown = moment.server.filter((body) => {
       if (camera.perspective) return body.actor !== shot.shooter && depth(body) > 0.3;
-      return !this.closeUp || body.mover || body.actor === shot.pass?.target || Math.abs(depth(body)) < SLAB;
+      return !this.closeUp || body.mover || shot.focus.cast.includes(body.actor) || Math.abs(depth(body)) < SLAB;
     });
     shown.sort((a, b) => depth(b) - depth(a)).forEach((body) => this.body(body, shot));
     moment.drawn.forEach((body) => this.outline(body));
     this.flights(moment);
+    this.marks(moment);
     for (const body of shown) {
-      const named = body.actor === shot.pass?.target || body.actor === shot.shooter;
+      const named = shot.focus.cast.includes(body.actor) || body.actor === shot.shooter;
       if (body.solids.length && (named || (this.closeUp && !camera.perspective))) this.label(body, moment);
     }
     this.ruler();
@@ -103,9 +106,9 @@ export class View {
    * @param {import("./poses.js").Body} body
    * @param {import("./data.js").Shot} shot
    */
-  body({ actor, mover, solids }, { pass, shooter }) {
+  body({ actor, mover, solids }, { pass, focus, shooter }) {
     const { context } = this;
-    const strength = actor === pass?.target || actor === shooter || mover ? 1 : 0.5;
+    const strength = focus.cast.includes(actor) || actor === shooter || mover ? 1 : 0.5;
     context.fillStyle = context.strokeStyle = colour(mover ? "mover" : "server");
     solids.forEach((solid, hitbox) => {
       const [path, chosen] = [this.silhouette(solid), actor === pass?.target && hitbox === pass.hitbox];
@@ -156,12 +159,27 @@ export class View {
       context.fillRect(x - 3, y - 3, 6, 6);
       context.fillText("fired", x, y + 17);
     }
-    for (const { at, kind, age: when } of shot.marks) {
-      Object.assign(context, { globalAlpha: when <= age + 1e-9 ? 1 : 0.35, lineWidth: 1.5 });
-      context.strokeStyle = colour(kind === "hit" || kind === "splash" ? "hit" : "bad");
+  }
+
+  /**
+   * A blast has a line to each body in its reach, and a miss one to the hitbox that it missed.
+   * @param {Moment} moment
+   */
+  marks({ shot, age }) {
+    const { context } = this;
+    const blasts = new Map(shot.marks.filter((mark) => mark.kind === "blast").map((mark) => [mark.pellet, mark.at]));
+    const isKeyMoment = (/** @type {number} */ moment) => Math.abs(moment - shot.focus.age) < 1e-6;
+    const isOfBlast = shot.marks.some((mark) => mark.kind === "blast" && isKeyMoment(mark.age));
+    for (const { at, pellet, kind, age: when } of shot.marks) {
+      const strength = when <= age + 1e-6 ? 1 : 0.35;
+      context.strokeStyle = colour(MARK_COLOURS[kind] ?? "bad");
+      context.setLineDash(kind === "saved" ? [3, 4] : []);
+      if (kind === "splash" || kind === "saved") this.line([blasts.get(pellet) ?? at, at], 1.5, strength);
+      context.setLineDash([]);
+      Object.assign(context, { globalAlpha: strength, lineWidth: 1.5 });
       if (this.circle(at, kind === "blast" ? shot.splash : 0, 6)) context.stroke();
     }
-    if (shot.pass && Math.abs(age - shot.focus.age) < 1e-6) {
+    if (shot.pass && isKeyMoment(age) && !isOfBlast) {
       context.strokeStyle = colour("bad");
       this.line([shot.focus.at, shot.pass.surface], 2, 1);
     }

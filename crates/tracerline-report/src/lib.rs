@@ -30,8 +30,9 @@ mod replay;
 mod report;
 mod source;
 mod study;
+mod verdict;
 
 pub use replay::Replay;
 pub use report::{Figures, Report, ShotSummary};
 pub use source::RecordingError;
-pub use study::ShotOutcome;
+pub use verdict::ShotOutcome;

@@ -55,3 +55,12 @@ impl Names {
         self.hashed.get(&material.0).cloned().unwrap_or_else(|| format!("material {:08x}", material.0))
     }
 }
+
+/// Marks a name within a sentence, by Unicode's isolates. The page keeps its direction and its length to itself.
+pub(crate) fn isolated(name: &str) -> String {
+    format!("\u{2068}{}\u{2069}", without_isolates(name))
+}
+
+pub(crate) fn without_isolates(text: &str) -> String {
+    text.replace(|letter| ('\u{2066}'..='\u{2069}').contains(&letter), "")
+}

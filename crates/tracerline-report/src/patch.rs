@@ -1,7 +1,8 @@
 //! What the recorded rays tell of the level.
 
 use glam::DVec3;
-use tracerline::{Ray, RayHit};
+use tracerline::RayHit;
+use tracerline::playback::Cast;
 
 /// A place where a ray met the level.
 #[derive(Clone, Copy, Debug)]
@@ -15,10 +16,12 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    pub fn all(clock: f64, rays: &[(Ray, Option<RayHit>)]) -> impl Iterator<Item = Self> {
-        rays.iter().filter_map(move |&(ray, hit)| {
-            let (hit, heading) = (hit.filter(|hit| hit.distance <= ray.length + 1e-3)?, DVec3::from(ray.direction));
-            Some(Self { clock, at: DVec3::from(ray.origin) + heading * hit.distance, heading, hit })
+    pub fn all(clock: f64, casts: &[Cast]) -> impl Iterator<Item = Self> {
+        casts.iter().filter_map(move |&cast| {
+            let Cast::Hit(ray, hit) = cast else { return None };
+            let heading = DVec3::from(ray.direction);
+            let at = DVec3::from(ray.origin) + heading * hit.distance;
+            (hit.distance <= ray.length + 1e-3).then_some(Self { clock, at, heading, hit })
         })
     }
 

@@ -38,7 +38,7 @@ pub(crate) fn course(
     mut level: &TriangleLevel,
 ) -> Result<Vec<Stretch>, Error> {
     let weapon = weapons.get(shot.weapon()).ok_or(Error::UnknownWeapon(shot.weapon()))?;
-    let launch = OpenFlight::new(weapons, shot.weapon(), &environment)?.launch(shot, pellet);
+    let launch = OpenFlight::new(weapons, shot, &environment)?.launch(shot, pellet);
     let scattered = DVec3::from(launch.velocity) - DVec3::from(shot.shooter_velocity()) * weapon.inherit_velocity;
     let mut ballistics =
         Ballistics::new(weapons, shot.weapon(), environment)?.with_velocity(shot.shooter_velocity())?;

@@ -119,11 +119,14 @@ pub use {base::toml_reader, model::weapon::file::Materials};
 pub mod playback {
     pub use crate::base::time::SIMULTANEOUS;
     pub use crate::geometry::segment::nearest_fraction;
+    pub use crate::record::cast::{Cast, ray_checksum};
     pub use crate::record::changes::{Commands, Meeting};
     pub use crate::record::digest::Digest;
-    pub use crate::record::entry::{Entry, Pose, Ruling, same_event, with_weapon};
+    pub use crate::record::entry::{Entry, Pose, PredictedStop, Ruling, same_event, with_weapon};
     pub use crate::record::open_flight::{Knot, OpenFlight};
     pub use crate::record::reader::{ReadError, Reader, Shortfall};
     pub use crate::record::target_path::TargetPath;
-    pub use crate::record::word::{ClaimedHit, Word, steps_per_second};
+    pub use crate::record::word::{ClaimedHit, Word, steps_per_second, takes_claims};
+    pub use crate::server::resolver::claims::finding::{Denial, Finding};
+    pub use crate::server::resolver::claims::hearing::PASS_SECONDS;
 }

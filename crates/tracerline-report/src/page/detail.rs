@@ -1,13 +1,12 @@
 //! What the page needs to draw one shot.
 
 use serde::Serialize;
-use tracerline::{Outcome, Source};
 
 use super::numbers::{microseconds, point};
 use super::polyline::polyline;
 use super::rows::Rows;
-use crate::names::Names;
-use crate::study::{Case, Origin, Study, Subject, Verdict};
+use crate::study::{End, KeyMoment, Origin, Study};
+use crate::verdict::{Kind, Mark, Verdict};
 
 /// The page gets the shooter's frames for this long on either side of the moment that matters, in seconds. They are
 /// most of its bytes, so it gets fewer where they only repeat the server's poses.
@@ -24,10 +23,11 @@ pub(super) struct Detail {
     /// How much later than its shooter said the server flew it.
     clamp: i64,
     shooter: u32,
+    /// The focus's, at the key moment.
     radius: f64,
     /// For each pellet, its knots: an age and a place, each as its change from the knot before.
     flights: Vec<Vec<i64>>,
-    /// The focus's flight as it would have gone on.
+    /// The focus's flight as it would have gone on, or the aim of a shot that was not flown.
     beyond: Vec<i64>,
     focus: Focus,
     marks: Vec<Marker>,
@@ -41,8 +41,8 @@ pub(super) struct Detail {
     tolerance: Option<String>,
 }
 
-/// An event on a flight: a pellet, an age, a place, what happened there, and a few words.
-type Marker = (u16, i64, [i64; 3], &'static str, String);
+/// An event on a flight: a pellet, an age, a place, what happened there, and a line of words.
+type Marker = (u16, i64, [i64; 3], Kind, String);
 
 /// An age, a frame's number, and its poses.
 type DrawnFrame = (i64, u64, Vec<Vec<i64>>);
@@ -55,27 +55,29 @@ struct Focus {
     at: [i64; 3],
     /// The target, its hitbox, and that one's nearest point.
     pass: Option<(u32, usize, [i64; 3])>,
+    /// The actors that the pictures must show.
+    cast: Vec<u32>,
 }
 
 impl Detail {
-    pub fn new(study: &Study<'_>, verdict: &Verdict, names: &Names, rows: &mut Rows) -> Self {
-        let Subject { case, weapon, .. } = study.subject;
-        let pellet = study.focus();
-        let time = case.shot().time();
-        let last = pellet.flight.last();
-        let (age, at) = pellet.pass.map_or((last.age, last.position.into()), |pass| (pass.age, pass.at));
-        let pass = pellet.pass.map(|pass| (pass.target.0, pass.hitbox, point(pass.surface)));
+    pub fn new(study: &Study<'_>, verdict: &Verdict, rows: &mut Rows) -> Self {
+        let (case, pellet) = (study.subject.case, study.focus());
+        let KeyMoment { age, at, pass, ref cast } = verdict.key_moment;
+        let pass = pass.map(|pass| (pass.target.0, pass.hitbox, point(pass.surface)));
+        let cast = cast.iter().map(|actor| actor.0).collect();
+        let shows_beyond = (pellet.cut_short && !pellet.is_its_blast()) || pellet.flight.end == End::NotFlown;
+        let marker = |mark: &Mark| (mark.pellet, microseconds(mark.age), point(mark.at), mark.kind, mark.words.clone());
         Self {
-            time,
+            time: case.shot().time(),
             arrived: case.arrived,
-            clamp: microseconds(time - case.requested.time()),
+            clamp: microseconds(study.subject.clamp()),
             shooter: case.requested.id().shooter.0,
-            radius: weapon.radius,
+            radius: pellet.flight.courses.at(age).radius_at(age),
             flights: study.pellets.iter().map(|pellet| polyline(&pellet.flight.knots, at)).collect(),
-            beyond: if pellet.cut_short { polyline(&pellet.flight.beyond, at) } else { Vec::new() },
-            focus: Focus { pellet: pellet.number, age: microseconds(age), at: point(at), pass },
-            marks: markers(case, names),
-            splash: weapon.splash.map_or(0.0, |splash| splash.radius),
+            beyond: if shows_beyond { polyline(&pellet.flight.beyond, at) } else { Vec::new() },
+            focus: Focus { pellet: pellet.number, age: microseconds(age), at: point(at), pass, cast },
+            marks: verdict.marks.iter().map(marker).collect(),
+            splash: study.pellets.iter().flat_map(|pellet| &pellet.burst).map(|burst| burst.radius).fold(0.0, f64::max),
             drawn: drawn_frames(study, verdict, age, rows),
             offset: verdict.drawn_offset.clone().map(|(_, words)| words),
             tolerance: verdict.tolerance.clone(),
@@ -87,7 +89,7 @@ impl Detail {
 fn drawn_frames(study: &Study<'_>, verdict: &Verdict, age: f64, rows: &mut Rows) -> Vec<DrawnFrame> {
     let Some(screen) = study.subject.screen() else { return Vec::new() };
     let pellet = study.focus();
-    let targets = [pellet.pass.map(|pass| pass.target), pellet.on_screen.target()];
+    let targets = study.targets(&verdict.key_moment);
     let same = !pellet.disagrees() && verdict.drawn_offset.as_ref().is_none_or(|(metres, _)| *metres < SAME_POSE);
     let seconds = if same { SAME_DRAWN_SECONDS } else { DRAWN_SECONDS };
     let fired = study.subject.case.requested.time();
@@ -98,7 +100,7 @@ fn drawn_frames(study: &Study<'_>, verdict: &Verdict, age: f64, rows: &mut Rows)
     for snapshot in screen.snapshots.range(first..).take_while(|snapshot| snapshot.time <= earliest + 2.0 * seconds) {
         let Origin::Frame(number) = snapshot.origin else { continue };
         let shown =
-            snapshot.poses.iter().filter(|pose| pose.bare.material.is_some() || targets.contains(&Some(pose.bare.id)));
+            snapshot.poses.iter().filter(|pose| pose.bare.material.is_some() || targets.contains(&pose.bare.id));
         // All share one key, since each shot shows other targets.
         let poses: Vec<Vec<i64>> = shown.map(|pose| rows.changes(0, pose)).collect();
         if !poses.is_empty() {
@@ -106,31 +108,4 @@ fn drawn_frames(study: &Study<'_>, verdict: &Verdict, age: f64, rows: &mut Rows)
         }
     }
     frames
-}
-
-/// By rising time.
-fn markers(case: &Case, names: &Names) -> Vec<Marker> {
-    let mut markers: Vec<(f64, Marker)> = Vec::new();
-    let mut add = |source: Source, time: f64, at: [f64; 3], kind: &'static str, words: String| {
-        markers.push((time, (source.pellet, microseconds(time - case.shot().time()), point(at), kind, words)));
-    };
-    for strike in &case.strikes {
-        let kind = match strike.outcome {
-            Outcome::Stopped => "stopped",
-            Outcome::Pierced => "pierced",
-            Outcome::Bounced => "bounced",
-        };
-        add(strike.source, strike.time, strike.at, kind, names.material(strike.material));
-    }
-    for blast in &case.blasts {
-        add(blast.source, blast.time, blast.at, "blast", String::new());
-    }
-    for hit in &case.hits {
-        let target = names.actor(hit.target, case.arrived);
-        let claimed = if hit.claimed { ", as claimed" } else { "" };
-        let words = format!("{target}'s {}, {:.1} damage{claimed}", names.zone(hit.zone), hit.damage);
-        add(hit.source, hit.time, hit.at, if hit.splash { "splash" } else { "hit" }, words);
-    }
-    markers.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    markers.into_iter().map(|(_, marker)| marker).collect()
 }

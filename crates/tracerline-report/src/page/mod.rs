@@ -5,6 +5,7 @@
 
 mod detail;
 mod html;
+mod list;
 mod numbers;
 mod polyline;
 mod rows;
@@ -16,10 +17,13 @@ use serde::Serialize;
 use tracerline::Environment;
 use tracerline::playback::Pose;
 
+use crate::ShotSummary;
 use crate::names::Names;
-use crate::study::{Study, Verdict};
+use crate::study::Study;
+use crate::verdict::Verdict;
 use detail::Detail;
 pub(crate) use html::write;
+use list::List;
 use rows::Rows;
 use scenery::Scenery;
 
@@ -35,13 +39,13 @@ pub(crate) struct Page {
     pose_times: Vec<f64>,
     names: Names,
     up: DVec3,
-    /// The time of the first step.
-    start: f64,
+    list: List,
 }
 
 #[derive(Default)]
 pub(crate) struct PageBuilder {
     pub scenery: Scenery,
+    list: List,
     blocks: Vec<(String, String)>,
     pose_times: Vec<f64>,
     /// The open block of poses: for each record its time, and the changes of each target's row.
@@ -64,19 +68,23 @@ impl PageBuilder {
         }
     }
 
-    pub fn add_shot(&mut self, study: &Study<'_>, verdict: &Verdict, names: &Names) {
-        self.details.push(Detail::new(study, verdict, names, &mut self.drawn_rows));
+    pub fn add_shot(&mut self, study: &Study<'_>, verdict: &Verdict, summary: &ShotSummary, names: &Names) {
+        self.list.add(study, verdict, summary, names);
+        self.details.push(Detail::new(study, verdict, &mut self.drawn_rows));
         if self.details.len() == SHOTS_IN_A_BLOCK {
             self.close_shots();
         }
     }
 
+    /// `start` is the time of the first step.
     pub fn finish(mut self, environment: &Environment, names: Names, start: f64) -> Page {
         self.close_poses();
         self.close_shots();
+        // Unix times are counted from the first step.
+        self.list.count_from(if start.abs() > 1e6 { start } else { 0.0 });
         self.blocks.insert(0, ("level".into(), pack(&self.scenery.finish())));
         let up = (-DVec3::from(environment.gravity)).normalize_or(DVec3::Y);
-        Page { title: String::new(), blocks: self.blocks, pose_times: self.pose_times, names, up, start }
+        Page { title: String::new(), blocks: self.blocks, pose_times: self.pose_times, names, up, list: self.list }
     }
 
     fn close_poses(&mut self) {

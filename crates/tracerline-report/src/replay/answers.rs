@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use tracerline::Encounter;
-use tracerline::playback::Meeting;
-use tracerline::playback::{Entry, Ruling};
+use tracerline::playback::{Cast, Entry, Meeting, Ruling, ray_checksum};
 use tracerline::{ActorId, Bounds, Level, Ray, RayHit, Request, Rules, Shot, ShotId, Terms};
 
 use crate::patch::Patch;
@@ -17,17 +16,16 @@ const PATCH_RADIUS: f64 = 0.03;
 /// Another release may trace a flight this much sooner or later, in seconds.
 const PATCH_SECONDS: f64 = 3.0;
 
-type RayBits = ([u64; 3], [u64; 3], u64);
-
 pub(super) struct RecordedLevel {
     pub unrecorded: u64,
     path: PathBuf,
     now: f64,
     bounds: Option<Bounds>,
-    rays: Vec<(Ray, Option<RayHit>)>,
+    /// This step's, each as its checksum and its answer.
+    rays: Vec<(u32, Option<RayHit>)>,
     /// How many of them have been asked for in their order. The same release asks for all of them so.
     in_order: usize,
-    by_ray: HashMap<RayBits, Option<RayHit>>,
+    by_ray: HashMap<u32, Option<RayHit>>,
     /// The whole file's, read when they are first needed.
     patches: Option<Vec<Patch>>,
 }
@@ -44,19 +42,20 @@ impl RecordedLevel {
         self.by_ray.clear();
     }
 
-    pub fn add(&mut self, rays: Vec<(Ray, Option<RayHit>)>) {
-        self.rays.extend(rays);
+    pub fn add(&mut self, casts: &[Cast]) {
+        self.rays.extend(casts.iter().map(Cast::answer));
     }
 
     fn answer(&mut self, ray: &Ray) -> Option<RayHit> {
-        if let Some(&(_, hit)) = self.rays.get(self.in_order).filter(|(next, _)| bits(next) == bits(ray)) {
+        let checksum = ray_checksum(ray);
+        if let Some(&(_, hit)) = self.rays.get(self.in_order).filter(|(next, _)| *next == checksum) {
             self.in_order += 1;
             return hit;
         }
         if self.by_ray.is_empty() {
-            self.by_ray.extend(self.rays.iter().map(|(ray, hit)| (bits(ray), *hit)));
+            self.by_ray.extend(self.rays.iter().copied());
         }
-        self.by_ray.get(&bits(ray)).copied().unwrap_or_else(|| self.estimate(ray))
+        self.by_ray.get(&checksum).copied().unwrap_or_else(|| self.estimate(ray))
     }
 
     fn estimate(&mut self, ray: &Ray) -> Option<RayHit> {
@@ -88,10 +87,6 @@ impl Level for RecordedLevel {
     fn bounds(&self) -> Option<Bounds> {
         self.bounds
     }
-}
-
-fn bits(ray: &Ray) -> RayBits {
-    (ray.origin.map(f64::to_bits), ray.direction.map(f64::to_bits), ray.length.to_bits())
 }
 
 /// The replay itself meets, and tells of, any fault in the file.

@@ -124,7 +124,7 @@ impl Run {
                 (self.now, self.rules) = (now, RecordedRules::default());
                 self.level.begin_step(now, bounds);
             }
-            Entry::Rays(rays) => self.level.add(rays),
+            Entry::Rays(rays) => self.level.add(&rays),
             Entry::Ruling(ruling) => self.rules.add(ruling),
             Entry::Meeting(meeting) => self.rules.add_meeting(meeting),
             Entry::Hidden(shot, viewer) => self.rules.hide(shot, viewer),

@@ -43,8 +43,8 @@ pub struct Figures {
     pub pellets: u64,
     /// Direct and splash.
     pub hits: u64,
-    /// Of the pellets that hit on their shooter's screen or on the server, the share with the same first target on
-    /// both. `None` if no such screen was recorded.
+    /// Of the pellets that hit on their shooter's screen or on the server, the share with the same first target and
+    /// zone on both. `None` if no such screen was recorded.
     pub agreement: Option<f64>,
     /// Shots with a pellet on which the two differ.
     pub disagreements: u64,
@@ -70,7 +70,7 @@ pub struct ShotSummary {
     pub outcome: ShotOutcome,
     /// Such as "missed B's head by 4 cm; the rewind was clamped by 60 ms".
     pub verdict: String,
-    /// The name of the target that it hit, or came nearest to.
+    /// The name of the target that it is most about: one that it hurt, or else missed.
     pub target: Option<String>,
     /// All that it did, splash included.
     pub damage: f64,
@@ -80,32 +80,32 @@ pub struct ShotSummary {
     pub clamped: bool,
     /// How far its shooter's claims were believed. `None` if it took no claims.
     pub tolerance: Option<Tolerance>,
-    /// Whether its shooter's screen and the server differ on a pellet's first target.
+    /// Whether its shooter's screen and the server differ on a pellet's first target or its zone, or on what stopped it.
     pub disagrees: bool,
 }
 
 impl Report {
     /// Reads a server's recording, with any that its clients made. `progress` is given the share that is done.
     pub fn read(paths: &[impl AsRef<Path>], mut progress: impl FnMut(f64)) -> Result<Self, RecordingError> {
-        let sources = paths.iter().map(|path| Source::open(path.as_ref()).map(|source| (f64::MIN, source)));
-        let mut open: Vec<(f64, Source)> = sources.collect::<Result<_, _>>()?;
+        let sources = paths.iter().enumerate().map(|(file, path)| Ok((f64::MIN, file, Source::open(path.as_ref())?)));
+        let mut open: Vec<(f64, usize, Source)> = sources.collect::<Result<_, _>>()?;
         let (mut reading, mut done) = (Reading::default(), Vec::new());
         // The file that is furthest behind goes next, so that only a few seconds of the match are in memory.
         while let Some(index) = (0..open.len()).min_by(|&a, &b| open[a].0.total_cmp(&open[b].0)) {
-            let (clock, source) = &mut open[index];
+            let (clock, file, source) = &mut open[index];
             match source.next()? {
                 Some(entry) => {
-                    if let Some(time) = reading.take(entry).map_err(|cause| source.error(cause))? {
+                    if let Some(time) = reading.take(entry, *file).map_err(|cause| source.error(cause))? {
                         *clock = clock.max(time);
                         progress(source.share_read());
                     }
                 }
-                None => done.push(open.remove(index).1),
+                None => done.push(open.remove(index).2),
             }
         }
         let no_server =
             || done.first().map_or_else(|| RecordingError::new(Path::new(""), "no file"), Source::no_server);
-        let mut report = reading.finish().ok_or_else(no_server)?;
+        let mut report = reading.finish(paths).ok_or_else(no_server)?;
         report.warnings.extend(done.iter().filter_map(Source::warning));
         let names = paths.iter().filter_map(|path| Some(path.as_ref().file_name()?.to_string_lossy()));
         report.page.title = names.collect::<Vec<_>>().join(", ");

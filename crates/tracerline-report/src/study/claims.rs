@@ -1,76 +1,96 @@
-//! The clauses of a verdict that tell of its shooter's claims.
+//! What came of each of a shot's claims. The recording has the server's findings, and the rest were never heard.
 
-use tracerline::Hit;
-use tracerline::playback::ClaimedHit;
+use tracerline::playback::{ClaimedHit, Finding, takes_claims};
+use tracerline::{ActorId, ChangeKind, Zone};
 
-use super::Study;
-use super::flight::End;
 use super::pellet::Pellet;
 use super::scene::Subject;
-use super::units::{duration, length};
-use crate::names::Names;
 
-/// What to add to the words for a shot's direct hits.
-pub(super) fn granted(hits: &[&Hit]) -> String {
-    match hits.iter().filter(|hit| hit.claimed).count() {
-        0 => String::new(),
-        count if count == hits.len() => ", as claimed".into(),
-        count => format!(", {count} of the {} hits as claimed", hits.len()),
+pub(crate) struct Claim {
+    pub pellet: u16,
+    pub target: ActorId,
+    pub zone: Zone,
+    pub age: f64,
+    pub fate: Fate,
+    /// The pellet hit that target and zone, by this claim or not.
+    pub came_true: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Fate {
+    Heard(Finding),
+    Unheard(Unheard),
+    /// The recording ends before the server need have heard it.
+    Open,
+}
+
+/// Why a claim was refused without a hearing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unheard {
+    ShotRefused,
+    Clamped,
+    /// Its weapon takes no claims.
+    Weapon,
+    /// The game's rules took none for this shot.
+    Rules,
+    Horizon,
+    Relaunched,
+    Late,
+    /// The pellet had had all its hearings.
+    SecondGuess,
+    /// The flight ended before the claim's age.
+    FlightOver,
+    /// The server had stopped waiting.
+    Decided,
+}
+
+impl Claim {
+    pub fn is_refused(&self) -> bool {
+        match self.fate {
+            Fate::Heard(finding) => finding.denial.is_some(),
+            Fate::Unheard(_) => true,
+            Fate::Open => false,
+        }
     }
 }
 
-pub(super) fn seen_miss(pellet: &Pellet, part: &str, pronoun: &str) -> String {
-    // A client can leave a hit on the poses that it drew unclaimed. The clause about its screen then tells of that.
-    if pellet.on_screen.target() == pellet.seen_to_miss.map(|pass| pass.target) {
-        return format!("passed through {part} on the server, but its shooter claimed no such hit");
+pub(super) fn follow(subject: &Subject<'_>, pellets: &[Pellet<'_>]) -> Vec<Claim> {
+    let Subject { case, scene, .. } = *subject;
+    let steps_per_second = scene.claim_steps.get(&case.shot().weapon()).copied().unwrap_or(f64::MAX);
+    let mut findings = case.findings.clone();
+    let mut claims = Vec::new();
+    for &(came, ClaimedHit { pellet, target, zone, progress, .. }) in &case.claims {
+        let Some(flown) = pellets.get(usize::from(pellet)) else { continue };
+        let age = progress as f64 / steps_per_second;
+        let came_true = case.direct_hits(pellet).any(|hit| (hit.target, hit.zone) == (target, zone));
+        let heard =
+            findings.iter().position(|found| (found.pellet, found.target, found.zone) == (pellet, target, zone));
+        let fate = match heard {
+            Some(index) => Fate::Heard(findings.remove(index)),
+            None => why_unheard(flown, age, came).map_or(Fate::Open, Fate::Unheard),
+        };
+        claims.push(Claim { pellet, target, zone, age, fate, came_true });
     }
-    format!("passed through {part} on the server, but its shooter saw {pronoun} miss")
+    claims
 }
 
-/// The pellets that their shooter's word took through a target, unless the verdict's first clause says it all.
-pub(super) fn seen_misses(study: &Study<'_>, names: &Names) -> Option<String> {
-    let Study { subject: Subject { case, .. }, pellets } = study;
-    let missed: Vec<_> = pellets.iter().filter_map(|pellet| Some((pellet, pellet.seen_to_miss?))).collect();
-    let &(pellet, first) = missed.first()?;
-    let target = names.actor(first.target, case.arrived);
-    if missed.len() > 1 {
-        let whom = if missed.iter().all(|(_, pass)| pass.target == first.target) { &target } else { "targets" };
-        return Some(format!("{} of its pellets {}", missed.len(), seen_miss(pellet, whom, "them")));
-    }
-    if pellets.iter().all(|pellet| pellet.hit.is_none()) && study.focus().is_explained_by_seen_miss() {
-        return None;
-    }
-    let which = if pellets.len() > 1 { format!("pellet {}", pellet.number) } else { "it".into() };
-    Some(format!("{which} {}", seen_miss(pellet, &format!("{target}'s {}", names.zone(first.zone)), "that")))
-}
-
-/// Names the first claim that did not come true. One that the server's own finding bore out has lost nothing.
-pub(super) fn refused(study: &Study<'_>, names: &Names) -> Option<String> {
-    let case = study.subject.case;
-    case.flown()?;
-    let is_refused = |claim: &&ClaimedHit| {
-        let came_true = case.direct_hits(claim.pellet).any(|hit| (hit.target, hit.zone) == (claim.target, claim.zone));
-        let pellet = study.pellets.get(usize::from(claim.pellet));
-        // The recording ends before the server need have judged it.
-        let may_be_open = pellet.is_some_and(|pellet| {
-            pellet.flight.end == End::Unfinished && (pellet.hit.is_some() || pellet.is_undecided())
-        });
-        !came_true && !may_be_open
-    };
-    let mut refused = case.claims.iter().filter(is_refused);
-    let first = refused.next()?;
-    let part = format!("{}'s {}", names.actor(first.target, case.arrived), names.zone(first.zone));
-    Some(match refused.count() {
-        0 => format!("its claim of {part} was refused"),
-        others => format!("its claim of {part} was refused, with {others} more"),
-    })
-}
-
-/// `None` in a match without claims, or if the server did not fly the shot.
-pub(super) fn tolerance(subject: &Subject<'_>) -> Option<String> {
-    subject.scene.claims.and(subject.case.flown())?;
-    Some(match subject.tolerance() {
-        Some(tolerance) => format!("believed within {} and {}", length(tolerance.slack), duration(tolerance.window)),
-        None => "none taken: the server judged it alone".into(),
+/// `None` if it may yet be heard.
+fn why_unheard(pellet: &Pellet<'_>, age: f64, came: f64) -> Option<Unheard> {
+    let (subject @ Subject { case, scene, weapon }, flight) = (pellet.subject, &pellet.flight);
+    let settings = scene.claims?;
+    let hearings = case.findings.iter().filter(|finding| finding.pellet == pellet.number).count();
+    let mut earlier_changes = flight.changes.iter().filter(|(changed, _)| *changed < age);
+    Some(match case.judged? {
+        Err(_) => Unheard::ShotRefused,
+        Ok(_) if subject.clamp() > 0.0 => Unheard::Clamped,
+        Ok(shot) if !takes_claims(scene.weapons, shot.weapon()) => Unheard::Weapon,
+        Ok(_) if case.terms.claims.is_none() => Unheard::Rules,
+        Ok(_) if age > settings.horizon => Unheard::Horizon,
+        Ok(_) if earlier_changes.any(|(_, change)| change.kind == ChangeKind::Relaunched) => Unheard::Relaunched,
+        Ok(_) if came >= case.arrived + age + settings.deadline => Unheard::Late,
+        Ok(_) if hearings > weapon.pierce as usize => Unheard::SecondGuess,
+        Ok(_) if flight.is_unfinished() && age > subject.resolved_age() => return None,
+        Ok(_) if flight.last().age < age => Unheard::FlightOver,
+        Ok(_) => Unheard::Decided,
     })
 }

@@ -1,9 +1,10 @@
 //! How a pellet went on from cover. A strike says only that it bounced or pierced, so the rest is worked out again.
 
 use glam::DVec3;
-use tracerline::playback::Knot;
-use tracerline::{ActorId, Material, Resistance, Speed, Strike};
+use tracerline::playback::{Knot, OpenFlight};
+use tracerline::{ActorId, Material, Resistance, Speed, Strike, Weapon};
 
+use super::flight::Manner;
 use super::scene::Subject;
 use super::search::first_where;
 
@@ -14,22 +15,22 @@ const ON_LINE: f64 = 1e-3;
 /// The server has asked for a strike's rays by this many seconds after it.
 const PROBED_WITHIN: f64 = 0.25;
 
-pub(super) fn bounce(subject: &Subject<'_>, arrival: Knot, strike: &Strike) -> Knot {
-    let normal = DVec3::from(strike.normal);
-    let surface_velocity = strike.mover.and_then(|mover| surface_velocity(subject, mover, strike));
-    let carried = normal * surface_velocity.unwrap_or_default().dot(normal);
-    let restitution = match subject.weapon.ricochet {
-        Some(ricochet) if subject.weapon.speed != Speed::Instant => ricochet.restitution,
-        _ => 1.0,
-    };
-    let relative = DVec3::from(arrival.velocity) - carried;
-    let rebound = (relative - normal * (2.0 * relative.dot(normal).min(0.0))) * restitution;
-    Knot { velocity: (rebound + carried).into(), ..arrival }
+pub(super) fn bounce(
+    subject: &Subject<'_>,
+    open_air: &OpenFlight<'_>,
+    arrival: Knot,
+    strike: &Strike,
+) -> (Knot, Manner) {
+    let (velocity, normal) = (DVec3::from(arrival.velocity), DVec3::from(strike.normal));
+    let surface = strike.mover.and_then(|mover| surface_velocity(subject, mover, strike)).unwrap_or_default();
+    // At the very limit of its angle or its speed, rounding may deny a bounce that the server found.
+    let mirrored = (velocity - normal * (2.0 * velocity.dot(normal)), false);
+    let (velocity, slides) = open_air.rebound(velocity, normal, strike.material, surface).unwrap_or(mirrored);
+    (Knot { velocity: velocity.into(), ..arrival }, if slides { Manner::Slid } else { Manner::Bounced })
 }
 
 /// Takes what the cover costs from `energy`, which is 1 at the launch.
-pub(super) fn pierce(subject: &Subject<'_>, arrival: Knot, strike: &Strike, energy: &mut f64) -> Knot {
-    let weapon = subject.weapon;
+pub(super) fn pierce(subject: &Subject<'_>, weapon: &Weapon, arrival: Knot, strike: &Strike, energy: &mut f64) -> Knot {
     let velocity = DVec3::from(arrival.velocity);
     let heading = velocity.normalize_or(DVec3::X);
     let material = weapon.materials.iter().find(|(name, _)| Material::named(name) == strike.material);

@@ -4,8 +4,14 @@ use glam::DVec3;
 use tracerline::playback::{Knot, TargetPath, nearest_fraction};
 use tracerline::{ActorId, Hit, TargetPose, Zone};
 
-use super::search::minimise;
+use super::course::{Course, Courses};
+use super::search::{first_where, minimise};
 use super::timeline::{Interval, Timeline};
+
+/// Whoever a pellet passes within so many metres of its start stands beside its shooter.
+pub(super) const BESIDE: f64 = 0.5;
+/// Beyond that, the line of fire widens by so much on each side for each metre.
+const LINE_OF_FIRE: f64 = 0.5;
 
 /// A pellet at its nearest to one target.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +23,8 @@ pub(crate) struct Pass {
     /// Between the pellet's surface and the hitbox's; negative where they overlap.
     pub gap: f64,
     pub age: f64,
+    /// Metres flown by then, if it was found by a search.
+    pub path: f64,
     /// The pellet's centre.
     pub at: DVec3,
     /// The hitbox's nearest point.
@@ -33,7 +41,18 @@ impl Pass {
             distances.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(hitbox, _)| hitbox)
         };
         let hitbox = timeline.path_at(hit.target, hit.time).and_then(nearest_of_zone).unwrap_or(0);
-        Self { target: hit.target, hitbox, zone: hit.zone, gap: 0.0, age: hit.time - fired, at, surface: at }
+        Self { target: hit.target, hitbox, zone: hit.zone, gap: 0.0, age: hit.time - fired, path: 0.0, at, surface: at }
+    }
+
+    /// Whether anyone could have meant to hit that target: it is not behind or beside the shooter.
+    fn is_in_line_of_fire(&self) -> bool {
+        self.path > BESIDE && self.gap <= LINE_OF_FIRE * (self.path - BESIDE)
+    }
+
+    /// The least is the likeliest to have been aimed at. By the gap alone a bystander near the shooter would win, and
+    /// by the angle alone someone far behind the real target, so this lies between the two.
+    pub(super) fn aim_error(&self) -> f64 {
+        self.gap / self.path.max(BESIDE).sqrt()
     }
 
     /// As [`Timeline::path_at`] for its target and age, if the target has its hitbox there.
@@ -48,7 +67,10 @@ struct Sample {
     age: f64,
     /// How far the targets have come from one snapshot to the next.
     fraction: f64,
+    path: f64,
     at: DVec3,
+    /// The pellet's.
+    radius: f64,
 }
 
 /// A straight piece of flight within one interval. A place on it is given by `along`, from 0 to 1.
@@ -60,11 +82,12 @@ struct Piece {
 
 impl Piece {
     /// The part of the line between two knots that lies in the interval.
-    fn new(from: &Knot, to: &Knot, interval: &Interval<'_>) -> Self {
+    fn new(from: &Knot, to: &Knot, interval: &Interval<'_>, radius_at: impl Fn(f64) -> f64) -> Self {
         let sample = |age: f64| {
             let along = if to.age > from.age { (age - from.age) / (to.age - from.age) } else { 0.0 };
             let at = DVec3::from(from.position).lerp(to.position.into(), along);
-            Sample { age, fraction: interval.fraction(age), at }
+            let path = from.path + (to.path - from.path) * along;
+            Sample { age, fraction: interval.fraction(age), path, at, radius: radius_at(age) }
         };
         Self { start: sample(from.age.max(interval.start)), end: sample(to.age.min(interval.end)) }
     }
@@ -74,7 +97,9 @@ impl Piece {
         Sample {
             age: start.age + (end.age - start.age) * along,
             fraction: start.fraction + (end.fraction - start.fraction) * along,
+            path: start.path + (end.path - start.path) * along,
             at: start.at.lerp(end.at, along),
+            radius: start.radius + (end.radius - start.radius) * along,
         }
     }
 
@@ -102,44 +127,72 @@ struct Candidate<'a> {
     piece: Piece,
 }
 
+/// Which targets count, for a pellet on a course.
+pub(super) trait Filter: Fn(&TargetPose<'_>, &Course<'_>) -> bool {}
+
+impl<F: Fn(&TargetPose<'_>, &Course<'_>) -> bool> Filter for F {}
+
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     pub timeline: &'a Timeline,
     /// When the shot was fired.
     pub fired: f64,
-    /// The pellet's.
-    pub radius: f64,
+    pub courses: &'a Courses<'a>,
+    /// Gaps are from the pellet's surface, and not from its centre.
+    pub from_rim: bool,
     /// The widest gap that counts.
     pub max_gap: f64,
 }
 
 impl<'a> Search<'a> {
-    /// The pass with the least gap, among the targets that `filter` accepts. A tie goes to the highest id.
-    pub fn nearest(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Option<Pass> {
+    /// The same search with another widest gap.
+    pub fn within(self, max_gap: f64) -> Self {
+        Self { max_gap, ..self }
+    }
+
+    /// The pass with the least gap. A tie goes to the highest id.
+    pub fn nearest(&self, knots: &[Knot], filter: impl Filter) -> Option<Pass> {
         let mut candidates = self.candidates(knots, filter);
         candidates.sort_unstable_by(|a, b| a.least_gap.total_cmp(&b.least_gap));
+        nearest_of(&candidates, self.max_gap)
+    }
+
+    /// The nearest pass of the target that the pellet is likeliest to have been meant for.
+    pub fn likeliest(&self, knots: &[Knot], filter: impl Filter) -> Option<Pass> {
+        let mut candidates = self.candidates(knots, filter);
+        candidates.sort_unstable_by(|a, b| a.pose.id().cmp(&b.pose.id()).then(a.least_gap.total_cmp(&b.least_gap)));
+        let mut targets: Vec<_> = candidates.chunk_by(|a, b| a.pose.id() == b.pose.id()).collect();
+        targets.sort_by(|a, b| a[0].least_gap.total_cmp(&b[0].least_gap));
         let mut best: Option<Pass> = None;
-        for candidate in &candidates {
-            let max_gap = best.map_or(self.max_gap, |best| best.gap);
-            if candidate.least_gap > max_gap {
-                break;
-            }
-            if let Some(pass) = self.measure(candidate, max_gap)
-                && best.is_none_or(|best| pass.gap < best.gap || pass.target >= best.target)
-            {
-                best = Some(pass);
-            }
+        for candidates in targets {
+            let furthest = candidates.iter().map(|candidate| candidate.piece.end.path).fold(BESIDE, f64::max);
+            let max_gap = best.map_or(self.max_gap, |best| best.aim_error().max(0.0) * furthest.sqrt());
+            let pass = nearest_of(candidates, max_gap.min(self.max_gap)).filter(Pass::is_in_line_of_fire);
+            best = best.into_iter().chain(pass).min_by(|a, b| a.aim_error().total_cmp(&b.aim_error()));
         }
         best
     }
 
     /// Every pass that is near enough. A target may have several.
-    pub fn all(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Vec<Pass> {
-        let candidates = self.candidates(knots, filter);
-        candidates.iter().filter_map(|candidate| self.measure(candidate, self.max_gap)).collect()
+    pub fn all(&self, knots: &[Knot], filter: impl Filter) -> Vec<Pass> {
+        self.candidates(knots, filter).iter().filter_map(|candidate| candidate.measure(self.max_gap)).collect()
     }
 
-    fn candidates(&self, knots: &[Knot], filter: impl Fn(&TargetPose<'_>) -> bool) -> Vec<Candidate<'a>> {
+    /// Where the pellet first comes near enough to each hitbox. A hitbox may have several.
+    pub fn entries(&self, knots: &[Knot], filter: impl Filter) -> Vec<Pass> {
+        let mut entries = Vec::new();
+        for candidate in self.candidates(knots, filter) {
+            let path = TargetPath::of(&candidate.pose);
+            for (hitbox, zone) in path.zones().enumerate() {
+                let Some(dip) = candidate.dip(&path, hitbox, self.max_gap) else { continue };
+                let along = first_where(|along| candidate.gap(&path, hitbox, along) <= self.max_gap, dip);
+                entries.push(candidate.pass(&path, (hitbox, zone), along));
+            }
+        }
+        entries
+    }
+
+    fn candidates(&self, knots: &[Knot], filter: impl Filter) -> Vec<Candidate<'a>> {
         let (Some(first), Some(last)) = (knots.first(), knots.last()) else { return Vec::new() };
         let mut candidates = Vec::new();
         let mut pieces = Vec::new();
@@ -148,20 +201,24 @@ impl<'a> Search<'a> {
             let first_knot = knots.partition_point(|knot| knot.age < interval.start).saturating_sub(1);
             let pairs = knots[first_knot..].windows(2).take_while(|pair| pair[0].age <= interval.end);
             pieces.clear();
-            pieces.extend(pairs.map(|pair| Piece::new(&pair[0], &pair[1], &interval)));
-            let ends = pieces.iter().flat_map(|piece| [piece.start.at, piece.end.at]);
+            pieces.extend(pairs.map(|pair| {
+                let course = self.courses.at(pair[0].age);
+                let radius_at = |age| if self.from_rim { course.radius_at(age) } else { 0.0 };
+                (Piece::new(&pair[0], &pair[1], &interval, radius_at), course)
+            }));
+            let ends = pieces.iter().flat_map(|(piece, _)| [piece.start.at, piece.end.at]);
             let min = ends.clone().fold(DVec3::MAX, DVec3::min);
             let max = ends.fold(DVec3::MIN, DVec3::max);
+            let widest = pieces.iter().map(|(piece, _)| piece.end.radius).fold(0.0, f64::max);
             for pose in poses {
                 let Some((center, radius)) = TargetPath::bounding_sphere(&pose) else { continue };
-                let radii = radius + self.radius;
                 let outside_box = (min - center).max(center - max).max_element();
-                if outside_box - radii > self.max_gap || !filter(&pose) || !interval.knows_way_of(pose.id()) {
+                if outside_box - radius - widest > self.max_gap || !interval.knows_way_of(pose.id()) {
                     continue;
                 }
-                for &piece in &pieces {
-                    let least_gap = piece.closest_approach(center, center).distance - radii;
-                    if least_gap <= self.max_gap {
+                for &(piece, course) in &pieces {
+                    let least_gap = piece.closest_approach(center, center).distance - radius - widest;
+                    if least_gap <= self.max_gap && filter(&pose, course) {
                         candidates.push(Candidate { least_gap, pose, piece });
                     }
                 }
@@ -169,37 +226,66 @@ impl<'a> Search<'a> {
         }
         candidates
     }
+}
 
-    /// The candidate's nearest hitbox, if its gap is at most `max_gap`.
-    fn measure(&self, Candidate { pose, piece, .. }: &Candidate<'_>, mut max_gap: f64) -> Option<Pass> {
-        let path = TargetPath::of(pose);
-        let mut best = None;
+/// The candidates come by rising `least_gap`.
+fn nearest_of(candidates: &[Candidate<'_>], max_gap: f64) -> Option<Pass> {
+    let mut best: Option<Pass> = None;
+    for candidate in candidates {
+        let max_gap = best.map_or(max_gap, |best| best.gap);
+        if candidate.least_gap > max_gap {
+            break;
+        }
+        if let Some(pass) = candidate.measure(max_gap)
+            && best.is_none_or(|best| pass.gap < best.gap || pass.target >= best.target)
+        {
+            best = Some(pass);
+        }
+    }
+    best
+}
+
+impl Candidate<'_> {
+    /// Its nearest hitbox, if that gap is at most `max_gap`.
+    fn measure(&self, max_gap: f64) -> Option<Pass> {
+        let path = TargetPath::of(&self.pose);
+        let mut best: Option<Pass> = None;
         for (hitbox, zone) in path.zones().enumerate() {
-            let (first_center, first_radius) = path.hitbox_sphere(hitbox, 0.0);
-            let (last_center, last_radius) = path.hitbox_sphere(hitbox, 1.0);
-            let radius = first_radius.max(last_radius) + swing(&path, first_center.length());
-            let [first, last] = [piece.start.fraction, piece.end.fraction]
-                .map(|fraction| path.to_world(first_center.lerp(last_center, fraction), fraction));
-            let approach = piece.closest_approach(first, last);
-            if approach.distance - radius - self.radius > max_gap {
-                continue;
-            }
-            // The distance from a line to a convex shape has one dip, which lies abreast of the shape's sphere.
-            let abreast = radius / approach.relative_length.max(1e-9);
-            let distance_at = |along: f64| {
-                let sample = piece.sample(along);
-                path.distance(hitbox, sample.fraction, sample.at)
-            };
-            let along = minimise(distance_at, (approach.along - abreast).max(0.0), (approach.along + abreast).min(1.0));
-            let gap = distance_at(along) - self.radius;
-            if gap <= max_gap {
-                let Sample { age, fraction, at } = piece.sample(along);
-                let surface = path.nearest(hitbox, fraction, at);
-                best = Some(Pass { target: pose.id(), hitbox, zone, gap, age, at, surface });
-                max_gap = gap;
+            if let Some(along) = self.dip(&path, hitbox, best.map_or(max_gap, |best| best.gap)) {
+                best = Some(self.pass(&path, (hitbox, zone), along));
             }
         }
         best
+    }
+
+    /// Where on the piece a hitbox is nearest, if that gap is at most `max_gap`.
+    fn dip(&self, path: &TargetPath<'_>, hitbox: usize, max_gap: f64) -> Option<f64> {
+        let piece = &self.piece;
+        let (first_center, first_radius) = path.hitbox_sphere(hitbox, 0.0);
+        let (last_center, last_radius) = path.hitbox_sphere(hitbox, 1.0);
+        let radius = first_radius.max(last_radius) + swing(path, first_center.length());
+        let [first, last] = [piece.start.fraction, piece.end.fraction]
+            .map(|fraction| path.to_world(first_center.lerp(last_center, fraction), fraction));
+        let approach = piece.closest_approach(first, last);
+        if approach.distance - radius - piece.end.radius > max_gap {
+            return None;
+        }
+        // The distance from a line to a convex shape has one dip, which lies abreast of the shape's sphere.
+        let abreast = radius / approach.relative_length.max(1e-9);
+        let gap = |along: f64| self.gap(path, hitbox, along);
+        let along = minimise(gap, (approach.along - abreast).max(0.0), (approach.along + abreast).min(1.0));
+        (gap(along) <= max_gap).then_some(along)
+    }
+
+    fn gap(&self, path: &TargetPath<'_>, hitbox: usize, along: f64) -> f64 {
+        let sample = self.piece.sample(along);
+        path.distance(hitbox, sample.fraction, sample.at) - sample.radius
+    }
+
+    fn pass(&self, target: &TargetPath<'_>, (hitbox, zone): (usize, Zone), along: f64) -> Pass {
+        let Sample { age, fraction, path, at, .. } = self.piece.sample(along);
+        let (gap, surface) = (self.gap(target, hitbox, along), target.nearest(hitbox, fraction, at));
+        Pass { target: self.pose.id(), hitbox, zone, gap, age, path, at, surface }
     }
 }
 

@@ -41,8 +41,8 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    fn has(&self, id: ActorId) -> bool {
-        self.poses.binary_search_by_key(&id, |pose| pose.bare.id).is_ok()
+    fn pose(&self, id: ActorId) -> Option<&Pose> {
+        self.poses.binary_search_by_key(&id, |pose| pose.bare.id).ok().map(|index| &self.poses[index])
     }
 
     fn targets(&self) -> Vec<Target<'_>> {
@@ -116,6 +116,11 @@ impl Timeline {
         self.intervals(time, 0.0, 0.0).find_map(|interval| interval.pose(id))
     }
 
+    /// The same without its hitboxes, for its team and its mount.
+    pub(super) fn bare_pose(&self, id: ActorId, time: f64) -> Option<&Target<'static>> {
+        self.intervals(time, 0.0, 0.0).find_map(|interval| interval.snapshot.pose(id)).map(|pose| &pose.bare)
+    }
+
     /// A target's way through the interval that holds `time`, and the fraction of that which has passed.
     pub(super) fn path_at(&self, id: ActorId, time: f64) -> Option<(TargetPath<'_>, f64)> {
         let mut intervals = self.intervals(time, 0.0, 0.0);
@@ -181,7 +186,7 @@ impl<'a> Interval<'a> {
 
     /// A client went on drawing a target that its next frame leaves out, but the recording does not say where.
     pub fn knows_way_of(&self, id: ActorId) -> bool {
-        self.snapshot.origin == Origin::Server || self.next.is_none_or(|next| next.has(id))
+        self.snapshot.origin == Origin::Server || self.next.is_none_or(|next| next.pose(id).is_some())
     }
 }
 

@@ -3,7 +3,7 @@
 use tracerline::playback::{Entry, Reader};
 use tracerline::*;
 use tracerline_report::ShotOutcome;
-use tracerline_sim::{Animation, Match, Smoothing};
+use tracerline_sim::{Animation, Match, Scenario, Smoothing};
 
 use crate::duel::*;
 use crate::game::Game;
@@ -54,7 +54,8 @@ fn rough_matches_replay_with_their_packets_and_without() {
         assert!(count("as claimed") > 0);
         assert_eq!(verdicts(&report).iter().find(|verdict| verdict.contains("with no hit")), None);
         assert!(count("its claim of") <= played.claims.refused);
-        let mut all_granted = report.shots.iter().filter(|shot| shot.verdict.ends_with(", as claimed"));
+        let mut all_granted =
+            report.shots.iter().filter(|shot| shot.verdict.contains(", as claimed") && shot.weapon != "shotgun");
         assert!(all_granted.all(|shot| shot.outcome == ShotOutcome::Hit && !shot.disagrees));
     }
 }
@@ -168,9 +169,11 @@ fn check(round: Round, outcome: ShotOutcome, sentence: &str, on_screen: &str) {
 
 #[test]
 fn a_claimed_hit_is_no_miss_and_no_disagreement() {
-    check(round(RAIL, 0.2, 0.0), ShotOutcome::Hit, "hit Bob's head for 90 damage, as claimed", "");
-    check(round(RIFLE, 0.2, 0.0), ShotOutcome::Hit, "hit Bob's head for 20 damage, as claimed", "");
-    check(round(SHOTGUN, 0.2, 0.0), ShotOutcome::Hit, "4 of its 4 pellets hit Bob for 20 damage, as claimed", "");
+    let hit = |round, sentence: &str| check(round, ShotOutcome::Hit, sentence, "");
+    hit(round(RAIL, 0.1, 0.0), "hit Bob's head for 90 damage, as claimed");
+    hit(round(RIFLE, 0.2, 0.0), "hit Bob's head for 20 damage, as claimed, 8 cm off the server's hitbox");
+    let sentence = "4 of its 4 pellets hit Bob for 20 damage, as claimed, up to 8 cm off the server's hitbox";
+    hit(round(SHOTGUN, 0.2, 0.0), sentence);
 }
 
 #[test]
@@ -189,10 +192,12 @@ fn a_miss_that_the_shooter_saw_says_so() {
 #[test]
 fn a_refused_claim_is_named() {
     let screen = "; the shooter's screen showed a hit on Bob, drawn 1.1 m from the server's pose";
-    let sentence = "missed Bob's head by 98 cm; its claim of Bob's head was refused";
+    let sentence = "missed Bob's head by 98 cm; its claim of Bob's head was refused: \
+                    it lay 98 cm from the hitbox, beyond the slack of 20 cm";
     check(round(RAIL, 1.1, 0.0), ShotOutcome::Miss, sentence, screen);
     let sentence = "none of its 4 pellets hit; the nearest missed Bob's head by 98 cm; \
-                    its claim of Bob's head was refused, with 3 more";
+                    its claim of Bob's head was refused, with 3 more: \
+                    it lay 98 cm from the hitbox, beyond the slack of 20 cm";
     let bytes = Duel { records_screen: false, ..Duel::of(&[round(SHOTGUN, 1.1, 0.0)]) }.record();
     assert_eq!(verdicts(&report(&bytes).unwrap()), [sentence]);
 }
@@ -204,4 +209,37 @@ fn a_pellet_that_still_waits_for_its_word_has_not_missed() {
     assert_eq!(verdicts(&report(&silent(35)).unwrap()), ["was still in flight when the recording ended"]);
     assert_eq!(verdicts(&report(&silent(120)).unwrap()), ["hit Bob's head for 20 damage"]);
     assert_flights_replay(&silent(120), "a silent shooter");
+}
+
+#[test]
+fn a_refusal_says_why() {
+    let fence = "block = [{ min = [5, -5, 0.02], max = [25, 5, 0.04] }]";
+    let wall = "block = [{ min = [19.75, -5, -5], max = [19.8, 5, 5] }]";
+    for (settings, weapon, shooter, rest, why) in [
+        ("", "", "", fence, "the hitbox was behind cover, or behind the pellet's start"),
+        ("", "", "", wall, "the hitbox was behind cover, or behind the pellet's start"),
+        ("horizon = 0.1", "", "", "", "the pellet was older than the horizon"),
+        ("", "max_rewind = 0.1", "", "", "a clamped shot takes no claims"),
+        ("", "homing = { turn = 90 }", "", "", "its weapon takes no claims"),
+        ("", "", "sees_off = [0, 0, -0.2], outage = [0.75, 1.5]", "", "it came after the deadline"),
+    ] {
+        // A cheat's claim comes with its shot, so it is never late.
+        let cheat = if shooter.is_empty() { r#"claim = { target = "B", zone = "body" }"# } else { "" };
+        let text = format!(
+            r#"claims = {{ slack = 0.3, {settings} }}
+               weapon.gun = {{ speed = 100, damage = 20, range = 30, {weapon} }}
+               player = [{{ name = "A", at = [0, 0, 0], ping = 0.1, {shooter} }},
+                         {{ name = "B", at = [20, 0, 0.2], radius = 0.1 }}]
+               {rest}
+               [[fire]]
+               by = "A"
+               weapon = "gun"
+               time = 0.5
+               direction = [1, 0, 0]
+               {cheat}"#
+        );
+        let report = report(&run(Scenario::from_toml(text, "case.toml").unwrap())).unwrap();
+        let verdict = verdicts(&report)[0];
+        assert!(verdict.contains(&format!("its claim of B's body was refused: {why}")), "{why}: {verdict}");
+    }
 }

@@ -80,3 +80,29 @@ fn mutate(recording: &[u8]) {
     }
     assert!(opened > seeds / 10, "{opened}");
 }
+
+#[test]
+fn a_deflated_file_opens_wherever_it_is_cut() {
+    let bytes = recorded(|recorder| _ = play(Some(recorder), |game| game.seconds = 1.0));
+    let steps =
+        [3, 5, 7, 9].map(|tenths| replay(&bytes[..bytes.len() - (10 - tenths) * 6_000]).unwrap()).map(|replay| {
+            assert!(replay.differing == 0 && replay.warnings[0].contains("cut off"));
+            replay.steps
+        });
+    assert!(steps.is_sorted() && steps[0] < steps[3], "{steps:?}");
+}
+
+#[test]
+fn a_chunk_inflates_no_further_than_its_bound() {
+    // The writer keeps to the bound, however well its entries deflate.
+    let flat = recorded(|recorder| {
+        recorder.set_level(0, &vec![[[0.0; 3]; 3]; 100_000]);
+        play(Some(recorder), |game| game.seconds = 0.0);
+    });
+    assert_eq!(replay(&flat).unwrap().warnings, [""; 0]);
+    let unpadded = miniz_oxide::deflate::compress_to_vec(&chunks(&flat)[0], 6);
+    for stored in [&unpadded[..], b"no stream"] {
+        let cause = report(&[&flat[..HEADER], &framed(stored)].concat()).unwrap_err().cause;
+        assert_eq!(cause, "the chunk at byte 16 has an entry that cannot be read");
+    }
+}

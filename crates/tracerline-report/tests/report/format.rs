@@ -1,5 +1,5 @@
 //! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
-//! `format-1.txt` is what the report says of it, and changes only with the report's wording.
+//! `format-1.txt` is what that release's report said of it.
 //!
 //! `format-2.tlr` has claims, and is written by `write_the_second_formats_file`. Once released, it too is never made again.
 
@@ -20,7 +20,12 @@ fn the_first_format_opens_whole() {
     );
     let lines =
         report.shots.iter().map(|shot| format!("{:.2} {} {} {}", shot.time, shot.shooter, shot.weapon, shot.verdict));
-    assert_eq!(lines.collect::<Vec<_>>(), include_str!("../files/format-1.txt").lines().collect::<Vec<_>>());
+    // A grenade's verdict is now about its blast.
+    let expected = include_str!("../files/format-1.txt").replace(
+        "passed nobody within 5 m and bounced off concrete",
+        "burst 6.7 m from Dee's body, after bouncing off concrete",
+    );
+    assert_eq!(lines.collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
 
     // A later release may find other events, but it goes through all the stored ones.
     let replay = replay(FIXTURE).unwrap();
@@ -48,10 +53,11 @@ fn the_second_format_opens_whole() {
     assert_eq!(WITH_CLAIMS[12..HEADER], [2, 0, 0, 0]);
     let report = report(WITH_CLAIMS).unwrap();
     let expected = [
-        "hit Bob's head for 90 damage, as claimed",
+        "hit Bob's head for 90 damage, as claimed, 8 cm off the server's hitbox",
         "passed through Bob's head on the server, but its shooter saw it miss",
-        "4 of its 4 pellets hit Bob for 20 damage, as claimed",
-        "missed Bob's head by 98 cm; its claim of Bob's head was refused; \
+        "4 of its 4 pellets hit Bob for 20 damage, as claimed, up to 8 cm off the server's hitbox",
+        "missed Bob's head by 98 cm; its claim of Bob's head was refused: \
+         it lay 98 cm from the hitbox, beyond the slack of 20 cm; \
          the shooter's screen showed a hit on Bob, drawn 1.1 m from the server's pose",
     ];
     assert_eq!((verdicts(&report), &report.warnings), (expected.to_vec(), &vec![]));

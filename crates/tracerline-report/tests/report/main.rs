@@ -1,5 +1,6 @@
 //! Recordings, as the replay and the report read them.
 
+mod causes;
 mod changes;
 mod claims;
 mod damage;

@@ -154,7 +154,9 @@ fn matches_replay_and_their_reports_have_their_figures() {
             )
         );
         // The match finds its figure with a resolver on each screen, and the report with its own geometry.
-        assert!((told.agreement.unwrap() - played.agreement.unwrap()).abs() < 0.05, "{told:?} {played:?}");
+        let counts = &played.hit_counts;
+        let agreement = counts.kept as f64 / (counts.seen + counts.unseen) as f64;
+        assert!((told.agreement.unwrap() - agreement).abs() < 0.02, "{told:?} {played:?}");
         assert_eq!(verdicts(&report).iter().find(|verdict| verdict.contains("with no hit")), None);
     }
 }

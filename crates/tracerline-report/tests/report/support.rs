@@ -1,6 +1,8 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec;
 use tempfile::NamedTempFile;
 use tracerline::Recorder;
 use tracerline_report::{RecordingError, Replay, Report};
@@ -83,7 +85,8 @@ pub fn chunks(bytes: &[u8]) -> Vec<Vec<u8>> {
     let (mut rest, mut chunks) = (&bytes[HEADER..], Vec::new());
     while let Some(head) = rest.split_off(..8) {
         let length = u32::from_le_bytes(head[..4].try_into().unwrap()) as usize;
-        chunks.push(rest.split_off(..length).unwrap().to_vec());
+        let stored = rest.split_off(..length).unwrap();
+        chunks.push(if is_deflated(bytes) { decompress_to_vec(stored).unwrap() } else { stored.to_vec() });
     }
     chunks
 }
@@ -93,10 +96,18 @@ pub fn edited(bytes: &[u8], edit: impl FnOnce(&mut Vec<Vec<u8>>)) -> Vec<u8> {
     let (mut chunks, mut file) = (chunks(bytes), bytes[..HEADER].to_vec());
     edit(&mut chunks);
     for chunk in chunks {
-        file.extend([chunk.len() as u32, crc32fast::hash(&chunk)].map(u32::to_le_bytes).as_flattened());
-        file.extend(chunk);
+        file.extend(framed(&if is_deflated(bytes) { compress_to_vec(&chunk, 0) } else { chunk }));
     }
     file
+}
+
+/// A chunk's stored bytes, after their length and their checksum.
+pub fn framed(stored: &[u8]) -> Vec<u8> {
+    [[stored.len() as u32, crc32fast::hash(stored)].map(u32::to_le_bytes).as_flattened(), stored].concat()
+}
+
+fn is_deflated(recording: &[u8]) -> bool {
+    recording[HEADER - 4] > 1
 }
 
 /// Takes a number in LEB128 off the front.

@@ -7,13 +7,13 @@ use tracerline_sim::Scenario;
 use crate::game::Wall;
 use crate::support::*;
 
-const HEAD: &str = r#"hitboxes = [{ zone = "head", center = [0, 0, 0], radius = 0.12 }]"#;
+pub const HEAD: &str = r#"hitboxes = [{ zone = "head", center = [0, 0, 0], radius = 0.12 }]"#;
 
 #[track_caller]
-fn check(weapon: &str, shooter: &str, target: &str, rest: &str, outcome: ShotOutcome, sentence: &str) {
+pub fn check(weapon: &str, shooter: &str, target: &str, rest: &str, outcome: ShotOutcome, sentence: &str) {
     for start in [0.0, 1.7e9] {
         let text = format!(
-            r#"duration = 4
+            r#"duration = 11
                start = {start}
                weapon.gun = {{ damage = 20, {weapon} }}
                material.wood = {{ resistance = 1 }}
@@ -27,7 +27,7 @@ fn check(weapon: &str, shooter: &str, target: &str, rest: &str, outcome: ShotOut
     }
 }
 
-fn wall(x: f64, rest: &str) -> String {
+pub fn wall(x: f64, rest: &str) -> String {
     format!("block = [{{ min = [{x}, -5, -5], max = [{}, 5, 5], material = \"wood\", {rest} }}]", x + 0.1)
 }
 
@@ -54,7 +54,14 @@ fn hits_and_misses() {
 fn a_flight_that_the_game_ends_goes_no_further() {
     let end = r#"change = [{ shooter = "A", time = 1, to = "end" }]"#;
     let target = format!("at = [7.12, 0, 0], {HEAD}");
-    check("speed = 10", "host = true", &target, end, Miss, "was ended or set off on its way, 2 m from B's head");
+    check(
+        "speed = 10",
+        "host = true",
+        &target,
+        end,
+        Miss,
+        "came within 2 m of B's head; the game ended it after 500 ms",
+    );
 }
 
 #[test]
@@ -123,14 +130,14 @@ fn cover_and_range() {
 fn a_slowed_bullet_meets_its_target_later() {
     // The wood halves its speed, so it is at x = 30 after 0.5 s, when B has sunk to 1 m below the line.
     let sinking = "path = [{ time = 0, at = [30, 1, 0] }, { time = 2, at = [30, -3, 0] }]";
-    for rest in ["", "velocity = [0, 0, 0.1]"] {
+    for (rest, cover) in [("", "wood"), ("velocity = [0, 0, 0.1]", "moving wood")] {
         check(
             "speed = 100, penetration = 0.13333333",
             "ping = 0",
             sinking,
             &wall(10.0, rest),
             Miss,
-            "missed B's body by 50 cm",
+            &format!("missed B's body by 50 cm, after passing through {cover}"),
         );
     }
 }
@@ -150,7 +157,10 @@ fn so_it_does_where_the_games_physics_skips_back_faces() {
             server.step(now, &mut Wall(fastrand::Rng::with_seed(1))).unwrap();
         }
     });
-    assert_eq!(verdicts(&report(&bytes).unwrap()), ["missed actor 2's zone 00000abc by 50 cm"]);
+    assert_eq!(
+        verdicts(&report(&bytes).unwrap()),
+        ["missed actor 2's zone 00000abc by 50 cm, after passing through wood"]
+    );
 }
 
 #[test]
@@ -162,7 +172,7 @@ fn splash_and_pellets() {
         "at = [20, 0, 2.5]",
         "",
         Splash,
-        "missed B's body by 2 m; its splash hit B for 40 damage",
+        "burst 2 m from B's body; its splash hit B for 40 damage",
     );
     check(
         rocket,
@@ -170,7 +180,7 @@ fn splash_and_pellets() {
         "at = [20, 0, 5]",
         "",
         Miss,
-        "missed B's body by 4.5 m; its splash fell 50 cm short of B",
+        "burst 4.5 m from B's body; its splash fell 50 cm short of B",
     );
     let sentence = "was stopped by wood 1.5 m short of B's body; cover shielded B from its splash";
     check(rocket, "ping = 0", "at = [20, 0, 0]", &wall(18.0, ""), Blocked, sentence);
@@ -184,8 +194,8 @@ fn shots_that_did_not_count() {
     let (gun, body) = ("speed = 900", "at = [20, 0, 0]");
     check(gun, "ammo = 0", body, "", Refused, "was refused: the game's rules said no");
     check(gun, "outage = [0.4, 3]", body, "", Refused, "was refused: it was 2.5 s old when it arrived");
-    check(gun, "outage = [0.4, 9]", body, "", Unresolved, "was never judged by the server");
-    check("speed = 1", "ping = 0", body, "", Unresolved, "was still in flight when the recording ended");
+    check(gun, "outage = [0.4, 19]", body, "", Unresolved, "was never judged by the server");
+    check("speed = 1, lifetime = 20", "ping = 0", body, "", Unresolved, "was still in flight when the recording ended");
     let friend = r#"at = [20, 0, 0], team = "red""#;
     check(gun, r#"team = "red""#, friend, "", Miss, "passed through B's body, since they are teammates");
     let sentence = "missed B, who had no hitboxes on the server; the rewind was clamped by 60 ms; \

@@ -8,7 +8,7 @@ use crate::support::*;
 
 #[test]
 fn a_full_disk_stops_the_recording_and_not_the_match() {
-    let (disk, recorder) = Disk::of(recorded(|recorder| _ = play(Some(recorder), |_| {})).len() - 100_000);
+    let (disk, recorder) = Disk::of(recorded(|recorder| _ = play(Some(recorder), |_| {})).len() - 30_000);
     assert_eq!(play(Some(&recorder), |_| {}).digest, play(None, |_| {}).digest);
     assert_eq!([recorder.check(), recorder.finish()].map(|done| done.unwrap_err().kind()), [ErrorKind::StorageFull; 2]);
     let replay = replay(&disk.bytes()).unwrap();

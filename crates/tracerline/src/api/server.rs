@@ -83,6 +83,7 @@ impl Server {
     /// A recording that starts after the server's first call gives a report, but cannot be replayed.
     #[cfg(feature = "record")]
     pub fn set_recorder(&mut self, recorder: &Recorder) -> Result<(), Error> {
+        self.resolver.keep_findings();
         self.hook.start(recorder, self.resolver.weapons())
     }
 
@@ -265,7 +266,7 @@ impl Server {
         if let Some(recorder) = self.hook.for_step() {
             let mut level = RecordingLevel::begin_step(&recorder, now, level);
             self.advance(now, &mut level, &mut RecordingRules(rules, &recorder))?;
-            level.end_step(now, &self.events);
+            level.end_step(now, self.resolver.findings(), &self.events);
             return Ok(());
         }
         self.advance(now, level, rules)

@@ -41,6 +41,20 @@ impl Meeting {
         (self.shot, self.pellet)
     }
 
+    /// The change that the rules made, and when.
+    pub fn change(&self) -> Option<(f64, Change)> {
+        self.decision.change.map(|change| (self.time, change))
+    }
+
+    /// The target, if the rules kept it from being hit.
+    pub fn spared(&self) -> Option<ActorId> {
+        (self.decision.passes || self.decision.change.is_some()).then_some(self.target)
+    }
+
+    pub fn is_of_splash(&self) -> bool {
+        self.splash
+    }
+
     /// Decides an encounter of that pellet in the same way, if it is this one. Returns whether it is.
     pub fn repeat(&self, encounter: &mut Encounter<'_>) -> bool {
         /// A later release may find the same touch a little sooner or later, in seconds.
@@ -56,6 +70,11 @@ impl Meeting {
 pub struct Commands(Vec<Command>);
 
 impl Commands {
+    /// The shots that their shooter asks to burst.
+    pub fn detonations(&self) -> impl Iterator<Item = ShotId> {
+        self.0.iter().filter(|command| matches!(command.kind, CommandKind::Detonate)).map(|command| command.shot)
+    }
+
     pub fn give_to(&self, resolver: &mut Resolver) -> Result<(), Error> {
         resolver.take_commands(&self.0)
     }

@@ -5,11 +5,13 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 
 use crate::base::id::ActorId;
+use crate::base::quantise::Point;
 use crate::client::effect::{Effect, Impact, Struck};
 use crate::client::pool::TracerPool;
 use crate::client::pool::frame::Frame;
 use crate::geometry::segment::nearest_on_segment;
 use crate::geometry::shape::{Hitbox, Shape};
+use crate::model::contact::Outcome;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::record::chunk::Tag;
@@ -99,10 +101,10 @@ impl ClientHook {
         self.fired.clear();
     }
 
-    /// Adds a segment for each impact of this player's pellets, and writes down the hits that were predicted.
+    /// Adds a segment for each impact of this player's pellets, and writes down the hits and stops that were predicted.
     fn follow_impacts(&mut self, viewer: ActorId, pool: &TracerPool) {
         for effect in pool.effects() {
-            let Effect::Impact(Impact { source, at, struck, predicted, .. }) = *effect else { continue };
+            let Effect::Impact(Impact { source, at, struck, outcome, predicted, .. }) = *effect else { continue };
             if source.shot.shooter != viewer {
                 continue;
             }
@@ -113,6 +115,11 @@ impl ClientHook {
                     self.recorder.write(Tag::PredictedHit, &(source.shot, source.pellet, target));
                 }
             } else {
+                if predicted && outcome != Outcome::Pierced {
+                    let mover = if let Struck::Mover { id, .. } = struck { Some(id) } else { None };
+                    let place = (source.shot, source.pellet, Point::nearest(at));
+                    self.recorder.write(Tag::PredictedStop, &(place, struck.material(), mover));
+                }
                 // Whoever stood behind the cover is what the player asks about.
                 let tracer = pool.tracers().iter().find(|tracer| tracer.source == source);
                 let heading = tracer.map_or(Vec3::ZERO, |tracer| Vec3::from(tracer.velocity).normalize_or_zero());

@@ -2,13 +2,15 @@
 
 use crate::base::id::{ActorId, ShotId, WeaponId};
 use crate::base::limits::MAX_TARGETS;
-use crate::base::name::Style;
-use crate::geometry::level::{Bounds, Ray, RayHit};
+use crate::base::name::{Material, Style};
+use crate::base::quantise::Point;
+use crate::geometry::level::Bounds;
 use crate::geometry::shape::Hitbox;
 use crate::model::change::Change;
 use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::weapon::definition::Weapon;
+use crate::record::cast::Cast;
 use crate::record::changes::{Commands, Meeting};
 use crate::record::chunk::Tag;
 use crate::record::field::Input;
@@ -16,6 +18,7 @@ use crate::record::layout::{IfKnown, record};
 use crate::record::poses::{PoseCoder, Precision};
 use crate::record::word::Word;
 use crate::server::event::{Event, Hit};
+use crate::server::resolver::claims::finding::Finding;
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
 
@@ -58,9 +61,11 @@ pub enum Entry {
     /// Begins a step, with its time and the level's bounds.
     Step(f64, Option<Bounds>),
     /// One batch, with the level's answers.
-    Rays(Vec<(Ray, Option<RayHit>)>),
+    Rays(Vec<Cast>),
     Ruling(Ruling),
     Meeting(Meeting),
+    /// What came of the claims that were heard in this step.
+    Findings(Vec<Finding>),
     /// The game's rules kept a shot from a viewer.
     Hidden(ShotId, ActorId),
     /// Ends a step. A step that was refused has none.
@@ -80,6 +85,17 @@ pub enum Entry {
         pellet: u16,
         target: ActorId,
     },
+    PredictedStop(PredictedStop),
+}
+
+/// Cover that stopped or turned a pellet on its shooter's screen, before the server's word.
+#[derive(Clone, Copy, Debug)]
+pub struct PredictedStop {
+    pub shot: ShotId,
+    pub pellet: u16,
+    pub at: [f64; 3],
+    pub material: Material,
+    pub mover: Option<ActorId>,
 }
 
 /// A target that owns its hitboxes.
@@ -152,6 +168,7 @@ impl Entry {
             Tag::Change => Self::Change(input.get()?, input.get()?, input.get()?, input.get()?),
             Tag::Commands => Self::Commands(input.get()?),
             Tag::Meeting => Self::Meeting(input.get()?),
+            Tag::Findings => Self::Findings(input.get()?),
             Tag::Send => Self::Send,
             Tag::Step => Self::Step(input.get()?, input.get()?),
             Tag::Rays => Self::Rays(input.get()?),
@@ -167,6 +184,11 @@ impl Entry {
                 Self::Drawn { viewer, frame, time, poses: get_poses(input, coder, Precision::Drawn)? }
             }
             Tag::PredictedHit => Self::PredictedHit { shot: input.get()?, pellet: input.get()?, target: input.get()? },
+            Tag::PredictedStop => {
+                let (shot, pellet, point): (_, _, Point) = input.get()?;
+                let (material, mover) = input.get()?;
+                Self::PredictedStop(PredictedStop { shot, pellet, at: point.position().into(), material, mover })
+            }
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::base::zigzag::{unzigzag, zigzag};
 pub(crate) enum Format {
     /// A record is just its fields, so none could be added.
     One = 1,
-    /// A record starts with its length.
+    /// A record starts with its length, chunks are deflated, and poses and rays take fewer bytes.
     Two = 2,
 }
 
@@ -62,6 +62,10 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(bytes: &'a [u8], format: Format) -> Self {
         Self { bytes, format }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     pub fn bytes_left(&self) -> usize {

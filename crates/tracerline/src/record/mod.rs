@@ -2,6 +2,8 @@
 #![allow(missing_docs, reason = "what is public here is hidden, and shared only with this project's report")]
 
 #[cfg(feature = "server")]
+pub(crate) mod cast;
+#[cfg(feature = "server")]
 pub(crate) mod changes;
 pub(crate) mod chunk;
 #[cfg(feature = "client")]

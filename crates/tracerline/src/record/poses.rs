@@ -1,7 +1,8 @@
 //! Poses, which are most of a recording. Each is a row of words, stored as its changes from the actor's last row.
 //!
-//! A pose is its actor's id, its number of hitboxes, its changes, and a zero. A change is how many words further on it
-//! lies than the change before, and then the difference.
+//! A pose is its actor's id, its number of hitboxes, a stride for each change, a zero, and each change's difference. A
+//! stride is how many words further on a change lies than the one before. Strides repeat, so they deflate well side by
+//! side. In format 1 each is followed by its difference.
 
 use glam::Vec4;
 
@@ -11,7 +12,7 @@ use crate::base::limits::MAX_HITBOXES;
 use crate::base::name::{Material, Zone};
 use crate::geometry::shape::{Hitbox, Shape};
 use crate::model::target::Target;
-use crate::record::field::{Get, Input, Put};
+use crate::record::field::{Format, Get, Input, Put};
 
 /// A row starts with this many words for the target, in the order of [`to_row`].
 const TARGET_WORDS: usize = 15;
@@ -81,6 +82,8 @@ pub(crate) struct PoseCoder {
     last_rows: LastRows,
     /// The row that is being written, kept for its memory.
     row: Vec<i64>,
+    /// Where the row that is being read has changed, kept for its memory.
+    changed: Vec<usize>,
 }
 
 impl PoseCoder {
@@ -92,14 +95,17 @@ impl PoseCoder {
         debug_assert_eq!(self.row.len(), last_row.len());
         // Places count from 1, which keeps a stride of 0 for the end.
         let mut last_place = 0_usize;
-        for ((last, &word), place) in last_row.iter_mut().zip(&self.row).zip(1..) {
-            if word != *last {
-                (place - last_place, word.wrapping_sub(*last)).put(out);
-                *last = word;
+        for ((last, word), place) in last_row.iter().zip(&self.row).zip(1..) {
+            if word != last {
+                (place - last_place).put(out);
                 last_place = place;
             }
         }
         out.push(0);
+        for (last, &word) in last_row.iter_mut().zip(&self.row).filter(|(last, word)| **last != **word) {
+            word.wrapping_sub(*last).put(out);
+            *last = word;
+        }
     }
 
     /// Gives a target with no hitboxes, and then those.
@@ -108,10 +114,16 @@ impl PoseCoder {
         let hitboxes = usize::get(input).filter(|&count| count <= MAX_HITBOXES)?;
         let row = self.last_rows.of(id, precision, hitboxes);
         let mut place = 0_usize;
+        self.changed.clear();
         while let stride @ 1.. = usize::get(input)? {
-            place = place.checked_add(stride)?;
-            let word = row.get_mut(place - 1)?;
-            *word = word.wrapping_add(input.get()?);
+            place = place.checked_add(stride).filter(|&place| place <= row.len())?;
+            match input.format() {
+                Format::One => row[place - 1] = row[place - 1].wrapping_add(input.get()?),
+                Format::Two => self.changed.push(place - 1),
+            }
+        }
+        for &index in &self.changed {
+            row[index] = row[index].wrapping_add(input.get()?);
         }
         let (target, hitboxes) = row.split_first_chunk()?;
         let hitboxes = hitboxes.as_chunks().0.iter().map(|words| hitbox_from(words, precision));

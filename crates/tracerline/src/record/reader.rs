@@ -3,7 +3,9 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::record::chunk::{CHUNK_HEADER_BYTES, HEADER_BYTES, MAGIC, MAX_CHUNK_BYTES, Tag};
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use crate::record::chunk::{CHUNK_HEADER_BYTES, HEADER_BYTES, MAGIC, MAX_CHUNK_BYTES, MAX_INFLATION, Tag};
 use crate::record::entry::Entry;
 use crate::record::field::{Format, Input};
 use crate::record::layout::Choice;
@@ -105,7 +107,7 @@ impl<R: Read> Reader<R> {
         Ok(None)
     }
 
-    fn next_chunk(&mut self) -> io::Result<Progress> {
+    fn next_chunk(&mut self) -> Result<Progress, ReadError> {
         let start = self.span.end;
         let cut_off = Progress::EndedEarly(Shortfall::CutOff(start));
         let damaged = Progress::EndedEarly(Shortfall::Damaged(start));
@@ -124,6 +126,10 @@ impl<R: Read> Reader<R> {
         }
         if crc32fast::hash(&self.chunk) != checksum {
             return Ok(damaged);
+        }
+        if self.format != Format::One {
+            let limit = length.saturating_mul(MAX_INFLATION).min(MAX_CHUNK_BYTES);
+            self.chunk = decompress_to_vec_with_limit(&self.chunk, limit).map_err(|_| ReadError::Malformed(start))?;
         }
         self.next = 0;
         self.span = start..start + (CHUNK_HEADER_BYTES + length) as u64;

@@ -15,7 +15,7 @@ const FLUSH_SECONDS: f64 = 1.0;
 /// Writes a match to a file that `tracerline report` and `tracerline replay` read.
 ///
 /// Give it to a server, and to any clients whose screens should be in the report. Its clones are the same recording.
-/// It writes on the caller's thread, in chunks of about 64 KiB. If a write fails, the recording stops and the match
+/// It deflates and writes on the caller's thread, about 16 KiB at a time. If a write fails, the recording stops and the match
 /// goes on.
 ///
 /// ```

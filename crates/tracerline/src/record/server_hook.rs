@@ -9,6 +9,7 @@ use crate::model::shot::Shot;
 use crate::model::target::Target;
 use crate::model::weapon::table::Weapons;
 use crate::net::protocol::PROTOCOL_VERSION;
+use crate::record::cast::Cast;
 use crate::record::changes::Meeting;
 use crate::record::chunk::Tag;
 use crate::record::entry::Ruling;
@@ -19,6 +20,7 @@ use crate::record::word::NewWord;
 use crate::server::checks::request::Request;
 use crate::server::encounter::Encounter;
 use crate::server::event::Event;
+use crate::server::resolver::claims::finding::Finding;
 use crate::server::rules::Rules;
 use crate::server::settings::ServerSettings;
 
@@ -143,7 +145,10 @@ impl<'a> RecordingLevel<'a> {
         Self { level, bounds, recorder }
     }
 
-    pub fn end_step(self, now: f64, events: &[Event]) {
+    pub fn end_step(self, now: f64, findings: &[Finding], events: &[Event]) {
+        if !findings.is_empty() {
+            self.recorder.write(Tag::Findings, &findings);
+        }
         self.recorder.write(Tag::Events, &events);
         self.recorder.flush_if_due(now);
     }
@@ -155,7 +160,7 @@ impl Level for RecordingLevel<'_> {
         self.recorder.write_with(Tag::Rays, |out| {
             rays.len().put(out);
             for (ray, hit) in rays.iter().zip(hits) {
-                (ray, *hit).put(out);
+                Cast::new(ray, *hit).put(out);
             }
         });
     }

@@ -5,6 +5,7 @@ use crate::model::shot::Shot;
 use crate::record::layout::{choice, record, variants};
 use crate::server::event::{Blast, ChangeKind, Changed, DropReason, Event, Hit, Strike};
 use crate::server::link::settings::ServerLinkSettings;
+use crate::server::resolver::claims::finding::{Denial, Finding};
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::settings::ServerSettings;
 use crate::server::terms::Terms;
@@ -42,4 +43,6 @@ variants! {
     }
 }
 
+record!(Finding { shot, pellet, target, zone, denial, gap, offset, lag, suspicion });
+choice!(Denial { Late = 0, Absent = 1, Spared = 2, Stopped = 3, TooFar = 4, Hidden = 5 });
 choice!(DropReason { Backlog = 0 });

@@ -26,13 +26,15 @@ pub struct ClaimedHit {
     pub pellet: u16,
     pub target: ActorId,
     pub zone: Zone,
+    /// The pellet's age, in its weapon's steps.
+    pub progress: u64,
 }
 
 impl Word {
     pub fn hits(&self) -> impl Iterator<Item = ClaimedHit> {
         let claims = self.batch.claims.iter();
-        claims.filter_map(|&Claim { shot, pellet, target, zone, .. }| {
-            Some(ClaimedHit { shot, pellet, target, zone: zone? })
+        claims.filter_map(|&Claim { shot, pellet, progress, target, zone, .. }| {
+            Some(ClaimedHit { shot, pellet, target, zone: zone?, progress })
         })
     }
 
@@ -51,6 +53,11 @@ impl Word {
 /// How many steps of a claim's age make a second, in this release.
 pub fn steps_per_second(weapons: &Weapons, weapon: WeaponId) -> Option<f64> {
     weapons.entry(weapon).ok().map(|entry| entry.steps_per_second())
+}
+
+/// Whether a weapon's shots take claims at all.
+pub fn takes_claims(weapons: &Weapons, weapon: WeaponId) -> bool {
+    weapons.entry(weapon).is_ok_and(|entry| entry.takes_claims())
 }
 
 /// A [`Word`] that borrows its claims, to be written.

@@ -112,6 +112,7 @@ impl Flights {
 
     pub fn step(&mut self, level: &mut dyn Level, rules: &mut dyn Rules) {
         self.output.begin_step();
+        self.claims.iter_mut().flat_map(|book| &mut book.findings).for_each(Vec::clear);
         let Some(newest) = self.history.newest_time() else { return };
         self.changes.forget_before(newest);
         self.drop_unsupported(level);

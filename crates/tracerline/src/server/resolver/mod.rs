@@ -44,6 +44,8 @@ use crate::rewind::history::History;
 use crate::server::event::Event;
 use crate::server::mistakes::{ReadMark, ZoneCheck};
 use crate::server::resolver::claims::conduct::ClaimCounts;
+#[cfg(feature = "record")]
+use crate::server::resolver::claims::finding::Finding;
 use crate::server::resolver::claims::hearing::SHORT_WAIT;
 use crate::server::resolver::flights::Flights;
 use crate::server::resolver::query::Projectiles;
@@ -234,6 +236,17 @@ impl Resolver {
     pub(crate) fn briefly_waiting(&self) -> impl Iterator<Item = ShotId> {
         let waits = self.flights.claims.iter().flat_map(|book| book.waits());
         waits.filter(|wait| wait.needs <= SHORT_WAIT).map(|wait| wait.shot)
+    }
+
+    #[cfg(feature = "record")]
+    pub(crate) fn keep_findings(&mut self) {
+        self.flights.claims.iter_mut().for_each(|book| book.findings = Some(Vec::with_capacity(EXPECTED)));
+    }
+
+    /// What came of the claims that the last step heard, if they are kept.
+    #[cfg(feature = "record")]
+    pub(crate) fn findings(&self) -> &[Finding] {
+        self.flights.claims.as_ref().and_then(|book| book.findings.as_deref()).unwrap_or_default()
     }
 
     pub(crate) fn keep_stretches(&mut self) {

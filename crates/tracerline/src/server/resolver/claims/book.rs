@@ -15,6 +15,7 @@ use crate::model::weapon::entry::WeaponEntry;
 use crate::net::protocol::precedes;
 use crate::rewind::window::Window;
 use crate::server::resolver::claims::conduct::ClaimCounts;
+use crate::server::resolver::claims::finding::Finding;
 use crate::server::resolver::claims::open_pellet::{OpenPellet, Passed, Stage};
 use crate::server::resolver::claims::testimony::{ClaimState, Testimony};
 use crate::server::terms::Terms;
@@ -51,6 +52,8 @@ pub(crate) struct ClaimBook {
     waits: Vec<Wait>,
     /// For the lines of sight from claimed hits to their hitboxes.
     pub batch: RayBatch,
+    /// Those of this step, once a recording has asked for them.
+    pub findings: Option<Vec<Finding>>,
     /// Room to read a batch into.
     decoded: ClaimBatch,
 }
@@ -66,6 +69,7 @@ impl ClaimBook {
             open_of: SlotIndex::with_capacity(pellets),
             waits: Vec::with_capacity(pellets),
             batch: RayBatch::new(),
+            findings: None,
             decoded: ClaimBatch::reserved(),
         }
     }

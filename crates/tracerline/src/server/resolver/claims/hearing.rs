@@ -17,13 +17,15 @@ use crate::rewind::sweep::Touch;
 use crate::rewind::wide::is_behind_launch;
 use crate::rewind::window::{Fit, Passage, PoseTrack, Vicinity};
 use crate::server::resolver::claims::book::ClaimBook;
+use crate::server::resolver::claims::finding::{Denial, Finding};
 use crate::server::resolver::claims::open_pellet::{OpenPellet, Passed, Stage};
 use crate::server::resolver::claims::testimony::Testimony;
 use crate::server::resolver::pellets::Pellets;
 
 /// A screen and the record may differ by this much on where a pellet meets a target, in metres and at most in seconds.
 const PASS_METRES: f64 = 2.0;
-const PASS_SECONDS: f64 = 0.1;
+/// So a pellet waits for the word on up to this much of its flight beyond a target.
+pub const PASS_SECONDS: f64 = 0.1;
 /// A claim is fitted to this much of the flight on each side of its age, beyond the slack, and at most for so long.
 const FIT_METRES: f64 = 0.5;
 const FIT_SECONDS: f64 = 0.02;
@@ -211,12 +213,16 @@ impl Hearing<'_> {
             _ => age,
         };
         let is_in_time = !self.open().is_overdue(claimed_age, self.newest);
-        let granted =
-            claim.zone.filter(|_| is_in_time).and_then(|zone| self.grant(claim, zone, claimed_age, clear_until));
+        let mut fit = None;
+        let granted = match claim.zone {
+            Some(zone) if is_in_time => self.grant(claim, zone, claimed_age, clear_until, &mut fit),
+            _ => Err(Denial::Late),
+        };
+        self.note_finding(claim, claimed_age, fit, granted.err());
         let passed_by = claimed_age + self.pass_time(claimed_age);
         let open = &mut self.book.open[self.index];
         open.claims_left = open.claims_left.saturating_sub(1);
-        if let Some(touch) = granted {
+        if let Ok(touch) = granted {
             return Decision::Hit(touch);
         }
         self.testimony_mut().conduct.counts.refused += 1;
@@ -228,35 +234,56 @@ impl Hearing<'_> {
         Decision::Overrule { again: std::mem::replace(&mut open.passed, Passed::Nothing).since() }
     }
 
-    /// The hit that a claim comes to, if the record allows it.
-    fn grant(&mut self, claim: &Claim, zone: Zone, age: f64, clear_until: f64) -> Option<Touch> {
+    fn note_finding(&mut self, claim: &Claim, age: f64, fit: Option<Fit>, denial: Option<Denial>) {
+        let counts = self.testimony().conduct.counts;
+        let time = self.pellets.all[self.open().slot].launch() + age;
+        let (Some(findings), Some(zone)) = (&mut self.book.findings, claim.zone) else { return };
+        let (gap, offset) = fit.map_or((0.0, 0.0), |fit| (fit.gap, fit.time - time));
+        let Claim { shot, pellet, target, .. } = *claim;
+        let (lag, suspicion) = (counts.lag, counts.suspicion);
+        findings.push(Finding { shot, pellet, target, zone, denial, gap, offset, lag, suspicion });
+    }
+
+    /// The hit that a claim comes to, if the record allows it. `measured` is given its fit, once it has one.
+    fn grant(
+        &mut self,
+        claim: &Claim,
+        zone: Zone,
+        age: f64,
+        clear_until: f64,
+        measured: &mut Option<Fit>,
+    ) -> Result<Touch, Denial> {
         let open = *self.open();
         let time = self.pellets.all[open.slot].launch() + age;
-        let track = PoseTrack::new(self.history, claim.target, time)?;
-        if track.body.life != claim.life || !self.can_hit(track.body, time) || open.leg.wear.resting {
-            return None;
+        let track = PoseTrack::new(self.history, claim.target, time);
+        let track = track.filter(|track| track.body.life == claim.life).ok_or(Denial::Absent)?;
+        if !self.can_hit(track.body, time) {
+            return Err(Denial::Spared);
         }
         let curve = self.curve_at(age);
         let reach = ((open.tolerance.slack + FIT_METRES) / curve.velocity(age).length()).min(FIT_SECONDS);
         let (start, end) = ((age - reach).max(open.settled), (age + reach).min(clear_until));
-        if start > end {
-            return None;
+        if start > end || open.leg.wear.resting {
+            return Err(Denial::Stopped);
         }
         let radius = self.pellets.extras(open.slot).radius(self.dynamics, age);
         let passage_from = |start: f64| {
             let from = curve.position(start);
             Passage { from, span: curve.position(end) - from, radius }
         };
-        let fit = self.fit(&track, &passage_from(start), zone, time)?;
+        let fit = *measured.insert(self.fit(&track, &passage_from(start), zone, time).ok_or(Denial::Absent)?);
+        if fit.gap > open.tolerance.slack {
+            return Err(Denial::TooFar);
+        }
         let touch = self.touch_in_sight(claim, zone, &fit, start..end, clear_until);
         if touch.is_some() || radius == 0.0 {
-            return touch;
+            return touch.ok_or(Denial::Hidden);
         }
         // A wide pellet may have overlapped the target before it came in sight. The claim's age was rounded down.
         let start = (age + 2.0 / open.steps_per_second).clamp(start, end);
-        let fit =
-            track.fit_at(&passage_from(start), zone, fit.time - time).filter(|fit| fit.gap <= open.tolerance.slack)?;
-        self.touch_in_sight(claim, zone, &fit, start..end, clear_until)
+        let fit = track.fit_at(&passage_from(start), zone, fit.time - time);
+        let fit = fit.filter(|fit| fit.gap <= open.tolerance.slack).ok_or(Denial::Hidden)?;
+        self.touch_in_sight(claim, zone, &fit, start..end, clear_until).ok_or(Denial::Hidden)
     }
 
     /// The touch that a fit to the passage between two `ages` comes to, unless cover is in the way.
@@ -306,11 +333,7 @@ impl Hearing<'_> {
         if let Some(best) = best.filter(|best| best.gap <= 0.5 * steady.gap) {
             conduct.learn_lag(time - best.time);
         }
-        [best, Some(steady)]
-            .into_iter()
-            .flatten()
-            .filter(|fit| fit.gap <= tolerance.slack)
-            .min_by(|a, b| a.gap.total_cmp(&b.gap))
+        [best, Some(steady)].into_iter().flatten().min_by(|a, b| a.gap.total_cmp(&b.gap))
     }
 
     /// The slack must not reach through the level or a mover.

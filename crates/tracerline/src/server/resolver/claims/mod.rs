@@ -6,6 +6,7 @@
 pub(crate) mod book;
 pub(crate) mod conduct;
 pub(crate) mod consult;
+pub(crate) mod finding;
 pub(crate) mod hearing;
 pub(crate) mod open_pellet;
 pub(crate) mod testimony;
