@@ -3,7 +3,7 @@
 use tracerline::playback::{ClaimedHit, Finding, takes_claims};
 use tracerline::{ActorId, ChangeKind, Zone};
 
-use super::pellet::Pellet;
+use super::pellet::{Pellet, TOLERANCE};
 use super::scene::Subject;
 
 pub(crate) struct Claim {
@@ -66,12 +66,23 @@ pub(super) fn follow(subject: &Subject<'_>, pellets: &[Pellet<'_>]) -> Vec<Claim
         let heard =
             findings.iter().position(|found| (found.pellet, found.target, found.zone) == (pellet, target, zone));
         let fate = match heard {
-            Some(index) => Fate::Heard(findings.remove(index)),
+            Some(index) => Fate::Heard(without_idle_offset(subject, findings.remove(index), age)),
             None => why_unheard(flown, age, came).map_or(Fate::Open, Fate::Unheard),
         };
         claims.push(Claim { pellet, target, zone, age, fate, came_true });
     }
     claims
+}
+
+/// Of poses that fit equally well the server takes any, so the offset counts only if the zone moved meanwhile.
+fn without_idle_offset(Subject { case, scene, .. }: &Subject<'_>, finding: Finding, age: f64) -> Finding {
+    let center = |offset: f64| {
+        let (path, fraction) = scene.server.path_at(finding.target, case.shot().time() + age + offset)?;
+        let hitbox = path.zones().position(|zone| zone == finding.zone)?;
+        Some(path.to_world(path.hitbox_sphere(hitbox, fraction).0, fraction))
+    };
+    let stood_still = center(0.0).zip(center(finding.offset)).is_some_and(|(a, b)| a.distance(b) < TOLERANCE);
+    Finding { offset: if stood_still { 0.0 } else { finding.offset }, ..finding }
 }
 
 /// `None` if it may yet be heard.

@@ -13,7 +13,10 @@ const SAME_POSE: f64 = 0.005;
 impl Clauses<'_> {
     /// What to add to the words for a shot's direct hits.
     pub(super) fn granted(&self, hits: &[&Hit]) -> String {
-        let granted = self.subject.case.findings.iter().filter(|finding| finding.denial.is_none());
+        let granted = self.study.claims.iter().filter_map(|claim| match &claim.fate {
+            Fate::Heard(finding) if finding.denial.is_none() => Some(finding),
+            _ => None,
+        });
         let gap = match granted.max_by(|a, b| a.gap.total_cmp(&b.gap)) {
             Some(widest) if widest.gap > TOLERANCE => {
                 let up_to = if hits.len() > 1 { "up to " } else { "" };
