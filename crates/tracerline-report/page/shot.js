@@ -31,7 +31,7 @@ export class ShotPanel {
     this.views = [];
     /**
      * @type {{ shot: import("./data.js").Shot, poses: import("./data.js").PoseRecord[],
-     *   level: import("./level.js").Level } | undefined}
+     *   level: import("./level.js").Level, targets: string[] } | undefined}
      */
     this.shown = undefined;
 
@@ -63,7 +63,8 @@ export class ShotPanel {
     const poses = await loadPoses(this.index, shot.time - MARGIN, shot.time + end);
     const level = await this.level;
     if (this.wanted !== row) return;
-    this.shown = { shot, poses, level };
+    const targets = this.index.shots.targets[row].map((word) => this.index.shots.words[word]);
+    this.shown = { shot, poses, level, targets };
     Object.assign(this.time, { min: -MARGIN, max: end, value: shot.focus.age });
     byId("level-key").textContent = level.tiles ? "level, where rays met it" : "level, cut at the flight";
     byId("shot").hidden = false;
@@ -162,12 +163,12 @@ export class ShotPanel {
 
   draw() {
     if (!this.shown) return;
-    const [{ shot, poses, level }, age] = [this.shown, this.time.valueAsNumber];
+    const [{ shot, poses, level, targets }, age] = [this.shown, this.time.valueAsNumber];
     const [time, drawn] = [shot.time + age, bodiesAt(shot.drawn, age)];
     const name = (/** @type {number} */ actor) => actorName(this.index, actor, time);
     // The level is not rewound.
     const parts = standing(level, Math.max(time, shot.arrived - 1e-6));
-    const moment = { shot, age, server: bodiesAt(poses, time), drawn, parts, name };
+    const moment = { shot, age, server: bodiesAt(poses, time), drawn, parts, name, targets };
     this.views.forEach((view) => view.draw(moment));
     byId("age").textContent = milliseconds(age);
     byId("drawn-key").textContent = `as the shooter drew them${drawn.length ? "" : " (not recorded at this moment)"}`;

@@ -11,6 +11,7 @@ import { mix } from "./vector.js";
  * @property {import("./poses.js").Body[]} drawn
  * @property {import("./level.js").Part[]} parts
  * @property {(actor: number) => string | undefined} name
+ * @property {string[]} targets The names of all whom the shot hurt, or is about in another way.
  */
 
 /** A flat close-up leaves out those who are further than this before or behind its centre, in metres. */
@@ -76,10 +77,19 @@ export class View {
     this.flights(moment);
     this.marks(moment);
     for (const body of shown) {
-      const named = shot.focus.cast.includes(body.actor) || body.actor === shot.shooter;
-      if (body.solids.length && (named || (this.closeUp && !camera.perspective))) this.label(body, moment);
+      if (body.solids.length && this.isNamed(body.actor, moment)) this.label(body, moment);
     }
     this.ruler();
+  }
+
+  /**
+   * Down the sights a second victim stands behind the first, so their names would overlap.
+   * @param {number} actor
+   * @param {Moment} moment
+   */
+  isNamed(actor, { shot, targets, name }) {
+    if (actor === shot.shooter || shot.focus.cast.includes(actor)) return true;
+    return !this.camera.perspective && (this.closeUp || targets.includes(name(actor) ?? ""));
   }
 
   /** @param {number[]} point */
@@ -234,7 +244,10 @@ export class View {
     });
     const text = name(actor) ?? (mover ? "" : `actor ${actor}`);
     Object.assign(this.context, { fillStyle: colour("text"), textAlign: "center" });
-    this.context.fillText(text.slice(0, 40), this.project(center)[0], Math.min(...tops) - 9);
+    const [x, y] = this.project(center);
+    // A body at the top edge keeps its name in the picture.
+    const baseline = Math.max(Math.min(...tops) - 9, y > 0 ? 11 : -Infinity);
+    this.context.fillText(text.slice(0, 40), x, baseline);
   }
 
   ruler() {

@@ -1,4 +1,4 @@
-// Opens reports in headless Chromium. TRACERLINE names the command, and CHROMIUM the browser.
+// Opens reports in a headless browser. TRACERLINE names the command, and FIREFOX or else CHROMIUM the browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -6,13 +6,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const folder = mkdtempSync(join(tmpdir(), "tracerline-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-});
+const browser = process.env.FIREFOX
+  ? await firefox.launch({ executablePath: process.env.FIREFOX, channel: "moz-firefox" })
+  : await chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    });
 after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
 
 export const tracerline = (...words) => execFileSync(process.env.TRACERLINE, words, { cwd: folder, stdio: "pipe" });

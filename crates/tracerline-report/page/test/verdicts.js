@@ -111,6 +111,7 @@ test("every verdict names the cover that the bullet went through", async (contex
     verdicts.map((verdict) => verdict.endsWith("through wood and glass")),
     [true, true, true],
   );
+  assert.deepEqual((await labels(page)).whole.filter((label) => label.length === 1).sort(), ["A", "B", "C"]);
 });
 
 test("the Target filter keeps splash victims and second victims", async (context) => {
