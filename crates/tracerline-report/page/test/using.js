@@ -46,8 +46,12 @@ test("Back, Forward and a reload bring back the shot and the filters", async (co
   assert.deepEqual(await shown(page), steps[3]);
   await page.goto("about:blank");
   for (const step of steps.toReversed()) {
-    await page.goBack();
-    await page.waitForFunction((all) => Number.parseInt(document.getElementById("count").textContent) === all, step[1]);
+    // `goBack` waits for a load, and Firefox has none for a page that it kept.
+    await page.evaluate(() => void setTimeout(() => history.back()));
+    await page.waitForFunction(([row, all]) => {
+      const listed = Number.parseInt(document.getElementById("count")?.textContent);
+      return listed === all && document.getElementById("shot").dataset.row === row;
+    }, step);
     assert.deepEqual(await shown(page), step);
   }
 });
@@ -146,8 +150,9 @@ test("a search finds a weapon, and a shown time keeps its shot", async (context)
   assert.equal(await count(page), shotguns);
   await page.click("#clear");
   const times = await texts(page, "#list p:first-child > :first-child");
-  for (const time of times.slice(0, 20)) {
-    await page.fill("#from", time);
+  for (const time of new Set(times.slice(0, 40))) {
+    await page.press("#from", "Control+a");
+    await page.keyboard.type(time);
     assert.equal(await count(page), match().shots_fired - times.indexOf(time));
   }
 });
