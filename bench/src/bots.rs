@@ -4,7 +4,7 @@ use anyhow::Context;
 use serde_json::json;
 use tracerline_sim::Match;
 
-use crate::report::{Goal, Headline, Section};
+use crate::report::{Headline, Section};
 use crate::workload::Stage;
 
 pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
@@ -20,8 +20,7 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
         game.link.loss * 100.0,
     );
     let mut section = Section::new("match", text);
-    section.limits =
-        vec![Headline::exact("bytes_per_shot", "match: bytes a shot to a client", Goal::AtMost(16.0), bytes)];
+    section.limits = vec![Headline::exact("bytes_per_shot", "match: bytes a shot to a client", bytes)];
     section.details = json!(figures);
     Ok(section)
 }

@@ -3,7 +3,9 @@
 mod battle;
 mod bots;
 mod chart;
+mod cliffs;
 mod heap;
+mod memory;
 mod page;
 mod rays;
 mod report;
@@ -20,7 +22,7 @@ use clap::{Parser, ValueEnum};
 use tracerline_level::VectorWidth;
 
 use crate::page::Page;
-use crate::report::Section;
+use crate::report::Run;
 use crate::rivals::Scheme;
 use crate::workload::Stage;
 
@@ -37,6 +39,9 @@ struct Options {
     /// Rewrite the tables in this page, and draw the chart beside it
     #[arg(long, value_name = "PAGE.md", conflicts_with_all = ["parts", "only", "weapon"])]
     publish: Option<PathBuf>,
+    /// Measure so many times, and give each ratio's range [default: 1, or 3 with --publish]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    runs: Option<u8>,
     /// Run one scheme alone, with the same work every time, for a profiler
     #[arg(long, value_name = "SCHEME")]
     only: Option<Scheme>,
@@ -61,6 +66,12 @@ struct Options {
 enum Part {
     /// 64 players hold their triggers
     Battle,
+    /// 256 players with every preset, on unequal and lossy links
+    Hard,
+    /// Ordinary situations, against the same work without them
+    Cliffs,
+    /// What many targets and many clients take from the heap
+    Memory,
     /// Our battle with claims, against the same without
     Claims,
     /// 1,000 homing missiles, against replicated entities
@@ -77,6 +88,9 @@ impl Part {
     fn name(self) -> &'static str {
         match self {
             Self::Battle => "battle",
+            Self::Hard => "hard",
+            Self::Cliffs => "cliffs",
+            Self::Memory => "memory",
             Self::Claims => "claims",
             Self::Missiles => "missiles",
             Self::Storm => "storm",
@@ -88,7 +102,7 @@ impl Part {
     fn has(self, scheme: Scheme) -> bool {
         match self {
             Self::Battle => true,
-            Self::Claims | Self::Missiles => false,
+            Self::Hard | Self::Cliffs | Self::Memory | Self::Claims | Self::Missiles => false,
             Self::Storm => storm::SIDES.contains(&scheme),
             Self::Rays | Self::Match => scheme == Scheme::Ours,
         }
@@ -112,11 +126,16 @@ fn run(options: &Options) -> anyhow::Result<()> {
     }
     let page = options.publish.as_deref().map(Page::find).transpose()?;
     let stage = Stage::new(width)?;
-    let measure = |part: Part| {
+    let measure = |part: Part, run: u8| {
+        // Only the first run gives the tables, so the others need not try each weapon alone.
+        let weapon = options.weapon.as_deref().or((run > 0).then_some(battle::ALL));
         eprintln!("Measuring the {}", part.name());
         let section = match (part, options.only) {
-            (Part::Battle, None) => battle::measure(&stage, options.weapon.as_deref()),
-            (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, options.weapon.as_deref()),
+            (Part::Battle, None) => battle::measure(&stage, weapon),
+            (Part::Battle, Some(scheme)) => battle::measure_alone(&stage, scheme, weapon),
+            (Part::Hard, _) => battle::hard::measure(&stage),
+            (Part::Cliffs, _) => cliffs::measure(),
+            (Part::Memory, _) => memory::measure(&stage),
             (Part::Claims, _) => battle::claims::measure(&stage),
             #[cfg(feature = "entities")]
             (Part::Missiles, _) => battle::missiles::measure(&stage),
@@ -129,10 +148,12 @@ fn run(options: &Options) -> anyhow::Result<()> {
         };
         section.context(part.name())
     };
-    let sections: Vec<Section> = parts.into_iter().map(measure).collect::<anyhow::Result<_>>()?;
+    let count = options.runs.unwrap_or(if page.is_some() { 3 } else { 1 });
+    let runs = (0..count).map(|run| parts.iter().map(|&part| measure(part, run)).collect());
+    let runs: Vec<Run> = runs.collect::<anyhow::Result<_>>()?;
 
-    println!("{}", if options.json { report::json(&sections) } else { report::text(&sections) });
-    page.map_or(Ok(()), |page| page.publish(&sections))
+    println!("{}", if options.json { report::json(&runs) } else { report::text(&runs) });
+    page.map_or(Ok(()), |page| page.publish(&runs))
 }
 
 fn choose_parts(options: &Options) -> anyhow::Result<Vec<Part>> {

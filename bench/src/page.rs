@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::Context;
 
 use crate::chart;
-use crate::report::{self, Section};
+use crate::report::{self, Run};
 
 const SUMMARY: &str = "summary";
-const PLACES: [&str; 7] = [SUMMARY, "battle", "claims", "missiles", "storm", "rays", "match"];
+const PLACES: [&str; 10] =
+    [SUMMARY, "battle", "hard", "cliffs", "memory", "claims", "missiles", "storm", "rays", "match"];
 
 pub struct Page<'a>(&'a Path);
 
@@ -21,8 +22,8 @@ impl<'a> Page<'a> {
         Ok(page)
     }
 
-    pub fn publish(&self, sections: &[Section]) -> anyhow::Result<()> {
-        let summary = report::summary(sections);
+    pub fn publish(&self, runs: &[Run]) -> anyhow::Result<()> {
+        let (summary, sections) = (report::summary(runs), &runs[0]);
         let tables = sections.iter().map(|section| (section.name, section.table.as_str()));
         let text = self.filled(tables.chain([(SUMMARY, summary.as_str())]))?;
         let panels: Vec<_> = sections.iter().flat_map(|section| &section.panels).collect();

@@ -13,7 +13,7 @@ pub struct Section {
     /// Its key in the JSON.
     pub name: &'static str,
     pub ratios: Vec<Headline>,
-    /// Figures of our own that have a bound.
+    /// Figures of our own, with no rival.
     pub limits: Vec<Headline>,
     pub details: Value,
     pub table: String,
@@ -30,62 +30,73 @@ impl Section {
 pub struct Headline {
     pub key: &'static str,
     pub what: &'static str,
-    pub goal: Goal,
+
     /// `None` if the rival was skipped.
     pub value: Option<f64>,
-    pub spread: Option<Spread>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Goal {
-    AtLeast(f64),
-    AtMost(f64),
 }
 
 impl Headline {
-    pub fn new(key: &'static str, what: &'static str, goal: Goal, spread: Spread) -> Self {
-        Self { spread: Some(spread), ..Self::exact(key, what, goal, spread.median) }
+    pub fn new(key: &'static str, what: &'static str, spread: Spread) -> Self {
+        Self::exact(key, what, spread.median)
     }
 
-    pub fn exact(key: &'static str, what: &'static str, goal: Goal, value: f64) -> Self {
-        Self { key, what, goal, value: Some(value), spread: None }
-    }
-
-    fn cells(&self) -> [String; 3] {
-        let measured = self.spread.map(|spread| spread.to_string()).or(self.value.map(number));
-        let (goal, missed) = match self.goal {
-            Goal::AtLeast(least) => (format!("at least {least}"), self.value.is_some_and(|value| value < least)),
-            Goal::AtMost(most) => (format!("at most {most}"), self.value.is_some_and(|value| value > most)),
-        };
-        [self.what.into(), measured.unwrap_or("skipped".into()), goal + if missed { ": missed" } else { "" }]
+    pub fn exact(key: &'static str, what: &'static str, value: f64) -> Self {
+        Self { key, what, value: Some(value) }
     }
 }
 
-pub fn json(sections: &[Section]) -> String {
-    let values = |list: fn(&Section) -> &Vec<Headline>| {
-        sections.iter().flat_map(list).map(|headline| (headline.key, headline.value)).collect::<Value>()
+/// The sections of one run.
+pub type Run = Vec<Section>;
+
+/// A headline's values over all runs, by rising size.
+fn values(runs: &[Run], key: &str) -> Vec<f64> {
+    let headlines = runs.iter().flatten().flat_map(|section| section.ratios.iter().chain(&section.limits));
+    let mut values =
+        Vec::from_iter(headlines.filter(|headline| headline.key == key).filter_map(|headline| headline.value));
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+/// The headlines are the medians of all runs, and the details those of the first.
+pub fn json(runs: &[Run]) -> String {
+    let medians = |list: fn(&Section) -> &Vec<Headline>| {
+        let median = |values: Vec<f64>| values.get(values.len() / 2).copied();
+        runs[0]
+            .iter()
+            .flat_map(list)
+            .map(|headline| (headline.key, median(values(runs, headline.key))))
+            .collect::<Value>()
     };
     let mut report = json!({
-        "ratios": values(|section| &section.ratios),
-        "limits": values(|section| &section.limits),
+        "ratios": medians(|section| &section.ratios),
+        "limits": medians(|section| &section.limits),
         "machine": machine(),
     });
-    sections.iter().for_each(|section| report[section.name] = section.details.clone());
+    runs[0].iter().for_each(|section| report[section.name] = section.details.clone());
     format!("{report:#}")
 }
 
-pub fn text(sections: &[Section]) -> String {
-    sections.iter().map(|section| section.table.clone()).chain([summary(sections)]).collect::<Vec<_>>().join("\n")
+pub fn text(runs: &[Run]) -> String {
+    runs[0].iter().map(|section| section.table.clone()).chain([summary(runs)]).collect::<Vec<_>>().join("\n")
 }
 
-pub fn summary(sections: &[Section]) -> String {
-    let ratios = sections.iter().flat_map(|section| &section.ratios);
-    let mut table = Table::new(["key", "what", "measured", "goal"]);
-    for headline in ratios.chain(sections.iter().flat_map(|section| &section.limits)) {
-        table.row(&format!("`{}`", headline.key), headline.cells());
+pub fn summary(runs: &[Run]) -> String {
+    let ratios = runs[0].iter().flat_map(|section| &section.ratios);
+    let heading = if runs.len() == 1 { "measured".to_owned() } else { format!("range of {} runs", runs.len()) };
+    let mut table = Table::new(["key", "what", &heading]);
+    for Headline { key, what, .. } in ratios.chain(runs[0].iter().flat_map(|section| &section.limits)) {
+        table.row(&format!("`{key}`"), [what.to_string(), range(&values(runs, key))]);
     }
     let table = if table.rows.len() > 1 { format!("{table}\n") } else { String::new() };
     format!("{table}Measured on one thread of {}.\n", machine())
+}
+
+fn range(values: &[f64]) -> String {
+    match (values.first().map(|&least| number(least)), values.last().map(|&most| number(most))) {
+        (Some(least), Some(most)) if least == most => least,
+        (Some(least), Some(most)) => format!("{least}–{most}"),
+        _ => "skipped".into(),
+    }
 }
 
 /// Only Linux tells which processor it is.

@@ -46,6 +46,28 @@ pub fn interleave(contenders: usize, rounds: usize, mut run: impl FnMut(usize)) 
     samples.into_iter().map(Spread::of).collect()
 }
 
+/// For each contender, the seconds of each tick that `replay(contender)` gives. Each is the median of some replays, so
+/// that a spike is the work's own and not the machine's.
+pub fn median_ticks<const N: usize>(
+    mut replay: impl FnMut(usize) -> anyhow::Result<Vec<f64>>,
+) -> anyhow::Result<[Vec<f64>; N]> {
+    const REPLAYS: usize = 3;
+    let mut replays: [Vec<Vec<f64>>; N] = std::array::from_fn(|_| Vec::new());
+    for round in 0..REPLAYS {
+        for contender in turns(N, round) {
+            replays[contender].push(replay(contender)?);
+        }
+    }
+    let median = |replays: &[Vec<f64>], tick: usize| Spread::of(replays.iter().map(|seconds| seconds[tick])).median;
+    Ok(replays.map(|replays| (0..replays[0].len()).map(|tick| median(&replays, tick)).collect()))
+}
+
+/// The seconds of a server's or a client's work.
+pub fn seconds_of(work: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<f64> {
+    let mut meter = Meter::running();
+    meter.server(work).map(|()| meter.server.seconds)
+}
+
 /// This thread's processor time, which stands still while other programs run.
 fn thread_seconds() -> f64 {
     let time = clock_gettime(ClockId::ThreadCPUTime);

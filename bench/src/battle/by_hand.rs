@@ -1,4 +1,5 @@
-//! The battle by hand: a `Vec` of bullets on each machine, and a server that passes every cue on, unchanged.
+//! The battle by hand: a `Vec` of bullets on each machine, and a server that passes every cue on, unchanged. The scheme
+//! `rewinding` has the same clients, and a careful server.
 
 use std::mem;
 
@@ -6,10 +7,11 @@ use super::PLAYERS;
 use super::game::{Counts, Game};
 use super::network::{Lag, Outbox, Post};
 use super::script::Script;
-use crate::rivals::Cue;
 use crate::rivals::by_hand::Bullets;
+use crate::rivals::rewinding::{Request, RewindingServer};
+use crate::rivals::{Cue, Findings};
 use crate::timing::Meter;
-use crate::workload::Hits;
+use crate::workload::{Hits, targets};
 
 #[derive(Default)]
 struct Machine {
@@ -42,6 +44,8 @@ pub struct ByHand<'a> {
     script: &'a Script<'a>,
     lag: Lag,
     server: Machine,
+    /// Given if it serves in place of `server`.
+    rewinding: Option<RewindingServer<'a>>,
     clients: Vec<Machine>,
     outbox: Outbox,
     up: Post<Vec<u8>>,
@@ -53,13 +57,20 @@ impl<'a> ByHand<'a> {
     pub fn new(script: &'a Script, lag: Lag) -> Self {
         let (server, clients) = (Machine::default(), (0..PLAYERS).map(|_| Machine::default()).collect());
         let (up, down) = (Post::new(lag), Post::new(lag));
-        Self { script, lag, server, clients, outbox: Outbox::default(), up, down, bytes_to_clients: 0 }
+        Self { script, lag, server, rewinding: None, clients, outbox: Outbox::default(), up, down, bytes_to_clients: 0 }
     }
-}
 
-impl Game for ByHand<'_> {
-    fn serve(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
-        let (arrived, hitboxes) = (self.up.deliver(tick), self.script.hitboxes(self.lag.rewound(tick))?);
+    pub fn rewinding(script: &'a Script, lag: Lag) -> anyhow::Result<Self> {
+        let server = RewindingServer::new(script.stage, script.shots.spreads.clone(), PLAYERS, None)?;
+        Ok(Self { rewinding: Some(server), ..Self::new(script, lag) })
+    }
+
+    fn findings(&self) -> &Findings {
+        self.rewinding.as_ref().map_or(&self.server.bullets.findings, |server| &server.findings)
+    }
+
+    fn serve_carelessly(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
+        let (arrived, hitboxes) = (self.up.deliver(tick), self.script.hitboxes(self.lag.rewound(tick)));
         meter.server(|| {
             for packet in arrived.iter().flatten() {
                 self.server.receive(packet, None, self.script)?;
@@ -69,23 +80,44 @@ impl Game for ByHand<'_> {
             if self.lag.server_sends(tick) {
                 self.server.send(0..PLAYERS, &mut self.outbox);
             }
-            anyhow::Ok(())
-        })?;
+            Ok(())
+        })
+    }
+}
+
+impl Game for ByHand<'_> {
+    fn serve(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
+        if let Some(server) = &mut self.rewinding {
+            let (arrived, targets) = (self.up.deliver(tick), targets(self.script.poses(tick)));
+            let sends = self.lag.server_sends(tick);
+            meter.server(|| {
+                server.tick(tick, &targets, arrived.iter().flatten(), sends, |to, packet| self.outbox.push(to, packet))
+            })?;
+        } else {
+            self.serve_carelessly(tick, meter)?;
+        }
         self.bytes_to_clients += self.outbox.flush(tick, &mut self.down);
         Ok(())
     }
 
     fn draw(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
         let (view, script) = (self.lag.view(tick), self.script);
-        let (arrived, hitboxes, fired) = (self.down.deliver(tick), script.hitboxes(view)?, script.cues_by_player(view));
+        let (arrived, hitboxes, fired) = (self.down.deliver(tick), script.hitboxes(view), script.cues_by_player(view));
         meter.clients(|| {
             for (player, client) in self.clients.iter_mut().enumerate() {
-                arrived[player].iter().try_for_each(|packet| client.receive(packet, Some(player), script))?;
+                for packet in &arrived[player] {
+                    let cues = if self.rewinding.is_some() { RewindingServer::cues_of(packet) } else { packet };
+                    client.receive(cues, Some(player), script)?;
+                }
                 client.bullets.fly(&script.stage.rules, &hitboxes);
                 client.bullets.findings.hits.clear();
                 for cue in &fired[player] {
                     client.bullets.fire(cue, &script.stage.rules, &script.shots.spreads);
-                    client.unsent = postcard::to_extend(cue, mem::take(&mut client.unsent))?;
+                    let unsent = mem::take(&mut client.unsent);
+                    client.unsent = match self.rewinding {
+                        Some(_) => postcard::to_extend(&Request { tick: view as u32, cue: *cue }, unsent)?,
+                        None => postcard::to_extend(cue, unsent)?,
+                    };
                 }
                 if self.lag.client_sends(tick, player) {
                     client.send([player], &mut self.outbox);
@@ -100,7 +132,7 @@ impl Game for ByHand<'_> {
     fn counts(&self) -> Counts {
         Counts {
             bytes_to_clients: self.bytes_to_clients,
-            server_rays: self.server.bullets.findings.level_rays,
+            server_rays: self.findings().level_rays,
             client_rays: self.clients.iter().map(|client| client.bullets.findings.level_rays).sum(),
             shown: self.clients.iter().map(|client| client.bullets.launched).sum(),
             ..Counts::default()
@@ -108,6 +140,6 @@ impl Game for ByHand<'_> {
     }
 
     fn hits(&self) -> &Hits {
-        &self.server.bullets.findings.hits
+        &self.findings().hits
     }
 }

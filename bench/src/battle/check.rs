@@ -13,12 +13,16 @@ use crate::workload::{Agreement, Hits, Stage};
 /// Longer than a shot's way from screen to screen. It is odd, so that a game ends on a tick whose poses are recorded.
 const SETTLE: usize = 21;
 
-/// Each scheme's agreement with ours at no lag. Ours plays again with the battle's lag, which must change no hit.
+/// Each scheme's agreement with ours at no lag. Those that rewind play with the battle's lag.
 pub fn same_hits(stage: &Stage, loadout: &[WeaponId], ticks: usize) -> anyhow::Result<Vec<(Scheme, Agreement)>> {
     let script = Script::new(stage, loadout, ticks, ticks + SETTLE)?;
     let ours = play(Scheme::Ours, &script, Lag::NONE)?;
     let check = |scheme: Scheme| {
-        let theirs = play(scheme, &script, if scheme == Scheme::Ours { Lag::BATTLE } else { Lag::NONE })?;
+        let theirs = play(
+            scheme,
+            &script,
+            if matches!(scheme, Scheme::Ours | Scheme::Rewinding) { Lag::BATTLE } else { Lag::NONE },
+        )?;
         Ok((scheme, Agreement::check(scheme.name(), &ours, &theirs)?))
     };
     Scheme::ALL.into_iter().map(check).collect()

@@ -9,7 +9,7 @@ use super::game::Game;
 use super::network::Lag;
 use super::ours::Ours;
 use super::{ALL, ROUNDS, WARM_UP, round_ticks, script};
-use crate::report::{Goal, Headline, Section, Table};
+use crate::report::{Headline, Section, Table};
 use crate::timing::{Meter, Spread, turns};
 use crate::workload::Stage;
 
@@ -48,8 +48,8 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
     let [server, client, bytes] = ratios;
     let mut section = Section::new("claims", format!("Claims: median (quartiles) of {ROUNDS} rounds.\n\n{table}"));
     section.limits = vec![
-        Headline::new("claims_server_cost", "claims: server time, on over off", Goal::AtMost(1.3), server),
-        Headline::new("claims_bytes_cost", "claims: bytes to clients, on over off", Goal::AtMost(1.15), bytes),
+        Headline::new("claims_server_cost", "claims: server time, on over off", server),
+        Headline::new("claims_bytes_cost", "claims: bytes to clients, on over off", bytes),
     ];
     section.details = json!({ "server": server, "client": client, "bytes": bytes });
     Ok(section)

@@ -15,6 +15,7 @@ impl Scheme {
         Ok(match self {
             Self::Ours => Box::new(Ours::new(script, lag, None)?),
             Self::ByHand => Box::new(ByHand::new(script, lag)),
+            Self::Rewinding => Box::new(ByHand::rewinding(script, lag)?),
             #[cfg(feature = "entities")]
             Self::Entities(design) => Box::new(super::with_bevy::WithBevy::new(script, lag, design)),
             #[cfg(not(feature = "entities"))]

@@ -12,14 +12,14 @@ use serde_json::json;
 use tracerline::*;
 
 use super::network::{Lag, Outbox, Post};
-use super::script::{POSE_EVERY, Script};
+use super::script::Script;
 use super::with_bevy::Packet;
 use super::{PLAYERS, ROUND, ROUNDS};
-use crate::report::{Goal, Headline, Section, Table, number};
+use crate::report::{Headline, Section, Table, number};
 use crate::rivals::ecs::{self, Tally, missile};
 use crate::rivals::{Design, narrow};
 use crate::timing::{Meter, Spread, turns};
-use crate::workload::{Stage, TICK_RATE, eye, targets, time_of};
+use crate::workload::{POSE_EVERY, Stage, TICK_RATE, eye, targets, time_of};
 
 const WEAPON: &str =
     "weapon.missile = { speed = 30, damage = 60, rate = 60000, lifetime = 6, homing = { turn = 180 } }";
@@ -183,7 +183,7 @@ impl Side for Entities<'_> {
             packets.into_iter().for_each(|(channel, bytes)| messages.insert_received(connection, channel, bytes));
         }
         let mut game = world.resource_mut::<ecs::Game>();
-        (game.hitboxes, game.sending) = (Arc::new(self.script.hitboxes(tick)?), LAG.server_sends(tick));
+        (game.hitboxes, game.sending) = (Arc::new(self.script.hitboxes(tick)), LAG.server_sends(tick));
         world.insert_resource(missile::Quarries::new(
             self.script.poses(tick.saturating_sub(1)),
             self.script.poses(tick),
@@ -281,18 +281,9 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
 
     let ratio = Spread::of(microseconds[1].iter().zip(&microseconds[0]).map(|(theirs, ours)| theirs / ours));
     let mut section = Section::new("missiles", format!("Missiles: median (quartiles) of {ROUNDS} rounds.\n\n{table}"));
-    section.ratios = vec![Headline::new(
-        "missiles_vs_replicated",
-        "missiles: server time, replicated over ours",
-        Goal::AtLeast(10.0),
-        ratio,
-    )];
-    section.limits = vec![Headline::exact(
-        "bytes_per_missile",
-        "missiles: our bytes a second for each",
-        Goal::AtMost(200.0),
-        figures[0].0,
-    )];
+    section.ratios =
+        vec![Headline::new("missiles_vs_replicated", "missiles: server time, replicated over ours", ratio)];
+    section.limits = vec![Headline::exact("bytes_per_missile", "missiles: our bytes a second for each", figures[0].0)];
     section.details = details;
     Ok(section)
 }

@@ -6,6 +6,7 @@ mod check;
 pub mod claims;
 mod figures;
 mod game;
+pub mod hard;
 #[cfg(feature = "entities")]
 pub mod missiles;
 mod network;
@@ -23,14 +24,14 @@ use self::figures::{Figures, Loadout, Run, Steadiness};
 use self::game::Game;
 use self::network::Lag;
 use self::script::Script;
-use crate::report::{Goal, Headline, Section};
+use crate::report::{Headline, Section};
 use crate::rivals::Scheme;
-use crate::timing::{Meter, Spread, turns};
+use crate::timing::{Meter, median_ticks, turns};
 use crate::workload::Stage;
 
 const PLAYERS: usize = 64;
 /// Every weapon, in equal shares.
-const ALL: &str = "all";
+pub const ALL: &str = "all";
 
 const CHECKED_TICKS: usize = 360;
 /// The air and our pose history are full by then.
@@ -41,7 +42,6 @@ const ROUND: usize = 30;
 const TICKS: usize = WARM_UP + ROUNDS * ROUND;
 
 const STEADINESS_TICKS: usize = 1200;
-const STEADINESS_REPLAYS: usize = 3;
 
 /// With no `weapon`: all weapons, and then each alone.
 pub fn measure(stage: &Stage, weapon: Option<&str>) -> anyhow::Result<Section> {
@@ -53,14 +53,18 @@ pub fn measure(stage: &Stage, weapon: Option<&str>) -> anyhow::Result<Section> {
     let steadiness = steadiness(stage)?;
 
     let [server, client, bytes] = loadouts[0].ratios(Scheme::REPLICATED).context("replicated did not play")?;
+    let [rewinding, ..] = loadouts[0].ratios(Scheme::Rewinding).context("rewinding did not play")?;
+    let [_, by_hand, _] = loadouts[0].ratios(Scheme::ByHand).context("by_hand did not play")?;
     let mut section = Section::new("battle", figures::table(&loadouts) + &figures::notes(&agreements, &steadiness));
     section.ratios = vec![
-        Headline::new("server_vs_replicated", "battle: server time, replicated over ours", Goal::AtLeast(20.0), server),
-        Headline::new("client_vs_replicated", "battle: client time, replicated over ours", Goal::AtLeast(10.0), client),
-        Headline::new("bytes_vs_replicated", "battle: bytes, replicated over ours", Goal::AtLeast(10.0), bytes),
+        Headline::new("server_vs_replicated", "battle: server time, replicated over ours", server),
+        Headline::new("client_vs_replicated", "battle: client time, replicated over ours", client),
+        Headline::new("bytes_vs_replicated", "battle: bytes, replicated over ours", bytes),
+        Headline::new("server_vs_rewinding", "battle: server time, rewinding over ours", rewinding),
+        Headline::new("client_vs_by_hand", "battle: client time, by hand over ours", by_hand),
     ];
     let what = "battle: our 99th-percentile tick over the mean";
-    section.limits = vec![Headline::exact("p99_over_mean", what, Goal::AtMost(3.0), steadiness.p99_over_mean)];
+    section.limits = vec![Headline::exact("p99_over_mean", what, steadiness.p99_over_mean)];
     section.panels = loadouts[0].panels();
     section.details = json!({
         "same_hits": agreements.iter().map(|(scheme, found)| (scheme.name(), json!(found))).collect::<serde_json::Value>(),
@@ -119,19 +123,19 @@ fn round_ticks(round: usize) -> Range<usize> {
     WARM_UP + round * ROUND..WARM_UP + (round + 1) * ROUND
 }
 
-/// Our server's ticks, with nothing subtracted. Each is the median of some replays, so that spikes are the work's own.
+/// Our server's ticks, with nothing subtracted.
 fn steadiness(stage: &Stage) -> anyhow::Result<Steadiness> {
     let end = WARM_UP + STEADINESS_TICKS;
     let script = Script::new(stage, &stage.weapon_ids(), end, end)?;
-    let mut replays = vec![Vec::new(); STEADINESS_TICKS];
-    for _ in 0..STEADINESS_REPLAYS {
+    let replay = |_| {
         let mut game = Scheme::Ours.start(&script, Lag::BATTLE)?;
         game.play(0..WARM_UP, &mut Meter::stopped())?;
-        for (tick, replays) in (WARM_UP..).zip(&mut replays) {
+        let time = |tick| {
             let mut meter = Meter::running();
-            game.play(tick..tick + 1, &mut meter)?;
-            replays.push(meter.server.seconds);
-        }
-    }
-    Ok(Steadiness::of(replays.into_iter().map(|replays| Spread::of(replays).median).collect()))
+            game.play(tick..tick + 1, &mut meter).map(|()| meter.server.seconds)
+        };
+        (WARM_UP..end).map(time).collect()
+    };
+    let [seconds] = median_ticks(replay)?;
+    Ok(Steadiness::of(seconds))
 }

@@ -77,6 +77,12 @@ impl Outbox {
         self.lengths.push((player, packet.len()));
     }
 
+    /// Drops everything, and returns how many bytes that was.
+    pub fn discard(&mut self) -> usize {
+        self.lengths.clear();
+        self.bytes.drain(..).len()
+    }
+
     /// Sends everything, and returns how many bytes that was.
     pub fn flush(&mut self, tick: usize, post: &mut Post<Vec<u8>>) -> u64 {
         let mut sent = 0;

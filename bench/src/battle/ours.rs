@@ -8,9 +8,9 @@ use tracerline::{ActorId, ClaimSettings, Client, ClientSettings, Effect, Event, 
 use super::PLAYERS;
 use super::game::{Counts, Game};
 use super::network::{Lag, Outbox, Post};
-use super::script::{POSE_EVERY, Script};
+use super::script::Script;
 use crate::timing::Meter;
-use crate::workload::{Hits, targets, time_of};
+use crate::workload::{Hits, POSE_EVERY, targets, time_of};
 
 pub struct Ours<'a> {
     script: &'a Script<'a>,

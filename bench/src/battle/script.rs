@@ -7,10 +7,8 @@ use tracerline_sim::Figure;
 use super::PLAYERS;
 use super::aim::aim;
 use crate::rivals::{Cue, Hitboxes};
-use crate::workload::{Crowd, ShotList, Stage, eye, time_of};
+use crate::workload::{Crowd, POSE_EVERY, ShotList, Stage, eye, time_of};
 
-/// Poses are replicated at 30 Hz. Between two of them, every scheme gets their blend.
-pub const POSE_EVERY: usize = 2;
 /// Everyone has connected by then.
 const FIRST_SHOT: usize = 12;
 /// Players start at different ticks, over the slowest weapon's interval, so that they do not fire in volleys.
@@ -29,9 +27,19 @@ pub struct Script<'a> {
 impl<'a> Script<'a> {
     /// The triggers are let go at tick `cease_fire`.
     pub fn new(stage: &'a Stage, loadout: &[WeaponId], cease_fire: usize, ticks: usize) -> anyhow::Result<Self> {
-        let mut crowd = Crowd::new(stage, PLAYERS)?;
+        Self::for_players(stage, PLAYERS, loadout, cease_fire, ticks)
+    }
+
+    pub fn for_players(
+        stage: &'a Stage,
+        players: usize,
+        loadout: &[WeaponId],
+        cease_fire: usize,
+        ticks: usize,
+    ) -> anyhow::Result<Self> {
+        let mut crowd = Crowd::new(stage, players)?;
         let mut poses = vec![crowd.poses()];
-        let mut shooters: Vec<_> = (0..PLAYERS as u32).map(|player| Shooter::new(ActorId(player))).collect();
+        let mut shooters: Vec<_> = (0..players as u32).map(|player| Shooter::new(ActorId(player))).collect();
         let (mut triggers, mut shots, mut rng) = (Vec::new(), Vec::new(), Rng::with_seed(1));
         for tick in 0..ticks {
             if tick == poses.len() {
@@ -40,9 +48,9 @@ impl<'a> Script<'a> {
                 let halfway = poses[tick - 1].iter().zip(&next).map(|(last, next)| last.blend(next, 0.5)).collect();
                 poses.extend([halfway, next]);
             }
-            let (mut held, mut fired) = (vec![None; PLAYERS], Vec::new());
+            let (mut held, mut fired) = (vec![None; players], Vec::new());
             for (player, shooter) in shooters.iter_mut().enumerate() {
-                if (FIRST_SHOT + player * STAGGER / PLAYERS..cease_fire).contains(&tick) {
+                if (FIRST_SHOT + player * STAGGER / players..cease_fire).contains(&tick) {
                     let weapon = loadout[player % loadout.len()];
                     let aim = aim(stage, (&crowd, &poses[tick]), player, weapon, &mut rng)?;
                     let fire = Fire::new(weapon, time_of(tick), eye(&poses[tick][player]), aim);
@@ -72,12 +80,12 @@ impl<'a> Script<'a> {
     }
 
     /// For the rivals' flight up to `tick`.
-    pub fn hitboxes(&self, tick: usize) -> anyhow::Result<Hitboxes> {
+    pub fn hitboxes(&self, tick: usize) -> Hitboxes {
         Hitboxes::new(self.poses(tick.saturating_sub(1)), self.poses(tick), &self.stage.rules)
     }
 
     pub fn cues_by_player(&self, tick: usize) -> Vec<Vec<Cue>> {
-        let mut cues = vec![Vec::new(); PLAYERS];
+        let mut cues = vec![Vec::new(); self.triggers[tick].len()];
         self.shots.cues[tick].iter().for_each(|cue| cues[usize::from(cue.shooter)].push(*cue));
         cues
     }

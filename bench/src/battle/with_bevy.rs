@@ -54,7 +54,7 @@ impl Game for WithBevy<'_> {
         }
         let mut game = self.server.world_mut().resource_mut::<ecs::Game>();
         (game.hitboxes, game.sending) =
-            (Arc::new(self.script.hitboxes(self.lag.rewound(tick))?), self.lag.server_sends(tick));
+            (Arc::new(self.script.hitboxes(self.lag.rewound(tick))), self.lag.server_sends(tick));
 
         meter.server(|| self.server.update());
 
@@ -67,7 +67,7 @@ impl Game for WithBevy<'_> {
 
     fn draw(&mut self, tick: usize, meter: &mut Meter) -> anyhow::Result<()> {
         let view = self.lag.view(tick);
-        let hitboxes = Arc::new(self.script.hitboxes(view)?);
+        let hitboxes = Arc::new(self.script.hitboxes(view));
         let inputs = self.down.deliver(tick).into_iter().zip(self.script.cues_by_player(view));
         for (player, (client, (packets, fired))) in self.clients.iter_mut().zip(inputs).enumerate() {
             let mut messages = client.world_mut().resource_mut::<ClientMessages>();

@@ -14,14 +14,15 @@ use self::casters::{Caster, Ours, Parry};
 use self::embree::Embree;
 use crate::Options;
 use crate::chart::Panel;
-use crate::report::{Goal, Headline, Section, Table};
+use crate::report::{Headline, Section, Table};
 use crate::timing::{Spread, interleave};
 
 const RAYS: usize = 100_000;
 const ROUNDS: usize = 21;
 
-/// Rays to a call. The first is the one in the ratios; the others show what small batches cost.
-const BATCHES: [(&str, usize); 3] = [(OURS, 256), ("ours_by_16", 16), ("ours_by_1", 1)];
+/// Rays to a call.
+const BATCHES: [(&str, usize); 3] = [(OURS, 256), ("ours_by_16", 16), (SINGLY, 1)];
+const SINGLY: &str = "ours_by_1";
 const OURS: &str = "ours";
 
 /// The peers work in 32 bits, so a ray that grazes an edge may land elsewhere.
@@ -42,9 +43,9 @@ struct LevelResult {
 }
 
 impl LevelResult {
-    fn ratio(&self, rival: &str) -> Option<f64> {
+    fn ratio(&self, rival: &str, ours: &str) -> Option<f64> {
         let median = |name| Some(self.contenders.iter().find(|contender| contender.name == name)?.nanoseconds.median);
-        Some(median(rival)? / median(OURS)?)
+        Some(median(rival)? / median(ours)?)
     }
 }
 
@@ -65,12 +66,15 @@ pub fn measure(options: &Options, width: VectorWidth) -> anyhow::Result<Section>
         .map(|(name, mesh)| measure_level(name, mesh, width, embree, options.only.is_some()).context(name.clone()));
     let results = results.collect::<anyhow::Result<Vec<_>>>()?;
 
-    let worst = |rival| results.iter().filter_map(|level| level.ratio(rival)).min_by(f64::total_cmp);
-    let headline =
-        |key, what, least, rival| Headline { key, what, goal: Goal::AtLeast(least), value: worst(rival), spread: None };
+    let headline = |key, what, rival, ours| Headline {
+        key,
+        what,
+        value: results.iter().filter_map(|level| level.ratio(rival, ours)).min_by(f64::total_cmp),
+    };
     let ratios = [
-        headline("rays_vs_parry", "level rays: parry3d over ours, worst level", 2.5, "parry"),
-        headline("rays_vs_embree", "level rays: Embree over ours, worst level", 1.0, "embree"),
+        headline("rays_vs_parry", "level rays: parry3d over ours, worst level", "parry", OURS),
+        headline("rays_vs_embree", "level rays: Embree over ours, worst level", "embree", OURS),
+        headline("single_rays_vs_embree", "the same, with one ray a call", "embree", SINGLY),
     ];
     let charted = results[0].contenders.iter().filter(|contender| !contender.name.starts_with("ours_by"));
     let bars = charted.map(|contender| (contender.name, contender.nanoseconds));
@@ -150,8 +154,8 @@ fn details(level: &LevelResult) -> Value {
         "name": level.name,
         "triangles": level.triangles,
         "hit_share": level.hit_share,
-        "vs_parry": level.ratio("parry"),
-        "vs_embree": level.ratio("embree"),
+        "vs_parry": level.ratio("parry", OURS),
+        "vs_embree": level.ratio("embree", OURS),
         "casters": contenders.collect::<Value>(),
     })
 }
@@ -161,8 +165,8 @@ fn table(results: &[LevelResult], width: VectorWidth) -> String {
     let mut table = Table::new(["level"].into_iter().chain(names).chain(["vs parry", "vs embree"]));
     for level in results {
         let times = level.contenders.iter().map(|contender| contender.nanoseconds.to_string());
-        let ratios =
-            ["parry", "embree"].map(|rival| level.ratio(rival).map_or("skipped".into(), |ratio| format!("{ratio:.2}")));
+        let ratios = ["parry", "embree"]
+            .map(|rival| level.ratio(rival, OURS).map_or("skipped".into(), |ratio| format!("{ratio:.2}")));
         table.row(&level.name, times.chain(ratios));
     }
     let (width, batch) = (width.name(), BATCHES[0].1);

@@ -2,20 +2,19 @@
 
 use std::hint::black_box;
 
-use anyhow::bail;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 use serde::{Deserialize, Serialize};
-use tracerline::{Environment, Speed, Weapons};
+use tracerline::{Environment, Speed, Weapon, Weapons};
 use tracerline_level::Mesh;
 
 use super::{Hitboxes, narrow};
 use crate::rays::PeerInput;
 use crate::workload::{Hits, Spreads, TICK_RATE};
 
-const TICK: f32 = 1.0 / TICK_RATE as f32;
+pub const TICK: f32 = 1.0 / TICK_RATE as f32;
 
 /// "A shot was fired."
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -65,7 +64,7 @@ struct Gun {
 
 /// The level and the weapons.
 pub struct Rules {
-    level: TriMesh,
+    pub level: TriMesh,
     guns: Vec<Gun>,
     /// The bullets' sizes, each once.
     pub radii: Vec<f32>,
@@ -78,11 +77,16 @@ pub struct Findings {
     pub level_rays: u64,
 }
 
+/// An instant shot flies its whole range in one tick.
+pub fn launch_speed(weapon: &Weapon) -> f64 {
+    if let Speed::Finite(speed) = weapon.speed { speed } else { weapon.range * TICK_RATE }
+}
+
 impl Rules {
     pub fn new(mesh: &Mesh, weapons: &Weapons) -> anyhow::Result<Self> {
         let (mut guns, mut radii) = (Vec::new(), Vec::new());
         for (_, weapon) in weapons.iter() {
-            let Speed::Finite(speed) = weapon.speed else { bail!("the rivals cannot fly {}", weapon.name) };
+            let speed = launch_speed(weapon);
             let size = radii.iter().position(|&radius| radius == weapon.radius as f32).unwrap_or_else(|| {
                 radii.push(weapon.radius as f32);
                 radii.len() - 1

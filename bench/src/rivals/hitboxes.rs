@@ -1,6 +1,5 @@
 //! One tick's hitboxes under parry3d's BVH. Building it is the game's physics at work, and is never timed.
 
-use anyhow::bail;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -12,10 +11,10 @@ use tracerline_sim::Figure;
 use super::{Rules, narrow};
 use crate::workload::targets;
 
-/// A hitbox in the world.
+/// A hitbox in the world, or in its target's frame.
 #[derive(Clone, Copy)]
-struct Placed {
-    center: Vector,
+pub struct Placed {
+    pub center: Vector,
     form: Form,
 }
 
@@ -27,20 +26,53 @@ enum Form {
 }
 
 impl Placed {
-    fn new(target: &Target, shape: Shape) -> anyhow::Result<Self> {
-        let turn = Rotation::from_array(target.rotation);
+    /// In its target's frame.
+    #[inline]
+    pub fn local(shape: Shape) -> Self {
         let (center, form) = match shape {
             Shape::Sphere { center, radius } => (center.into(), Form::Ball { radius }),
             Shape::Capsule { a, b, radius } => {
                 let [a, b] = [a, b].map(Vector::from);
-                ((a + b) * 0.5, Form::Capsule { half: turn * (b - a) * 0.5, radius })
+                ((a + b) * 0.5, Form::Capsule { half: (b - a) * 0.5, radius })
             }
             Shape::Cuboid { center, half, rotation } => {
-                (center.into(), Form::Cuboid { half: half.into(), rotation: turn * Rotation::from_array(rotation) })
+                (center.into(), Form::Cuboid { half: half.into(), rotation: Rotation::from_array(rotation) })
             }
-            _ => bail!("the rivals do not know {shape:?}"),
+            _ => unreachable!("the figures have no other shapes"),
         };
-        Ok(Self { center: narrow(target.position) + turn * center, form })
+        Self { center, form }
+    }
+
+    fn new(target: &Target, shape: Shape) -> Self {
+        let (turn, Self { center, form }) = (Rotation::from_array(target.rotation), Self::local(shape));
+        let form = match form {
+            Form::Ball { .. } => form,
+            Form::Capsule { half, radius } => Form::Capsule { half: turn * half, radius },
+            Form::Cuboid { half, rotation } => Form::Cuboid { half, rotation: turn * rotation },
+        };
+        Self { center: narrow(target.position) + turn * center, form }
+    }
+
+    /// A fraction of the way to `next`. Only a capsule changes its form.
+    #[inline]
+    pub fn blend(&self, next: &Self, fraction: f32) -> Self {
+        let form = match (self.form, next.form) {
+            (Form::Capsule { half, radius }, Form::Capsule { half: next, .. }) => {
+                Form::Capsule { half: half.lerp(next, fraction), radius }
+            }
+            (form, _) => form,
+        };
+        Self { center: self.center.lerp(next.center, fraction), form }
+    }
+
+    /// No point of it is further than this from its centre.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        match self.form {
+            Form::Ball { radius } => radius,
+            Form::Capsule { half, radius } => half.length() + radius,
+            Form::Cuboid { half, .. } => half.length(),
+        }
     }
 
     fn lies_behind(&self, ray: &Ray) -> bool {
@@ -55,7 +87,7 @@ impl Placed {
         (nearest - origin).dot(ray.dir) < 0.0
     }
 
-    fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Aabb {
         match self.form {
             Form::Ball { radius } => Aabb::from_half_extents(self.center, Vector::splat(radius)),
             Form::Capsule { half, radius } => Aabb::from_half_extents(self.center, half.abs() + radius),
@@ -64,15 +96,15 @@ impl Placed {
     }
 }
 
-struct Moving {
-    from: Placed,
-    to: Placed,
-    owner: u16,
+pub struct Moving {
+    pub from: Placed,
+    pub to: Placed,
+    pub owner: u16,
 }
 
 impl Moving {
     /// A wide bullet spares what lies behind its start, so what it overlaps there counts only once it has left that behind.
-    fn cast_ahead(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
+    pub fn cast_ahead(&self, ray: &Ray, width: f32, limit: f32) -> Option<f32> {
         let share = self.cast(ray, width, limit)?;
         if share > 0.0 || !self.from.lies_behind(ray) {
             return Some(share);
@@ -117,11 +149,11 @@ pub struct Hitboxes {
 }
 
 impl Hitboxes {
-    pub fn new(before: &[Figure], after: &[Figure], rules: &Rules) -> anyhow::Result<Self> {
+    pub fn new(before: &[Figure], after: &[Figure], rules: &Rules) -> Self {
         let mut hitboxes = Vec::new();
         for (owner, (before, after)) in (0..).zip(targets(before).iter().zip(&targets(after))) {
             for (from, to) in before.hitboxes.iter().zip(after.hitboxes) {
-                let (from, to) = (Placed::new(before, from.shape)?, Placed::new(after, to.shape)?);
+                let (from, to) = (Placed::new(before, from.shape), Placed::new(after, to.shape));
                 hitboxes.push(Moving { from, to, owner });
             }
         }
@@ -131,7 +163,7 @@ impl Hitboxes {
             let bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
             Tree { bounds: bvh.root_aabb(), bvh, radius }
         };
-        Ok(Self { trees: rules.radii.iter().map(tree).collect(), hitboxes })
+        Self { trees: rules.radii.iter().map(tree).collect(), hitboxes }
     }
 
     /// The first target on a ray that lies within `bounds`, and how far along the ray it is.

@@ -22,17 +22,19 @@ pub enum Scheme {
     Ours,
     Entities(Design),
     ByHand,
+    Rewinding,
 }
 
 impl Scheme {
     pub const REPLICATED: Self = Self::Entities(Design::Replicated { streamed: false });
     pub const STREAMED: Self = Self::Entities(Design::Replicated { streamed: true });
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Ours,
         Self::REPLICATED,
         Self::Entities(Design::Pooled),
         Self::Entities(Design::Cued),
         Self::ByHand,
+        Self::Rewinding,
         Self::STREAMED,
     ];
 
@@ -46,6 +48,7 @@ impl Scheme {
             #[cfg(feature = "entities")]
             Self::Entities(Design::Homing) => "homing",
             Self::ByHand => "by_hand",
+            Self::Rewinding => "rewinding",
         }
     }
 }

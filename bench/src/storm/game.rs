@@ -115,7 +115,7 @@ impl<'a> Storm<'a> {
         for _ in 0..ticks {
             let cues = &self.shots.cues[self.their_walk.tick];
             self.their_walk.next();
-            let hitboxes = Hitboxes::new(&self.their_walk.before, &self.their_walk.now, rules)?;
+            let hitboxes = Hitboxes::new(&self.their_walk.before, &self.their_walk.now, rules);
             self.bullets.findings.hits.reserve(self.bullets.live.len());
             meter.server(|| {
                 cues.iter().for_each(|cue| self.bullets.fire(cue, rules, &self.shots.spreads));

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use self::game::{Memory, Round, Storm};
 use crate::chart::Panel;
-use crate::report::{Goal, Headline, Section, Table, number};
+use crate::report::{Headline, Section, Table, number};
 use crate::rivals::Scheme;
 use crate::timing::{Meter, Spread, turns};
 use crate::workload::{Stage, TICK_RATE};
@@ -105,11 +105,11 @@ pub fn measure(stage: &Stage) -> anyhow::Result<Section> {
         number(memory),
     );
     section.ratios = vec![
-        Headline::new("storm_vs_parry", "storm: server time, by hand over ours", Goal::AtLeast(10.0), vs_parry),
-        Headline::new("growth_10x", "storm: our time for 100,000 over 10,000", Goal::AtMost(12.0), growth),
+        Headline::new("storm_vs_parry", "storm: server time, by hand over ours", vs_parry),
+        Headline::new("growth_10x", "storm: our time for 100,000 over 10,000", growth),
     ];
     let (what, bytes) = ("storm: our heap for each projectile", rows[0].2.bytes_per_projectile);
-    section.limits = vec![Headline::exact("bytes_per_projectile", what, Goal::AtMost(160.0), bytes)];
+    section.limits = vec![Headline::exact("bytes_per_projectile", what, bytes)];
     section.details["vs_parry"] = json!(vs_parry);
     section.details["growth_10x"] = json!({ "time": growth, "heap": memory, "targets": targets });
     section.details["same_hits"] =

@@ -34,9 +34,19 @@ impl Agreement {
     }
 
     pub fn check(name: &str, ours: &Hits, theirs: &Hits) -> anyhow::Result<Self> {
+        Self::at_least(LEAST_AGREEMENT, name, ours, theirs)
+    }
+
+    /// For bullets that pierce targets: only each one's first is compared.
+    pub fn of_first_hits(least: f64, name: &str, ours: &Hits, theirs: &Hits) -> anyhow::Result<Self> {
+        let first = |hits: &Hits| Vec::from_iter(HashMap::<u32, u16>::from_iter(hits.iter().rev().copied()));
+        Self::at_least(least, name, &first(ours), &first(theirs))
+    }
+
+    fn at_least(least: f64, name: &str, ours: &Hits, theirs: &Hits) -> anyhow::Result<Self> {
         let Self { hits, share } = Self::of(ours, theirs);
         ensure!(hits >= LEAST_HITS, "{name}: {hits} hits are too few to compare");
-        ensure!(share >= LEAST_AGREEMENT, "{name}: only {:.2} % of {hits} hits are the same as ours", share * 100.0);
+        ensure!(share >= least, "{name}: only {:.2} % of {hits} hits are the same as ours", share * 100.0);
         Ok(Self { hits, share })
     }
 }

@@ -16,6 +16,8 @@ pub use self::shots::{ShotList, Spreads};
 use crate::rivals::Rules;
 
 pub const TICK_RATE: f64 = 60.0;
+/// In a battle, poses are replicated at 30 Hz. Between two of them, every scheme gets their blend.
+pub const POSE_EVERY: usize = 2;
 
 pub fn time_of(tick: usize) -> f64 {
     tick as f64 / TICK_RATE
@@ -23,7 +25,7 @@ pub fn time_of(tick: usize) -> f64 {
 
 /// The arena and the weapons, in our form and in the rivals'.
 pub struct Stage {
-    mesh: Mesh,
+    pub mesh: Mesh,
     pub level: TriangleLevel,
     pub weapons: Weapons,
     pub rules: Arc<Rules>,
@@ -39,7 +41,6 @@ impl Stage {
     }
 
     /// The same arena, with the weapons of another file.
-    #[cfg(feature = "entities")]
     pub fn with_weapons(&self, file: &str) -> anyhow::Result<Self> {
         let weapons = Weapons::from_toml(file)?;
         let rules = Arc::new(Rules::new(&self.mesh, &weapons)?);

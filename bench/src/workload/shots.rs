@@ -49,10 +49,12 @@ impl ShotList {
         Ok(Self { shots, cues, spreads: spreads.into(), first_pellets })
     }
 
-    /// Adds the hits among a step's events.
+    /// Adds the direct hits among a step's events.
     pub fn note_hits(&self, events: &[Event], hits: &mut Hits) -> anyhow::Result<()> {
         for event in events {
-            if let Event::Hit(hit) = event {
+            if let Event::Hit(hit) = event
+                && !hit.splash
+            {
                 let first = self.first_pellets.get(&hit.source.shot).context("a hit by a shot that is not listed")?;
                 hits.push((first + u32::from(hit.source.pellet), hit.target.0 as u16));
             }
@@ -69,7 +71,10 @@ fn spread_of(shot: &Shot, resolver: &mut Resolver) -> anyhow::Result<Vec<Vector>
     for event in resolver.events() {
         if let Event::Strike(strike) = event {
             let flown = narrow([0, 1, 2].map(|axis| strike.at[axis] - shot.origin()[axis]));
-            spread[usize::from(strike.source.pellet)] = Some(flown.normalize() - narrow(shot.direction()));
+            // A pellet that bounces strikes again, and so may one of an earlier shot.
+            if strike.source.shot == shot.id() {
+                spread[usize::from(strike.source.pellet)].get_or_insert(flown.normalize() - narrow(shot.direction()));
+            }
         }
     }
     spread.into_iter().collect::<Option<_>>().context("a pellet missed the screen")

@@ -10,7 +10,7 @@ use tracerline_level::{TriangleLevel, arena};
 use crate::meddler::{ABILITIES, Meddler, assert_taken_or_refused, count_changes, props};
 
 const PINNED: &str = "5927684a98392c14";
-const PINNED_WITH_CHANGES: &str = "168ec83f29ff1218";
+const PINNED_WITH_CHANGES: &str = "2fe69aca947d0da9";
 const WEAPONS: &str = "
     [weapon.rifle]
     speed = 900

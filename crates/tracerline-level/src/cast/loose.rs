@@ -2,7 +2,7 @@
 //! differs between processors, changes no result.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x8, mask32x8, u32x8};
 
 use super::candidates::Candidates;
 use super::exact::{Axis, ExactRay};
@@ -72,6 +72,20 @@ impl LooseRay {
     /// The triangles that the ray's line may pass through, other than the one that is `known` to be hit.
     #[inline(always)]
     pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf, known: u32) -> Candidates {
+        let (present, earliest) = self.sift(simd, leaf, known);
+        Candidates::new(simd, present, earliest)
+    }
+
+    /// The same, for a caller that would rather branch.
+    #[inline(always)]
+    pub fn any_candidates<S: Simd>(&self, simd: S, leaf: &Leaf, known: u32) -> Option<Candidates> {
+        let (present, earliest) = self.sift(simd, leaf, known);
+        if present.any_true() { Some(Candidates::new(simd, present, earliest)) } else { None }
+    }
+
+    /// Which lanes are candidates, and a distance that each cannot be nearer than.
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, leaf: &Leaf, known: u32) -> (mask32x8<S>, f32x8<S>) {
         let (a, b, c) = (self.shear(simd, leaf, 0), self.shear(simd, leaf, 1), self.shear(simd, leaf, 2));
         let (u, v, w) = (b.side_of_edge(c), c.side_of_edge(a), a.side_of_edge(b));
 
@@ -89,7 +103,7 @@ impl LooseRay {
         let (to_b, to_c, per_total) = (b.depth - a.depth, c.depth - a.depth, (u + v + w).recip());
         let distance = v.mul_add(to_b, w * to_c).mul_add(per_total, a.depth) * self.distance_per_depth;
         let depth_error = (doubt * 3.0 * (to_b.abs() + to_c.abs())).mul_add(per_total.abs(), error);
-        Candidates::new(simd, inside & is_new, distance - depth_error * 2.0)
+        (inside & is_new, distance - depth_error * 2.0)
     }
 
     #[inline(always)]

@@ -8,7 +8,9 @@ mod candidates;
 mod exact;
 mod face;
 mod lanes;
+mod lone;
 mod loose;
+mod nearest;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -36,9 +38,8 @@ pub fn cast(instructions: Level, scene: &Scene, rays: &[Ray], hits: &mut [Option
     let (rays, hits) = (&rays[..count], &mut hits[..count]);
     // Walks live on the call stack and must be cleared first, so a small batch gets few.
     match count {
-        0 => {}
-        1 => cast_with::<1>(instructions, scene, rays, hits),
-        2..8 => cast_with::<4>(instructions, scene, rays, hits),
+        0..3 => dispatch!(instructions, simd => lone::cast_each(simd, scene, rays, hits)),
+        3..8 => cast_with::<4>(instructions, scene, rays, hits),
         8..64 => cast_with::<12>(instructions, scene, rays, hits),
         _ => cast_with::<{ Turns::MAX_SLOTS }>(instructions, scene, rays, hits),
     }
@@ -89,7 +90,7 @@ fn take_turns<S: Simd>(simd: S, scene: &Scene, rays: &[Ray], hits: &mut [Option<
         idle = turns.take(Link::END_KIND);
         for slot in idle {
             let walk = &walks[slot];
-            hits[walk.ray] = walk.hit(scene, &rays[walk.ray]);
+            hits[walk.ray] = walk.nearest.hit(scene, &rays[walk.ray]);
         }
     }
 }

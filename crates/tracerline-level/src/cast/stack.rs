@@ -7,7 +7,7 @@ use super::lanes;
 use crate::bvh::{LANES, Link, MAX_DEPTH, Node};
 
 /// Each node on the way down leaves all but one of its children behind.
-const CAPACITY: usize = (MAX_DEPTH * (LANES - 1) + 2).next_power_of_two();
+pub const CAPACITY: usize = (MAX_DEPTH * (LANES - 1) + 2).next_power_of_two();
 
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -1,19 +1,16 @@
 //! One ray's way through the hierarchy, a step at a time.
 
 use fearless_simd::Simd;
-use glam::DVec3;
-use tracerline::{Ray, RayHit, prefetch_item};
+
+use tracerline::{Ray, prefetch_item};
 
 use super::Scene;
 use super::candidates::Candidates;
 use super::exact::ExactRay;
-use super::face::unit;
 use super::loose::LooseRay;
+use super::nearest::Nearest;
 use super::stack::Stack;
-use crate::bvh::{Leaf, Link, NO_TRIANGLE};
-
-/// Longer than any way to the level, and finite in 32 bits.
-const MAX_REACH: f64 = 1e15;
+use crate::bvh::{Leaf, Link};
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -27,10 +24,7 @@ pub struct Walk {
     /// The triangle of that leaf that is next for the exact test, and those that wait behind it.
     candidate: u32,
     candidates: Candidates,
-    nearest: u32,
-    distance: f64,
-    /// `distance`, for the loose tests.
-    reach: f32,
+    pub nearest: Nearest,
     stack: Stack,
 }
 
@@ -42,9 +36,7 @@ impl Walk {
         self.exact = ExactRay::new(ray);
         self.loose = LooseRay::new(ray, &self.exact, scene.bvh.centre);
         self.link = Link::ROOT;
-        self.nearest = NO_TRIANGLE;
-        self.distance = ray.length;
-        self.reach = ray.length.min(MAX_REACH) as f32;
+        self.nearest = Nearest::none(ray);
         self.stack.reset();
         self.link
     }
@@ -53,7 +45,7 @@ impl Walk {
     #[inline(always)]
     pub fn visit_node<S: Simd>(&mut self, simd: S, scene: &Scene) -> Link {
         let node = &scene.bvh.nodes[self.link.index()];
-        let (entry, exit) = self.loose.cross_boxes(simd, node, self.reach);
+        let (entry, exit) = self.loose.cross_boxes(simd, node, self.nearest.reach);
         self.stack.push_children(simd, node, self.loose.octant, entry, exit);
         self.advance()
     }
@@ -68,13 +60,13 @@ impl Walk {
     #[inline(always)]
     pub fn sift_leaf<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
         let leaf = &scene.bvh.leaves[self.link.index()];
-        self.candidates = self.loose.candidates(simd, leaf, self.nearest);
+        self.candidates = self.loose.candidates(simd, leaf, self.nearest.triangle);
         self.prepare_candidate(simd, scene, leaf)
     }
 
     #[inline(always)]
     fn prepare_candidate<S: Simd>(&mut self, simd: S, scene: &Scene, leaf: &Leaf) -> bool {
-        let (lane, has_one) = self.candidates.pop(simd, self.reach);
+        let (lane, has_one) = self.candidates.pop(simd, self.nearest.reach);
         // With none, the last one is asked for again, which costs less than a branch.
         self.candidate = std::hint::select_unpredictable(has_one, leaf.triangles[lane], self.candidate);
         prefetch_item(&scene.faces, self.candidate as usize);
@@ -84,19 +76,13 @@ impl Walk {
     /// Puts one candidate to the exact test. Returns whether there are more.
     #[inline(always)]
     pub fn decide<S: Simd>(&mut self, simd: S, scene: &Scene) -> bool {
-        let triangle = self.candidate;
-        let face = &scene.faces[triangle as usize];
-        let distance = self.exact.distance_to(simd, face).unwrap_or(f64::INFINITY);
-        let is_nearer = (distance < self.distance) | ((distance == self.distance) & (triangle < self.nearest));
-        if is_nearer & scene.solid[face.part.0 as usize] {
-            (self.nearest, self.distance, self.reach) = (triangle, distance, distance as f32);
-        }
+        self.nearest.try_triangle(simd, scene, &self.exact, self.candidate);
         self.prepare_candidate(simd, scene, &scene.bvh.leaves[self.link.index()])
     }
 
     #[inline(always)]
     pub fn forget_beyond_nearest<S: Simd>(&mut self, simd: S) {
-        self.stack.drop_beyond(simd, self.reach);
+        self.stack.drop_beyond(simd, self.nearest.reach);
     }
 
     /// Returns the link to visit next.
@@ -104,13 +90,5 @@ impl Walk {
     pub fn advance(&mut self) -> Link {
         self.link = self.stack.pop();
         self.link
-    }
-
-    #[inline(always)]
-    pub fn hit(&self, scene: &Scene, ray: &Ray) -> Option<RayHit> {
-        let face = scene.faces.get(self.nearest as usize)?;
-        // A sliver of no area has no normal of its own, so it faces the ray.
-        let normal = if face.normal == [0.0; 3] { unit((-DVec3::from(ray.direction)).into())? } else { face.normal };
-        Some(RayHit::new(self.distance, normal, face.material, self.nearest.into()))
     }
 }

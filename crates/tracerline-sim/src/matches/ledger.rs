@@ -2,20 +2,36 @@
 
 use std::collections::HashMap;
 
-use tracerline::{ActorId, Effect, Event, ShotId, Struck};
+use glam::DVec3;
+use tracerline::{ActorId, Effect, Event, ShotId, Source, Struck, Weapons};
 
 use super::Cheats;
+
+/// How far apart two machines may find the strike of a pellet that shares its drag with others, in metres.
+const SHARED_DRAG_ERROR: f64 = 0.1;
 
 /// Something of one shot that a viewer should show once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sight {
     Muzzle,
     Hit(u16, ActorId),
-    /// The level never changes, so every machine finds the same point to the bit.
-    Strike(u16, [f64; 3]),
+    Strike(u16, Place),
     Blast(u16),
     Confirm(u16, ActorId, bool),
     Refusal,
+}
+
+/// The level never changes, so for most weapons every machine finds the same point to the bit.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    at: DVec3,
+    tolerance: f64,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.at.distance(other.at) <= self.tolerance
+    }
 }
 
 #[derive(Debug)]
@@ -30,20 +46,21 @@ struct Entry {
 pub(super) struct Ledger {
     /// Their shots and their screens are left out.
     cheats: Cheats,
+    weapons: Weapons,
     shots: HashMap<ShotId, Vec<Entry>>,
     pub duplicates: u64,
 }
 
 impl Ledger {
-    pub fn new(cheats: Cheats) -> Self {
-        Self { cheats, shots: HashMap::new(), duplicates: 0 }
+    pub fn new(cheats: Cheats, weapons: Weapons) -> Self {
+        Self { cheats, weapons, shots: HashMap::new(), duplicates: 0 }
     }
 
     pub fn found(&mut self, event: &Event) {
         let (shot, sight) = match *event {
             Event::Shot { shot, .. } => (shot.id(), Sight::Muzzle),
             Event::Hit(hit) if !hit.splash => (hit.source.shot, Sight::Hit(hit.source.pellet, hit.target)),
-            Event::Strike(strike) => (strike.source.shot, Sight::Strike(strike.source.pellet, strike.at)),
+            Event::Strike(strike) => (strike.source.shot, self.strike(strike.source, strike.at)),
             _ => return,
         };
         self.entry(shot, sight).found = true;
@@ -54,7 +71,7 @@ impl Ledger {
             Effect::Muzzle { source, .. } => (source.shot, Sight::Muzzle),
             Effect::Impact(impact) => match impact.struck {
                 Struck::Target(target) => (impact.source.shot, Sight::Hit(impact.source.pellet, target)),
-                _ => (impact.source.shot, Sight::Strike(impact.source.pellet, impact.at)),
+                _ => (impact.source.shot, self.strike(impact.source, impact.at)),
             },
             Effect::Blast { source, .. } => (source.shot, Sight::Blast(source.pellet)),
             Effect::Confirm { hit, .. } => (hit.shot, Sight::Confirm(hit.pellet, hit.target, hit.splash)),
@@ -71,6 +88,16 @@ impl Ledger {
         let again = viewers[word] & bit != 0;
         viewers[word] |= bit;
         self.duplicates += u64::from(again);
+    }
+
+    fn strike(&self, source: Source, at: [f64; 3]) -> Sight {
+        let shares_drag = self.weapons.get(source.weapon).is_some_and(|weapon| {
+            weapon.drag.is_some() && weapon.pellets > 1 && weapon.ricochet.is_none() && weapon.penetration == 0.0
+        });
+        Sight::Strike(
+            source.pellet,
+            Place { at: at.into(), tolerance: if shares_drag { SHARED_DRAG_ERROR } else { 0.0 } },
+        )
     }
 
     /// After a retraction, the pellet's true blast is no repeat.

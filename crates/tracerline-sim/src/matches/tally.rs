@@ -33,7 +33,7 @@ impl Tally {
         Ok(Self {
             cheats: setup.cheats,
             suspected_early: BTreeSet::new(),
-            ledger: Ledger::new(setup.cheats),
+            ledger: Ledger::new(setup.cheats, setup.weapons.clone()),
             agreement: Agreement::default(),
             scores: scores.collect::<Result<_, _>>()?,
             server_ticks: Timings::default(),

@@ -44,7 +44,9 @@ impl Meddler {
 
     /// Sometimes gives the arguments of a change, whose time may have passed.
     pub fn order(&mut self, flying: Projectiles<'_>, now: f64) -> Option<(ShotId, Option<u16>, f64, Change)> {
-        let source = flying.all().nth(self.random.u32(..4 * flying.all().count() as u32 + 8) as usize)?.source;
+        let mut sources = Vec::from_iter(flying.all().map(|projectile| projectile.source));
+        sources.sort_by_key(|source| (source.shot.shooter, source.shot.number, source.pellet));
+        let source = *sources.get(self.random.u32(..4 * sources.len() as u32 + 8) as usize)?;
         let pellet = self.random.bool().then_some(source.pellet);
         Some((source.shot, pellet, now + 0.5 * self.random.f64() - 0.3, self.change(source)))
     }
@@ -81,12 +83,16 @@ impl Meddler {
 
 impl Rules for Meddler {
     fn meet(&mut self, encounter: &mut Encounter<'_>) {
+        // The order in which a step's pellets come up is not promised, so each encounter has dice of its own.
+        let dice = Rng::with_seed(self.random.get_seed() ^ encounter.time.to_bits() ^ u64::from(encounter.target.0));
+        let usual = std::mem::replace(&mut self.random, dice);
         match self.random.u32(..12) {
             0 => encounter.pass(),
             1 => encounter.scale_damage(2.0 * self.random.f64()).unwrap(),
             2 | 3 if !encounter.splash => encounter.change(self.change(encounter.source)).unwrap(),
             _ => {}
         }
+        self.random = usual;
     }
 }
 

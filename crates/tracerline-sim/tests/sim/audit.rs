@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use glam::DVec3;
 use tracerline::*;
 
 pub type Damage = (ShotId, u16, ActorId, bool);
@@ -45,8 +46,11 @@ impl Audit {
                 let shown = self.impacts.entry((impact.source.shot, impact.source.pellet)).or_default();
                 // A pellet can bounce off one target several times.
                 let on_target = matches!(impact.struck, Struck::Target(_)) && impact.outcome != Outcome::Bounced;
-                // A relaunch as another weapon can strike the place that it lay on.
-                let is_same_strike = |old: &Impact| old.at == impact.at && old.source.weapon == impact.source.weapon;
+                // A relaunch, in another direction or as another weapon, can strike the place that it lay on.
+                let is_same_strike = |old: &Impact| {
+                    let is_same_way = DVec3::from(old.direction).dot(impact.direction.into()) > 0.99;
+                    old.at == impact.at && old.source.weapon == impact.source.weapon && is_same_way
+                };
                 let new = shown.iter().all(|old| old.struck != impact.struck || !(on_target || is_same_strike(old)));
                 shown.push(impact);
                 new

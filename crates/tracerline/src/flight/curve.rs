@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use crate::base::quantise::Heading;
-use crate::flight::chord::{CHORD_ERROR, Chord};
+use crate::flight::chord::{CHANGE_MARGIN, CHORD_ERROR, Chord};
 use crate::flight::integrator::{IntegrationStep, integrate, integrate_powered};
+use crate::geometry::extent::FatSegment;
 use crate::geometry::level::Bounds;
 use crate::model::course::Course;
 use crate::model::environment::Environment;
@@ -142,6 +143,17 @@ impl Curve {
         Self { start: leg.age, end, last: true, max_acceleration: acceleration.length(), path: leg.path, terms }
     }
 
+    /// The cubic that has these positions and velocities at its two ages. It leaves a straight line as if by the
+    /// acceleration `sideways`, and its chords are cut for that alone.
+    #[inline]
+    pub fn joining([start, end]: [f64; 2], from: [DVec3; 2], to: [DVec3; 2], sideways: f64) -> Self {
+        let per_second = (end - start).max(1e-12).recip();
+        let mean_velocity = (to[0] - from[0]) * per_second;
+        let square = (mean_velocity * 3.0 - from[1] * 2.0 - to[1]) * per_second;
+        let cube = (from[1] + to[1] - mean_velocity * 2.0) * (per_second * per_second);
+        Self { start, end, last: false, max_acceleration: sideways, path: 0.0, terms: [from[0], from[1], square, cube] }
+    }
+
     /// Where a leg would be at `age`, if the weapon had no range and no lifetime. `None` if that takes too many arcs.
     pub fn position_beyond(leg: &Leg, age: f64, dynamics: Dynamics<'_>, arcs_left: &mut u32) -> Option<DVec3> {
         let mut curve = Self::endless(leg, dynamics);
@@ -228,6 +240,13 @@ impl Curve {
         })
     }
 
+    /// A segment that holds it between two ages, and all within `radius` of it.
+    #[inline(always)]
+    pub fn fat_segment(&self, start: f64, end: f64, radius: f64) -> FatSegment {
+        let sag = 0.125 * self.max_acceleration * (end - start) * (end - start);
+        FatSegment::new(self.position(start), self.position(end), radius + sag)
+    }
+
     /// Whether it is sure to stay out of a box between two ages. Its Bézier points enclose it.
     #[inline]
     pub fn misses(&self, start: f64, end: f64, bounds: &Bounds) -> bool {
@@ -242,7 +261,7 @@ impl Curve {
 
     /// Whether it comes near enough to the box, between two ages, for a change there to matter.
     pub fn crosses(&self, start: f64, end: f64, bounds: &Bounds) -> bool {
-        !self.misses(start, end, &bounds.grown(2.0 * CHORD_ERROR))
+        !self.misses(start, end, &bounds.grown(CHANGE_MARGIN))
             && self.chords(start, end).any(|chord| chord.crosses(bounds))
     }
 

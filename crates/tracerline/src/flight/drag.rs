@@ -7,13 +7,14 @@ use crate::model::weapon::definition::Drag;
 const POUNDS_PER_SQUARE_INCH: f64 = 703.0696;
 
 /// The fraction of its speed through the air that a bullet loses each second.
+#[inline]
 pub(crate) fn rate(drag: Drag, environment: &Environment, airspeed: f64) -> f64 {
     let (table, bc) = match drag {
-        Drag::G1 { bc } => (G1, bc),
-        Drag::G7 { bc } => (G7, bc),
+        Drag::G1 { bc } => (&G1_TABLE, bc),
+        Drag::G7 { bc } => (&G7_TABLE, bc),
         Drag::Linear { per_second } => return per_second,
     };
-    let coefficient = coefficient(table, airspeed / environment.speed_of_sound);
+    let coefficient = table.coefficient(airspeed / environment.speed_of_sound);
     std::f64::consts::FRAC_PI_8 * environment.air_density * coefficient * airspeed / (POUNDS_PER_SQUARE_INCH * bc)
 }
 
@@ -24,12 +25,43 @@ pub(crate) fn step_loss(drag: Drag, environment: &Environment, airspeed: f64) ->
     if transonic && !matches!(drag, Drag::Linear { .. }) { 0.008 } else { 0.03 }
 }
 
-/// Linear between two rows, and flat beyond the last.
-fn coefficient(table: &[(f64, f64)], mach: f64) -> f64 {
-    let next = table.partition_point(|&(row_mach, _)| row_mach <= mach).clamp(1, table.len() - 1);
-    let (low_mach, low) = table[next - 1];
-    let (high_mach, high) = table[next];
-    low + (high - low) * (mach.min(high_mach) - low_mach) / (high_mach - low_mach)
+/// The tables' rows lie at whole numbers of these steps, to Mach 5.
+const STEPS_A_MACH: f64 = 40.0;
+const STEPS: usize = 200;
+
+static G1_TABLE: Table = Table::new(G1);
+static G7_TABLE: Table = Table::new(G7);
+
+struct Table {
+    rows: &'static [(f64, f64)],
+    /// For each step of the Mach number, a row that is not beyond the one that holds there. It spares a search.
+    earliest_row: [u8; STEPS + 1],
+}
+
+impl Table {
+    const fn new(rows: &'static [(f64, f64)]) -> Self {
+        let (mut earliest_row, mut step, mut row) = ([0; STEPS + 1], 0, 0);
+        while step <= STEPS {
+            // Half a step early, so that no rounding can skip a row.
+            if row + 2 < rows.len() && rows[row + 1].0 * STEPS_A_MACH < step as f64 - 0.5 {
+                row += 1;
+            }
+            earliest_row[step] = row as u8;
+            step += 1;
+        }
+        Self { rows, earliest_row }
+    }
+
+    /// Linear between two rows, and flat beyond the last.
+    #[inline]
+    fn coefficient(&self, mach: f64) -> f64 {
+        let mut row = usize::from(self.earliest_row[((mach * STEPS_A_MACH) as usize).min(STEPS)]);
+        while row + 2 < self.rows.len() && self.rows[row + 1].0 <= mach {
+            row += 1;
+        }
+        let ((low_mach, low), (high_mach, high)) = (self.rows[row], self.rows[row + 1]);
+        low + (high - low) * (mach.min(high_mach) - low_mach) / (high_mach - low_mach)
+    }
 }
 
 // Mach number and drag coefficient. The tables are in the public domain.

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::base::quantise::{self, Heading};
 use crate::flight::integrator::turn_to;
-use crate::geometry::shape::Hitbox;
+use crate::geometry::shape::Shape;
 use crate::geometry::solid::Solid;
 
 /// Time units from one look to the next: an eighth of a second.
@@ -132,8 +132,8 @@ fn heading_to(forward: DVec3, way: DVec3, radius: f64) -> Option<DVec3> {
 }
 
 /// The point of a target that homing pellets fly to, in its own frame: the centre of its most central hitbox.
-pub(crate) fn aim_point(hitboxes: &[Hitbox]) -> Option<DVec3> {
-    let centers = hitboxes.iter().map(|hitbox| Solid::of(&hitbox.shape).0);
-    let mean = centers.clone().sum::<DVec3>() / hitboxes.len() as f64;
+pub(crate) fn aim_point(shapes: impl ExactSizeIterator<Item = Shape> + Clone) -> Option<DVec3> {
+    let centers = shapes.map(|shape| Solid::of(&shape).0);
+    let mean = centers.clone().sum::<DVec3>() / centers.len() as f64;
     centers.min_by(|a, b| a.distance_squared(mean).total_cmp(&b.distance_squared(mean)))
 }

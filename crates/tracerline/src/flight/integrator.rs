@@ -24,7 +24,7 @@ pub(crate) struct IntegrationStep {
 
 #[inline(never)]
 pub(crate) fn integrate(velocity: DVec3, drag: Drag, gravity: DVec3, environment: &Environment) -> IntegrationStep {
-    let step = drag_step(velocity, drag, gravity.length(), environment);
+    let step = drag_step(airspeed(velocity, environment), drag, gravity.length(), environment);
     runge_kutta(velocity, step, |velocity| gravity - resistance(velocity, drag, environment))
 }
 
@@ -49,8 +49,9 @@ pub(crate) fn integrate_powered(
         let seconds = if push > 0.0 { gain / push } else { f64::INFINITY };
         return IntegrationStep { seconds, terms: [velocity, forward * (0.5 * push), DVec3::ZERO] };
     }
-    let mut step =
-        weapon.drag.map_or(LONGEST_STEP, |drag| drag_step(velocity, drag, gravity.length() + push, environment));
+    let mut step = weapon.drag.map_or(LONGEST_STEP, |drag| {
+        drag_step(airspeed(velocity, environment), drag, gravity.length() + push, environment)
+    });
     if push > 0.0 {
         step = step.min((gain / push).max(SHORTEST_FINISH));
     }
@@ -80,10 +81,14 @@ fn resistance(velocity: DVec3, drag: Drag, environment: &Environment) -> DVec3 {
     through_air * drag::rate(drag, environment, through_air.length())
 }
 
+#[inline(always)]
+fn airspeed(velocity: DVec3, environment: &Environment) -> f64 {
+    (velocity - DVec3::from(environment.wind)).length()
+}
+
 /// `gain` is the most that the speed can grow in a second.
 #[inline(always)]
-fn drag_step(velocity: DVec3, drag: Drag, gain: f64, environment: &Environment) -> f64 {
-    let airspeed = (velocity - DVec3::from(environment.wind)).length();
+pub(crate) fn drag_step(airspeed: f64, drag: Drag, gain: f64, environment: &Environment) -> f64 {
     let loss = drag::step_loss(drag, environment, airspeed);
     let step_at = |airspeed: f64| (loss / drag::rate(drag, environment, airspeed)).min(LONGEST_STEP);
     // A slow bullet's drag grows as it falls, so the step allows for the speed that it may gain.

@@ -38,7 +38,8 @@ impl Approach {
     pub fn on(curve: &Curve, age: f64, wear: Wear, leg_path: f64) -> Self {
         let velocity = curve.velocity(age);
         let path = curve.path_at(age);
-        let left_cover = curve.start > 0.0 && curve.path_at(curve.start) == leg_path;
+        // One that meets cover at its very launch counts as having left it, or it could slip there for ever.
+        let left_cover = (curve.start > 0.0 || age <= 0.0) && curve.path_at(curve.start) == leg_path;
         let hop = left_cover.then(|| Hop {
             seconds: age - curve.start,
             span: curve.position(age) - curve.position(curve.start),

@@ -4,9 +4,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level as Instructions, dispatch, f32x16};
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 
-use crate::geometry::extent::{Extent, FatSegment};
+use crate::geometry::extent::{Extent, FatSegment, Hull};
 
 pub(crate) const LANES: usize = 16;
 /// So many blocks give one 64-bit mask of answers.
@@ -60,6 +60,22 @@ impl Boxes {
             Vec3A::new(rows[0][index % LANES], rows[1][index % LANES], rows[2][index % LANES])
         };
         Extent { center: lane(center), half: lane(half) }
+    }
+
+    /// Round all of them. The boxes that nothing touches add nothing to it.
+    pub fn hull(&self) -> Hull {
+        let mut hull = Hull::EMPTY;
+        for axis in 0..3 {
+            let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+            for block in &self.blocks {
+                for (center, half) in block.center[axis].as_chunks().0.iter().zip(block.half[axis].as_chunks().0) {
+                    min = min.min(Vec4::from_array(*center) - Vec4::from_array(*half));
+                    max = max.max(Vec4::from_array(*center) + Vec4::from_array(*half));
+                }
+            }
+            (hull.min[axis], hull.max[axis]) = (min.min_element(), max.max_element());
+        }
+        hull
     }
 
     /// Visits each box that the segment may touch, by rising index.

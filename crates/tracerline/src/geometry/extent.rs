@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
+use crate::geometry::level::Bounds;
 use crate::geometry::shape::Shape;
 
 /// An axis-aligned box, in 32 bits.
@@ -36,8 +37,24 @@ impl Extent {
         self.center + self.half
     }
 
-    /// A box that holds a hitbox on its way from one shape to the next.
+    /// One that holds a game's box, grown by `margin`.
+    pub fn of_bounds(bounds: &Bounds, margin: f64) -> Self {
+        Self::between(DVec3::from(bounds.min).as_vec3a(), DVec3::from(bounds.max).as_vec3a()).padded(margin as f32)
+    }
+
     #[inline]
+    pub fn hull(&self) -> Hull {
+        Hull { min: self.min(), max: self.max() }
+    }
+
+    /// No point of it is further than this from the origin.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        (self.center.abs() + self.half).length()
+    }
+
+    /// A box that holds a hitbox on its way from one shape to the next.
+    #[inline(always)]
     pub fn of_hitbox(from: &Shape, to: &Shape) -> Self {
         let (a, b, radius) = bounding_capsule(from);
         let (c, d, next_radius) = bounding_capsule(to);
@@ -58,6 +75,48 @@ impl Extent {
     pub fn padded(&self, margin: f32) -> Self {
         let rounding = rounding_at((self.center.abs() + self.half).element_sum());
         Self { center: self.center, half: self.half + (margin + rounding) }
+    }
+}
+
+/// A box by its corners, which suits one that grows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hull {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Hull {
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    #[inline]
+    pub fn size(self) -> Vec3A {
+        self.max - self.min
+    }
+
+    #[inline]
+    pub fn join(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    /// How far apart they are along the axis on which that is furthest. Negative if they overlap.
+    #[inline]
+    pub fn gap(self, other: Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max_element()
     }
 }
 
@@ -92,6 +151,11 @@ impl FatSegment {
         let half_span = ((to - from) * 0.5).as_vec3a();
         let rounding = rounding_at((middle.abs() + half_span.abs()).max_element());
         Self { middle, half_span, margin: radius as f32 + rounding }
+    }
+
+    #[inline]
+    pub fn hull(&self) -> Hull {
+        Extent { center: self.middle, half: self.half_span.abs() + self.margin }.hull()
     }
 
     /// The separating-axis test against one box.

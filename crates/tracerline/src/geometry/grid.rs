@@ -1,4 +1,6 @@
 //! A coarse grid over the targets' boxes. Most short segments are cleared by one bit of it.
+//!
+//! It repeats along every axis, so a target far from the others shares cells with them, and makes no cell larger.
 
 use glam::{IVec3, Vec3A};
 
@@ -15,32 +17,45 @@ const MAX_ENTRIES: usize = 1 << 17;
 /// Ends a column's list. No entry has this index.
 const END: u32 = u32::MAX;
 
+/// Smaller cells would only list each target more often, in metres.
+const SMALLEST_CELL: f32 = 0.25;
+/// No place along an axis is greater, so that it fits an integer.
+pub(crate) const LAST_PLACE: f32 = 1e9;
+
 /// Takes a point to the number of its cell, which is its column's number times [`LAYERS`], plus its layer.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mapping {
     pub origin: Vec3A,
     pub cells_a_metre: Vec3A,
-    pub last_cell: Vec3A,
+    /// One less than the number of cells along each axis, which is a power of two.
+    pub last_cell: IVec3,
     /// What one cell along each axis adds to the number.
     pub strides: IVec3,
+    short_axis: usize,
 }
 
 impl Mapping {
-    fn over(min: Vec3A, max: Vec3A) -> Self {
-        let short_axis = (max - min).min_position();
+    /// No box lies below `origin`. The grid repeats after about `size`.
+    fn new(origin: Vec3A, size: Vec3A) -> Self {
+        let short_axis = size.min_position();
         let mut cells = IVec3::splat(SIDE as i32);
         cells[short_axis] = LAYERS as i32;
         let mut strides = IVec3::ONE;
         strides[(short_axis + 1) % 3] = LAYERS as i32;
         strides[(short_axis + 2) % 3] = (LAYERS * SIDE) as i32;
-        Self { origin: min, cells_a_metre: cells.as_vec3a() / (max - min), last_cell: (cells - 1).as_vec3a(), strides }
+        let cells_a_metre = (cells.as_vec3a() / size).min(Vec3A::splat(1.0 / SMALLEST_CELL));
+        Self { origin, cells_a_metre, last_cell: cells - 1, strides, short_axis }
     }
 
-    /// What lies outside the grid is taken to its nearest cell.
+    /// How many cells from the origin a point lies.
+    #[inline]
+    fn place(&self, point: Vec3A) -> IVec3 {
+        ((point - self.origin) * self.cells_a_metre).max(Vec3A::ZERO).min(Vec3A::splat(LAST_PLACE)).as_ivec3()
+    }
+
     #[inline]
     fn cell(&self, point: Vec3A) -> Cell {
-        let place = ((point - self.origin) * self.cells_a_metre).max(Vec3A::ZERO).min(self.last_cell);
-        let number = place.as_ivec3().dot(self.strides) as usize;
+        let number = (self.place(point) & self.last_cell).dot(self.strides) as usize;
         Cell { column: number / LAYERS, layer: number % LAYERS }
     }
 }
@@ -75,11 +90,11 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// Returns whether it could be built.
-    pub fn build(&mut self, time: f64, boxes: &Boxes, min: Vec3A, max: Vec3A, reach: Vec3A) -> bool {
+    /// Returns whether it could be built. No box lies below `origin`, and no crowd is larger than `size`.
+    pub fn build(&mut self, time: f64, boxes: &Boxes, origin: Vec3A, size: Vec3A, reach: Vec3A) -> bool {
         self.time = None;
         self.reach = reach;
-        self.mapping = Mapping::over(min, max);
+        self.mapping = Mapping::new(origin - reach, size);
         self.layers.clear();
         self.layers.resize(COLUMNS, 0);
         self.heads.resize(COLUMNS, END);
@@ -123,11 +138,16 @@ impl Grid {
     /// Lists a target in each column that its box covers.
     #[inline]
     fn insert(&mut self, target: u32, extent: Extent) {
-        let low = self.mapping.cell(extent.min());
-        let high = self.mapping.cell(extent.max());
-        let covered_layers = (u32::MAX << low.layer) & (u32::MAX >> (LAYERS - 1 - high.layer));
-        for row in low.column / SIDE..=high.column / SIDE {
-            for column in row * SIDE + low.column % SIDE..=row * SIDE + high.column % SIDE {
+        let low = self.mapping.place(extent.min());
+        let beyond_low = (self.mapping.place(extent.max()) - low).min(self.mapping.last_cell);
+        let span = |turns: usize| {
+            let axis = (self.mapping.short_axis + turns) % 3;
+            low[axis] as usize..(low[axis] + beyond_low[axis] + 1) as usize
+        };
+        let (layers, across, rows) = (span(0), span(1), span(2));
+        let covered_layers = (u32::MAX >> (LAYERS - layers.len())).rotate_left(layers.start as u32);
+        for row in rows {
+            for column in across.clone().map(|across| row % SIDE * SIDE + across % SIDE) {
                 let next = if self.layers[column] == 0 { END } else { self.heads[column] };
                 self.heads[column] = self.entries.len() as u32;
                 self.entries.push(ColumnEntry { target, next });

@@ -8,6 +8,7 @@ pub(crate) mod level;
 pub(crate) mod ray_batch;
 pub(crate) mod rotation;
 pub(crate) mod segment;
+pub(crate) mod segments;
 pub(crate) mod shape;
 pub(crate) mod solid;
 pub(crate) mod transform;

@@ -14,6 +14,16 @@ pub(crate) struct Cursor {
     pending_bits: u32,
 }
 
+/// The most bits that are written at once.
+const CHUNK_BITS: u32 = 56;
+
+/// A few bits that have been written, and can be again at any place.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Excerpt {
+    chunks: [u64; 5],
+    bits: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct BitWriter {
     buffer: Vec<u8>,
@@ -59,6 +69,29 @@ impl BitWriter {
             self.cursor = before;
         }
         fits
+    }
+
+    /// Writes one message, and gives its bits unless they are too many.
+    #[inline]
+    pub fn keep(&mut self, write: impl FnOnce(&mut Self)) -> Option<Excerpt> {
+        let start = self.cursor;
+        write(self);
+        let bits = 8 * (self.cursor.byte - start.byte) as u32 + self.cursor.pending_bits - start.pending_bits;
+        let mut excerpt = Excerpt { bits, ..Excerpt::default() };
+        let chunks = excerpt.chunks.get_mut(..bits.div_ceil(CHUNK_BITS) as usize)?;
+        for (chunk, byte) in chunks.iter_mut().zip((start.byte..).step_by(CHUNK_BITS as usize / 8)) {
+            *chunk = u64::from_le_bytes(*self.buffer[byte..].first_chunk()?) >> start.pending_bits;
+        }
+        Some(excerpt)
+    }
+
+    #[inline]
+    pub fn excerpt(&mut self, excerpt: &Excerpt) {
+        let mut left = excerpt.bits;
+        for &chunk in &excerpt.chunks[..left.div_ceil(CHUNK_BITS) as usize] {
+            self.bits(chunk, left.min(CHUNK_BITS));
+            left = left.saturating_sub(CHUNK_BITS);
+        }
     }
 
     pub fn limit(&self) -> usize {

@@ -27,7 +27,7 @@ impl<'a> TargetPath<'a> {
 
     /// One for each hitbox. The other calls take an index among these.
     pub fn zones(&self) -> impl ExactSizeIterator<Item = Zone> + use<'a> {
-        self.0.hitboxes.iter().map(|hitbox| hitbox.zone)
+        self.0.hitboxes.zones()
     }
 
     /// Takes a point from the target's own frame to the world.

@@ -5,14 +5,19 @@ use fearless_simd::Level as Instructions;
 use crate::base::error::Error;
 use crate::base::id::ActorId;
 use crate::base::limits::{self, MAX_HITBOXES, MAX_TARGETS};
+use crate::base::name::Zone;
 use crate::base::prefetch::prefetch;
 use crate::base::time::SIMULTANEOUS;
 use crate::model::target::Target;
 use crate::rewind::body::Body;
+use crate::rewind::limb::MAX_NUMBERS;
 use crate::rewind::pose_record::{Interval, Record};
+use crate::rewind::rigs::Rigs;
 
 const MAX_RECORDS: usize = 2048;
 const MAX_SECONDS: f64 = 60.0;
+/// A record has room for all of its hitboxes' numbers to move, up to so many. Beyond that it grows with use.
+const RESERVED_NUMBERS: usize = 1 << 14;
 
 /// The targets' recent poses. A server has one inside; a game needs its own only to use the link alone.
 ///
@@ -30,6 +35,7 @@ pub struct History {
     pub(crate) records: Vec<Record>,
     /// The vector instructions that this processor has.
     pub(crate) instructions: Instructions,
+    rigs: Rigs,
     /// The next record, while it is checked.
     staged: Record,
     /// Forgotten records, kept for their memory.
@@ -45,6 +51,7 @@ impl History {
         Ok(Self {
             records: Vec::with_capacity(capacity),
             instructions: Instructions::new(),
+            rigs: Rigs::new(),
             staged: Record::default(),
             spare: Vec::with_capacity(capacity),
             seconds: limits::within("the history's length", seconds, 0.0, MAX_SECONDS)?,
@@ -79,7 +86,6 @@ impl History {
         prefetch(&self.records);
         prefetch(&self.spare);
         prefetch(&self.staged.bodies);
-        prefetch(&self.staged.hitboxes);
     }
 
     /// Checks `targets` by making them the staged record. They are some of `all`, which only says how much room to make.
@@ -90,37 +96,61 @@ impl History {
         all: &[Target<'_>],
     ) -> Result<(), Error> {
         limits::count("the number of targets", all.len(), 0, MAX_TARGETS)?;
-        let record = &mut self.staged;
-        // Room for all, so that a later record with more of them allocates nothing.
-        if record.bodies.capacity() < all.len() {
-            let hitboxes: usize = all.iter().map(|target| target.hitboxes.len().min(MAX_HITBOXES)).sum();
-            record.bodies.reserve(all.len() - record.bodies.len());
-            record.hitboxes.reserve(hitboxes.saturating_sub(record.hitboxes.len()));
-            record.boxes.resize(all.len());
+        self.rigs.begin_record(self.oldest_time().unwrap_or(f64::INFINITY));
+        if self.staged.bodies.capacity() < all.len() {
+            self.make_room(all);
         }
-        record.fill(time, targets)
+        let (record, newest) = (&mut self.staged, self.records.last());
+        record.begin(time);
+        // A little more than the last, since a vector that ran out would double.
+        let expected = newest.map_or(0, |newest| newest.numbers.len());
+        if record.numbers.capacity() < expected + expected / 32 {
+            record.numbers.reserve_exact(expected + expected / 16);
+        }
+        for target in targets {
+            record.add(target, newest, &mut self.rigs)?;
+        }
+        record.finish(&self.rigs)
+    }
+
+    /// Room for all, so that a later record with more of them allocates nothing.
+    #[cold]
+    fn make_room(&mut self, all: &[Target<'_>]) {
+        let hitboxes: usize = all.iter().map(|target| target.hitboxes.len().min(MAX_HITBOXES)).sum();
+        self.rigs.reserve(all.len(), hitboxes);
+        self.staged.begin(0.0);
+        self.staged.bodies.reserve(all.len());
+        self.staged.numbers.reserve_exact((hitboxes * MAX_NUMBERS).min(RESERVED_NUMBERS));
+        self.staged.boxes.resize(all.len());
     }
 
     /// Makes the staged record the newest.
     pub(crate) fn commit(&mut self) {
         let record = std::mem::replace(&mut self.staged, self.spare.pop().unwrap_or_default());
         if let Some(previous) = self.records.last_mut() {
-            previous.link(&record);
+            previous.link(&record, &self.rigs);
         }
         self.records.push(record);
+        self.rigs.keep_record();
     }
 
-    /// Adds a target to the newest record, if it is valid and not there yet.
+    /// Adds a target of the staged record to the newest, if it is valid and not there yet. A commit must follow.
     pub(crate) fn fill_in(&mut self, target: &Target<'_>) {
         let Some(record) = self.records.last_mut() else { return };
-        if record.body(target.id).is_none() && record.add(target).is_ok() {
-            let finished = record.finish();
+        if record.body(target.id).is_none() && record.add(target, Some(&self.staged), &mut self.rigs).is_ok() {
+            let finished = record.finish(&self.rigs);
             debug_assert!(finished.is_ok(), "only an id that comes twice is refused");
             // The bodies have moved, and the record before names them by their places.
             if let [.., previous, newest] = &mut self.records[..] {
-                previous.link(newest);
+                previous.link(newest, &self.rigs);
             }
         }
+    }
+
+    /// Those of all hitboxes in the newest record.
+    pub(crate) fn newest_zones(&self) -> impl Iterator<Item = Zone> {
+        let newest = self.records.last().into_iter();
+        newest.flat_map(|record| record.bodies.iter().flat_map(|body| record.hitboxes(body, &self.rigs).zones()))
     }
 
     /// Keeps the record in force at `time`, and the later ones, as far as that leaves room for one more.
@@ -143,7 +173,7 @@ impl History {
     /// The record at `index`, and the one after it.
     #[inline]
     pub(crate) fn interval(&self, index: usize) -> Option<Interval<'_>> {
-        Some(Interval { record: self.records.get(index)?, next: self.records.get(index + 1) })
+        Some(Interval { record: self.records.get(index)?, next: self.records.get(index + 1), rigs: &self.rigs })
     }
 
     /// An actor as it was at `time`, or else as it was first recorded after that, or else last before.
@@ -162,7 +192,7 @@ impl History {
     pub(crate) fn prefetch_trail(&self, id: ActorId, time: f64) {
         for record in &self.records[self.index_at(time)..] {
             if let Some(body) = record.bodies.get(record.likely_index(id)) {
-                prefetch(std::slice::from_ref(body));
+                prefetch(std::slice::from_ref(&body.id));
             }
         }
     }

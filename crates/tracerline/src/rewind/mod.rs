@@ -2,11 +2,13 @@
 
 pub(crate) mod body;
 pub(crate) mod history;
+pub(crate) mod limb;
 pub(crate) mod motion;
 pub(crate) mod mover;
 pub(crate) mod narrowphase;
 pub(crate) mod pose_record;
 pub(crate) mod query;
+pub(crate) mod rigs;
 pub(crate) mod surface;
 pub(crate) mod sweep;
 pub(crate) mod wide;

@@ -4,23 +4,16 @@ use glam::DVec3;
 
 use crate::geometry::extent::Extent;
 use crate::geometry::rotation::{angle_bound, slerp};
-use crate::geometry::shape::Hitbox;
 use crate::geometry::solid::Solid;
 use crate::geometry::transform::Transform;
-use crate::rewind::body::Body;
+use crate::rewind::body::{Body, Onward};
+use crate::rewind::limb::Hitboxes;
 
-/// A body, with the hitboxes of its whole record.
+/// A target as one record has it.
 #[derive(Clone, Copy)]
 pub(crate) struct Keyframe<'a> {
     pub body: &'a Body,
-    pub all_hitboxes: &'a [Hitbox],
-}
-
-impl<'a> Keyframe<'a> {
-    #[inline]
-    fn hitboxes(self) -> &'a [Hitbox] {
-        &self.all_hitboxes[self.body.hitboxes.start as usize..self.body.hitboxes.end as usize]
-    }
+    pub hitboxes: Hitboxes<'a>,
 }
 
 /// A sphere whose centre moves along a segment.
@@ -38,31 +31,31 @@ pub(crate) struct Motion<'a> {
     pub body: &'a Body,
     pub from: Transform,
     pub to: Transform,
-    pub hitboxes: &'a [Hitbox],
+    pub hitboxes: Hitboxes<'a>,
     /// As many as `hitboxes`. They are those again, if the second record's are of other kinds.
-    pub next_hitboxes: &'a [Hitbox],
-    /// A box round `next_hitboxes`, in the target's own frame.
-    next_local_extent: &'a Extent,
+    pub next_hitboxes: Hitboxes<'a>,
+    /// The body that `next_hitboxes` are from.
+    last_shape: &'a Body,
 }
 
 impl<'a> Motion<'a> {
     #[inline]
     pub fn new(first: Keyframe<'a>, second: Keyframe<'a>) -> Self {
-        let last_shape = if first.body.morphs_into(second.body) { second } else { first };
+        let last_shape = if first.body.onward == Onward::Morphs { second } else { first };
         Self {
             body: first.body,
             from: first.body.transform(),
             to: second.body.transform(),
-            hitboxes: first.hitboxes(),
-            next_hitboxes: last_shape.hitboxes(),
-            next_local_extent: &last_shape.body.local_extent,
+            hitboxes: first.hitboxes,
+            next_hitboxes: last_shape.hitboxes,
+            last_shape: last_shape.body,
         }
     }
 
     /// A box in its own frame that holds it all the way.
     #[inline]
     pub fn local_extent(&self) -> Extent {
-        let (now, next) = (&self.body.local_extent, self.next_local_extent);
+        let (now, next) = (self.body.local_extent(), self.last_shape.local_extent());
         Extent::between(now.min().min(next.min()), now.max().max(next.max()))
     }
 
@@ -71,7 +64,7 @@ impl<'a> Motion<'a> {
     pub fn sphere(&self) -> SweptSphere {
         /// Covers the rounding of the 32-bit boxes, in metres.
         const MARGIN: f64 = 0.002;
-        let (now, next) = (&self.body.local_extent, self.next_local_extent);
+        let (now, next) = (self.body.local_extent(), self.last_shape.local_extent());
         let center = now.center.as_dvec3();
         let next_center = next.center.as_dvec3();
         let radius = now.half.as_dvec3().length_squared().max(next.half.as_dvec3().length_squared()).sqrt();
@@ -99,8 +92,8 @@ impl<'a> Motion<'a> {
 
     /// A hitbox's centre in the target's own frame, and its form, a fraction of the way.
     pub fn hitbox(&self, index: usize, fraction: f64) -> (DVec3, Solid) {
-        let (center, solid) = Solid::of(&self.hitboxes[index].shape);
-        let (next_center, next_solid) = Solid::of(&self.next_hitboxes[index].shape);
+        let (center, solid) = Solid::of(&self.hitboxes.shape(index));
+        let (next_center, next_solid) = Solid::of(&self.next_hitboxes.shape(index));
         (center + (next_center - center) * fraction, solid.blend(&next_solid, fraction))
     }
 

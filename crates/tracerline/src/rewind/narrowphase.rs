@@ -81,8 +81,9 @@ pub(crate) fn enter_body(motion: &Motion<'_>, piece: &PathPiece, radius: f64) ->
     let relative_span = piece.span - sphere.span * piece.fraction_span;
     let relative_start = piece.from - sphere.from - sphere.span * piece.fraction;
     let (enter, leave) = pass_sphere(relative_start, relative_span, sphere.radius + radius + sag(piece.bow))?;
-    prefetch(motion.hitboxes);
-    prefetch(motion.next_hitboxes);
+    prefetch(motion.hitboxes.limbs);
+    prefetch(motion.hitboxes.moving);
+    prefetch(motion.next_hitboxes.moving);
 
     // In the body's own frame a turn bends the pellet's path, so that is followed in straight substeps.
     let inside = leave - enter;
@@ -124,8 +125,15 @@ fn hitboxes_near(motion: &Motion<'_>, segment: &FatSegment) -> Option<HitboxMask
         return None;
     }
     let mut near = HitboxMask::default();
-    for (hitbox, (now, next)) in motion.hitboxes.iter().zip(motion.next_hitboxes).enumerate() {
-        let touches = segment.touches(&Extent::of_hitbox(&now.shape, &next.shape));
+    let has_one_rig = std::ptr::eq(motion.hitboxes.limbs, motion.next_hitboxes.limbs);
+    for (hitbox, limb) in motion.hitboxes.limbs.iter().enumerate() {
+        let now = motion.hitboxes.shape(hitbox);
+        let extent = if has_one_rig && limb.moving == 0 {
+            Extent::of_hitbox(&now, &now)
+        } else {
+            Extent::of_hitbox(&now, &motion.next_hitboxes.shape(hitbox))
+        };
+        let touches = segment.touches(&extent);
         // The remainder changes nothing, and spares a check of the index.
         near[hitbox / 64 % near.len()] |= u64::from(touches) << (hitbox % 64);
     }
@@ -153,8 +161,8 @@ fn enter_hitboxes(motion: &Motion<'_>, candidates: HitboxMask, piece: &PathPiece
 /// The hitbox's centre moves exactly; its form is held still within each substep.
 #[inline]
 fn enter_hitbox(motion: &Motion<'_>, index: usize, piece: &PathPiece, radius: f64) -> Option<f64> {
-    let (center, solid) = Solid::of(&motion.hitboxes[index].shape);
-    let (next_center, next_solid) = Solid::of(&motion.next_hitboxes[index].shape);
+    let (center, solid) = Solid::of(&motion.hitboxes.shape(index));
+    let (next_center, next_solid) = Solid::of(&motion.next_hitboxes.shape(index));
     let shift = next_center - center;
     let from = piece.from - center - shift * piece.fraction;
     let span = piece.span - shift * piece.fraction_span;

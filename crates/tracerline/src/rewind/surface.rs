@@ -91,7 +91,7 @@ impl History {
         let length = 2.0 * (motion.sphere().radius + radius);
         let span = transform.rotation.conjugate() * heading * length;
         zones.iter().take_while(|&&zone| zone != touch.zone).find_map(|&zone| {
-            let hitboxes = (0..motion.hitboxes.len()).filter(|&index| motion.hitboxes[index].zone == zone);
+            let hitboxes = (0..motion.hitboxes.len()).filter(|&index| motion.hitboxes.zone(index) == zone);
             let entries = hitboxes.filter_map(|index| {
                 let (center, solid) = motion.hitbox(index, pose.fraction);
                 solid.enter(from - center, span, radius)

@@ -190,7 +190,7 @@ impl History {
             point: if is_wide { touched_point(&motion, &piece, touch) } else { at },
             target: body.id,
             life: body.life,
-            zone: motion.hitboxes[touch.hitbox].zone,
+            zone: motion.hitboxes.zone(touch.hitbox),
             cover: body.material.map(|material| touch_cover(&motion, &piece, touch, material, seconds)),
         })
     }

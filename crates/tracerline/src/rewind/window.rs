@@ -11,7 +11,7 @@ use crate::geometry::segment::nearest_fraction;
 use crate::geometry::shape::Shape;
 use crate::geometry::solid::Solid;
 use crate::geometry::transform::Transform;
-use crate::rewind::body::Body;
+use crate::rewind::body::{Body, Onward};
 use crate::rewind::history::History;
 use crate::rewind::motion::Motion;
 use crate::rewind::pose_record::Interval;
@@ -132,7 +132,8 @@ impl<'a> PoseTrack<'a> {
     /// The time `offset` seconds away, or the last on the way there before a teleport, a new life or a gap.
     fn reach(&self, offset: f64) -> f64 {
         let (records, wanted) = (&self.history.records, self.time + offset);
-        let moves_on = |index: usize| records[index].body(self.body.id).is_some_and(|body| body.next.is_some());
+        let moves_on =
+            |index: usize| records[index].body(self.body.id).is_some_and(|body| body.onward != Onward::Stays);
         let mut index = self.index;
         while index > 0 && records[index].time > wanted + SIMULTANEOUS {
             if !moves_on(index - 1) {
@@ -186,7 +187,7 @@ impl History {
         vicinity: &Vicinity<'_>,
         meets: &impl Fn(&Body, f64) -> bool,
     ) -> Option<f64> {
-        let Interval { record, next } = interval;
+        let Interval { record, next, .. } = interval;
         let Vicinity { launch, curve, window, .. } = *vicinity;
         let start = (record.time - window.ahead - launch).clamp(vicinity.start, vicinity.end);
         let end = next.map_or(vicinity.end, |next| next.time + window.back - launch).clamp(start, vicinity.end);
@@ -207,7 +208,7 @@ impl History {
 }
 
 fn hitboxes_of<'a>(motion: &Motion<'a>, zone: Zone) -> impl Iterator<Item = usize> + use<'a> {
-    motion.hitboxes.iter().enumerate().filter(move |(_, hitbox)| hitbox.zone == zone).map(|(index, _)| index)
+    motion.hitboxes.zones().enumerate().filter(move |&(_, its_zone)| its_zone == zone).map(|(index, _)| index)
 }
 
 fn fit(passage: &Passage, transform: &Transform, (center, solid): (DVec3, Solid), time: f64) -> Fit {
@@ -224,8 +225,8 @@ fn fit(passage: &Passage, transform: &Transform, (center, solid): (DVec3, Solid)
 fn nearest_time(passage: &Passage, interval: Interval<'_>, motion: &Motion<'_>, hitbox: usize) -> f64 {
     let Some(next) = interval.next else { return interval.record.time };
     let center = |transform: &Transform, shape: &Shape| transform.to_world(Solid::of(shape).0);
-    let from = center(&motion.from, &motion.hitboxes[hitbox].shape);
-    let travel = center(&motion.to, &motion.next_hitboxes[hitbox].shape) - from;
+    let from = center(&motion.from, &motion.hitboxes.shape(hitbox));
+    let travel = center(&motion.to, &motion.next_hitboxes.shape(hitbox)) - from;
     let direction = passage.span.normalize_or_zero();
     let across = |vector: DVec3| vector - direction * vector.dot(direction);
     let fraction = nearest_fraction(across(passage.from - from), across(travel));

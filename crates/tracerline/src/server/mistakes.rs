@@ -25,14 +25,13 @@ impl ZoneCheck {
     #[inline]
     pub fn fired(&mut self, weapon: WeaponId, weapons: &Weapons, history: &History, warnings: &mut Warnings) {
         let done = &mut self.done[usize::from(weapon.0)];
-        if *done {
+        if *done || history.newest_zones().next().is_none() {
             return;
         }
-        let Some(record) = history.records.last().filter(|record| !record.hitboxes.is_empty()) else { return };
         *done = true;
         let entry = weapons.shared(weapon);
         for (index, zone) in entry.weapon.zones.keys().map(|name| Zone::named(name)).enumerate() {
-            if record.hitboxes.iter().all(|hitbox| hitbox.zone != zone) {
+            if history.newest_zones().all(|recorded| recorded != zone) {
                 warnings.note(Cause::Zone { entry: entry.clone(), index });
             }
         }

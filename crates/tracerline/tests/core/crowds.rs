@@ -29,13 +29,14 @@ impl Level for Bounded {
     }
 }
 
-/// They run and spin. One climbs away from the rest, and one visits a far place.
+/// They run and spin. One climbs away from the rest, one visits a far place, and one is parked further still.
 fn poses(centre: DVec3, time: f64) -> Vec<Target<'static>> {
     let target = |id: u32| {
         let turn = DQuat::from_rotation_y(f64::from(id) + 3.0 * time / f64::from(id + 4));
         let mut place = centre + turn * DVec3::X * f64::from(id + 4) * 0.4;
         place.y += if id == 1 { 6.0 * time } else { f64::from(id % 3) };
         place.z += if id == 2 && (1.0..1.5).contains(&time) { 5000.0 } else { 0.0 };
+        place += if id == 3 { 900.0 } else { 0.0 };
         let mut target = Target::new(ActorId(id), place.into(), &BODY);
         (target.rotation, target.teleported) = (DQuat::from_rotation_y(9.0 * time).as_quat().into(), id == 2);
         target
@@ -46,7 +47,9 @@ fn poses(centre: DVec3, time: f64) -> Vec<Target<'static>> {
 /// Every event, when a step comes after each `records` records.
 fn play(seed: u64, centre: DVec3, start: f64, records: u32, level: &mut dyn Level) -> Vec<String> {
     let (weapons, mut random) = (Weapons::from_toml(WEAPONS).unwrap(), Rng::with_seed(seed));
-    let mut resolver = Resolver::new(weapons.clone(), ResolverSettings::default()).unwrap();
+    let mut settings = ResolverSettings::default();
+    settings.history = 10.0;
+    let mut resolver = Resolver::new(weapons.clone(), settings).unwrap();
     let (mut events, mut peak) = (Vec::new(), 0);
     for tick in 0..=150 {
         let time = f64::from(tick) / 30.0;
@@ -54,14 +57,21 @@ fn play(seed: u64, centre: DVec3, start: f64, records: u32, level: &mut dyn Leve
         for index in 0..if tick < 60 { 40 } else { 0 } {
             let mut vector = |size: [f64; 3]| DVec3::from(size.map(|size| size * (2.0 * random.f64() - 1.0)));
             let (origin, direction) = (centre + DVec3::Y * 8.0 + vector([45.0, 7.0, 45.0]), vector([1.0, 0.4, 1.0]));
-            let fired = start + (time + 0.2 * random.f64() - 0.1).max(0.0);
+            // Some are for the parked target.
+            let (origin, direction) = match index {
+                0..4 => {
+                    (DVec3::from(poses(centre, time + 0.2)[3].position) - DVec3::X * 8.0, DVec3::new(1.0, 0.1, 0.0))
+                }
+                _ => (origin, direction),
+            };
+            let fired = start + (time + 0.2 * random.f64() - 0.1).abs();
             let fire = Fire::new(WeaponId(index as u16 % 4), fired, origin.into(), direction.into());
             resolver.fire(&shot(&weapons, ActorId(100 + 40 * tick + index), &fire), &Terms::default()).unwrap();
         }
-        if tick % records == 0 {
+        peak = peak.max(resolver.in_flight());
+        if tick % records == 0 && tick > 0 {
             resolver.step(level);
             events.extend(resolver.events().iter().map(|event| format!("{event:?}")));
-            peak = peak.max(resolver.in_flight());
         }
     }
     assert!(peak > 2000 && resolver.in_flight() == 0);
@@ -69,7 +79,7 @@ fn play(seed: u64, centre: DVec3, start: f64, records: u32, level: &mut dyn Leve
     events
 }
 
-/// A step over two records looks at every pellet, and a step over one only at those that the watch picks.
+/// With one step at the very end no pellet sleeps, and so each is swept all its way.
 #[test]
 fn the_watch_the_grid_and_the_levels_bounds_miss_nothing() {
     // The third starts just before the low 32 bits of a tick wrap round.
@@ -81,8 +91,11 @@ fn the_watch_the_grid_and_the_levels_bounds_miss_nothing() {
         };
         let mut plain = Blocks { blocks: vec![(floor, Material::DEFAULT)], ..Blocks::default() };
         let mut bounded = Bounded(plain.clone(), floor);
-        let (quick, thorough) = (play(seed, centre, start, 1, &mut bounded), play(seed, centre, start, 2, &mut plain));
+        // Each seed has its own number of records in a step.
+        let quick = play(seed, centre, start, seed as u32, &mut bounded);
+        let thorough = play(seed, centre, start, 150, &mut plain);
         assert!(thorough.iter().filter(|event| event.starts_with("Hit")).count() > 50);
+        assert!(thorough.iter().any(|event| event.starts_with("Hit") && event.contains("target: ActorId(3)")));
         assert_eq!(quick.iter().zip(&thorough).find(|(quick, thorough)| quick != thorough), None, "seed {seed}");
         assert!(quick.len() == thorough.len() && 5 * bounded.0.rays < plain.rays);
     }

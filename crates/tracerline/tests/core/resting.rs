@@ -170,3 +170,20 @@ fn it_falls_when_what_holds_it_goes_and_only_then() {
         }
     }
 }
+
+#[test]
+fn one_that_is_fired_from_inside_a_mover_or_from_a_wall_has_only_its_bounces() {
+    const DOOR: [Hitbox; 1] = [Hitbox::cuboid(Zone(0), [0.0; 3], [1.5, 1.25, 0.1], [0.0, 0.0, 0.0, 1.0])];
+    let mut door = Target::new(BOB, [0.0; 3], &DOOR);
+    door.material = Some(Material::named("steel"));
+    let bullet = "speed = 900\ndamage = 1\ngravity_scale = 1\nricochet = { angle = 10, count = 3, restitution = 0.6 }";
+    let mut random = fastrand::Rng::with_seed(1);
+    for weapons in [gun(bullet), grenade(20.0, 3, 0.5, "")].iter().cycle().take(60) {
+        let mut vector = |size: [f64; 3]| size.map(|size| size * (2.0 * random.f64() - 1.0));
+        let fire = Fire::new(GUN, 0.0, vector([1.0, 1.0, 0.09]), vector([1.0; 3]));
+        let in_the_door = fly(weapons, &fire, &mut NoLevel, 30.0, |_| vec![door]);
+        let wall = &mut Planes(vec![DVec3::X], 0);
+        let on_a_wall = fly(weapons, &Fire::new(GUN, 0.0, [0.0; 3], fire.direction), wall, 30.0, |_| vec![]);
+        assert!((1..=4).contains(&strikes(&in_the_door).len()) && strikes(&on_a_wall).len() <= 4);
+    }
+}

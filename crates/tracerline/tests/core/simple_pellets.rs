@@ -66,3 +66,54 @@ fn a_weapon_that_could_penetrate_but_never_does_looks_the_same() {
     }
     assert!(impacts > 1000 && retractions > 10, "{impacts} impacts, {retractions} retractions");
 }
+
+/// Each frame's tracers, and all impacts, of one shot at a wall and a floor.
+fn fly_shotgun(keys: &str, environment: Environment, direction: [f64; 3]) -> (Vec<Vec<Tracer>>, Vec<Impact>) {
+    let weapons = gun(&format!("damage = 1\npellets = 12\ngravity_scale = 1\n{keys}"));
+    let mut level = Blocks::walls(Habit::FrontFaces, &[(40.0, 41.0, "steel")]);
+    let mut pool = TracerPool::new(weapons.clone(), environment, PoolSettings::default()).unwrap();
+    pool.show(&shot(&weapons, ANN, &Fire::new(GUN, 0.0, [0.0; 3], direction))).unwrap();
+    let (mut frames, mut impacts) = (Vec::new(), Vec::new());
+    for now in (0..200).map(|tick| f64::from(tick) / 60.0) {
+        pool.trace(now, &mut level).and_then(|()| pool.update(&Frame::new(now, &[]))).unwrap();
+        frames.push(pool.tracers().to_vec());
+        impacts.extend(pool.effects().iter().filter_map(|effect| match effect {
+            Effect::Impact(impact) => Some(*impact),
+            _ => None,
+        }));
+    }
+    impacts.sort_by_key(|impact| impact.source.pellet);
+    (frames, impacts)
+}
+
+#[test]
+fn pellets_that_share_their_drag_are_drawn_within_five_centimetres_of_their_flights() {
+    const SHOTGUNS: [&str; 4] = [
+        "speed = 400\nspread = 3\nrange = 80\ndrag = { model = 'G1', bc = 0.04 }",
+        "speed = 380\nspread = 25\nlifetime = 3\ndrag = { model = 'G1', bc = 0.01 }",
+        "speed = 800\nspread = 1\nlifetime = 2\ndrag = { model = 'G7', bc = 0.2 }",
+        "speed = 60\nspread = 15\nlifetime = 3\ndrag = { model = 'linear', per_second = 0.8 }",
+    ];
+    let (mut random, mut compared) = (Rng::with_seed(1), [0, 0]);
+    for keys in SHOTGUNS.iter().cycle().take(40) {
+        let mut environment = Environment::default();
+        environment.wind = [0.0, 0.0, if random.bool() { 0.0 } else { 15.0 * random.f64() }];
+        let direction = [if random.bool() { 1.0 } else { -1.0 }, random.f64() - 0.4, 0.0];
+        let (shared, shared_impacts) = fly_shotgun(keys, environment, direction);
+        let (exact, exact_impacts) = fly_shotgun(&format!("penetration = 1\n{keys}"), environment, direction);
+        for (shared, exact) in shared.iter().zip(&exact) {
+            for tracer in shared {
+                let Some(same) = exact.iter().find(|exact| exact.source == tracer.source) else { continue };
+                let off = distance(tracer.head.map(f64::from), same.head.map(f64::from));
+                assert!(off < 0.05, "{off} m at {} s with {keys}", tracer.age);
+                compared[0] += 1;
+            }
+        }
+        assert_eq!(shared_impacts.len(), exact_impacts.len(), "{keys}");
+        for (shared, exact) in shared_impacts.iter().zip(&exact_impacts) {
+            assert_near(distance(shared.at, exact.at), 0.0, 0.05);
+            compared[1] += 1;
+        }
+    }
+    assert!(compared[0] > 10_000 && compared[1] > 100, "{compared:?}");
+}

@@ -197,7 +197,7 @@ impl Advance<'_> {
             store.altered[altered].follow_carrier(&self.frame);
         }
         if store.paths[path].playhead.next_play.is_due(store.pellets[index].age) {
-            store.edit_path(index, |path| play_events(path, &self.watermarks, &mut screen.next_effects));
+            store.play_path(index, |path| play_events(path, &self.watermarks, &mut screen.next_effects));
         }
         if store.pellets[index].is_flying() {
             store.move_playhead(index, path, &self.frame);
@@ -247,9 +247,9 @@ impl Advance<'_> {
         if age >= pellet.end {
             return false;
         }
-        let place = simple::in_flight(&pellet, shot, &store.environment, age);
+        let place = simple::in_flight(&pellet, shot, &store.environment, &store.profiles, age);
         if let Some(listener) = self.frame.listener {
-            let before = simple::in_flight(&pellet, shot, &store.environment, pellet.age);
+            let before = simple::in_flight(&pellet, shot, &store.environment, &store.profiles, pellet.age);
             if near_miss::passes(before.position, place.position, listener.into()) {
                 return false;
             }

@@ -10,13 +10,17 @@ pub(crate) mod altered;
 pub(crate) mod blast;
 pub(crate) mod claiming;
 pub(crate) mod commands;
+pub(crate) mod drag_profile;
 pub(crate) mod draw;
+pub(crate) mod editing;
 pub(crate) mod frame;
 pub(crate) mod inside;
+pub(crate) mod level_changes;
 pub(crate) mod maybe_index;
 pub(crate) mod near_miss;
 pub(crate) mod orphans;
 pub(crate) mod outbox;
+pub(crate) mod past_events;
 pub(crate) mod path;
 pub(crate) mod path_event;
 pub(crate) mod path_trace;
@@ -44,6 +48,7 @@ use crate::base::time::LONGEST_FRAME;
 use crate::client::effect::{Effect, ReleaseCause, Tracer, TracerHandle};
 use crate::client::pool::advance::Advance;
 use crate::client::pool::frame::Frame;
+use crate::client::pool::level_changes::WaysAhead;
 use crate::client::pool::orphans::Orphans;
 use crate::client::pool::play_events::retract_all;
 use crate::client::pool::prediction::Predictor;
@@ -94,6 +99,7 @@ pub struct TracerPool {
     orphans: Orphans,
     watermarks: Watermarks,
     traces: TraceQueue,
+    ways_ahead: WaysAhead,
     predictor: Predictor,
     screen: Screen,
     /// That of the last frame or jump.
@@ -117,6 +123,7 @@ impl TracerPool {
             orphans: Orphans::new(),
             watermarks: Watermarks { claim_horizon: settings.claims.map(|claims| claims.horizon), ..Watermarks::NONE },
             traces: TraceQueue::new(settings.max_pellets),
+            ways_ahead: WaysAhead::with_capacity(settings.max_pellets.min(settings.capacity)),
             predictor: Predictor::new(settings.max_pellets)?,
             screen: Screen::new(settings.capacity),
             view_time: None,
@@ -178,6 +185,7 @@ impl TracerPool {
 
     /// Takes an ending. It may come before its shot, and more than once.
     pub fn end(&mut self, ending: &Ending) {
+        self.ways_ahead.are_listed = false;
         match self.store.slot(ending.shot) {
             Some(slot) => self.store.take_ending(slot, ending),
             None => self.orphans.push(ending),
@@ -214,12 +222,7 @@ impl TracerPool {
         if let Some(now) = self.view_time {
             self.store.retention.level_changed(now);
         }
-        for position in 0..self.store.active.len() {
-            let index = self.store.active[position];
-            if self.store.pellets[index].is_flying() {
-                self.store.edit_path(index, |path| path.level_changed(&bounds));
-            }
-        }
+        self.ways_ahead.level_changed(&mut self.store, &bounds);
         Ok(())
     }
 
@@ -243,6 +246,7 @@ impl TracerPool {
     pub fn trace(&mut self, view_time: f64, level: &mut dyn Level) -> Result<(), Error> {
         limits::time("the view time", view_time)?;
         self.prefetch_once();
+        self.ways_ahead.are_listed = false;
         self.predictor.look(&mut self.store, &self.watermarks, &mut |from, to| self.traces.batch.sees(level, from, to));
         self.predictor.pilot.foresee(&mut self.store, view_time, &self.watermarks);
         self.traces.trace_all(&mut self.store, view_time, self.body_lead, level);
@@ -275,6 +279,7 @@ impl TracerPool {
         self.store.forget_expired(frame.view_time, &self.watermarks);
         self.orphans.expire(frame.view_time);
         self.prefetched = false;
+        self.ways_ahead.are_listed = false;
         Ok(())
     }
 
@@ -339,6 +344,7 @@ impl TracerPool {
         if self.store.shots.len() > 0 {
             self.store = ShotStore::new(self.store.weapons.clone(), environment, self.settings.max_pellets);
         }
+        self.ways_ahead.are_listed = false;
         self.store.environment = environment;
         self.store.retention.trust_link();
         self.watermarks = Watermarks::NONE;

@@ -6,6 +6,7 @@ use crate::base::chains::Chain;
 use crate::base::slab::Slab;
 use crate::client::pool::altered::Altered;
 use crate::client::pool::maybe_index::MaybeIndex;
+use crate::client::pool::past_events::PastEvents;
 use crate::client::pool::path_event::{FoundBy, PathEvent, PathEventKind};
 use crate::client::pool::pellet::{Place, PoolPellet};
 use crate::client::pool::retention::MEMORY;
@@ -116,6 +117,7 @@ pub(crate) struct StoredPath {
     pub playhead: Playhead,
     pub tracing: PathTracing,
     pub events: Chain,
+    pub past: PastEvents,
     /// The slot of its [`Altered`].
     pub altered: MaybeIndex,
 }
@@ -133,6 +135,8 @@ pub(crate) struct Path<'a> {
     pub all_altered: &'a mut Slab<Altered>,
     /// Sorted by age.
     pub events: &'a mut Vec<PathEvent>,
+    /// Those that are not among them, since this edit does not need them.
+    pub past: &'a PastEvents,
     pub playhead: &'a mut Playhead,
     pub tracing: &'a mut PathTracing,
     /// Those of all pellets.
@@ -343,7 +347,7 @@ impl<'a> Path<'a> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.events.len() >= MAX_EVENTS
+        self.events.len() + self.past.count as usize >= MAX_EVENTS
     }
 
     /// How far two machines' ages for one event may differ.

@@ -19,7 +19,7 @@ use crate::model::weapon::validate::{MAX_LIFETIME, MAX_SPEED};
 
 /// Two strikes on the level this near to each other, in metres and in seconds, are the same one.
 pub(crate) const SAME_PLACE: f64 = 0.05;
-const SAME_AGE: f64 = 0.02;
+pub(crate) const SAME_AGE: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FoundBy {

@@ -88,13 +88,15 @@ fn next_step(path: &Path<'_>, trace: &PathTrace) -> TraceStep {
     }
 }
 
-/// The slot of the path's trace. A path that has none is on its first arc, which is the playhead's.
+/// The slot of the path's trace. A path that has none is on its first leg, and so is its playhead.
 #[inline(always)]
 fn current_trace(path: &mut Path<'_>) -> u32 {
     if let Some(trace) = path.tracing.trace {
         return trace;
     }
-    let flight = Flight::resume(&path.playhead.curve, Wear::NONE, 0.0, path.pellet.traced);
+    let mut curve = path.playhead.curve;
+    curve.advance_to(path.pellet.traced, path.dynamics);
+    let flight = Flight::resume(&curve, Wear::NONE, 0.0, path.pellet.traced.min(curve.end));
     let trace = path.traces.insert(PathTrace { flight, leg_age: PathTrace::FIRST_LEG });
     path.tracing.trace = Some(trace);
     trace

@@ -7,7 +7,7 @@ use crate::client::effect::{ReleaseCause, TracerHandle};
 use crate::client::pool::maybe_index::MaybeIndex;
 use crate::client::pool::path_event::Visibility;
 
-/// What is known of a pellet's way. All but the last are simple: one parabola that stops at the first thing it meets.
+/// What is known of a pellet's way. All but the last are simple: one leg that stops at the first thing it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// It has met nothing as far as it has been traced.
@@ -39,6 +39,8 @@ pub(crate) struct PoolPellet {
     pub index: u16,
     pub route: Route,
     pub launch_velocity: DVec3,
+    /// The slot of the drag profile that a simple one flies by: its shot's, or one of its own.
+    pub profile: MaybeIndex,
     /// The age that has been drawn. No frame takes it beyond `traced`.
     pub age: f64,
     /// The age up to which the level has been traced; infinite once the flight's end is known.

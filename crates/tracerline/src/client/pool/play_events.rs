@@ -133,7 +133,10 @@ fn play_flight(path: &mut Path<'_>, watermarks: &Watermarks, effects: &mut Vec<E
                 playhead.next_play.no_later_than(event.age);
                 continue;
             }
-            playhead.move_to(event.age, dynamics);
+            // A turn that has nothing left to show needs no place, and a leg with drag is dear to fly again.
+            if event.next.is_none() || (event.is_impact() && event.showing == Showing::Pending) {
+                playhead.move_to(event.age, dynamics);
+            }
         } else if is_inside_last_cover(event, spent_at) {
             if event.age > pellet.age {
                 playhead.next_play.no_later_than(event.age);
@@ -218,7 +221,7 @@ pub(crate) fn play_simple_end(store: &mut ShotStore, index: u32, watermarks: &Wa
         Visibility::Skipped
     };
     if pellet.end_visibility == Visibility::Shown {
-        let place = simple::place(pellet, shot, &store.environment, &store.walls);
+        let place = simple::place(pellet, shot, &store.environment, &store.profiles, &store.walls);
         let entry = store.weapons.known(shot.shot.weapon);
         // Only this player's own impacts are predicted, and its pellets are never simple.
         event.show(place.position, place.velocity, shot.source(pellet), entry, false, effects);
@@ -233,7 +236,8 @@ fn is_inside_last_cover(event: &PathEvent, spent_at: f64) -> bool {
 }
 
 fn return_to_launch(path: &mut Path<'_>) {
-    if path.playhead.turned || path.playhead.curve.start > 0.0 {
+    let first_needed = path.events.first().map_or(path.pellet.age, |event| event.age.min(path.pellet.age));
+    if path.playhead.turned || path.playhead.curve.start > first_needed {
         path.playhead.curve = Curve::new(&path.launch(), path.dynamics);
         path.playhead.turned = false;
     }
@@ -241,7 +245,9 @@ fn return_to_launch(path: &mut Path<'_>) {
     path.playhead.held_at = f64::INFINITY;
     path.playhead.next_play = NextPlay::NEVER;
     path.playhead.place.streak_from = 0.0;
-    path.playhead.place.first_event = f64::INFINITY;
+    if path.past.count == 0 {
+        path.playhead.place.first_event = f64::INFINITY;
+    }
 }
 
 /// Retracts and drops the invalidated events: predictions at once, and strikes that tracing has passed and not found.

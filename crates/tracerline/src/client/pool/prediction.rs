@@ -171,7 +171,7 @@ impl Predictor {
         }
         let waited = self.unsighted.iter().position(|waiting| waiting.index == index);
         let since = waited.map_or(to, |place| self.unsighted.swap_remove(place).since);
-        store.edit_path(index, |path| {
+        store.edit_path_from(index, from, |path| {
             if !path.pellet.is_flying() && from >= last_age(path) {
                 return;
             }

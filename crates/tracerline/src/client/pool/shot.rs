@@ -67,6 +67,8 @@ pub(crate) struct StoredShot {
     pub doubted: bool,
     /// The head of the list of its pellets, which runs from the highest index down.
     pub first_pellet: MaybeIndex,
+    /// The slot of the drag profile that they share.
+    pub profile: MaybeIndex,
     /// How many of them are `active`. With none, the shot is finished.
     pub active_pellets: u16,
     /// Names the last time that it finished, since an ending can revive it.
@@ -103,6 +105,7 @@ impl StoredShot {
             stage: ShotStage::Waiting(Lateness::OnTime),
             doubted: false,
             first_pellet: MaybeIndex::NONE,
+            profile: MaybeIndex::NONE,
             active_pellets: entry.weapon.pellets as u16,
             finish: 0,
             muzzle_offset: Vec3::ZERO,

@@ -83,7 +83,8 @@ impl Pilot {
             let found = frame.targets.iter().enumerate().find(|(_, target)| target.id == id);
             let sighting = found.and_then(|(place, target)| {
                 let position = glam::DVec3::from(target.position);
-                let point = position + unit_rotation(target.rotation) * aim_point(target.hitboxes)?;
+                let point = position
+                    + unit_rotation(target.rotation) * aim_point(target.hitboxes.iter().map(|hitbox| hitbox.shape))?;
                 let before = poses.last_position(target, place).filter(|_| frame_time > 0.0);
                 let velocity = before.map(|before| ((position - before) / frame_time).clamp_length_max(MAX_BODY_SPEED));
                 Some(Sighting { point, velocity: velocity.unwrap_or_default(), time: frame.view_time })

@@ -9,17 +9,17 @@ use crate::base::prefetch::prefetch;
 use crate::base::slab::Slab;
 use crate::base::slot_index::SlotIndex;
 use crate::client::pool::altered::Altered;
+use crate::client::pool::drag_profile::{DragProfile, Exhausted};
 use crate::client::pool::frame::Frame;
 use crate::client::pool::maybe_index::MaybeIndex;
-use crate::client::pool::path::{NextPlay, Path, PathTrace, PathTracing, Playhead, StoredPath};
-use crate::client::pool::path_event::{PathEvent, Showing, Visibility};
+use crate::client::pool::path::{NextPlay, PathTrace, StoredPath};
+use crate::client::pool::path_event::{PathEvent, Visibility};
 use crate::client::pool::pellet::{Place, PoolPellet, Route, TracerState};
 use crate::client::pool::retention::Retention;
 use crate::client::pool::shot::{Ownership, ShotStage, StoredShot};
 use crate::client::pool::simple::{self, Wall};
 use crate::client::pool::watermarks::Watermarks;
 use crate::flight::curve::{Curve, Dynamics};
-use crate::geometry::level::RayHit;
 use crate::model::ending::Ending;
 use crate::model::ending::EndingKind;
 use crate::model::environment::Environment;
@@ -29,6 +29,8 @@ use crate::model::weapon::table::Weapons;
 
 /// Room is reserved for so many pellets whose flights have been changed. Beyond that it grows with use.
 const RESERVED_ALTERED: usize = 256;
+/// The same, for drag profiles.
+const RESERVED_PROFILES: usize = 1024;
 /// Fetching more pellets than this would push the first of them out of the cache.
 const MAX_PREFETCHED: usize = 512;
 
@@ -47,11 +49,13 @@ pub(crate) struct ShotStore {
     /// One for each pellet whose route is [`Route::Complex`].
     pub paths: Slab<StoredPath>,
     pub altered: Slab<Altered>,
+    /// One for each shot whose pellets began as simple ones with drag, and for each of those that has left it.
+    pub profiles: Slab<DragProfile>,
     pub retention: Retention,
-    traces: Slab<PathTrace>,
-    events: Chains<PathEvent>,
+    pub(super) traces: Slab<PathTrace>,
+    pub(super) events: Chains<PathEvent>,
     /// The events of the path that is being edited.
-    open_events: Vec<PathEvent>,
+    pub(super) open_events: Vec<PathEvent>,
     slot_of: SlotIndex<ShotId>,
     capacity: usize,
     /// How many of the pellets are this player's.
@@ -69,6 +73,7 @@ impl ShotStore {
             walls: Slab::with_capacity(capacity),
             paths: Slab::with_capacity(capacity),
             altered: Slab::with_capacity(capacity.min(RESERVED_ALTERED)),
+            profiles: Slab::with_capacity(capacity.min(RESERVED_PROFILES)),
             retention: Retention::new(capacity),
             traces: Slab::with_capacity(capacity),
             events: Chains::with_capacity(4 * capacity),
@@ -141,7 +146,7 @@ impl ShotStore {
     pub fn place(&self, pellet: &PoolPellet) -> Place {
         match pellet.route {
             Route::Complex(path) => self.paths[path].playhead.place,
-            _ => simple::place(pellet, &self.shots[pellet.shot], &self.environment, &self.walls),
+            _ => simple::place(pellet, &self.shots[pellet.shot], &self.environment, &self.profiles, &self.walls),
         }
     }
 
@@ -199,6 +204,8 @@ impl ShotStore {
         let count = dynamics.entry.weapon.pellets as u16;
         debug_assert!(usize::from(count) <= self.room() && self.slot(shot.id).is_none());
         let slot = self.shots.insert(StoredShot::new(shot, ownership, dynamics.entry));
+        let is_simple = ownership == Ownership::Other && simple::suits(dynamics.entry);
+        let drag = dynamics.entry.weapon.drag;
         for index in 0..count {
             let launch = Leg::launch(shot, index, dynamics);
             let pellet = self.pellets.insert(PoolPellet {
@@ -208,7 +215,8 @@ impl ShotStore {
                 launch_velocity: launch.velocity,
                 age: 0.0,
                 traced: 0.0,
-                end: Curve::new(&launch, dynamics).end,
+                profile: MaybeIndex::NONE,
+                end: if is_simple && drag.is_none() { Curve::new(&launch, dynamics).end } else { dynamics.lifetime },
                 landed: None,
                 end_visibility: Visibility::Pending,
                 tracer: TracerState::Absent,
@@ -221,16 +229,42 @@ impl ShotStore {
             self.shots[slot].first_pellet = MaybeIndex::some(pellet);
             self.active.push(pellet);
         }
-        if ownership != Ownership::Other || !simple::suits(dynamics.entry) {
+        if !is_simple {
             self.for_each_pellet(slot, |store, pellet| {
                 store.make_complex(pellet);
             });
+        } else if let Some(drag) = drag {
+            let added = &self.active[self.active.len() - usize::from(count)..];
+            let velocities = added.iter().map(|&pellet| self.pellets[pellet].launch_velocity);
+            let profile = MaybeIndex::some(self.profiles.insert(DragProfile::new(velocities, drag, dynamics)));
+            self.shots[slot].profile = profile;
+            added.iter().for_each(|&pellet| self.pellets[pellet].profile = profile);
         }
         if ownership != Ownership::Other {
             self.own_pellets += usize::from(count);
         }
         self.slot_of.insert(shot.id, slot);
         slot
+    }
+
+    /// Works out a simple pellet's drag profile up to an age, if it has one. Returns whether it is still simple.
+    #[inline]
+    pub fn extend_profile(&mut self, index: u32, age: f64) -> bool {
+        let pellet = &mut self.pellets[index];
+        let Some(mut profile) = pellet.profile.get() else { return true };
+        let dynamics = Dynamics::of(&self.shots[pellet.shot].shot, &self.weapons, &self.environment);
+        let Some(drag) = dynamics.entry.weapon.drag else { return true };
+        let mut reached = self.profiles[profile].reach(age, drag, dynamics);
+        if reached == Err(Exhausted::Scattered) && pellet.profile == self.shots[pellet.shot].profile {
+            profile = self.profiles.insert(DragProfile::new([pellet.launch_velocity].into_iter(), drag, dynamics));
+            pellet.profile = MaybeIndex::some(profile);
+            reached = self.profiles[profile].reach(age, drag, dynamics);
+        }
+        pellet.end = pellet.end.min(self.profiles[profile].end);
+        if reached.is_err() {
+            self.make_complex(index);
+        }
+        reached.is_ok()
     }
 
     /// Calls `visit` for each of a shot's pellets, from the highest index down.
@@ -260,65 +294,14 @@ impl ShotStore {
             EndingKind::Gone => return self.take_state(index, 0.0, None),
             _ => {}
         }
-        let stays_simple = simple::take_ending(&mut self.pellets[index], ending, entry, &mut self.walls);
+        let age = ending.age(entry);
+        if self.pellets[index].route == Route::Open && matches!(ending.kind, EndingKind::Hit { .. }) {
+            self.extend_profile(index, age);
+        }
+        let stays_simple = simple::take_ending(&mut self.pellets[index], ending, age, &mut self.walls);
         if !stays_simple {
-            self.edit_path(index, |path| path.take_ending(ending));
+            self.edit_path_from(index, age, |path| path.take_ending(ending));
         }
-    }
-
-    /// Gives a pellet a path unless it has one, and returns the path's slot.
-    #[inline]
-    pub fn make_complex(&mut self, index: u32) -> u32 {
-        match self.pellets[index].route {
-            Route::Complex(path) => path,
-            _ => self.add_path(index),
-        }
-    }
-
-    /// Works on a pellet's path, which makes it complex and active.
-    #[inline]
-    pub fn edit_path<T>(&mut self, index: u32, work: impl FnOnce(&mut Path<'_>) -> T) -> T {
-        let slot = self.make_complex(index);
-        let stored = &mut self.paths[slot];
-        let pellet = &mut self.pellets[index];
-        let shot = &mut self.shots[pellet.shot];
-        if !pellet.active {
-            pellet.active = true;
-            shot.active_pellets += 1;
-            self.active.push(index);
-        }
-        self.events.take(&mut stored.events, &mut self.open_events);
-        let mut path = Path {
-            shot,
-            pellet,
-            dynamics: Dynamics::of(&shot.shot, &self.weapons, &self.environment),
-            weapons: &self.weapons,
-            altered: &mut stored.altered,
-            all_altered: &mut self.altered,
-            events: &mut self.open_events,
-            playhead: &mut stored.playhead,
-            tracing: &mut stored.tracing,
-            traces: &mut self.traces,
-            edited: false,
-        };
-        let result = work(&mut path);
-        if path.edited {
-            stored.playhead.next_play = NextPlay::NEXT_FRAME;
-        }
-        debug_assert!(self.open_events.is_sorted_by(|a, b| a.age <= b.age));
-        stored.events = self.events.put(&self.open_events);
-        result
-    }
-
-    /// Gives a complex pellet the answer to the ray that it asked for.
-    #[inline]
-    pub fn answer_path(&mut self, index: u32, path: u32, hit: Option<RayHit>) {
-        let StoredPath { tracing, altered, .. } = &self.paths[path];
-        let Some(trace) = tracing.trace else { return };
-        self.traces[trace].flight.answer(hit, || match altered.get() {
-            Some(slot) => Dynamics::on(&self.altered[slot].traced_course, &self.weapons, &self.environment),
-            None => Dynamics::of(&self.shots[self.pellets[index].shot].shot, &self.weapons, &self.environment),
-        });
     }
 
     /// Whether a pellet has nothing left to draw or to show.
@@ -366,37 +349,6 @@ impl ShotStore {
         Some(pellet)
     }
 
-    /// Gives a simple pellet a path that says all that is known of it.
-    #[inline(never)]
-    fn add_path(&mut self, index: u32) -> u32 {
-        let pellet = &self.pellets[index];
-        let place = self.place(pellet);
-        let mut end = simple::end_event(pellet, &self.walls);
-        if let Some(end) = &mut end {
-            end.showing = Showing::new(pellet.end_visibility, place.position);
-        }
-        let launch = Leg::new(self.shots[pellet.shot].shot.origin.position(), pellet.launch_velocity);
-        let playhead = Playhead {
-            place,
-            next_play: if end.is_some() { NextPlay::NEXT_FRAME } else { NextPlay::NEVER },
-            drawn_age: pellet.age,
-            held_at: f64::INFINITY,
-            swept_until: 0.0,
-            curve: Curve::new(&launch, self.dynamics(index)),
-            turned: false,
-            first_normal: self.first_normal(pellet),
-            blast: None,
-        };
-        if let Route::Wall(wall) = pellet.route {
-            self.walls.remove(wall);
-        }
-        let events = self.events.put(end.as_slice());
-        let path =
-            self.paths.insert(StoredPath { playhead, tracing: PathTracing::NEW, events, altered: MaybeIndex::NONE });
-        self.pellets[index].route = Route::Complex(path);
-        path
-    }
-
     #[inline]
     fn forget(&mut self, slot: u32) {
         self.slot_of.remove(slot);
@@ -404,19 +356,27 @@ impl ShotStore {
             self.own_pellets -= self.weapons.known(self.shots[slot].shot.weapon).weapon.pellets as usize;
         }
         self.for_each_pellet(slot, Self::forget_pellet);
+        if let Some(profile) = self.shots[slot].profile.get() {
+            self.profiles.remove(profile);
+        }
         self.shots.remove(slot);
     }
 
     /// Its `next` can still be read afterwards, since a slab leaves a freed value in place.
     #[inline]
     fn forget_pellet(&mut self, index: u32) {
-        debug_assert!(!self.pellets[index].active);
+        let PoolPellet { shot, profile, active, .. } = self.pellets[index];
+        debug_assert!(!active);
+        if let Some(own) = profile.get().filter(|_| profile != self.shots[shot].profile) {
+            self.profiles.remove(own);
+        }
         match self.pellets[index].route {
             Route::Open | Route::Target(_) => {}
             Route::Wall(wall) => self.walls.remove(wall),
             Route::Complex(slot) => {
                 let path = &mut self.paths[slot];
                 self.events.clear(&mut path.events);
+                path.past.clear(&mut self.events);
                 if let Some(trace) = path.tracing.trace {
                     self.traces.remove(trace);
                 }

@@ -126,5 +126,5 @@ impl TraceQueue {
 /// Kept out of line, so that the loop over simple pellets stays small.
 #[inline(never)]
 fn trace_complex(store: &mut ShotStore, index: u32, until: f64, cover: &CoverBounds) -> Option<Ray> {
-    store.edit_path(index, |path| trace_path(path, until, cover))
+    store.edit_path_from(index, store.pellets[index].traced, |path| trace_path(path, until, cover))
 }

@@ -68,6 +68,12 @@ impl WeaponEntry {
         self.weapon.speed == Speed::Instant
     }
 
+    /// Whether only gravity acts on its pellets.
+    #[inline]
+    pub fn flies_a_parabola(&self) -> bool {
+        !self.is_powered && self.weapon.drag.is_none()
+    }
+
     /// The least speed of a shot. It is under `speed` only for a charged weapon.
     #[inline]
     pub fn min_speed(&self) -> f64 {

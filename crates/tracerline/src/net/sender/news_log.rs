@@ -10,6 +10,7 @@ use crate::model::state::Telling;
 use crate::net::messages::news::EarlyEnding;
 use crate::net::protocol::precedes;
 use crate::net::sender::client_set::{ClientSet, ClientSetTable};
+use crate::net::sender::readers::Readers;
 
 /// News that is older than this is not sent, in seconds.
 const FRESH_FOR: f64 = 1.0;
@@ -47,14 +48,6 @@ pub(crate) enum IfLost {
     NothingWrong,
 }
 
-impl News {
-    /// How many shots and endings it is.
-    #[inline]
-    pub fn messages(&self) -> usize {
-        if let Self::Shot { ending_count, .. } = self { 1 + usize::from(*ending_count) } else { 1 }
-    }
-}
-
 /// Kept apart from the news, so that searches read little.
 #[derive(Clone, Copy, Debug)]
 struct Label {
@@ -64,6 +57,8 @@ struct Label {
     to_shot: u32,
     public: bool,
     if_lost: IfLost,
+    is_fired: bool,
+    messages: u8,
     /// How many private items came before it. The count wraps.
     private_before: u32,
 }
@@ -84,6 +79,8 @@ pub(crate) struct NewsLog {
     labels: Vec<Label>,
     /// Only the private items' are filled in.
     audiences: ClientSetTable,
+    /// The same, by client.
+    pub readers: Readers,
     /// The capacity is a power of two, and this is one less.
     mask: u64,
     head: u64,
@@ -106,6 +103,7 @@ impl NewsLog {
             news: Vec::with_capacity(capacity),
             labels: Vec::with_capacity(capacity),
             audiences: ClientSetTable::new(capacity, max_clients),
+            readers: Readers::new(capacity, max_clients),
             mask: capacity as u64 - 1,
             head: 0,
             private: 0,
@@ -148,13 +146,6 @@ impl NewsLog {
         self.label(index).if_lost
     }
 
-    /// With no client: whether it is for all.
-    #[inline]
-    pub fn is_for(&self, index: u64, client_slot: Option<usize>) -> bool {
-        self.label(index).public
-            || client_slot.is_some_and(|client_slot| self.audiences.contains(self.position(index), client_slot))
-    }
-
     #[inline]
     pub fn is_public(&self, items: &Range<u64>) -> bool {
         let before = |index: u64| if index == self.head { self.private } else { self.label(index).private_before };
@@ -164,9 +155,20 @@ impl NewsLog {
     /// How many shots and endings a client has among these items. Each item that is gone counts as one.
     pub fn count_for(&self, items: Range<u64>, client_slot: usize) -> u64 {
         let kept = items.start.max(self.oldest()).min(items.end);
-        let count = |index: u64| self.news(index).messages() as u64;
-        kept - items.start
-            + (kept..items.end).filter(|&index| self.is_for(index, Some(client_slot))).map(count).sum::<u64>()
+        let count = |index: u64| self.messages(index) as u64;
+        kept - items.start + self.readers.items_for(kept..items.end, Some(client_slot)).map(count).sum::<u64>()
+    }
+
+    /// Whether it is a shot that is told as it is fired.
+    #[inline]
+    pub fn is_fired(&self, index: u64) -> bool {
+        self.label(index).is_fired
+    }
+
+    /// How many shots and endings an item is.
+    #[inline]
+    pub fn messages(&self, index: u64) -> usize {
+        self.label(index).messages.into()
     }
 
     /// An ending's own shot, or a shot's predecessor from the same shooter, if that is still kept.
@@ -200,6 +202,7 @@ impl NewsLog {
         {
             *place = early;
             *ending_count += 1;
+            self.labels[position].messages += 1;
             return;
         }
         self.add(News::Ending(*ending), if_lost, ending.shot, shot, now, audience);
@@ -243,6 +246,8 @@ impl NewsLog {
             to_shot: earlier_shot.and_then(|index| (self.head - index).try_into().ok()).unwrap_or(0),
             public: matches!(audience, Audience::Everyone),
             if_lost,
+            is_fired: matches!(news, News::Shot { telling: Telling::Fired, .. }),
+            messages: 1,
             private_before: self.private,
         };
         let position = self.position(self.head);
@@ -255,7 +260,10 @@ impl NewsLog {
         }
         if let Audience::Only(clients) = audience {
             self.audiences.store(position, clients);
+            self.readers.add(self.head, Some(clients));
             self.private = self.private.wrapping_add(1);
+        } else {
+            self.readers.add(self.head, None);
         }
         self.head += 1;
     }

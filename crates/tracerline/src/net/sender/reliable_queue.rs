@@ -10,6 +10,8 @@ const EAGER: usize = 32;
 const SENDS: u8 = 2;
 /// So many of the newest are searched for a confirmation to add to.
 const SEARCH_DEPTH: usize = 256;
+/// Room is reserved for so many. Only a client that is silent or hits a crowd has more, and it then grows.
+const RESERVED: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 struct OpenVerdict {
@@ -32,7 +34,7 @@ pub(crate) struct ReliableQueue {
 
 impl ReliableQueue {
     pub fn new(capacity: usize) -> Self {
-        Self { open: VecDeque::with_capacity(capacity), first: 0, capacity, overflowed: false }
+        Self { open: VecDeque::with_capacity(capacity.min(RESERVED)), first: 0, capacity, overflowed: false }
     }
 
     pub fn next_number(&self) -> u32 {

@@ -11,6 +11,8 @@ use crate::net::sender::sections::{OpenPacket, SectionSpec, Sections, Selection}
 const FEW_ENDINGS: u32 = 3;
 /// Beyond this many runs, the oldest is given up.
 pub(crate) const MAX_RUNS: usize = 512;
+/// Room is reserved for so many. Only a client that falls silent has more, and it then grows.
+const RESERVED_RUNS: usize = 128;
 
 /// Items that are in flight, of which some go again.
 #[derive(Clone, Debug)]
@@ -70,7 +72,7 @@ pub(crate) struct SendWindow {
 
 impl SendWindow {
     pub fn new(client_slot: usize, log: &NewsLog) -> Self {
-        let runs = InlineVec::with_capacity(MAX_RUNS, Run::queued(0..0));
+        let runs = InlineVec::with_capacity(RESERVED_RUNS, Run::queued(0..0));
         Self { client_slot, runs, first: log.head(), queued: log.head(), sent: log.head(), given_up: 0 }
     }
 

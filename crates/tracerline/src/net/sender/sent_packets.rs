@@ -47,7 +47,7 @@ impl SentPackets {
     pub fn new(first_sequence: u32) -> Self {
         Self {
             packets: InlineVec::with_capacity(MAX_PACKETS, SentPacket::default()),
-            verdicts: VecDeque::with_capacity(MAX_VERDICTS),
+            verdicts: VecDeque::with_capacity(MAX_VERDICTS / 4),
             open: 0,
             next_sequence: first_sequence,
         }

@@ -91,15 +91,12 @@ impl History {
             let motion = moment.pose(index).motion();
             let transform = motion.transform(moment.fraction);
             let local = transform.to_local(point);
-            for (index, hitbox) in motion.hitboxes.iter().enumerate() {
+            for (index, zone) in motion.hitboxes.zones().enumerate() {
                 let (center, solid) = motion.hitbox(index, moment.fraction);
                 let nearest = center + solid.nearest(local - center);
                 if nearest.distance(local) < radius {
                     let frame = Transform { position: transform.to_world(center), ..transform };
-                    visit(
-                        motion.body,
-                        NearHitbox { zone: hitbox.zone, point: transform.to_world(nearest), frame, solid },
-                    );
+                    visit(motion.body, NearHitbox { zone, point: transform.to_world(nearest), frame, solid });
                 }
             }
         });
@@ -119,7 +116,7 @@ impl TargetPose<'_> {
             target: self.id(),
             life: self.life(),
             hitbox,
-            zone: motion.hitboxes[hitbox].zone,
+            zone: motion.hitboxes.zone(hitbox),
             distance,
             at,
         })

@@ -125,9 +125,9 @@ impl<'a> TargetPose<'a> {
         let motion = self.motion();
         let fraction = self.fraction;
         let transform = motion.transform(fraction);
-        motion.hitboxes.iter().enumerate().map(move |(index, hitbox)| {
+        motion.hitboxes.zones().enumerate().map(move |(index, zone)| {
             let (center, solid) = motion.hitbox(index, fraction);
-            WorldHitbox { zone: hitbox.zone, shape: WorldShape::new(transform, center, solid) }
+            WorldHitbox { zone, shape: WorldShape::new(transform, center, solid) }
         })
     }
 

@@ -97,7 +97,7 @@ impl SphereCast {
         let transform = motion.transform(pose.fraction);
         let origin = transform.to_local(self.origin);
         let span = transform.rotation.conjugate() * self.direction * self.length;
-        for (index, hitbox) in motion.hitboxes.iter().enumerate() {
+        for (index, zone) in motion.hitboxes.zones().enumerate() {
             let (center, solid) = motion.hitbox(index, pose.fraction);
             let Some(along) = solid.enter(origin - center, span, self.radius) else { continue };
             let distance = along * self.length;
@@ -112,7 +112,7 @@ impl SphereCast {
                 target: pose.id(),
                 life: pose.life(),
                 hitbox: index,
-                zone: hitbox.zone,
+                zone,
                 distance,
                 at: transform.to_world(center + touched).into(),
                 normal: (transform.rotation * normal).into(),

@@ -1,5 +1,7 @@
 //! The connections, each in a slot. A client's slot is its bit in a set of clients.
 
+use fixedbitset::Block;
+
 use crate::base::error::Error;
 use crate::base::hash::ByActor;
 use crate::base::id::ActorId;
@@ -71,14 +73,20 @@ impl ClientSlots {
         self.taken.ones().map(|slot| (slot, self.ids[slot]))
     }
 
-    /// Sets `chosen` to those of the `candidates` that `keep` accepts. It is given each one's slot and id.
+    /// Sets `chosen` to those of the `candidates` that `keep` accepts.
     #[inline]
-    pub fn choose(&self, candidates: &ClientSet, chosen: &mut ClientSet, mut keep: impl FnMut(usize, ActorId) -> bool) {
+    pub fn choose(&self, candidates: &ClientSet, chosen: &mut ClientSet, mut keep: impl FnMut(ActorId) -> bool) {
         debug_assert!(candidates.is_subset(&self.taken));
         chosen.clone_from(candidates);
-        for slot in candidates.ones() {
-            if !keep(slot, self.ids[slot]) {
-                chosen.remove(slot);
+        // Written with no check of an index, so that nothing is left of it where a game keeps all.
+        for (word, ids) in chosen.as_mut_slice().iter_mut().zip(self.ids.chunks(Block::BITS as usize)) {
+            if *word == 0 {
+                continue;
+            }
+            for (bit, &id) in ids.iter().enumerate() {
+                if *word >> bit & 1 == 1 && !keep(id) {
+                    *word ^= 1 << bit;
+                }
             }
         }
     }

@@ -33,6 +33,8 @@ const SILENT_AFTER: f64 = 0.5;
 const LOSSY_FOR: f64 = 0.5;
 /// The most that one client has taken in a step. It repeats the rest.
 const MAX_COMMANDS_IN_A_STEP: usize = 2 * MAX_COMMANDS;
+/// Room is reserved for so many requests in a step. Only a client that catches up has more, and it then grows.
+const RESERVED_REQUESTS: usize = 32;
 /// The most in one packet.
 const MAX_FINGERPRINTS: usize = 256;
 /// With its fingerprints and verdicts, so many shots and endings keep a packet within the client's bound.
@@ -139,7 +141,7 @@ impl Connection {
             id,
             counts: ClientCounts::default(),
             checks: ShooterState::new(),
-            requests: InlineVec::with_capacity(settings.max_requests, QueuedRequest::UNUSED),
+            requests: InlineVec::with_capacity(settings.max_requests.min(RESERVED_REQUESTS), QueuedRequest::UNUSED),
             verdicts: ReliableQueue::new(settings.max_backlog),
             news: SendWindow::new(client_slot, log),
             repair: Repair::NONE,

@@ -343,8 +343,8 @@ impl ServerLink {
         self.clock.map_or(f64::NEG_INFINITY, |clock| clock.now)
     }
 
-    fn choose(&mut self, mut shows: impl FnMut(ActorId) -> bool) {
-        self.clients.choose(self.clients.taken(), &mut self.audience, |_, client| shows(client));
+    fn choose(&mut self, shows: impl FnMut(ActorId) -> bool) {
+        self.clients.choose(self.clients.taken(), &mut self.audience, shows);
     }
 
     /// Whether anyone is left out of the audience. The client that fired `unneeded` has no use for the item: it gets

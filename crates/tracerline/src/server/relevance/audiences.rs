@@ -137,11 +137,16 @@ impl Audiences {
         self.shots[slot].shot.id
     }
 
+    /// It is greater for a shot that was accepted later.
+    pub fn rank(&self, slot: u32) -> u32 {
+        self.shots[slot].serial.wrapping_sub(self.next_serial)
+    }
+
     pub fn slots(&self) -> u32 {
         self.shots.slots().len() as u32
     }
 
-    /// Tells each viewer that has not been told and that `shows` accepts, which is given its client slot and id.
+    /// Tells each viewer that has not been told, that is `near` if that is given, and that `shows` accepts.
     #[inline]
     pub fn offer(
         &mut self,
@@ -149,7 +154,8 @@ impl Audiences {
         now: f64,
         resolver: &Resolver,
         link: &mut ServerLink,
-        mut shows: impl FnMut(&Shot, usize, ActorId) -> bool,
+        near: Option<&ClientSet>,
+        mut shows: impl FnMut(&Shot, ActorId) -> bool,
     ) {
         let live = &mut self.shots[slot];
         if live.flying == 0 {
@@ -158,12 +164,15 @@ impl Audiences {
         self.told.load(slot as usize, &mut self.already_told);
         self.untold.clone_from(link.clients().taken());
         self.untold.difference_with(&self.already_told);
-        link.clients().choose(&self.untold, &mut self.newly_told, |client_slot, id| shows(&live.shot, client_slot, id));
+        if let Some(near) = near {
+            self.untold.intersect_with(near);
+        }
+        link.clients().choose(&self.untold, &mut self.newly_told, |id| shows(&live.shot, id));
         if live.announcement == Announcement::Made && self.newly_told.is_clear() {
             return;
         }
         if live.is_old(now) {
-            // Those with no room are offered it again in the next step.
+            // Those with no room are offered it again in its next turn.
             self.untold.clone_from(&self.newly_told);
             for client_slot in self.untold.ones() {
                 self.newly_told.set(client_slot, link.has_room_for_states(client_slot));

@@ -1,10 +1,8 @@
 //! Decides who is told of each shot and when: everyone at once, or each viewer as the flight comes near.
 
-use glam::DVec3;
-
 use crate::base::id::{ActorId, ShotId};
-use crate::geometry::segment::nearest_on_segment;
 use crate::model::shot::Shot;
+use crate::server::relevance::nearness::Nearness;
 use crate::server::relevance::surveys::Surveys;
 
 use crate::server::event::Event;
@@ -15,28 +13,26 @@ use crate::server::resolver::Resolver;
 #[derive(Debug)]
 pub(crate) struct Viewers {
     pub audiences: Audiences,
-    relevance: Option<f64>,
+    /// Given under relevance.
+    nearness: Option<Box<Nearness>>,
     /// This step's shots and the postponed ones, by their slots in `audiences`.
     fresh: Vec<u32>,
     surveys: Surveys,
-    /// By client slot, and known only under relevance. A viewer with no pose, such as a spectator, is near to everything.
-    eyes: Vec<Option<DVec3>>,
 }
 
 impl Viewers {
     pub fn new(shots: usize, max_clients: usize, relevance: Option<f64>) -> Self {
         Self {
             audiences: Audiences::new(shots, max_clients),
-            relevance,
+            nearness: relevance.map(|distance| Box::new(Nearness::new(distance, max_clients))),
             fresh: Vec::with_capacity(1024),
             surveys: Surveys::new(max_clients),
-            eyes: vec![None; max_clients],
         }
     }
 
     pub fn join(&mut self, client_slot: usize) {
-        // Under relevance every flight is offered in every step anyway.
-        if self.relevance.is_none() {
+        // Under relevance every flight is soon offered again anyway.
+        if self.nearness.is_none() {
             self.surveys.introduce(client_slot, self.audiences.next_serial());
         }
     }
@@ -72,9 +68,12 @@ impl Viewers {
         resolver.briefly_waiting().for_each(|id| audiences.postpone(id, now));
         // A fresh shot's endings are held until its shot goes out, and then follow it in the fewest bits.
         resolver.endings().iter().for_each(|ending| audiences.end(ending, link));
-        match self.relevance {
-            Some(distance) => self.offer_what_is_near(distance, now, resolver, link, &mut shows),
-            None => self.offer_fresh(now, resolver, link, |shot, _, viewer| shows(shot, viewer)),
+        if let Some(nearness) = &mut self.nearness {
+            nearness.offer(&self.fresh, now, (audiences, resolver, link), &mut shows);
+        } else {
+            // A shooter always counts as told, so that it gets the endings.
+            let mut shows = |shot: &Shot, viewer: ActorId| viewer == shot.id.shooter || shows(shot, viewer);
+            self.fresh.iter().for_each(|&slot| audiences.offer(slot, now, resolver, link, None, &mut shows));
         }
         resolver.finished().iter().for_each(|&id| self.audiences.finish(id, now));
         self.surveys.advance(&mut self.audiences, resolver, link, shows);
@@ -82,43 +81,6 @@ impl Viewers {
             if let Event::Hit(hit) = event {
                 link.send_hit(hit);
             }
-        }
-    }
-
-    /// A shooter always counts as told, so that it gets the endings.
-    #[inline]
-    fn offer_fresh(
-        &mut self,
-        now: f64,
-        resolver: &Resolver,
-        link: &mut ServerLink,
-        mut shows: impl FnMut(&Shot, Option<DVec3>, ActorId) -> bool,
-    ) {
-        for &slot in &self.fresh {
-            self.audiences.offer(slot, now, resolver, link, |shot, client_slot, viewer| {
-                viewer == shot.id.shooter || shows(shot, self.eyes.get(client_slot).copied().flatten(), viewer)
-            });
-        }
-    }
-
-    fn offer_what_is_near(
-        &mut self,
-        distance: f64,
-        now: f64,
-        resolver: &Resolver,
-        link: &mut ServerLink,
-        mut shows: impl FnMut(&Shot, ActorId) -> bool,
-    ) {
-        for (client_slot, id) in link.clients().ids() {
-            self.eyes[client_slot] = resolver.history().body_near(id, now).map(|body| body.eye);
-        }
-        self.offer_fresh(now, resolver, link, |shot, eye, viewer| eye.is_none() && shows(shot, viewer));
-        for (id, from, to) in resolver.stretches() {
-            let Some(slot) = self.audiences.slot(id) else { continue };
-            let near = |eye: DVec3| nearest_on_segment(eye, from, to).distance_squared(eye) <= distance * distance;
-            self.audiences.offer(slot, now, resolver, link, |shot, client_slot, viewer| {
-                self.eyes[client_slot].is_none_or(near) && shows(shot, viewer)
-            });
         }
     }
 }

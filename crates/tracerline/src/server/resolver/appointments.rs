@@ -126,7 +126,7 @@ impl PelletStep<'_> {
         let pose = history.pose_of(id, time).filter(|pose| *life.get_or_insert(pose.life()) == pose.life());
         let point = pose.and_then(|pose| {
             let motion = pose.motion();
-            Some(motion.transform(pose.fraction).to_world(aim_point(motion.hitboxes)?))
+            Some(motion.transform(pose.fraction).to_world(aim_point(motion.hitboxes.shapes())?))
         });
         if point.is_none() {
             *quarry = None;

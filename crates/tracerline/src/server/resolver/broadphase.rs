@@ -1,6 +1,6 @@
 //! Follows sleeping pellets in vector lanes, and picks out the few that come near a target.
 //!
-//! A pellet that will stay outside the region of all targets is not followed at all.
+//! A pellet that will stay outside the regions of the targets is not followed at all.
 
 use std::ops::Range;
 
@@ -14,10 +14,10 @@ use crate::base::slab::growth;
 use crate::base::time::SIMULTANEOUS;
 use crate::flight::curve::Curve;
 use crate::geometry::boxes::LANES;
-use crate::geometry::extent::FatSegment;
-use crate::geometry::grid::{COLUMNS, Grid};
+use crate::geometry::extent::{FatSegment, Hull};
+use crate::geometry::grid::{COLUMNS, Grid, LAST_PLACE};
 use crate::rewind::history::History;
-use crate::rewind::pose_record::Record;
+use crate::server::resolver::regions::Regions;
 use crate::server::resolver::wake_timers::timer_reading;
 
 /// With fewer pellets than this, testing each against every box costs less than building a grid.
@@ -27,15 +27,6 @@ const GRID_SPEED: f32 = 150.0;
 /// So many blocks ahead of the one that is culled are fetched.
 const FETCH_AHEAD: usize = 6;
 const SECONDS_A_TIME_UNIT: f32 = (1.0 / TIME_UNITS_PER_SECOND) as f32;
-
-/// How many of the sleeping pellets a cull has ruled out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Culled {
-    /// All but those that it gave.
-    Some,
-    /// It could not tell, and follows no pellet any more.
-    None,
-}
 
 /// Sixteen parabolas, each in the seconds since its own timestamp.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,8 +67,7 @@ pub(crate) struct Broadphase {
     blocks: Vec<PelletLanes>,
     /// The lanes in use, which have no gaps between them.
     len: usize,
-    /// A box that holds every target with room to spare, if there are any.
-    region: Option<(Vec3A, Vec3A)>,
+    pub regions: Regions,
     /// The greatest speed along each axis, and the widest margin, of the pellets that the grid is to serve.
     speed: Vec3A,
     margin: f32,
@@ -90,7 +80,7 @@ impl Broadphase {
         Self {
             blocks: Vec::with_capacity(pellets.div_ceil(LANES)),
             len: 0,
-            region: None,
+            regions: Regions::new(),
             speed: Vec3A::ZERO,
             margin: 0.0,
             grid: Grid::default(),
@@ -100,7 +90,6 @@ impl Broadphase {
     /// Follows a pellet along its arc between two ages, at most until its timer is due. `launch` is its shot's timestamp.
     #[inline]
     pub fn add(&mut self, pellet: u32, launch: i64, curve: &Curve, ages: Range<f64>, until: i32, radius: f64) {
-        let Some((min, max)) = self.region else { return };
         let time_units = (ages.start * TIME_UNITS_PER_SECOND) as i64;
         let age = quantise::time_of(time_units);
         let terms = [curve.position(age), curve.velocity(age), curve.acceleration(age) * 0.5];
@@ -109,7 +98,8 @@ impl Broadphase {
         let travel = position.abs() + (velocity.abs() + fall.abs() * seconds) * seconds;
         // The last two terms cover the error of the sweep's chords, and rounding to 32 bits.
         let margin = (radius + curve.parabola_error(ages.end - age)) as f32 + 0.012 + 4e-6 * travel.max_element();
-        let Some(leaves) = last_inside([position, velocity, fall], seconds, min - margin, max + margin) else { return };
+        let inside = |Hull { min, max }| last_inside([position, velocity, fall], seconds, min - margin, max + margin);
+        let Some(leaves) = self.regions.iter().filter_map(inside).reduce(f32::max) else { return };
         let since = (launch + time_units) as i32;
         let left = until.wrapping_sub(since).min((leaves * TIME_UNITS_PER_SECOND as f32) as i32 + 3);
 
@@ -146,27 +136,20 @@ impl Broadphase {
         }
     }
 
-    /// Gives each pellet that may have touched a target since the record at `previous`. It stops following those, and
-    /// those whose time is up.
+    /// Gives each pellet that may have touched a target between the record at `index` and the next. It stops following
+    /// those, and those whose time is up by `now`. The regions hold that record.
     #[inline(never)]
-    pub fn cull(&mut self, history: &History, previous: f64, mut near: impl FnMut(u32)) -> Culled {
-        let index = history.records.len().saturating_sub(2);
-        let (Some(record), Some(newest)) = (history.records.get(index), history.newest_time()) else {
-            return Culled::None;
-        };
-        // It works on one pair of records, and its 32 bits of time are good for about a minute.
-        if !self.region_holds(record) || record.time != previous || newest - previous > 60.0 {
-            self.clear();
-            return Culled::None;
+    pub fn cull(&mut self, history: &History, index: usize, now: f64, mut near: impl FnMut(u32)) {
+        let [record, next, ..] = &history.records[index..] else { return };
+        if self.len == 0 {
+            return self.clear();
         }
-        let Some((min, max)) = self.region.filter(|_| self.len > 0) else {
-            self.clear();
-            return Culled::Some;
-        };
-        let span = RecordSpan::between(previous, newest);
+        let span = RecordSpan::between(record.time, next.time);
         let reach = 1.02 * self.speed * span.half + self.margin + 0.01;
-        let has_grid = self.len >= WORTH_A_GRID && self.grid.build(record.time, &record.boxes, min, max, reach);
-        let now = timer_reading(newest);
+        let origin = self.regions.iter().fold(Hull::EMPTY, Hull::join).min;
+        let size = self.regions.iter().next().map_or(Vec3A::ONE, Hull::size);
+        let has_grid = self.len >= WORTH_A_GRID && self.grid.build(record.time, &record.boxes, origin, size, reach);
+        let now = timer_reading(now);
         // From the end, so that the lane that fills a gap has been culled already.
         for index in (0..self.len.div_ceil(LANES)).rev() {
             prefetch(self.blocks.get(index.wrapping_sub(FETCH_AHEAD)).map_or(&[], std::slice::from_ref));
@@ -193,30 +176,13 @@ impl Broadphase {
                 finished ^= 1 << last_lane;
             }
         }
-        Culled::Some
     }
 
-    fn clear(&mut self) {
+    /// Stops following any pellet.
+    pub fn clear(&mut self) {
         self.len = 0;
         self.speed = Vec3A::ZERO;
         self.margin = 0.0;
-    }
-
-    /// Returns false if it had to choose a new region: the targets have left the old one, or use little of it.
-    fn region_holds(&mut self, record: &Record) -> bool {
-        let extents = record.boxes.iter();
-        let (min, max) = extents.fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), extent| {
-            (min.min(extent.center - extent.half), max.max(extent.center + extent.half))
-        });
-        if min.x > max.x {
-            return true;
-        }
-        let spare = (max - min) * 0.05 + 2.0;
-        let snug = |&(low, high): &(Vec3A, Vec3A)| (high - low).cmple((max - min) * 4.0 + 40.0).all();
-        let (low, high) = self.region.filter(snug).unwrap_or((Vec3A::INFINITY, Vec3A::NEG_INFINITY));
-        let (below, above) = (min.cmplt(low), max.cmpgt(high));
-        self.region = Some((Vec3A::select(below, min - spare, low), Vec3A::select(above, max + spare, high)));
-        !(below | above).any()
     }
 
     /// Moves the last lane into the gap.
@@ -267,7 +233,8 @@ fn sift<S: Simd>(simd: S, block: &PelletLanes, span: RecordSpan, now: i32, grid:
         let fall = f32x16::load_array_ref(simd, &block.terms[2][axis]);
         let mean_velocity = velocity + fall * time;
         let place = (position + mean_velocity * time - mapping.origin[axis]) * mapping.cells_a_metre[axis];
-        cell += place.max(0.0).min(mapping.last_cell[axis]).to_int::<i32x16<S>>() * mapping.strides[axis];
+        cell +=
+            (place.max(0.0).min(LAST_PLACE).to_int::<i32x16<S>>() & mapping.last_cell[axis]) * mapping.strides[axis];
         let speed = (mean_velocity + fall * time).abs() + fall.abs() * span.half;
         excess = excess.max(speed * span.half - grid.reach[axis]);
     }

@@ -4,18 +4,19 @@
 //! the end of what has been traced, and when the broadphase finds it near a target.
 
 use crate::base::error::Error;
-use crate::base::id::{ActorId, ShotId};
+use crate::base::id::ActorId;
 use crate::base::limits;
 use crate::base::name::Material;
 use crate::flight::cover_bounds::CoverBounds;
 use crate::flight::curve::{Curve, Dynamics};
-use crate::geometry::level::{Bounds, Level};
+use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::claim::ClaimSettings;
 use crate::model::command::Command;
 use crate::model::weapon::table::Weapons;
 use crate::rewind::history::History;
-use crate::server::resolver::broadphase::{Broadphase, Culled};
+use crate::server::resolver::airspace::Airspace;
+use crate::server::resolver::broadphase::Broadphase;
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::controls::Pilot;
 use crate::server::resolver::fly::{Targets, fly};
@@ -28,9 +29,9 @@ use crate::server::resolver::pellets::Pellets;
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::resolver::splash::Splashes;
 use crate::server::resolver::step_output::StepOutput;
+use crate::server::resolver::stretch::Stretch;
 use crate::server::resolver::wake_timers::{WakeTimers, timer_reading};
 use crate::server::rules::{NoRules, Rules};
-use glam::DVec3;
 
 #[derive(Debug)]
 pub(crate) struct Flights {
@@ -46,7 +47,7 @@ pub(crate) struct Flights {
     /// Between steps each is in `fired` or in `resumed`, asleep with its timer set, or waiting in the book of claims.
     pub pellets: Pellets,
     pub fired: Vec<u32>,
-    resumed: Vec<u32>,
+    pub(super) resumed: Vec<u32>,
     /// Those that have been given an order since the last step.
     pub ordered: Vec<u32>,
     /// The shooters', since the last step.
@@ -54,12 +55,17 @@ pub(crate) struct Flights {
     /// The number of the next shot of [`ActorId::CHILDREN`].
     pub next_child: u32,
     /// The resting pellets near which the level has changed since the last step.
-    shaken: Vec<u32>,
-    timers: WakeTimers,
+    pub(super) shaken: Vec<u32>,
+    /// The sleeping pellets whose traces have been given up since then.
+    pub(super) retraced: Vec<u32>,
+    pub(super) airspace: Airspace,
+    /// The pellets that may cross a box. Empty between calls.
+    pub(super) crossing: Vec<u32>,
+    pub(super) timers: WakeTimers,
     /// Holds only sleeping pellets.
     broadphase: Broadphase,
     /// The pellets of this step. Empty between steps.
-    due: Vec<Due>,
+    pub(super) due: Vec<Due>,
     /// Reused from round to round, so the list only grows.
     traces: Vec<LevelTrace>,
     /// Those of the traces that need no more rays.
@@ -67,7 +73,7 @@ pub(crate) struct Flights {
     pub batch: RayBatch,
     /// For the rays that a pellet needs at once, while others wait in `batch`.
     pub sight_lines: RayBatch,
-    changes: LevelChanges,
+    pub(super) changes: LevelChanges,
     pub splashes: Splashes,
     pub output: StepOutput,
     pub claims: Option<Box<ClaimBook>>,
@@ -96,6 +102,9 @@ impl Flights {
                 RESERVED_FOR_ABILITIES
             }),
             shaken: Vec::with_capacity(capacity.min(RESERVED)),
+            retraced: Vec::with_capacity(capacity.min(RESERVED)),
+            airspace: Airspace::with_capacity(capacity.min(RESERVED)),
+            crossing: Vec::with_capacity(capacity.min(RESERVED)),
             timers: WakeTimers::with_capacity(capacity),
             broadphase: Broadphase::with_capacity(capacity.min(RESERVED)),
             due: Vec::with_capacity(capacity.min(RESERVED)),
@@ -114,7 +123,9 @@ impl Flights {
         self.output.begin_step();
         self.claims.iter_mut().flat_map(|book| &mut book.findings).for_each(Vec::clear);
         let Some(newest) = self.history.newest_time() else { return };
-        self.changes.forget_before(newest);
+        self.changes.begin_step(newest);
+        self.airspace.forget_before(self.resolved);
+        self.hasten_retraced();
         self.drop_unsupported(level);
         let previous = std::mem::replace(&mut self.resolved, newest);
         self.note_fields(previous);
@@ -137,58 +148,6 @@ impl Flights {
         }
         self.splashes.resolve(newest, &self.history, &mut self.batch, level, (&self.weapons, rules), &mut self.output);
         self.output.end_step();
-    }
-
-    pub fn level_changed(&mut self, bounds: Bounds) {
-        self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
-        let mut retraced = std::mem::take(&mut self.due);
-        retraced.extend(self.timers.sleeping().map(|slot| Due { slot, wake: Wake::Unchecked }));
-        retraced.extend(paused(&self.resumed, self.claims.as_deref()).map(|slot| Due { slot, wake: Wake::Resumed }));
-        retraced.retain(|due| self.trace_again(due.slot, &bounds));
-        // Only these leave the broadphase. Any other would be taken as clear of all targets when it wakes.
-        retraced.retain(|due| due.wake != Wake::Resumed);
-        retraced.iter().for_each(|due| self.timers.unset(due.slot));
-        self.broadphase.retain(|slot| self.timers.is_set(slot));
-        for Due { slot, .. } in retraced.drain(..) {
-            self.timers.set(slot, timer_reading(self.resolved));
-        }
-        self.due = retraced;
-    }
-
-    /// Gives up what has been traced ahead of a pellet, if that crosses a box. Returns whether it did.
-    fn trace_again(&mut self, slot: u32, bounds: &Bounds) -> bool {
-        let (curve, swept) = self.progress(slot, self.resolved);
-        let traced = self.pellets.all[slot].traced;
-        if traced <= swept || self.pellets.extras(slot).inside.is_some() || !curve.crosses(swept, traced, bounds) {
-            return false;
-        }
-        let extras = self.pellets.extras(slot);
-        if extras.wear().resting {
-            if extras.support.is_some() && !self.shaken.contains(&slot) {
-                self.shaken.push(slot);
-            }
-            return false;
-        }
-        self.pellets.forget_trace(slot, swept);
-        let ending = self.pellet_step(slot, &mut NoRules).take_over_tracing(swept);
-        self.output.between_steps.extend(ending);
-        true
-    }
-
-    /// Lets the shaken pellets fall that nothing holds up any more. They wake in this step.
-    fn drop_unsupported(&mut self, level: &mut dyn Level) {
-        while let Some(slot) = self.shaken.pop() {
-            let (mut curve, mut swept) = self.progress(slot, self.resolved);
-            let support = self.pellets.extras(slot).support;
-            if support.is_none_or(|support| support.holds(curve.position(swept), &mut self.batch, level)) {
-                continue;
-            }
-            self.pellet_step(slot, &mut NoRules).fall(&mut curve, &mut swept);
-            if self.timers.is_set(slot) {
-                self.timers.unset(slot);
-                self.timers.set(slot, timer_reading(self.resolved));
-            }
-        }
     }
 
     pub fn shooter_left(&mut self, shooter: ActorId) {
@@ -239,14 +198,40 @@ impl Flights {
         self.pellets.dynamics(slot, &self.weapons, &self.settings.environment)
     }
 
-    pub fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
-        let ahead = self.timers.sleeping().map(|slot| {
+    /// Goes on from `next_slot`, and at most once round.
+    pub fn stretches_ahead(
+        &self,
+        next_slot: &mut u32,
+        mut pellets: usize,
+        seconds: f64,
+        mut visit: impl FnMut(Stretch),
+    ) {
+        let slots = self.pellets.all.slots().len() as u32;
+        for slot in (*next_slot..slots).chain(0..*next_slot).filter(|&slot| self.timers.is_set(slot)) {
+            if pellets == 0 {
+                *next_slot = slot;
+                return;
+            }
+            pellets -= 1;
             let pellet = &self.pellets.all[slot];
-            let (curve, swept) = self.progress(slot, self.resolved);
-            let end = swept + (pellet.traced - swept) / f64::from(curve.chords_in(pellet.traced - swept));
-            (pellet.shot, curve.position(swept), curve.position(end))
-        });
-        self.output.stretches.iter().flatten().copied().chain(ahead)
+            let curve = pellet.traced_curve(self.pellets.extras(slot), self.dynamics(slot));
+            let age = pellet.age_at(self.resolved);
+            let start = age.max(curve.start);
+            Stretch::cut(pellet.shot, &curve, [start, pellet.traced.clamp(start, start + seconds)], age, &mut visit);
+        }
+    }
+
+    /// Has the pellets whose traces were given up wake in this step.
+    fn hasten_retraced(&mut self) {
+        if self.retraced.is_empty() {
+            return;
+        }
+        // Only these leave the broadphase. Any other would be taken as clear of all targets when it wakes.
+        self.retraced.iter().for_each(|&slot| self.timers.unset(slot));
+        self.broadphase.retain(|slot| self.timers.is_set(slot));
+        for slot in self.retraced.drain(..) {
+            self.timers.set(slot, timer_reading(self.resolved));
+        }
     }
 
     /// Looks for fields in the records that are newer than `previous`.
@@ -291,17 +276,41 @@ impl Flights {
 
     /// Lists the sleeping pellets to which something may have happened since the record at `previous`.
     fn wake_sleepers(&mut self, previous: f64) {
-        let culled = self.broadphase.cull(&self.history, previous, |slot| {
-            self.timers.unset(slot);
-            self.due.push(Due { slot, wake: Wake::Unchecked });
-        });
-        match culled {
-            Culled::Some => {
-                let now = timer_reading(self.resolved);
-                self.timers.expire(now, |slot| self.due.push(Due { slot, wake: Wake::InTheClear }));
-            }
-            Culled::None => self.timers.expire_all(|slot| self.due.push(Due { slot, wake: Wake::Unchecked })),
+        let first = self.history.index_at(previous);
+        // The broadphase's 32 bits of time are good for about a minute.
+        if self.history.records[first].time != previous || self.resolved - previous > 60.0 {
+            self.broadphase.clear();
+            return self.timers.expire_all(|slot| self.due.push(Due { slot, wake: Wake::Unchecked }));
         }
+        let last = self.history.records.len() - 1;
+        for index in first..last {
+            self.wake_where_targets_have_come(index, previous);
+            // A pellet whose timer expires is flown to the end of the step, and must be followed that far.
+            let now = if index + 1 == last { self.resolved } else { previous - 1.0 };
+            self.broadphase.cull(&self.history, index, now, |slot| {
+                self.timers.unset(slot);
+                self.due.push(Due { slot, wake: Wake::Unchecked });
+            });
+        }
+        self.timers.expire(timer_reading(self.resolved), |slot| self.due.push(Due { slot, wake: Wake::InTheClear }));
+    }
+
+    /// Fits the regions to a record, and lists the pellets that may cross what those have gained.
+    fn wake_where_targets_have_come(&mut self, index: usize, previous: f64) {
+        for piece in 0..self.broadphase.regions.fit(&self.history.records[index].boxes) {
+            let entered = self.broadphase.regions.entered[piece];
+            self.find_crossing(&entered, previous);
+        }
+        if self.crossing.is_empty() {
+            return;
+        }
+        for slot in self.crossing.drain(..) {
+            if self.timers.is_set(slot) {
+                self.timers.unset(slot);
+                self.due.push(Due { slot, wake: Wake::Unchecked });
+            }
+        }
+        self.broadphase.retain(|slot| self.timers.is_set(slot));
     }
 
     /// Flies the pellets that are due. Those that need rays are gathered, so that the level gets them in batches.
@@ -326,9 +335,9 @@ impl Flights {
                 Wake::InTheClear => (slept_at, Targets::RuledOut),
                 Wake::Resumed => (self.pellets.extras(slot).paused_at, Targets::Awaited),
             };
-            let Some(request) = fly(&mut self.pellet_step(slot, rules), &mut curve, swept, targets, level) else {
-                continue;
-            };
+            let mut step = self.pellet_step(slot, rules);
+            step.is_on_a_new_way = wake == Wake::Resumed;
+            let Some(request) = fly(&mut step, &mut curve, swept, targets, level) else { continue };
             match traces.get_mut(open_traces) {
                 Some(trace) => trace.restart(slot, &curve, &request),
                 None => traces.push(LevelTrace::new(slot, &curve, &request)),
@@ -347,7 +356,7 @@ impl Flights {
 
     /// A pellet's arc, and its age at the record of `time`.
     #[inline(always)]
-    fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
+    pub(super) fn progress(&self, slot: u32, time: f64) -> (Curve, f64) {
         let pellet = &self.pellets.all[slot];
         let curve = pellet.curve(self.pellets.extras(slot), self.dynamics(slot));
         (curve, pellet.age_at(time).max(curve.start))
@@ -396,7 +405,7 @@ impl Flights {
     }
 
     #[inline]
-    fn pellet_step<'a>(&'a mut self, slot: u32, rules: &'a mut dyn Rules) -> PelletStep<'a> {
+    pub(super) fn pellet_step<'a>(&'a mut self, slot: u32, rules: &'a mut dyn Rules) -> PelletStep<'a> {
         PelletStep {
             slot,
             newest: self.resolved,
@@ -410,15 +419,17 @@ impl Flights {
             sight_lines: &mut self.sight_lines,
             timers: &mut self.timers,
             broadphase: &mut self.broadphase,
+            airspace: &mut self.airspace,
             changes: &mut self.changes,
             splashes: &mut self.splashes,
             output: &mut self.output,
             claims: self.claims.as_deref_mut(),
+            is_on_a_new_way: false,
         }
     }
 }
 
 /// The pellets that have stopped to wait for their shooters, and have not flown on yet.
-fn paused<'a>(resumed: &'a [u32], claims: Option<&'a ClaimBook>) -> impl Iterator<Item = u32> + 'a {
+pub(super) fn paused<'a>(resumed: &'a [u32], claims: Option<&'a ClaimBook>) -> impl Iterator<Item = u32> + 'a {
     resumed.iter().copied().chain(claims.into_iter().flat_map(ClaimBook::waits).map(|wait| wait.slot))
 }

@@ -1,5 +1,6 @@
 //! Finds what shots hit, with rays and sweeps. It knows nothing of clients or packets.
 
+pub(crate) mod airspace;
 pub(crate) mod appointments;
 pub(crate) mod broadphase;
 pub(crate) mod bursting;
@@ -19,14 +20,15 @@ pub(crate) mod pellet;
 pub(crate) mod pellet_step;
 pub(crate) mod pellets;
 pub(crate) mod query;
+pub(crate) mod regions;
+pub(crate) mod retracing;
 pub(crate) mod settings;
 pub(crate) mod splash;
 pub(crate) mod state;
 pub(crate) mod step_output;
+pub(crate) mod stretch;
 pub(crate) mod support;
 pub(crate) mod wake_timers;
-
-use glam::DVec3;
 
 use crate::base::error::Error;
 use crate::base::id::{ActorId, ShotId, WeaponId};
@@ -51,6 +53,7 @@ use crate::server::resolver::flights::Flights;
 use crate::server::resolver::query::Projectiles;
 use crate::server::resolver::settings::ResolverSettings;
 use crate::server::resolver::step_output::EXPECTED;
+use crate::server::resolver::stretch::Stretch;
 use crate::server::rules::{NoRules, Rules};
 use crate::server::terms::Terms;
 
@@ -253,8 +256,19 @@ impl Resolver {
         self.flights.output.stretches = Some(Vec::with_capacity(EXPECTED));
     }
 
-    /// What was flown in the last step, and the next stretch of each flight that is known to be clear.
-    pub(crate) fn stretches(&self) -> impl Iterator<Item = (ShotId, DVec3, DVec3)> {
-        self.flights.stretches()
+    /// The ways that the last step has found to be clear, whether they have been flown yet or not.
+    pub(crate) fn new_stretches(&self) -> &[Stretch] {
+        self.flights.output.stretches.as_deref().unwrap_or_default()
+    }
+
+    /// Gives the next `seconds` of the ways of up to `pellets`, and leaves `next_slot` at the pellet after those.
+    pub(crate) fn stretches_ahead(
+        &self,
+        next_slot: &mut u32,
+        pellets: usize,
+        seconds: f64,
+        visit: impl FnMut(Stretch),
+    ) {
+        self.flights.stretches_ahead(next_slot, pellets, seconds, visit);
     }
 }

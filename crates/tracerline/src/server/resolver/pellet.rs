@@ -209,6 +209,16 @@ impl Pellet {
         }
     }
 
+    /// As [`Self::curve`], where only what has been traced of it matters. Most are then spared finding its end.
+    #[inline(always)]
+    pub fn traced_curve(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> Curve {
+        if extras.arc.is_none() && dynamics.entry.flies_a_parabola() {
+            Curve::parabola(&self.first_leg(), self.traced, dynamics)
+        } else {
+            self.curve(extras, dynamics)
+        }
+    }
+
     #[inline]
     pub fn target_filter(&self, extras: &PelletExtras, dynamics: Dynamics<'_>) -> TargetFilter {
         let friends = FriendFilter { shooter: self.owner(extras), team: self.team, rides: extras.rides, affects: None };

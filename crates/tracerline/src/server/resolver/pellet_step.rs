@@ -8,6 +8,7 @@ use crate::flight::curve::{Curve, Dynamics};
 use crate::flight::interior::Interior;
 use crate::flight::response::Approach;
 use crate::flight::tracing::NextTrace;
+use crate::geometry::extent::FatSegment;
 use crate::geometry::level::Level;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::contact::{Contact, Outcome};
@@ -21,6 +22,7 @@ use crate::rewind::history::History;
 use crate::rewind::mover::is_met_inside_cover;
 use crate::rewind::sweep::{Sweep, Touch};
 use crate::server::event::{Event, Hit, Strike};
+use crate::server::resolver::airspace::Airspace;
 use crate::server::resolver::broadphase::Broadphase;
 use crate::server::resolver::claims::book::ClaimBook;
 use crate::server::resolver::claims::open_pellet::OpenPellet;
@@ -31,6 +33,7 @@ use crate::server::resolver::pellet::{TargetFilter, TraceEnd};
 use crate::server::resolver::pellets::Pellets;
 use crate::server::resolver::splash::{DirectHit, Splashes};
 use crate::server::resolver::step_output::StepOutput;
+use crate::server::resolver::stretch::Stretch;
 use crate::server::resolver::support::{self, Support};
 use crate::server::resolver::wake_timers::{FURTHEST, WakeTimers};
 use crate::server::rules::Rules;
@@ -73,11 +76,14 @@ pub(crate) struct PelletStep<'a> {
     pub sight_lines: &'a mut RayBatch,
     pub timers: &'a mut WakeTimers,
     pub broadphase: &'a mut Broadphase,
+    pub airspace: &'a mut Airspace,
     pub changes: &'a mut LevelChanges,
     pub splashes: &'a mut Splashes,
     pub output: &'a mut StepOutput,
     /// Given in a match with claims.
     pub claims: Option<&'a mut ClaimBook>,
+    /// Relevance has not heard of its way, since that has just been traced, or the pellet has waited there.
+    pub is_on_a_new_way: bool,
 }
 
 impl PelletStep<'_> {
@@ -98,10 +104,20 @@ impl PelletStep<'_> {
             pellet.traced = traced;
             pellet.trace_end = if runs_out && unnoticed { TraceEnd::Fizzles } else { TraceEnd::Open };
         }
-        if self.changes.crosses(&flight.curve, *swept, traced) {
+        let way = self.note_way(&flight.curve, *swept, traced);
+        if self.changes.crosses(&flight.curve, *swept, traced, &way) {
             let ending = self.take_over_tracing(*swept);
             self.output.endings.extend(ending);
         }
+    }
+
+    /// Takes a stretch of an arc that is now known to be open to the pellet, and gives a segment that holds it.
+    #[inline]
+    fn note_way(&mut self, curve: &Curve, start: f64, end: f64) -> FatSegment {
+        let way = curve.fat_segment(start, end, self.dynamics.widest_by(end));
+        self.airspace.add(self.slot, &way, self.time(end));
+        self.is_on_a_new_way = true;
+        way
     }
 
     /// The ending that tells viewers to trust the server's strikes from `age` on, unless they have had it.
@@ -128,6 +144,7 @@ impl PelletStep<'_> {
             let radius = self.dynamics.widest_by(pellet.traced);
             self.broadphase.add(self.slot, pellet.timestamp, curve, swept..pellet.traced, due, radius);
         }
+        self.flown(curve, swept, self.pellets.all[self.slot].traced.max(swept));
     }
 
     /// Leaves it at an age, to fly on from there in the next step.
@@ -308,6 +325,7 @@ impl PelletStep<'_> {
         (extras.arc, extras.inside) = (Some(entry), Some(interior));
         self.begin_leg(&entry);
         (*curve, *swept) = (interior.curve(&entry), age);
+        self.note_way(curve, age, interior.end);
         Then::FliesOn
     }
 
@@ -410,11 +428,12 @@ impl PelletStep<'_> {
         }
     }
 
-    /// Notes a stretch of the flight, if relevance needs it.
+    /// Notes a stretch of the flight that has been flown or is known to be clear, if relevance needs it.
     #[inline]
     pub fn flown(&mut self, curve: &Curve, start: f64, end: f64) {
-        if let Some(stretches) = &mut self.output.stretches {
-            stretches.push((self.pellets.all[self.slot].shot, curve.position(start), curve.position(end)));
+        if let Some(stretches) = self.output.stretches.as_mut().filter(|_| self.is_on_a_new_way) {
+            let pellet = &self.pellets.all[self.slot];
+            Stretch::cut(pellet.shot, curve, [start, end], pellet.age_at(self.newest), |piece| stretches.push(piece));
         }
     }
 

@@ -7,6 +7,7 @@ use crate::base::id::WeaponId;
 use crate::model::ending::Ending;
 use crate::model::shot::Source;
 use crate::server::event::Event;
+use crate::server::resolver::stretch::Stretch;
 use crate::server::terms::Terms;
 
 /// Room reserved for one step. A busier step grows the lists once; `max_pellets` bounds them.
@@ -47,8 +48,8 @@ pub(crate) struct StepOutput {
     pub between_steps: Vec<Ending>,
     /// The shot of each pellet that ended.
     pub finished: Vec<ShotId>,
-    /// The two ends of each stretch that was flown. Kept only for relevance.
-    pub stretches: Option<Vec<(ShotId, DVec3, DVec3)>>,
+    /// What was newly found to be clear, flown or not. Kept only for relevance.
+    pub stretches: Option<Vec<Stretch>>,
     unsorted: Vec<Event>,
     order: Vec<EventOrder>,
 }

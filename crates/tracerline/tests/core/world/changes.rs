@@ -1,9 +1,9 @@
-//! A change of the level that no flight crosses changes no event.
+//! A change of the level reaches every flight that crosses it, and no other.
 
 use tracerline::*;
 
 use super::stage::*;
-use crate::mock_level::HABITS;
+use crate::mock_level::{Blocks, HABITS};
 use crate::rig::*;
 
 const GUNS: [&str; 5] = [
@@ -58,4 +58,55 @@ fn a_change_that_no_flight_crosses_changes_nothing() {
         compared += hits(&unchanged.0).len();
     }
     assert!(compared > 300, "{compared} hits");
+}
+
+/// Where 300 slow pellets strike, on the server and on a screen, when 100 crates appear ahead of them in a tick.
+fn strikes_on_crates(keys: &str, appear: u32) -> [Vec<(ShotId, u16, [f64; 3])>; 2] {
+    let (weapons, mut random) =
+        (gun(&format!("speed = 30\ndamage = 1\nlifetime = 2\n{keys}")), fastrand::Rng::with_seed(1));
+    let mut resolver = Resolver::new(weapons.clone(), ResolverSettings::default()).unwrap();
+    let mut pool = TracerPool::new(weapons.clone(), Environment::default(), PoolSettings::default()).unwrap();
+    resolver.record(0.0, &[]).unwrap();
+    for id in 0..300 {
+        let origin = [0.0, 10.0 * random.f64(), 30.0 * random.f64()];
+        let fired = shot(&weapons, ActorId(id), &Fire::new(GUN, 0.0, origin, [1.0, 0.1, 0.4 * random.f64() - 0.2]));
+        resolver.fire(&fired, &Terms::default()).and_then(|()| pool.show(&fired)).unwrap();
+    }
+    let (mut level, mut found) = (Blocks::default(), [Vec::new(), Vec::new()]);
+    for tick in 1..130 {
+        let now = f64::from(tick) / 60.0;
+        for _ in 0..if tick == appear { 100 } else { 0 } {
+            let min = [16.0 + 12.0 * random.f64(), 10.0 * random.f64(), 30.0 * random.f64()];
+            let bounds = Bounds { min, max: min.map(|side| side + 1.0) };
+            level.blocks.push((bounds, Material::DEFAULT));
+            resolver.level_changed(bounds).and_then(|()| pool.level_changed(bounds)).unwrap();
+        }
+        resolver.record(now, &[]).unwrap();
+        resolver.step(&mut level);
+        pool.trace(now, &mut level).and_then(|()| pool.update(&Frame::new(now, &[]))).unwrap();
+        found[0].extend(
+            strikes(resolver.events()).iter().map(|strike| (strike.source.shot, strike.source.pellet, strike.at)),
+        );
+        for effect in pool.effects() {
+            if let Effect::Impact(impact) = effect {
+                found[1].push((impact.source.shot, impact.source.pellet, impact.at));
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn crates_that_appear_ahead_of_a_crowd_are_struck_as_if_they_had_always_been_there() {
+    let drag = "gravity_scale = 0.3\npellets = 2\nspread = 2\ndrag = { model = 'linear', per_second = 0.2 }";
+    for keys in ["", "gravity_scale = 0.5", drag, "gravity_scale = 0.3\npenetration = 1"] {
+        for (always, later) in strikes_on_crates(keys, 1).iter().zip(strikes_on_crates(keys, 30)) {
+            let is_found = |&&(shot, pellet, at): &&(ShotId, u16, [f64; 3])| {
+                later.iter().any(|other| (other.0, other.1) == (shot, pellet) && distance(other.2, at) < 0.05)
+            };
+            // The chords are cut anew, so a pellet that grazes an edge by under 1 cm may go either way.
+            let lost = always.len() - always.iter().filter(is_found).count();
+            assert!(always.len() > 40 && lost <= 2, "{lost} of {} are lost with {keys}", always.len());
+        }
+    }
 }
