@@ -3,6 +3,7 @@ extends Node3D
 
 const Anatomy := preload("res://addons/tracerline/nodes/anatomy.gd")
 const Figure := preload("res://addons/tracerline/demo/figure.gd")
+const Options := preload("options.gd")
 
 const PLAYERS: int = 64
 const TICK: float = 1.0 / 60.0
@@ -48,6 +49,8 @@ func _init(load_name: String, ticks: int, crates: int, is_frozen: bool) -> void:
 	limbs = Anatomy.for_humanoid(figures[0])
 	for index: int in crates:
 		_crates.append(_add_box(AnimatableBody3D.new(), Vector3.ZERO, Vector3.ONE))
+		if Options.has("hulls"):
+			_crates[index].get_child(0).shape = _wedge()
 	_write_script(random, RIFLE_SHOTS_A_SECOND if load_name == "rifle" else load_name.to_int() / MEAN_FLIGHT, ticks)
 
 
@@ -102,6 +105,13 @@ func _add_box(body: StaticBody3D, at: Vector3, size: Vector3) -> StaticBody3D:
 	body.position = at
 	add_child(body)
 	return body
+
+
+## Half of a crate. No mover can have this shape, so flights that cross it are traced again.
+func _wedge() -> ConvexPolygonShape3D:
+	var hull: ConvexPolygonShape3D = ConvexPolygonShape3D.new()
+	hull.points = Array(BoxMesh.new().get_faces()).filter(func(at: Vector3) -> bool: return at.x < 0 or at.y < 0)
+	return hull
 
 
 ## Each shot is aimed, with some error, at where another player will be.

@@ -23,7 +23,7 @@ func _initialize() -> void:
 	_scheme.battle = Battle.new(Options.text("load"), ticks, Options.text("crates").to_int(), Options.has("frozen"))
 	_scheme.battle.name = "Battle"
 	_scheme.found = {} if Options.has("note-hits") else null
-	_greeting = _connect() if kind == "ours" else 0
+	_greeting = _connect() if kind in ["ours", "floor"] else 0
 	root.add_child(_scheme.battle)
 	root.add_child(_scheme)
 

@@ -13,7 +13,8 @@ const WARM_UP: int = 130
 ## In each turn. The first frames bring the scheme back into the caches, as if it had the machine to itself.
 const UNTIMED_FRAMES: int = 2
 const TIMED_FRAMES: int = 4
-const CRATES: int = 20
+## What is added to a scheme's name, and to its arguments.
+const SCENES: Dictionary = {"": [], "+crates": ["--crates=20"], "+hulls": ["--crates=20", "--hulls"]}
 ## The share of hits that each rival must find as we do: on the same zone of a figure that stands still, and on the same
 ## figure while it runs. A rival meets a pose that jumps from tick to tick, and we sweep it.
 const LEAST_AGREEMENT: Dictionary = {"frozen": 0.98, "running": 0.85}
@@ -113,16 +114,17 @@ func _time(load_name: String, rounds: int) -> Dictionary:
 	var drawn: float = counts["ours client"]["in_flight"]
 	if drawn < 0.9 * counts["array client"]["in_flight"] or counts["ours client"]["hits"] == 0:
 		_fail("at %s our client has not done its work: %s" % [load_name, counts])
+	if counts["floor client"]["hits"] == 0:
+		_fail("at %s the floor's client has had no packet" % load_name)
 	return Report.costs(times).merged({"in_flight": counts["array client"]["in_flight"], "we_draw": drawn})
 
 
 func _start_all(load_name: String, ticks: int) -> Dictionary:
 	var processes: Dictionary = {}
-	for crates: int in [0, CRATES]:
-		var more: Array = ["--load=" + load_name, "--ticks=%d" % ticks, "--crates=%d" % crates]
-		var suffix: String = "" if crates == 0 else "+crates"
+	for suffix: String in SCENES:
+		var more: Array = ["--load=" + load_name, "--ticks=%d" % ticks] + SCENES[suffix]
 		var port: int = 0
-		for scheme: String in ["nothing", "ours"] + (RIVALS if crates == 0 else []):
+		for scheme: String in ["nothing", "ours"] + (["floor"] + RIVALS if suffix == "" else []):
 			for side: String in SIDES:
 				var process: Process = _start(scheme, side, more + ["--port=%d" % port])
 				port = process.answer()

@@ -61,13 +61,16 @@ func _physics_process(_delta: float) -> void:
 		battle.health[_player_of[targets[index]]] -= damages[index]
 	hits += targets.size()
 	var server: TracerlineServer = session.server
+	var now: float = session.now
+	var origins: PackedVector3Array = battle.origins
+	var directions: PackedVector3Array = battle.directions
 	var last: int = battle.first_shot[battle.tick] - 1
 	for shot: int in range(battle.first_shot[battle.tick - 1], last + 1):
 		var player: int = shot % Battle.PLAYERS
 		if player >= _first_bot:
-			_aim.time = session.now - SPACING * ((last - shot) >> 6)
-			_aim.origin = battle.origins[shot]
-			_aim.direction = battle.directions[shot]
+			_aim.time = now - SPACING * ((last - shot) >> 6)
+			_aim.origin = origins[shot]
+			_aim.direction = directions[shot]
 			_aim.tag = shot
 			server.fire(player + 2, _aim)
 

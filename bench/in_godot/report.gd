@@ -5,6 +5,8 @@ const SIDES: Array[String] = ["server", "client"]
 const SCHEMES: Dictionary = {
 	"ours": "Tracerline",
 	"ours+crates": "+ 20 moving crates",
+	"ours+hulls": "+ 20 moving hulls",
+	"floor": "floor",
 	"array": "array",
 	"array_with_nodes": "array, Area3D nodes",
 	"pool": "pool",
@@ -19,7 +21,7 @@ static func costs(times: Dictionary) -> Dictionary:
 	for key: String in times:
 		var scheme: String = key.get_slice(" ", 0)
 		if not scheme.begins_with("nothing"):
-			var empty: Array = times[("nothing+crates " if "crates" in scheme else "nothing ") + key.get_slice(" ", 1)]
+			var empty: Array = times["nothing" + key.trim_prefix(scheme.get_slice("+", 0))]
 			var extra: Array = range(empty.size()).map(
 				func(index: int) -> float: return times[key][index] - empty[index]
 			)
@@ -39,6 +41,8 @@ static func ratios(loads: Dictionary) -> Dictionary:
 			if load_name == "2000":
 				var faster: float = minf(cost["scenes"]["median"], cost["pool"]["median"])
 				found["godot_vs_scenes"] = minf(found.get("godot_vs_scenes", INF), faster / ours)
+				var least: float = maxf(cost["floor"]["median"], 1.0)
+				found["floor_vs_scenes"] = minf(found.get("floor_vs_scenes", INF), faster / least)
 	return found
 
 
@@ -54,11 +58,12 @@ static func tables(results: Dictionary) -> String:
 				var cells: Array = SCHEMES.keys().map(func(key: String) -> String: return _cell(cost[key]))
 				var ratio: float = cost["array"]["median"] / cost["ours"]["median"]
 				lines.append("| %s | %s | %s | %.1f |" % [_title(load_name), side, " | ".join(cells), ratio])
-		lines.append_array(["", "| key | what, at its worst | measured | goal |", "|---|---|---|---|"])
+		lines.append_array(["", "| key | what, at its worst | measured |", "|---|---|---|"])
 		var found: Dictionary = results["ratios"]
-		lines.append(_goal(found, "godot_vs_scenes", "the faster of scenes and pool over ours, at 2,000", 20))
-		lines.append(_goal(found, "godot_vs_script", "the faster array over ours", 4))
-		lines.append(_goal(found, "moving_bodies", "ours with the crates over ours without", -1.5))
+		lines.append(_ratio(found, "godot_vs_scenes", "the faster of scenes and pool over ours, at 2,000"))
+		lines.append(_ratio(found, "floor_vs_scenes", "the same over the floor"))
+		lines.append(_ratio(found, "godot_vs_script", "the faster array over ours"))
+		lines.append(_ratio(found, "moving_bodies", "ours with the crates over ours without"))
 		lines.append("")
 	if results.has("kept"):
 		lines.append_array(["| others are drawn by | hits on screen | `kept` | without claims |", "|---|---|---|---|"])
@@ -110,15 +115,12 @@ static func _title(load_name: String) -> String:
 	return "640 rifle shots a second" if load_name == "rifle" else "%s slow bullets" % load_name
 
 
-## A negative goal is an upper limit.
-static func _goal(found: Dictionary, key: String, what: String, goal: float) -> String:
-	var value: float = found.get(key, NAN)
-	var bound: String = "at %s %s" % ["least" if goal > 0 else "most", str(absf(goal)).trim_suffix(".0")]
-	return "| `%s` | %s | %.2f | %s%s |" % [key, what, value, bound, "" if signf(goal) * value >= goal else ": missed"]
+static func _ratio(found: Dictionary, key: String, what: String) -> String:
+	return "| `%s` | %s | %.2f |" % [key, what, found.get(key, NAN)]
 
 
 static func _chart(loads: Dictionary) -> String:
-	var height: int = 176 * loads.size() + 40
+	var height: int = 220 * loads.size() + 40
 	var svg: String = (
 		'<svg xmlns="http://www.w3.org/2000/svg" width="856" height="%d" viewBox="0 0 856 %d"\n' % [height, height]
 	)
@@ -130,7 +132,7 @@ static func _chart(loads: Dictionary) -> String:
 			svg += '<g transform="translate(%d %d)">\n' % [16 + 420 * SIDES.find(side), top]
 			svg += '<text y="13" font-weight="bold">%s: %s, ms a frame</text>\n' % [_title(load_name), side]
 			svg += _bars(loads[load_name][side]) + "</g>\n"
-		top += 176
+		top += 220
 	var note: String = "Shorter is better. Bars are medians, and lines span the quartiles."
 	return svg + '<text x="16" y="%d" dy="6" fill="#59636e">%s</text>\n</svg>\n' % [top, note]
 

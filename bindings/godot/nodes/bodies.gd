@@ -73,10 +73,14 @@ func tick() -> void:
 	if not _followed.is_empty():
 		_turn = (_turn + 1) % _followed.size()
 		_review(_followed[_turn])
-	for follower: Follower in _traced:
-		_watch(follower)
 	if not _changes.is_empty() or not _last_changes.is_empty():
 		_announce()
+
+
+## Each body that has moved costs a look through all flights, so the session asks only as often as it sends.
+func watch_traced() -> void:
+	for follower: Follower in _traced:
+		_watch(follower)
 
 
 func _announce() -> void:

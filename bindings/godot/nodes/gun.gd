@@ -10,6 +10,8 @@ extends Node3D
 signal fired(shots: int)
 ## On the player's machine: the server found that a pellet did damage.
 signal confirmed(hit: TracerlineEvent)
+## For the session: [member is_busy] has been set.
+signal became_busy
 
 const Scene := preload("scene.gd")
 
@@ -47,7 +49,12 @@ var aim_point: Vector3 = Vector3.INF
 ## The rest of each shot, such as its style, fuse or lock. A player's `steered` shots follow the crosshair.
 var aim: TracerlineFire
 ## Its trigger has been touched since it was last driven.
-var is_busy: bool = false
+var is_busy: bool = false:
+	set(value):
+		var is_news: bool = value and not is_busy
+		is_busy = value
+		if is_news:
+			became_busy.emit()
 
 var _was_down: bool = false
 var _is_pulled: bool = false

@@ -44,7 +44,8 @@ const REFUSALS: Dictionary = {
 @export var level_bounds: AABB = AABB()
 ## About how far your smoothing draws other players behind the newest snapshot. Claims forgive 0.1 s either way.
 @export_range(0.02, 0.25, 0.005, "suffix:s") var view_delay: float = 0.07
-## Packets a second, each way, and at most one in a physics tick. A client also sends at once when it fires.
+## Packets a second, each way, and at most one in a physics tick. A client also sends at once when it fires. A server
+## with guests records poses and finds hits as often.
 @export_range(20, 120, 1) var send_rate: float = 30.0
 ## Whether shots hit their shooter's team.
 @export var friendly_fire: bool = false
@@ -90,6 +91,7 @@ var _traces_in_ticks: bool = ProjectSettings.get_setting("physics/3d/run_on_sepa
 var _guns_are_stale: bool = true
 var _own_guns: Array[TracerlineGun] = []
 var _bot_guns: Array[TracerlineGun] = []
+var _has_busy_bots: bool = false
 ## The players that the server has been told are dead.
 var _dead: Dictionary = {}
 
@@ -166,9 +168,10 @@ func _own(node: Node, node_name: String) -> Node:
 
 func _tick(delta: float) -> void:
 	_link.poll(delta)
-	if _link.peer_id() != _id or _link.is_lost():
+	var id: int = _link.peer_id()
+	if id != _id or _link.is_lost():
 		_stop()
-		_start(_link.peer_id())
+		_start(id)
 	if _id == 0:
 		return
 	_bodies.tick()
@@ -179,19 +182,29 @@ func _tick(delta: float) -> void:
 	var sends: bool = _send_phase > 0.999 or (_id == Link.SERVER and not _link.has_guests())
 	if sends:
 		_send_phase = clampf(_send_phase - 1.0, 0.0, 1.0)
+		_bodies.watch_traced()
 	if _id == Link.SERVER:
-		now += delta
-		server.record(now)
-		for gun: TracerlineGun in _bot_guns:
-			if gun.is_busy:
-				gun.drive_bot(server, now)
-		server.step(now)
-		if sends:
-			server.send()
+		_serve(delta, sends)
 	if _draws:
 		_send_is_due = _send_is_due or sends
 		if _traces_in_ticks and not is_nan(view_time):
 			client.trace(view_time)
+
+
+## Clients hear of nothing between two packets, so poses are recorded only as often as those are sent.
+func _serve(delta: float, sends: bool) -> void:
+	now += delta
+	if sends:
+		server.record(now)
+	if _has_busy_bots:
+		_has_busy_bots = false
+		for gun: TracerlineGun in _bot_guns:
+			if gun.is_busy:
+				gun.drive_bot(server, now)
+				_has_busy_bots = _has_busy_bots or gun.is_busy
+	server.step(now)
+	if sends:
+		server.send()
 
 
 func _frame() -> void:
@@ -294,7 +307,7 @@ func _sort_guns() -> void:
 		if id == _id:
 			_own_guns.append(gun)
 		elif _id == Link.SERVER and not _link.is_peer(id):
-			_bot_guns.append(gun)
+			_add_bot_gun(gun)
 		held.get_or_add(id, []).append(gun)
 	if not _draws and not _own_guns.is_empty():
 		_start_drawing()
@@ -305,6 +318,13 @@ func _sort_guns() -> void:
 		if _link.has_joined(id):
 			_arm(id, held[id])
 	_guns_are_stale = false
+
+
+func _add_bot_gun(gun: TracerlineGun) -> void:
+	_bot_guns.append(gun)
+	_has_busy_bots = _has_busy_bots or gun.is_busy
+	if not gun.became_busy.is_connected(_on_bot_became_busy):
+		gun.became_busy.connect(_on_bot_became_busy)
 
 
 func _can_fire(gun: TracerlineGun) -> bool:
@@ -334,6 +354,10 @@ func _watch_hits() -> void:
 		server.hit.connect(_on_hit)
 	else:
 		server.hit.disconnect(_on_hit)
+
+
+func _on_bot_became_busy() -> void:
+	_has_busy_bots = true
 
 
 func _on_joined(id: int) -> void:

@@ -5,6 +5,7 @@ use godot::prelude::*;
 use tracerline::{ActorId, Hitbox, Material, Target, Zone};
 
 use crate::convert::{actor, alive, array, narrowed, team, wide};
+use crate::engine::Locator;
 use crate::failure::{Failure, Fallible};
 use crate::form::{ball, distance};
 use crate::hitbox::TracerlineHitbox;
@@ -26,7 +27,10 @@ pub struct Actor {
     place: Place,
     drawn: Place,
     trail: Trail,
-    pub muzzle: Option<[f64; 3]>,
+    has_skeleton: bool,
+    muzzle_node: Option<InstanceId>,
+    /// From its place.
+    muzzle_offset: Option<Vec3A>,
     pub body: Option<InstanceId>,
     /// How far its hitboxes reached from its place, when that was last measured.
     pub reach: f32,
@@ -47,10 +51,6 @@ pub fn place_of(node: &Option<Gd<Node3D>>) -> Option<Vector3> {
     Some(node.get_global_position())
 }
 
-fn skeleton_of(given: &TracerlineTarget) -> Option<&Gd<Node3D>> {
-    given.limbs.as_ref()?.skeleton.node()
-}
-
 impl Actor {
     pub fn new(node: Gd<TracerlineTarget>) -> Self {
         Self {
@@ -62,7 +62,9 @@ impl Actor {
             place: Place::default(),
             drawn: Place::default(),
             trail: Trail::default(),
-            muzzle: None,
+            has_skeleton: false,
+            muzzle_node: None,
+            muzzle_offset: None,
             body: None,
             reach: 0.0,
             read_until: f64::NEG_INFINITY,
@@ -80,6 +82,11 @@ impl Actor {
 
     pub fn position(&self) -> Vec3A {
         self.drawn.position
+    }
+
+    pub fn muzzle(&self) -> Option<[f64; 3]> {
+        let at = self.drawn.to_world(self.muzzle_offset?);
+        at.abs().cmple(Vec3A::splat(WORLD)).all().then(|| wide(at))
     }
 
     pub fn is_mover(&self) -> bool {
@@ -107,7 +114,8 @@ impl Actor {
 
     /// Reads all but its hitboxes, and says whether those have been added to or taken from. A server wants its eye, and
     /// a client its muzzle.
-    pub fn read_place(&mut self, side: Side, names: &mut Names, bodies: &mut Vec<Rid>) -> Fallible<bool> {
+    pub fn read_place(&mut self, reading: Reading<'_>, names: &mut Names, bodies: &mut Vec<Rid>) -> Fallible<bool> {
+        let Reading { side, locator, is_muzzle_due } = reading;
         let given = self.node.bind();
         bodies.extend(given.body.map(|(_, rid)| rid));
         bodies.extend(&given.more_bodies);
@@ -117,22 +125,17 @@ impl Actor {
         self.hittable = given.hittable;
         let id = actor(given.actor_id)?;
 
-        let own_node;
-        let anchor = match skeleton_of(&given) {
-            Some(skeleton) => skeleton,
-            None => {
-                own_node = self.node.clone().upcast();
-                &own_node
-            }
-        };
-        self.anchor = anchor.get_global_transform();
+        let skeleton = given.skeleton().and_then(|skeleton| Some((skeleton, locator.transform(skeleton)?)));
+        self.has_skeleton = skeleton.is_some();
+        self.anchor = skeleton.map(|(_, at)| at).or_else(|| locator.transform(&self.node)).unwrap_or(self.anchor);
         self.place = Place::of(self.anchor);
         self.drawn = self.place;
         if self.teleports != given.teleports {
             self.teleports = given.teleports;
             self.trail = Trail::default();
-        } else if let Side::Client(Some(between)) = side {
-            self.drawn = self.trail.drawn(anchor, self.anchor, between);
+        } else if let Side::Client { between: Some(between), .. } = side {
+            let anchor = skeleton.map_or_else(|| self.node.clone().upcast(), |(skeleton, _)| skeleton.clone());
+            self.drawn = self.trail.drawn(&anchor, self.anchor, between);
         }
 
         let mut target = Target::new(id, wide(self.drawn.position), &[]);
@@ -142,12 +145,19 @@ impl Actor {
         target.teleported = self.taken != Some((id, given.teleports));
         target.material = (!given.cover_material.is_empty()).then(|| Material(names.id(&given.cover_material)));
         target.rides = (given.rides >= 0).then(|| actor(given.rides)).transpose()?;
-        if let Side::Server = side {
-            target.eye = array(place_of(&given.eye).unwrap_or_else(|| self.node.get_global_position()));
-        } else {
-            let muzzle =
-                place_of(&given.muzzle).map(|at| self.drawn.to_world(self.place.to_local(at.to_array().into())));
-            self.muzzle = muzzle.filter(|at| at.abs().cmple(Vec3A::splat(WORLD)).all()).map(wide);
+        match side {
+            Side::Server => {
+                let eye = given.eye.as_ref().and_then(|eye| locator.transform(eye));
+                target.eye = array(eye.or_else(|| locator.transform(&self.node)).unwrap_or(self.anchor).origin);
+            }
+            Side::Client { player, .. } => {
+                let node = given.muzzle.as_ref().map(Gd::instance_id_unchecked);
+                if is_muzzle_due || player == Some(id) || node != self.muzzle_node {
+                    let muzzle = given.muzzle.as_ref().and_then(|muzzle| locator.transform(muzzle));
+                    self.muzzle_offset = muzzle.map(|at| self.place.to_local(at.origin.to_array().into()));
+                    self.muzzle_node = node;
+                }
+            }
         }
         self.target = Some(target);
 
@@ -164,7 +174,7 @@ impl Actor {
     pub fn read_hitboxes(&mut self, names: &mut Names) -> Result<(), (InstanceId, Failure)> {
         self.is_fresh = true;
         self.hitboxes.clear();
-        if let Some(limbs) = self.node.bind().limbs.as_ref().filter(|limbs| limbs.skeleton.node().is_some()) {
+        if let Some(limbs) = self.node.bind().limbs.as_ref().filter(|_| self.has_skeleton) {
             limbs.read(self.place.relative(self.anchor), &mut self.hitboxes);
         }
         let mut outcome = Ok(());
@@ -183,10 +193,10 @@ impl Actor {
             self.hitboxes.iter().map(ball).map(|(center, radius)| center.length() + radius).fold(0.0, f32::max);
     }
 
-    pub fn end_tick(&mut self) {
-        if self.node.is_instance_valid() && self.node.is_inside_tree() {
-            let skeleton = skeleton_of(&self.node.bind()).map(|skeleton| skeleton.get_global_transform());
-            self.trail.end_tick(skeleton.unwrap_or_else(|| self.node.get_global_transform()));
+    pub fn end_tick(&mut self, locator: &Locator) {
+        if let Some(own) = locator.transform(&self.node) {
+            let skeleton = self.node.bind().skeleton().and_then(|skeleton| locator.transform(skeleton));
+            self.trail.end_tick(skeleton.unwrap_or(own));
         }
     }
 
@@ -208,5 +218,13 @@ impl Actor {
 #[derive(Clone, Copy)]
 pub enum Side {
     Server,
-    Client(Option<Between>),
+    Client { between: Option<Between>, player: Option<ActorId> },
+}
+
+/// How one target is read this time.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub side: Side,
+    pub locator: &'a Locator,
+    pub is_muzzle_due: bool,
 }

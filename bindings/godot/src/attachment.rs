@@ -22,7 +22,7 @@ impl Attachment {
         let mut ancestors = std::iter::successors(parent.clone(), |node| node.get_parent_node_3d());
         let attachment = ancestors.find(|node| node.is_class("BoneAttachment3D"))?;
         let skeleton = attachment.get_parent_node_3d().and_then(Skeleton::of)?;
-        let children = skeleton.node()?.get_children();
+        let children = skeleton.in_tree()?.get_children();
         let is_special =
             ["override_pose", "use_external_skeleton"].iter().any(|&flag| attachment.get(flag).booleanize());
         if is_special || children.iter_shared().any(|child| modifies_bones(&child)) {
@@ -42,6 +42,6 @@ impl Attachment {
                 attached.affine_inverse() * node.get_global_transform()
             }
         };
-        Some(self.skeleton.node()?.get_global_transform() * bone * offset)
+        Some(self.skeleton.in_tree()?.get_global_transform() * bone * offset)
     }
 }

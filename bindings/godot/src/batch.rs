@@ -79,6 +79,11 @@ impl Batcher {
 
     pub fn batch(&mut self, names: &Names) -> Gd<TracerlineBatch> {
         let (list, mut batch) = (&self.list, self.batch.bind_mut());
+        // Most steps and frames have none, and then nor had the last.
+        if list.is_empty() && batch.count == 0 {
+            drop(batch);
+            return self.batch.clone();
+        }
         batch.count = list.len() as i64;
         fill(&mut batch.shooters, list, |facts| facts.shooter.into());
         fill(&mut batch.owners, list, |facts| facts.owner.into());

@@ -265,7 +265,9 @@ impl TracerlineClient {
             if running.core.traced_at != Some(view_time) && running.physics.answers_now() {
                 running.trace(view_time, Space::of(&node, mask, level_bounds)?)?;
             }
-            running.update(&node, view_time, body_time, listener)
+            let updated = running.update(&node, view_time, body_time, listener);
+            Self::print_warnings(running);
+            updated
         });
         drop(client);
         emit(&mut this);
@@ -377,7 +379,10 @@ impl TracerlineClient {
     /// Says that this machine's level has changed inside a box.
     #[func]
     fn level_changed(&mut self, region: Aabb) -> Code {
-        self.run(|running| Ok(running.core.client.level_changed(bounds(region))?))
+        self.run(|Running { core, physics, .. }| {
+            physics.materials.forget();
+            Ok(core.client.level_changed(bounds(region))?)
+        })
     }
 
     /// How full the pool is, and has been: `capacity`, `free`, `peak`, `evicted` and `shots_dropped`.

@@ -1,14 +1,25 @@
 //! The engine's methods that are called for every bone, ray or event.
 //!
-//! The `godot` crate is built without their classes, and a call by name costs several times the method itself.
+//! The `godot` crate is built without most of their classes, and a call by name costs several times the method itself.
+//! So do the checks that it makes at each call of its own.
 #![allow(unsafe_code, reason = "pointer calls; each method's class and signature are fixed here, beside its hash")]
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
+type PointerCall = unsafe extern "C" fn(
+    sys::GDExtensionMethodBindPtr,
+    sys::GDExtensionObjectPtr,
+    *const sys::GDExtensionConstTypePtr,
+    sys::GDExtensionTypePtr,
+);
+
 #[derive(Clone, Copy)]
-struct Method(sys::GDExtensionMethodBindPtr);
+struct Method {
+    bind: sys::GDExtensionMethodBindPtr,
+    call: PointerCall,
+}
 
 impl Method {
     /// The hash stands for the signature, so an engine that has changed that gives nothing.
@@ -16,8 +27,8 @@ impl Method {
         let (class, name) = (StringName::from(class), StringName::from(name));
         let find = sys::interface_fn!(classdb_get_method_bind);
         // SAFETY: both names outlive the call.
-        let method = unsafe { find(class.string_sys(), name.string_sys(), hash) };
-        (!method.is_null()).then_some(Self(method))
+        let bind = unsafe { find(class.string_sys(), name.string_sys(), hash) };
+        (!bind.is_null()).then_some(Self { bind, call: sys::interface_fn!(object_method_bind_ptrcall) })
     }
 
     /// # Safety
@@ -28,9 +39,8 @@ impl Method {
         arguments: &[sys::GDExtensionConstTypePtr],
         result: sys::GDExtensionTypePtr,
     ) {
-        let call = sys::interface_fn!(object_method_bind_ptrcall);
-        // SAFETY: the caller vouches for all of it.
-        unsafe { call(self.0, object.obj_sys(), arguments.as_ptr(), result) }
+        // SAFETY: the caller vouches for all of it. A `Gd` cannot leave the main thread.
+        unsafe { (self.call)(self.bind, object.obj_sys(), arguments.as_ptr(), result) }
     }
 }
 
@@ -43,10 +53,40 @@ pub fn project_settings() -> Option<Gd<Object>> {
     Engine::singleton().get_singleton("ProjectSettings")
 }
 
+/// Finds where nodes are.
+#[derive(Clone, Copy)]
+pub struct Locator {
+    is_inside_tree: Method,
+    global_transform: Method,
+}
+
+impl Locator {
+    pub fn find() -> Option<Self> {
+        Some(Self {
+            is_inside_tree: Method::find("Node", "is_inside_tree", 36_873_697)?,
+            global_transform: Method::find("Node3D", "get_global_transform", 3_229_777_777)?,
+        })
+    }
+
+    /// `None` while the node is freed or outside the tree.
+    pub fn transform<T: Inherits<Node3D>>(&self, node: &Gd<T>) -> Option<Transform3D> {
+        let (mut is_inside, mut transform) = (false, Transform3D::IDENTITY);
+        if node.is_instance_valid() {
+            // SAFETY: it is a live `Node`. It takes nothing, and gives a boolean.
+            unsafe { self.is_inside_tree.call(node, &[], is_inside.sys_mut()) };
+        }
+        is_inside.then(|| {
+            // SAFETY: it is a live `Node3D`. It takes nothing, and gives a transform.
+            unsafe { self.global_transform.call(node, &[], transform.sys_mut()) };
+            transform
+        })
+    }
+}
+
 /// A `Skeleton3D`, which may have been freed since.
 #[derive(Clone)]
 pub struct Skeleton {
-    node: Gd<Node3D>,
+    pub node: Gd<Node3D>,
     bone_pose: Method,
     bone_count: Method,
 }
@@ -59,7 +99,7 @@ impl Skeleton {
     }
 
     /// `None` while it is freed or outside the tree.
-    pub fn node(&self) -> Option<&Gd<Node3D>> {
+    pub fn in_tree(&self) -> Option<&Gd<Node3D>> {
         Some(&self.node).filter(|node| node.is_instance_valid() && node.is_inside_tree())
     }
 
@@ -125,31 +165,53 @@ impl Connections {
     }
 }
 
-/// The ends of a `PhysicsRayQueryParameters3D`.
+/// A `PhysicsDirectSpaceState3D`, which the physics server owns.
+pub struct SpaceState(Gd<Object>);
+
+impl SpaceState {
+    /// `None` while the physics of this `World3D` answers no rays.
+    pub fn of(world: &mut Gd<Object>) -> Option<Self> {
+        let state: Gd<Object> = world.call("get_direct_space_state", &[]).try_to().ok()?;
+        state.is_class("PhysicsDirectSpaceState3D").then_some(Self(state))
+    }
+}
+
+/// A `PhysicsRayQueryParameters3D`, and the last answer to it.
 pub struct RayQuery {
     query: Gd<RefCounted>,
     ends: [Method; 2],
+    intersect_ray: Method,
+    answer: VarDictionary,
 }
 
 impl RayQuery {
     pub fn new() -> Option<Self> {
         const CLASS: &str = "PhysicsRayQueryParameters3D";
-        let ends = [Method::find(CLASS, "set_from", 3_460_891_852)?, Method::find(CLASS, "set_to", 3_460_891_852)?];
-        Some(Self { query: godot::classes::ClassDb::singleton().instantiate(CLASS).try_to().ok()?, ends })
+        Some(Self {
+            query: godot::classes::ClassDb::singleton().instantiate(CLASS).try_to().ok()?,
+            ends: [Method::find(CLASS, "set_from", 3_460_891_852)?, Method::find(CLASS, "set_to", 3_460_891_852)?],
+            intersect_ray: Method::find("PhysicsDirectSpaceState3D", "intersect_ray", 3_957_970_750)?,
+            answer: VarDictionary::new(),
+        })
     }
 
     pub fn set(&mut self, property: &str, value: &Variant) {
         self.query.set(property, value);
     }
 
-    pub fn to_variant(&self) -> Variant {
-        self.query.to_variant()
-    }
-
-    pub fn aim(&mut self, from: Vector3, to: Vector3) {
+    /// What `intersect_ray` gives, unless that is empty.
+    pub fn cast(&mut self, space: &SpaceState, from: Vector3, to: Vector3) -> Option<&VarDictionary> {
+        if !space.0.is_instance_valid() {
+            return None;
+        }
         for (setter, end) in self.ends.into_iter().zip([from, to]) {
             // SAFETY: `new` made it, and this holds a reference. It takes a vector, and gives nothing.
             unsafe { setter.call(&self.query, &[end.sys()], std::ptr::null_mut()) };
         }
+        let query = self.query.obj_sys();
+        // SAFETY: the space is alive, and `of` has checked its class. It takes the address of a query's pointer, and
+        // assigns to a dictionary.
+        unsafe { self.intersect_ray.call(&space.0, &[(&raw const query).cast()], self.answer.sys_mut()) };
+        Some(&self.answer).filter(|answer| !answer.is_empty())
     }
 }

@@ -55,7 +55,7 @@ pub trait Half {
         Ok(Box::new(Running {
             core,
             names: names.into(),
-            poses: Poses::default(),
+            poses: Poses::new()?,
             physics: Physics::new()?,
             listeners: Listeners::new(),
             outbox: Outbox::default(),
@@ -87,7 +87,7 @@ pub trait Half {
         })
     }
 
-    /// Prints each kind once.
+    /// Prints each kind once. A step or a frame calls it.
     fn print_warnings(running: &mut Running<Self::Core>) {
         for warning in Self::warnings(&running.core) {
             if !running.warned.contains(&warning.kind()) {
@@ -101,7 +101,6 @@ pub trait Half {
     fn ask<T>(&mut self, work: impl FnOnce(&mut Running<Self::Core>) -> Fallible<T>) -> Result<T, Code> {
         let result = self.lend().and_then(|mut running| {
             let result = work(&mut running);
-            Self::print_warnings(&mut running);
             *self.fields().1 = State::Running(running);
             result
         });

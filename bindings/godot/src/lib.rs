@@ -22,6 +22,7 @@ mod half;
 mod hitbox;
 mod level;
 mod limbs;
+mod materials;
 mod names;
 mod outbox;
 mod own_shots;

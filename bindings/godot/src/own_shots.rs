@@ -10,13 +10,16 @@ use crate::actor::Actor;
 use crate::form::segment_distance;
 
 /// With more corridors than this, testing each costs more than reading every target.
-const MAX_CORRIDORS: usize = 32;
+const MAX_CORRIDORS: usize = 256;
+/// A pool that is no larger may have had no slot for a pellet.
+const SMALL_POOL: usize = 32;
 /// A corridor reaches this many frames ahead, and this many seconds at least.
 const FRAMES_AHEAD: f64 = 3.0;
 const SECONDS_AHEAD: f64 = 0.05;
 /// Metres. It covers a tracer's distance from its ray, a target's step, and what its limbs do between two measurements.
 const MARGIN: f32 = 2.0;
-/// A target that was near to a shot is read for this long, which is longer than the core looks at it.
+/// A target that was near to a new shot is read for this long, which is longer than the core looks at it: the next may
+/// reach it in the frame that fires it. A tracer's corridor gives warning enough.
 const KEEP_READING: f64 = 0.6;
 const SHOTS_KEPT: usize = 1024;
 const IMPACTS_KEPT: usize = 256;
@@ -49,7 +52,11 @@ impl Corridor {
     }
 
     pub fn passes(&self, actor: &Actor) -> bool {
-        segment_distance(actor.position(), self.from, self.span) <= self.width + 1.25 * actor.reach + MARGIN
+        let width = self.width + 1.25 * actor.reach + MARGIN;
+        // This runs for every target and every tracer, and the box rules nearly all of them out.
+        let offset = actor.position() - self.from;
+        let is_in_box = offset.abs().cmple(self.span.abs() + width).all();
+        is_in_box && segment_distance(actor.position(), self.from, self.span) <= width
     }
 }
 
@@ -59,7 +66,9 @@ pub struct OwnShots {
     fired_since_frame: usize,
     /// The hits that the screen has shown, newest last.
     impacts: VecDeque<(ShotId, u16, ActorId, [f64; 3])>,
+    /// Those of the new shots come first.
     corridors: Vec<Corridor>,
+    new_shots: usize,
     /// Every target is read up to this view time, since a pellet flies with no tracer to say where.
     pub blind_until: f64,
     view_time: f64,
@@ -72,6 +81,7 @@ impl OwnShots {
             fired_since_frame: 0,
             impacts: VecDeque::with_capacity(IMPACTS_KEPT),
             corridors: Vec::with_capacity(MAX_CORRIDORS + 1),
+            new_shots: 0,
             blind_until: f64::NEG_INFINITY,
             view_time: f64::INFINITY,
         }
@@ -122,10 +132,12 @@ impl OwnShots {
             let span = Vec3A::from(tracer.velocity) * seconds as f32;
             Some(Corridor::of(client.weapons().get(tracer.source.weapon)?, tracer.head.into(), span, 0.0))
         });
-        self.corridors.extend(of_shots.chain(of_tracers).take(MAX_CORRIDORS + 1));
-        // So small a pool may have had no slot for a pellet. And anyone's pellet that sticks may be on any limb.
+        self.corridors.extend(of_shots.take(MAX_CORRIDORS + 1));
+        self.new_shots = self.corridors.len();
+        self.corridors.extend(of_tracers.take(MAX_CORRIDORS + 1 - self.new_shots));
+        // Anyone's pellet that sticks may be on any limb.
         let sticks = client.weapons().iter().any(|(_, weapon)| weapon.on_target == OnTarget::Stick);
-        if sticks || client.pool_counts().capacity <= MAX_CORRIDORS {
+        if sticks || client.pool_counts().capacity <= SMALL_POOL {
             self.blind_until = f64::INFINITY;
         }
         if view_time.is_finite() {
@@ -136,10 +148,11 @@ impl OwnShots {
     /// Whether this frame needs a target's hitboxes.
     pub fn matters(&self, actor: &mut Actor) -> bool {
         let reads_all = self.corridors.len() > MAX_CORRIDORS || self.view_time <= self.blind_until;
-        if reads_all || self.corridors.iter().any(|corridor| corridor.passes(actor)) {
+        let (of_shots, of_tracers) = self.corridors.split_at(self.new_shots);
+        if reads_all || of_shots.iter().any(|corridor| corridor.passes(actor)) {
             actor.read_until = self.view_time + KEEP_READING;
         }
-        self.view_time <= actor.read_until
+        self.view_time <= actor.read_until || of_tracers.iter().any(|corridor| corridor.passes(actor))
     }
 
     pub fn end_frame(&mut self, client: &Client) {

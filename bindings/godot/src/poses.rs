@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use godot::global::Error as Code;
 use godot::prelude::*;
 use tracerline::{ActorId, Error, History, Target};
 
-use crate::actor::{Actor, Side};
+use crate::actor::{Actor, Reading, Side};
+use crate::engine::Locator;
 use crate::failure::{Failure, Fallible};
 use crate::level::world_of;
 use crate::names::Names;
@@ -15,8 +17,9 @@ type Muzzle = (ActorId, [f64; 3]);
 
 /// A client reads and measures each target's hitboxes at least once in so many frames.
 const MEASURE_EVERY: usize = 32;
+/// Another player's muzzle is carried with its body, and read again once in so many frames.
+const MUZZLE_EVERY: usize = 4;
 
-#[derive(Default)]
 pub struct Poses {
     /// The physics bodies that the targets stand for, which are not part of the level.
     pub bodies: Vec<Rid>,
@@ -29,6 +32,7 @@ pub struct Poses {
     muzzles: Vec<Muzzle>,
     readings: usize,
     faults: Faults,
+    locator: Locator,
 }
 
 #[derive(Default)]
@@ -60,6 +64,21 @@ impl Faults {
 }
 
 impl Poses {
+    pub fn new() -> Fallible<Self> {
+        let unknown = || Failure::new(Code::ERR_CANT_CREATE, "this engine's Node3D is not that of Godot 4");
+        Ok(Self {
+            bodies: Vec::new(),
+            actors: Vec::new(),
+            listed: None,
+            by_id: HashMap::new(),
+            spare_targets: Vec::new(),
+            muzzles: Vec::new(),
+            readings: 0,
+            faults: Faults::default(),
+            locator: Locator::find().ok_or_else(unknown)?,
+        })
+    }
+
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
         self.by_id.get(&id).map(|&index| &self.actors[index])
     }
@@ -87,14 +106,16 @@ impl Poses {
         self.faults.last = None;
         self.readings += 1;
         for (index, actor) in self.actors.iter_mut().enumerate() {
-            let read = actor.read_place(side, names, &mut self.bodies).and_then(|is_revised| match actor.id() {
+            let turn = index + self.readings;
+            let reading = Reading { side, locator: &self.locator, is_muzzle_due: turn.is_multiple_of(MUZZLE_EVERY) };
+            let read = actor.read_place(reading, names, &mut self.bodies).and_then(|is_revised| match actor.id() {
                 Some(id) if *self.by_id.entry(id).or_insert(index) != index => Err(Error::IdInUse(id).into()),
                 _ => Ok(is_revised),
             });
             match read {
                 Err(failure) => self.faults.skip(actor, failure),
                 Ok(is_revised) => {
-                    let is_due = is_revised || (index + self.readings).is_multiple_of(MEASURE_EVERY);
+                    let is_due = is_revised || turn.is_multiple_of(MEASURE_EVERY);
                     if is_due {
                         self.faults.read_hitboxes(actor, names);
                         actor.measure();
@@ -125,14 +146,14 @@ impl Poses {
     }
 
     pub fn end_tick(&mut self) {
-        self.actors.iter_mut().for_each(Actor::end_tick);
+        self.actors.iter_mut().for_each(|actor| actor.end_tick(&self.locator));
     }
 
     fn lend_once<T>(&mut self, work: &mut impl FnMut(&[Target<'_>], &[Muzzle]) -> T) -> T {
         let mut targets: Vec<Target<'_>> = std::mem::take(&mut self.spare_targets);
         targets.extend(self.actors.iter().filter_map(Actor::target));
         self.muzzles.clear();
-        self.muzzles.extend(self.actors.iter().filter_map(|actor| actor.id().zip(actor.muzzle)));
+        self.muzzles.extend(self.actors.iter().filter_map(|actor| actor.id().zip(actor.muzzle())));
         let result = work(&targets, &self.muzzles);
         targets.clear();
         // This ends the borrow, and the standard library reuses the memory.

@@ -394,7 +394,10 @@ impl TracerlineServer {
     /// Says that the level has changed inside a box. Only flights that cross it are traced again.
     #[func]
     fn level_changed(&mut self, region: Aabb) -> Code {
-        self.run(|Running { core, .. }| Ok(core.server.level_changed(bounds(region))?))
+        self.run(|Running { core, physics, .. }| {
+            physics.materials.forget();
+            Ok(core.server.level_changed(bounds(region))?)
+        })
     }
 
     /// What a client has done since it joined: `accepted`, `clamped`, `refused`, `bad_packets`, `flood_packets` and

@@ -51,8 +51,9 @@ pub fn buffer(tracers: &[Tracer]) -> PackedFloat32Array {
 
 /// Fills a `MultiMesh` in each frame.
 pub struct Streaks {
-    /// They take turns, since the renderer may still hold the last frame's, and a write to that would copy it.
-    buffers: [PackedFloat32Array; 2],
+    floats: PackedFloat32Array,
+    /// The last frame's, whose format is right.
+    multimesh: Option<InstanceId>,
     format: [(StringName, Variant); 3],
     instance_count: StringName,
     visible_instance_count: StringName,
@@ -66,7 +67,8 @@ pub struct Streaks {
 impl Streaks {
     pub fn new() -> Self {
         Self {
-            buffers: Default::default(),
+            floats: PackedFloat32Array::new(),
+            multimesh: None,
             format: [
                 ("transform_format".into(), TRANSFORM_3D.to_variant()),
                 ("use_colors".into(), false.to_variant()),
@@ -81,29 +83,42 @@ impl Streaks {
     }
 
     pub fn draw(&mut self, tracers: &[Tracer], multimesh: Option<Gd<Resource>>) -> Fallible {
-        let multimesh = multimesh.filter(|given| given.has_method(&self.is_multimesh));
-        let mut multimesh = multimesh.ok_or_else(|| Failure::invalid("`draw` takes a MultiMesh"))?;
+        let is_multimesh = |given: &Gd<Resource>| self.is_known(given) || given.has_method(&self.is_multimesh);
+        let mut multimesh =
+            multimesh.filter(is_multimesh).ok_or_else(|| Failure::invalid("`draw` takes a MultiMesh"))?;
         if let Some(method) = &self.set_interpolated {
             RenderingServer::singleton().call(method, &[multimesh.get_rid().to_variant(), false.to_variant()]);
         }
-        let mut instances = multimesh.get(&self.instance_count).to::<u32>() as usize;
-        let has_format = self.format.iter().all(|(property, value)| multimesh.get(property) == *value);
-        if instances < tracers.len().max(1) || !has_format {
-            // The format can change only while it is empty. It grows by doubling, since each growth is a new GPU buffer.
-            instances = tracers.len().max(64).next_power_of_two();
-            multimesh.set(&self.instance_count, &0.to_variant());
-            self.format.iter().for_each(|(property, value)| multimesh.set(property, value));
-            multimesh.set(&self.instance_count, &(instances as u32).to_variant());
+        let floats = self.make_room(&mut multimesh, tracers.len()) * FLOATS;
+        if self.floats.len() != floats {
+            self.floats.resize(floats);
+            self.floats.as_mut_slice().fill(0.0);
         }
-        self.buffers.swap(0, 1);
-        let buffer = &mut self.buffers[0];
-        if buffer.len() != instances * FLOATS {
-            buffer.resize(instances * FLOATS);
-            buffer.as_mut_slice().fill(0.0);
-        }
-        fill(buffer, tracers);
+        fill(&mut self.floats, tracers);
         multimesh.set(&self.visible_instance_count, &(tracers.len() as u32).to_variant());
-        multimesh.set(&self.buffer, &buffer.to_variant());
+        multimesh.set(&self.buffer, &self.floats.to_variant());
         Ok(())
+    }
+
+    fn is_known(&self, multimesh: &Gd<Resource>) -> bool {
+        self.multimesh == Some(multimesh.instance_id_unchecked())
+    }
+
+    /// Gives its number of instances.
+    fn make_room(&mut self, multimesh: &mut Gd<Resource>, tracers: usize) -> usize {
+        let instances = multimesh.get(&self.instance_count).to::<u32>() as usize;
+        let is_as_left = self.is_known(multimesh) && instances * FLOATS == self.floats.len();
+        let has_format = is_as_left || self.format.iter().all(|(property, value)| multimesh.get(property) == *value);
+        self.multimesh = Some(multimesh.instance_id_unchecked());
+        if has_format && instances >= tracers.max(1) {
+            return instances;
+        }
+        // Each growth is a new GPU buffer, but all of the buffer is uploaded in every frame.
+        let instances = (tracers + tracers / 8).max(1).next_multiple_of(64);
+        // The format can change only while it is empty.
+        multimesh.set(&self.instance_count, &0.to_variant());
+        self.format.iter().for_each(|(property, value)| multimesh.set(property, value));
+        multimesh.set(&self.instance_count, &(instances as u32).to_variant());
+        instances
     }
 }

@@ -132,6 +132,11 @@ impl TracerlineTarget {
 }
 
 impl TracerlineTarget {
+    /// It may have been freed.
+    pub fn skeleton(&self) -> Option<&Gd<Node3D>> {
+        self.limbs.as_ref().map(|limbs| &limbs.skeleton.node)
+    }
+
     pub fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }

@@ -13,7 +13,7 @@ use crate::event::TracerlineEvent;
 use crate::facts::{Screen, effect_signal};
 use crate::failure::Fallible;
 use crate::half::{Running, batched};
-use crate::level::{Space, world_of};
+use crate::level::{Space, tree_of};
 use crate::own_shots::{Corridor, OwnShots};
 use crate::place::Between;
 use crate::streaks::Streaks;
@@ -47,8 +47,7 @@ impl View {
     }
 
     fn side(&mut self, node: &Gd<Node>) -> Fallible<Side> {
-        world_of(node)?;
-        let mut tree = node.get_tree();
+        let mut tree = tree_of(node)?;
         let between = Between::now(&tree, self.interpolation);
         if between.is_some() && !std::mem::replace(&mut self.follows_ticks, true) {
             let end_tick = node.callable("_end_tick");
@@ -57,7 +56,7 @@ impl View {
                 tree.connect_flags("physics_frame", &end_tick, ConnectFlags::DEFERRED);
             }
         }
-        Ok(Side::Client(between))
+        Ok(Side::Client { between, player: self.client.id() })
     }
 }
 

@@ -194,6 +194,10 @@ func test_a_shapes_material_comes_before_its_bodys() -> void:
 	expect(only("impact").material, "steel")
 	await shoot(&"rifle", Vector3(1, 1, 0))
 	expect([only("server_strike").material, only("impact").material], [&"glass", &"glass"])
+	pane.set_meta(&"tracerline_material", "wood")
+	await play(30)
+	await shoot(&"rifle", Vector3(1, 1, 0))
+	expect([only("server_strike").material, only("impact").material], [&"wood", &"wood"])
 
 
 func test_no_ray_is_cast_outside_the_levels_bounds() -> void:
