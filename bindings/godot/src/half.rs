@@ -163,7 +163,11 @@ fn busy() -> Failure {
 }
 
 fn parse(file: &[u8]) -> Fallible<Weapons> {
-    Weapons::from_toml(file).map_err(|error| Failure::new(Code::ERR_PARSE_ERROR, error.to_string()))
+    let weapons = Weapons::from_toml(file).map_err(|error| Failure::new(Code::ERR_PARSE_ERROR, error.to_string()))?;
+    for warning in weapons.warnings() {
+        godot_warn!("Tracerline: in the weapons file, {warning}");
+    }
+    Ok(weapons)
 }
 
 fn read_weapons(path: &GString) -> Fallible<Weapons> {

@@ -52,6 +52,9 @@ impl WeaponTable {
     }
 
     fn append(&mut self, weapons: &Weapons) -> Result<(), Error> {
+        for warning in weapons.warnings() {
+            warn!("in the weapons file, {warning}");
+        }
         weapons.iter().try_for_each(|(_, weapon)| self.add(weapon.clone()).map(drop))
     }
 

@@ -3,13 +3,46 @@
 use std::fmt::Debug;
 use std::path::Path;
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
-use tracerline::{Drag, Speed, Weapon};
-use tracerline_level::Mesh;
-use tracerline_sim::{SimError, absent_materials, read_weapons};
+use tracerline::text::excerpt;
+use tracerline::{Drag, Speed, Weapon, Weapons};
+use tracerline_sim::{SimError, absent_materials};
 
 use crate::arguments::CheckArguments;
+use crate::files::{read_level, read_weapons};
 use crate::output::{Failure, Output, row, tell};
+
+/// The most materials that the table names. `--json` has them all.
+const MOST_LISTED: usize = 100;
+
+#[derive(Serialize)]
+struct LevelSummary<'a> {
+    triangles: usize,
+    area: f64,
+    min: [f64; 3],
+    max: [f64; 3],
+    materials: &'a [&'a str],
+}
+
+#[derive(Serialize)]
+struct WeaponsSummary<'a> {
+    #[serde(serialize_with = "one_at_a_time")]
+    weapons: &'a Weapons,
+}
+
+/// Each weapon lists its file's materials, so all descriptions together can take gigabytes.
+fn one_at_a_time<S: Serializer>(weapons: &&Weapons, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(descriptions(weapons))
+}
+
+fn descriptions(weapons: &Weapons) -> impl Iterator<Item = (&str, Value)> {
+    weapons.iter().map(|(id, weapon)| {
+        let mut keys = describe(weapon);
+        keys["fingerprint"] = json!(weapons.fingerprint(id).map(|fingerprint| format!("{fingerprint:08x}")));
+        (weapon.name.as_str(), keys)
+    })
+}
 
 pub fn check(arguments: &CheckArguments, output: &mut Output) -> Result<(), Failure> {
     let extension = arguments.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -24,47 +57,44 @@ pub fn check(arguments: &CheckArguments, output: &mut Output) -> Result<(), Fail
 }
 
 fn check_level(path: &Path, output: &mut Output) -> Result<(), Failure> {
-    let mesh = Mesh::read(path).map_err(SimError::from)?;
+    let mesh = read_level(path)?;
     let (min, max) = mesh.bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
     let (triangles, area, materials) = (mesh.triangle_count(), mesh.area(), mesh.materials().collect::<Vec<&str>>());
-    let value = json!({ "triangles": triangles, "area": area, "min": min, "max": max, "materials": materials });
-    Ok(output.report(&value, || {
+    Ok(output.report(&LevelSummary { triangles, area, min, max, materials: &materials }, || {
+        let mut listed: Vec<_> = materials.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
+        if materials.len() > MOST_LISTED {
+            listed.push(format!("and {} more", materials.len() - MOST_LISTED).into());
+        }
         vec![
             row("triangles", triangles),
             row("area", format!("{area:.3} m²")),
             row("min", format!("{min:.3?}")),
             row("max", format!("{max:.3?}")),
-            row("materials", materials.join(", ")),
+            row("materials", listed.join(", ")),
         ]
     })?)
 }
 
 fn check_weapons(path: &Path, level: Option<&Path>, output: &mut Output) -> Result<(), Failure> {
     let weapons = read_weapons(path)?;
-    if let Some(level) = level.map(Mesh::read).transpose().map_err(SimError::from)? {
+    if let Some(level) = level.map(read_level).transpose()? {
         absent_materials(&weapons, level.materials()).iter().for_each(|warning| tell("warning", warning));
     }
-    let mut described: Map<String, Value> = Map::new();
-    for (id, weapon) in weapons.iter() {
-        let mut keys = describe(weapon);
-        keys["fingerprint"] = json!(weapons.fingerprint(id).map(|fingerprint| format!("{fingerprint:08x}")));
-        described.insert(weapon.name.clone(), keys);
-    }
-    Ok(output.report(&json!({ "weapons": described }), || table(&described))?)
+    Ok(output.report(&WeaponsSummary { weapons: &weapons }, || table(&weapons))?)
 }
 
 /// A column for each key that every weapon needs, then the other keys that are not at their defaults.
-fn table(weapons: &Map<String, Value>) -> Vec<Vec<String>> {
+fn table(weapons: &Weapons) -> Vec<Vec<String>> {
     const COLUMNS: [&str; 6] = ["fingerprint", "speed", "damage", "rate", "range", "pellets"];
     let plain = describe(&Weapon::new("", Speed::Instant, 0.0));
     let text = |value: &Value| {
         value.as_f64().map_or_else(|| value.as_str().unwrap_or_default().into(), |number| number.to_string())
     };
-    let rows = weapons.iter().map(|(name, keys)| {
+    let rows = descriptions(weapons).map(|(name, keys)| {
         let others = keys.as_object().into_iter().flatten();
         let others = others.filter(|&(key, value)| !COLUMNS.contains(&key.as_str()) && plain[key] != *value);
         let others: Vec<&str> = others.map(|(key, _)| key.as_str()).collect();
-        [name.clone()].into_iter().chain(COLUMNS.map(|key| text(&keys[key]))).chain([others.join(", ")]).collect()
+        [name.into()].into_iter().chain(COLUMNS.map(|key| text(&keys[key]))).chain([others.join(", ")]).collect()
     });
     let heading = ["weapon"].into_iter().chain(COLUMNS).chain(["also sets"]).map(String::from).collect();
     [heading].into_iter().chain(rows).collect()

@@ -1,15 +1,18 @@
 //! `tracerline match`.
 
 use tracerline::Tolerance;
-use tracerline_level::{Mesh, arena};
-use tracerline_sim::{CheatFigures, ClaimFigures, Figures, Match, SimError, Timing, absent_materials, read_weapons};
+use tracerline_level::arena;
+use tracerline_sim::{
+    CheatFigures, ClaimFigures, Figures, Match, SimError, Timing, absent_materials, check_level_memory,
+};
 
 use crate::arguments::{Animation, Content, MatchArguments, Smoothing};
+use crate::files::{read_level, read_weapons};
 use crate::output::{Failure, Output, ratio, row, tell, with_progress};
 use crate::recording::Recording;
 
 pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failure> {
-    let mut game = load(&arguments.content)?;
+    let mut game = load(&arguments.content, arguments.record.is_some())?;
     (game.players, game.seconds, game.seed) = (arguments.players, arguments.seconds, arguments.seed);
     (game.link.ping, game.link.jitter, game.link.loss) = (arguments.ping, arguments.jitter, arguments.loss);
     (game.max_rewind, game.pool) = (arguments.max_rewind, arguments.pool);
@@ -35,10 +38,12 @@ pub fn play(arguments: &MatchArguments, output: &mut Output) -> Result<(), Failu
 }
 
 /// A match with the level and the weapons that the command line names.
-pub fn load(content: &Content) -> Result<Match, SimError> {
+pub fn load(content: &Content, is_recorded: bool) -> Result<Match, SimError> {
     let mut game = Match::default();
     game.weapons = content.weapons.as_deref().map(read_weapons).transpose()?;
-    game.level = content.level.as_ref().map(Mesh::read).transpose()?;
+    if let Some(path) = &content.level {
+        check_level_memory(game.level.insert(read_level(path)?), path, is_recorded)?;
+    }
     if let Some(weapons) = &game.weapons {
         let warnings = absent_materials(weapons, game.level.get_or_insert_with(arena).materials());
         warnings.iter().for_each(|warning| tell("warning", warning));

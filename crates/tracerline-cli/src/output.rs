@@ -54,7 +54,10 @@ impl Output {
             |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
         let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
         rows.iter().try_for_each(|row| {
-            let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
+            // `format!` panics at a width of over 65,535.
+            let padded =
+                |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width - cell.chars().count()));
+            let cells: Vec<String> = row.iter().zip(&widths).map(padded).collect();
             self.line(cells.join("  ").trim_end())
         })
     }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 use tracerline::{Ballistics, Environment, Speed, Weapon};
-use tracerline_sim::{SimError, find_weapon, read_weapons};
+use tracerline_sim::{SimError, find_weapon};
 
 use crate::arguments::RangeArguments;
+use crate::files::read_weapons;
 use crate::output::{Failure, Output, cannot_write, refuse_to_overwrite, tell};
 
 /// Standard gravity, as published range tables use it.

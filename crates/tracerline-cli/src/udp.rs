@@ -12,7 +12,7 @@ use crate::recording::Recording;
 static STOP: AtomicBool = AtomicBool::new(false);
 
 pub fn serve(arguments: &ServeArguments, output: &mut Output) -> Result<(), Failure> {
-    let mut game = load(&arguments.content)?;
+    let mut game = load(&arguments.content, arguments.record.is_some())?;
     (game.players, game.seed) = (arguments.players, arguments.seed);
     game.claims = arguments.claims.settings();
     let &ServeArguments { listen: address, public_address, insecure, .. } = arguments;
@@ -36,7 +36,7 @@ pub fn serve(arguments: &ServeArguments, output: &mut Output) -> Result<(), Fail
 }
 
 pub fn bots(arguments: &BotsArguments, output: &mut Output) -> Result<(), Failure> {
-    let mut game = load(&arguments.content)?;
+    let mut game = load(&arguments.content, arguments.record.is_some())?;
     (game.players, game.seconds) = (arguments.players, arguments.seconds);
     let connect =
         Connect { address: arguments.connect, tokens: arguments.tokens.clone(), insecure: arguments.insecure };

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use tracerline::text::excerpt_ends;
+
 use crate::limits::MAX_COORDINATE;
 
 /// A refusal. It prints as one line: the file, the line or key, and the cause.
@@ -35,7 +37,7 @@ pub enum Cause {
     #[error("{0}")]
     Io(io::Error),
     /// A glTF file's external buffer could not be read.
-    #[error("cannot read the buffer {path:?}: {error}")]
+    #[error("cannot read the buffer {:?}: {error}", excerpt_ends(path))]
     #[non_exhaustive]
     Buffer {
         /// Its path, relative to the glTF file.
@@ -50,7 +52,7 @@ pub enum Cause {
     #[error("{0}")]
     Malformed(String),
     /// The file's geometry needs this glTF extension.
-    #[error("the extension {0} is not supported; export the level without it")]
+    #[error("the extension {0} is not supported; {cure}", cure = cure_for(.0))]
     UnsupportedExtension(String),
     /// A buffer's URI is a URL, an absolute path or a device.
     #[error("{0:?} is not a data URI or the relative path of a file")]
@@ -76,6 +78,18 @@ pub enum Cause {
     /// The part is not from the mesh that the level was made of.
     #[error("the level has no such part")]
     UnknownPart,
+}
+
+fn cure_for(extension: &str) -> &'static str {
+    match extension {
+        "KHR_draco_mesh_compression" => {
+            "turn on the feature `draco` of tracerline-level, or export the level with compression off"
+        }
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
+            "turn on the feature `meshopt` of tracerline-level, or run gltfpack without -c or -cc"
+        }
+        _ => "export the level without it",
+    }
 }
 
 impl Cause {
@@ -111,7 +125,7 @@ impl From<Cause> for LevelError {
 impl fmt::Display for LevelError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
-            write!(out, "{}: ", file.display())?;
+            write!(out, "{}: ", excerpt_ends(&file.to_string_lossy()))?;
         }
         match &self.place {
             Some(Place::Line(line)) => write!(out, "line {line}: {}", self.cause),

@@ -10,6 +10,8 @@ use crate::{Cause, LevelError};
 
 pub(crate) type Corners = [[f64; 3]; 3];
 
+const MAX_WARNINGS: usize = 20;
+
 /// A group of triangles of one material that can be switched off and on. Parts are numbered from 0 as they are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -30,10 +32,11 @@ pub struct Triangle<'a> {
 /// The triangles of a level, in metres.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
-    triangles: Vec<(Corners, Part)>,
+    pub(crate) triangles: Vec<(Corners, Part)>,
     material_of_part: Vec<usize>,
     materials: Vec<String>,
     material_by_name: HashMap<String, usize>,
+    warnings: Vec<String>,
 }
 
 impl Mesh {
@@ -103,6 +106,18 @@ impl Mesh {
             material: &self.materials[self.material_of_part[part.0 as usize]],
             part,
         })
+    }
+
+    /// What was skipped or left out of the file that it was read from, each as one line that names the place.
+    pub fn warnings(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    pub(crate) fn warn(&mut self, message: impl FnOnce() -> String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(message());
+            self.warnings.dedup();
+        }
     }
 
     fn next_part(&self) -> Part {

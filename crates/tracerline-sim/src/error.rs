@@ -3,12 +3,14 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use tracerline::text::excerpt_ends;
+
 /// Why a scenario or a match could not be played. It prints as one line.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SimError {
     /// A file cannot be read, or has a mistake.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", excerpt_ends(&path.to_string_lossy()))]
     #[non_exhaustive]
     File {
         /// The file.

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use tracerline::text::excerpt;
 use tracerline::toml_reader::{MAX_FILE_BYTES, hint};
 use tracerline::{Weapon, WeaponId, Weapons};
 
@@ -14,6 +15,8 @@ use crate::SimError;
 pub const BUILT_IN_WEAPONS: &str = include_str!("../weapons/built-in.toml");
 /// The weapons that the published figures are measured with, as a weapons file.
 pub const BATTLE_WEAPONS: &str = include_str!("../weapons/battle.toml");
+
+const MAX_WARNINGS: usize = 20;
 
 /// Reads a weapons file.
 pub fn read_weapons(path: &Path) -> Result<Weapons, SimError> {
@@ -28,7 +31,7 @@ pub fn find_weapon<'a>(weapons: &'a Weapons, name: &str, path: &Path) -> Result<
     })
 }
 
-/// One warning for each material that a weapon names and that is not among a level's `materials`.
+/// One warning for each material that a weapon names and that is not among a level's `materials`, up to 20.
 pub fn absent_materials<'a>(weapons: &Weapons, materials: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let present: BTreeSet<&str> = materials.into_iter().collect();
     let (mut warned, mut warnings) = (BTreeSet::new(), Vec::new());
@@ -36,9 +39,13 @@ pub fn absent_materials<'a>(weapons: &Weapons, materials: impl IntoIterator<Item
         let cues = weapon.styles.values().chain([&weapon.impacts]).flat_map(|cues| cues.keys());
         for material in cues.chain(weapon.materials.keys()).map(String::as_str) {
             if !["default", "target"].contains(&material) && !present.contains(material) && warned.insert(material) {
-                let (name, hint) = (&weapon.name, hint(material, present.iter().copied()));
+                let hint = hint(material, present.iter().copied());
+                let (name, material) = (excerpt(&weapon.name), excerpt(material));
                 warnings
                     .push(format!("weapon `{name}` names the material `{material}`, which the level lacks; {hint}"));
+            }
+            if warnings.len() == MAX_WARNINGS {
+                return warnings;
             }
         }
     }

@@ -23,7 +23,7 @@ pub use error::SimError;
 pub use files::BUILT_IN_WEAPONS;
 pub use matches::{CheatFigures, ClaimFigures, Figures, HitCounts, HitDelay, Match, Percentiles, PoolFigures, Timing};
 pub use network::{LinkQuality, Pipe};
-pub use scenario::{LogEvent, Scenario, Verdict};
+pub use scenario::{LogEvent, Scenario, Verdict, check_level_memory};
 
 // Shared with this project's command and benchmark; not part of the public API.
 #[doc(hidden)]

@@ -98,6 +98,44 @@ fn check_describes_levels_and_weapons_and_warns_of_an_absent_material() {
 }
 
 #[test]
+fn each_command_prints_the_warnings_of_the_files_that_it_reads() {
+    let folder = Folder::with(&[
+        ("nav.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\nrd_cs 19"),
+        ("arms.toml", "[weapon.gun]\nspeed = 900\ndamage = 25\n[weapon.gun.zones]\nrate = 60"),
+        ("duel.toml", "level = 'nav.obj'\nweapons = 'arms.toml'\nplayer = [{ name = 'A', at = [0, 0, 0] }]"),
+    ]);
+    let (level, weapons) =
+        ("nav.obj: line 5: skipped a statement", "arms.toml: line 5: `weapon.gun.zones.rate` is taken");
+    for (command, said) in [
+        ("check nav.obj", &[level][..]),
+        ("check arms.toml --level nav.obj", &[weapons, level]),
+        ("range arms.toml gun", &[weapons]),
+        ("match --players 2 --seconds 0.1 --weapons arms.toml", &[weapons]),
+        ("run duel.toml", &[weapons, level]),
+    ] {
+        let (status, _, warnings) = folder.run(command);
+        assert_eq!((status, warnings.lines().count()), (0, said.len()), "{command}: {warnings}");
+        assert!(said.iter().all(|words| warnings.contains(words)), "{command}: {warnings}");
+    }
+}
+
+#[test]
+fn a_level_that_would_take_gigabytes_to_play_on_is_refused() {
+    let strip = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3_300_000}],
+    });
+    let scenario = "level = 'vast.gltf'\nplayer = [{ name = 'A', at = [0, 0, 0] }]";
+    let folder = Folder::with(&[("vast.gltf", &strip.to_string()), ("vast.toml", scenario)]);
+    for command in ["match --level vast.gltf --record a.tlr", "run vast.toml --record b.tlr"] {
+        let (status, _, message) = folder.run(command);
+        assert!(status == 2 && message.contains("most is for the level's triangles"), "{command}: {message}");
+    }
+}
+
+#[test]
 fn check_lists_the_keys_of_abilities() {
     let weapons = include_str!("../../../tracerline-sim/tests/formats/0.2/weapons.toml");
     let folder = Folder::with(&[("guns.toml", weapons)]);

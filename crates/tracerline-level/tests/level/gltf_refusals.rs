@@ -60,10 +60,19 @@ fn a_nan_position_is_refused() {
 }
 
 #[test]
-fn compression_and_unknown_required_extensions_are_refused_by_name() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "ACME_voxels"] {
-        let error = changed("square.gltf", "/extensionsRequired", json!(["EXT_texture_webp", name])).unwrap_err();
-        assert!(matches!(error.cause, Cause::UnsupportedExtension(refused) if refused == name));
+fn required_extensions_that_cannot_be_read_are_refused_by_name() {
+    for (name, is_read, cure) in [
+        ("KHR_draco_mesh_compression", cfg!(feature = "draco"), "the feature `draco`"),
+        ("EXT_meshopt_compression", cfg!(feature = "meshopt"), "the feature `meshopt`"),
+        ("ACME_voxels", false, "export the level without it"),
+    ] {
+        match changed("square.gltf", "/extensionsRequired", json!(["EXT_texture_webp", name])) {
+            Ok(_) => assert!(is_read),
+            Err(error) => {
+                assert!(!is_read && error.to_string().contains(cure), "{error}");
+                assert!(matches!(error.cause, Cause::UnsupportedExtension(refused) if refused == name));
+            }
+        }
     }
     let mut undeclared = sample_json("square.gltf");
     undeclared["meshes"][0]["primitives"][0]["extensions"] = json!({"KHR_draco_mesh_compression": {}});

@@ -44,6 +44,35 @@ fn a_comment_neither_continues_nor_cuts_a_name() {
 }
 
 #[test]
+fn a_backslash_continues_a_line_but_swallows_no_statement() {
+    let plain = read(&format!("{VERTICES}f 1 2 3")).unwrap();
+    for line in
+        ["mtllib C:\\maps\\", "o C:\\maps\\", "g a \\\nb\\", "usemap \\", "mtllib a.mtl \\\n b.mtl", "g a \\\nf"]
+    {
+        assert_eq!(read(&format!("{line}\n{VERTICES}{line}\nf 1 2 \\\n3 \\")).unwrap(), plain, "{line}");
+    }
+    assert!(read(&format!("{VERTICES}usemtl old\\\nwood\\\nf 1 2 3")).unwrap().materials().eq(["old wood"]));
+}
+
+#[test]
+fn keywords_may_be_in_capitals() {
+    let mesh = read(&format!("{}USEMTL Oak #2\nF 1 2 3", VERTICES.to_uppercase())).unwrap();
+    assert!(mesh.area() == 0.5 && mesh.materials().eq(["Oak #2"]));
+}
+
+#[test]
+fn unknown_statements_are_skipped_with_a_warning_if_the_file_is_plainly_an_obj() {
+    let mesh = read(&format!("rd_cs 19\n{VERTICES}f 1 2 3\nrd_bbox 0 0 0 1 1 1\nrd_cs 20")).unwrap();
+    assert_eq!(mesh.area(), 0.5);
+    assert!(mesh.warnings().eq(["line 1: skipped 3 statements that OBJ does not have: rd_cs, rd_bbox"]));
+    assert_eq!(read(YARD).unwrap().warnings().len(), 0);
+
+    assert_refused(read("solid wall\nfacet normal 0 0 1"), "line 1: \"solid\" is not an OBJ statement");
+    assert_refused(read("ply\nend_header\n0 0 0"), "line 1: \"ply\" is not an OBJ statement");
+    assert_refused(read(&format!("{VERTICES}face 1 2 3")), "line 4: \"face\" is not an OBJ statement");
+}
+
+#[test]
 fn a_face_may_come_before_its_vertices() {
     assert_eq!(read(&format!("f 1 2 3\n{VERTICES}")).unwrap().area(), 0.5);
 }
@@ -106,7 +135,10 @@ fn mistakes_name_their_line_and_cause() {
         ("v 1,5 2 3", "\"1,5\" is not a number; use a decimal point"),
         ("v 1 nan 3", "the coordinate NaN"),
         ("v 1e999 0 0", "the coordinate inf"),
-        ("V 1 2 3", "\"V\" is not an OBJ statement"),
+        ("v1 2 3", "\"v1\" is not an OBJ statement"),
+        ("-1 2 3", "\"-1\" is not an OBJ statement"),
+        ("\u{200b}v 1 2 3", "\"\\u{200b}v\" is not an OBJ statement"),
+        ("<<<<<<< ours", "\"<<<<<<<\" is not an OBJ statement"),
         (&format!("usemtl {}", "x".repeat(1025)), "more than the limit of 1024 bytes"),
         ("surf 0 1 0 1 1 2 3", "free-form surfaces"),
         (&format!("f{}", " 1".repeat(MAX_FACE_CORNERS + 1)), "more than the limit of 4096 corners"),

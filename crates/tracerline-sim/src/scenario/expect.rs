@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde_json::Value;
+use tracerline::text::excerpt_ends;
 use tracerline::toml_reader::{Node, hint};
 use tracerline::{FileError, Reason};
 
@@ -131,7 +132,7 @@ impl Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Equal(value) => write!(formatter, "{value}"),
+            Self::Equal(value) => formatter.write_str(&excerpt_ends(&value.to_string())),
             Self::Number(number, _) => write!(formatter, "{number}"),
             Self::Point([x, y, z], _) => write!(formatter, "[{x}, {y}, {z}]"),
         }

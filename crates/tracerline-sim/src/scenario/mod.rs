@@ -1,6 +1,7 @@
 //! Small scripted matches on the real server and clients, with expectations. `docs/scenarios.md` has the format.
 
 mod expect;
+mod footprint;
 mod forgery;
 mod log;
 mod play;
@@ -18,6 +19,7 @@ use tracerline_level::Mesh;
 use crate::SimError;
 use expect::Expectation;
 pub use expect::Verdict;
+pub use footprint::check_level_memory;
 pub use log::LogEvent;
 use log::Names;
 use script::{FlightChange, LevelChange, Mover, Player, Pull};
@@ -47,6 +49,8 @@ pub struct Scenario {
     path: PathBuf,
     settings: Settings,
     weapons: Weapons,
+    /// What reading its files found.
+    warnings: Vec<String>,
     mesh: Mesh,
     /// By time.
     changes: Vec<LevelChange>,
@@ -85,10 +89,10 @@ impl Scenario {
         read::scenario(file.as_ref(), path.as_ref())
     }
 
-    /// One warning for each material that its weapons name and its cover lacks.
+    /// The warnings of its weapons and its level, and one for each material that its weapons name and its cover lacks.
     pub fn warnings(&self) -> Vec<String> {
         let movers = self.movers.iter().map(|mover| mover.material.as_str());
-        crate::absent_materials(&self.weapons, self.mesh.materials().chain(movers))
+        [self.warnings.clone(), crate::absent_materials(&self.weapons, self.mesh.materials().chain(movers))].concat()
     }
 
     /// Records its run, with every player's screen. A recording holds one run, so give a new recorder before another.
@@ -98,6 +102,7 @@ impl Scenario {
 
     /// Plays it, and gives each event to `log` as it happens. Returns a verdict on each expectation.
     pub fn run(&self, mut log: impl FnMut(&LogEvent)) -> Result<Vec<Verdict>, SimError> {
+        footprint::check(self)?;
         let mut searches: Vec<expect::Search<'_>> = self.expectations.iter().map(Expectation::search).collect();
         play::play(self, &mut |event| {
             searches.iter_mut().for_each(|search| search.consider(&event));

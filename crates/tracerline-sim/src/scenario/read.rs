@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::DVec3;
-use tracerline::toml_reader::{self, Node, hint};
+use tracerline::text::excerpt_ends;
+use tracerline::toml_reader::{self, Memory, Node, hint};
 use tracerline::{ActorId, Bounds, ClaimSettings, Environment, FileError, Hitbox, WeaponId, Weapons, Zone};
 use tracerline_level::Mesh;
 
@@ -40,19 +41,26 @@ const FIRE_KEYS: &[&str] = &[
     "lock",
     "fuse",
 ];
+/// The lists that have no limit but the file's size.
+const LONG_LISTS: &[&str] = &["block", "fire", "change", "expect", "path"];
 
 pub(super) fn scenario(bytes: &[u8], path: &Path) -> Result<Scenario, SimError> {
-    toml_reader::read(bytes, |root| read_root(root, path)).map_err(|error| SimError::file(path, error))
+    let memory = Memory::default();
+    let read = toml_reader::read(bytes, LONG_LISTS, &memory, |root| read_root(root, path, &memory));
+    read.map_err(|error| SimError::file(path, error))
 }
 
-fn read_root(root: &Node<'_>, path: &Path) -> Result<Scenario, FileError> {
+fn read_root(root: &Node<'_>, path: &Path, memory: &Memory) -> Result<Scenario, FileError> {
     root.allow(KEYS)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let read_level = |node: &Node<'_>| Mesh::read(folder.join(node.text()?)).map_err(|error| unreadable(node, error));
+    let settings = read_settings(root)?;
+    let (weapons, warnings) = read_weapons(root, folder, memory)?;
     let mut scenario = Scenario {
         path: path.into(),
-        settings: read_settings(root)?,
-        weapons: read_weapons(root, folder)?,
+        settings,
+        weapons,
+        warnings,
         mesh: root.optional("level", read_level)?.unwrap_or_default(),
         changes: Vec::new(),
         movers: Vec::new(),
@@ -63,6 +71,9 @@ fn read_root(root: &Node<'_>, path: &Path) -> Result<Scenario, FileError> {
         names: Names::default(),
         recorder: None,
     };
+    if let Some(level) = root.optional("level", Node::text)? {
+        scenario.warnings.extend(scenario.mesh.warnings().map(|warning| format!("{}: {warning}", excerpt_ends(level))));
+    }
     let players = list(root, "player")?;
     if !(1..=MAX_PLAYERS).contains(&players.len()) {
         return Err(root.error_at(&["player".into()], format!("must list from 1 to {MAX_PLAYERS} players")));
@@ -122,22 +133,27 @@ fn read_claims(node: &Node<'_>) -> Result<Option<ClaimSettings>, FileError> {
     Ok(Some(claims))
 }
 
-/// The scenario's own materials replace those of its weapons file, for that file's weapons too.
-fn read_weapons(root: &Node<'_>, folder: &Path) -> Result<Weapons, FileError> {
+/// With their warnings. The scenario's own materials replace those of its weapons file, for that file's weapons too.
+fn read_weapons(root: &Node<'_>, folder: &Path, memory: &Memory) -> Result<(Weapons, Vec<String>), FileError> {
     let (mut weapons, mut materials) = (Weapons::new(), tracerline::Materials::default());
+    let mut warnings = Vec::new();
     Weapons::read_materials(root, &mut materials)?;
     if let Some(node) = root.get("weapons") {
-        let path = folder.join(node.text()?);
+        let name = node.text()?;
+        let path = folder.join(name);
         let bytes = crate::files::read_bounded(&path).map_err(|error| unreadable(&node, error))?;
-        let read = toml_reader::read(&bytes, |file| {
-            file.allow(&["weapon", "material"])?;
+        let read = toml_reader::read(&bytes, &[], memory, |file| {
+            Weapons::check_top_keys(file)?;
             Weapons::read_materials(file, &mut materials)?;
             Weapons::read_materials(root, &mut materials)?;
             weapons.read_weapons(file, &materials)
         });
         read.map_err(|error| unreadable(&node, SimError::file(&path, error)))?;
+        warnings.extend(weapons.warnings().map(|warning| format!("{}: {warning}", excerpt_ends(name))));
     }
-    weapons.read_weapons(root, &materials).map(|()| weapons)
+    weapons.read_weapons(root, &materials)?;
+    warnings.extend(weapons.warnings().skip(warnings.len()).map(ToString::to_string));
+    Ok((weapons, warnings))
 }
 
 fn read_block(node: &Node<'_>, scenario: &mut Scenario) -> Result<(), FileError> {

@@ -42,6 +42,34 @@ fn a_mistake_names_the_file_the_line_the_key_and_the_cause() {
 }
 
 #[test]
+fn a_slip_in_a_scenario_is_shown_with_its_right_spelling() {
+    for (rest, right) in [
+        ("ping = 150ms", "ping = 0.15"),
+        ("muzzle = (0, -.2, 0)", "muzzle = [0, -0.2, 0]"),
+        ("muzzle = 0, 1, 0", "muzzle = [0, 1, 0]"),
+        ("team = Red Army", "team = \"Red Army\""),
+        ("level = \"C:\\maps\\yard.obj\"", "level = 'C:\\maps\\yard.obj'"),
+        ("[fire]", "[[fire]]"),
+        ("path = [\n{ time = 0,5, at = [0, 0, 0] },\n]", "{ time = 0.5, at = [0, 0, 0] },"),
+    ] {
+        let refusal = refusal(&format!("{START}{rest}"));
+        assert!(refusal.ends_with(&format!("write `{right}`")), "{refusal}");
+    }
+}
+
+#[test]
+fn a_scenario_that_would_take_gigabytes_is_refused_before_it_plays() {
+    let crowd: String = (0..100).map(|number| format!("[[player]]\nname = 'p{number}'\nat = [0, 0, 0]\n")).collect();
+    assert!(refusal(&format!("pool = 1000000\n{crowd}")).ends_with("most is for a `pool` for each player"));
+    let movers = "[[block]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nvelocity = [0, 0, 0]\n".repeat(5000);
+    assert!(refusal(&format!("tick_rate = 1000\n{START}{movers}")).contains("the poses that are recorded"));
+    assert!(refusal(&format!("level = '{}'\n{START}", "x".repeat(100_000))).len() < 500);
+
+    let long_list = format!("expect = [{}]\n{START}", "{ count = 0 },".repeat(70_000));
+    assert!(Scenario::from_toml(long_list, "s.toml").is_ok());
+}
+
+#[test]
 fn a_mistake_in_claims_is_named() {
     let (good, off) = ("{ target = 'Ann', zone = 'body' }", "line 10: `fire[0].claim` needs `claims` to be on");
     for (claims, claim, message) in [

@@ -12,3 +12,4 @@ mod homing;
 mod matches;
 mod rejoining;
 mod same_points;
+mod schema;

@@ -132,7 +132,7 @@ impl Server {
         self.link.leave(client)
     }
 
-    /// Sets the weapons that a client may fire.
+    /// Sets all the weapons that a client may fire. It replaces the last list, and does not add to it.
     pub fn give(&mut self, client: ActorId, weapons: &[WeaponId]) -> Result<(), Error> {
         #[cfg(feature = "record")]
         self.hook.call(Tag::Give, &(client, weapons));
@@ -192,7 +192,8 @@ impl Server {
 
     /// Adds every target's pose at `time`: just those that the game replicates, at the precision that it sends them.
     ///
-    /// Shooters must be among them. Flights are resolved up to the newest record.
+    /// Shooters must be among them. Flights are resolved up to the newest record. This is the history for rewinding,
+    /// and has nothing to do with a `Recorder`.
     pub fn record(&mut self, time: f64, targets: &[Target<'_>]) -> Result<(), Error> {
         self.resolver.record(time, targets)?;
         #[cfg(feature = "record")]

@@ -1,6 +1,7 @@
 //! Why a call was refused.
 
 use crate::base::id::{ActorId, ShotId, WeaponId};
+use crate::base::text::excerpt;
 
 /// Why a call was refused. A call that returns an error has changed nothing but a counter.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -50,7 +51,7 @@ pub enum Error {
     #[error("not allowed: {0}")]
     NotAllowed(&'static str),
     /// A weapon's definition is not valid.
-    #[error("weapon `{weapon}`: `{}` {cause}", key.join("."))]
+    #[error("weapon `{}`: `{}` {cause}", excerpt(weapon), excerpt(&key.join(".")))]
     InvalidWeapon {
         /// The weapon's name.
         weapon: String,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Text that is neither UTF-8 nor UTF-16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +14,27 @@ pub struct EncodingError {
 
 /// Decodes UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
+    let (encoding, bytes) = encoding_of(bytes);
+    if encoding == UTF_8 {
+        let text =
+            str::from_utf8(bytes).map_err(|error| EncodingError { line: line_at(bytes, error.valid_up_to()) })?;
+        return Ok(text.into());
+    }
+    let (text, had_errors) = encoding.decode_without_bom_handling(bytes);
+    if had_errors {
+        let first_error = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        return Err(EncodingError { line: line_at(text.as_bytes(), first_error) });
+    }
+    Ok(text)
+}
+
+/// The bytes that [`decode`] allocates: none for UTF-8, and up to three for each unit of UTF-16.
+pub fn memory_to_decode(bytes: &[u8]) -> usize {
+    if encoding_of(bytes).0 == UTF_8 { 0 } else { bytes.len() / 2 * 3 }
+}
+
+/// With the bytes that follow the mark.
+fn encoding_of(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
     // Release 0.1 reads UTF-16 with no mark, and stored files must keep opening. Every format that we read starts
     // with an ASCII character, so its zero byte tells the order. Nothing else is guessed.
     let unless_marked = match bytes {
@@ -21,12 +42,30 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
         [0, 1..=127, ..] => UTF_16BE,
         _ => UTF_8,
     };
-    let (text, _, had_errors) = unless_marked.decode(bytes);
-    if had_errors {
-        let first_error = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-        return Err(EncodingError { line: line_at(text.as_bytes(), first_error) });
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unless_marked, 0));
+    (encoding, &bytes[mark..])
+}
+
+/// A name or a value from a file, short enough to quote in a message.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
     }
-    Ok(text)
+}
+
+/// The same for a path, a line or another library's message, of which both ends matter.
+pub fn excerpt_ends(text: &str) -> Cow<'_, str> {
+    const KEPT: usize = 120;
+    match (text.char_indices().nth(KEPT), text.char_indices().nth_back(KEPT - 1)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => format!("{}...{}", &text[..head], &text[tail..]).into(),
+        _ => text.into(),
+    }
+}
+
+/// A number to quote in a message. Printed plainly, 1e300 would have 301 digits.
+pub fn number(value: f64) -> String {
+    if value == 0.0 || (1e-9..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 
 /// The line, counted from 1, that holds the byte at `offset`.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::base::id::ActorId;
+use crate::base::text::excerpt;
 use crate::geometry::ray_batch::RayBatch;
 use crate::model::shot::Shot;
 use crate::model::weapon::entry::WeaponEntry;
@@ -133,7 +134,7 @@ impl fmt::Display for Warning {
                 out,
                 "weapon `{}` names the zone `{}`, which no recorded hitbox has; check its spelling and its case",
                 entry.weapon.name,
-                entry.weapon.zones.keys().nth(index).map_or("", String::as_str),
+                excerpt(entry.weapon.zones.keys().nth(index).map_or("", String::as_str)),
             ),
             Cause::EventsUnread { hits } => {
                 write!(out, "a step replaced unread events, {hits} of them hits; read the events after every step")

@@ -15,7 +15,7 @@ pub struct Terms {
     pub tag: u64,
     /// Targets and movers that it passes through.
     pub ignore: [Option<ActorId>; 4],
-    /// The team that it passes by; by default, that of the shooter's recorded pose.
+    /// The team that it spares, not the one that it hurts; by default, that of the shooter's recorded pose.
     pub team: Option<Team>,
     /// How far the shooter's own body is ahead of the shot's time. Its splash meets the body there.
     pub body_lead: f64,

@@ -40,5 +40,6 @@ mod sweeps;
 mod trigger;
 mod warnings;
 mod weapon_files;
+mod weapon_slips;
 mod wire;
 mod world;

@@ -15,6 +15,7 @@ fn every_way_of_saving_gives_the_same_weapon() {
         utf16(&windows, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(FILE, u16::to_le_bytes),
+        FILE.replace('\n', "\r").into(),
         FILE.replace("G7", "g7").replace("900.0", "900").replace("= 2\n", "= 2.0\n").trim_end().into(),
     ] {
         let weapons = Weapons::from_toml(bytes).unwrap();

@@ -1,8 +1,12 @@
 //! Typed arrays inside buffers. They are read in place, so a count in the file allocates nothing.
 
+use std::borrow::Cow;
+
+use tracerline::text::excerpt;
+
 use super::buffers::Buffers;
-use super::document::{self, Whole, item};
-use crate::read::excerpt;
+use super::document;
+use super::json::{Whole, item};
 use crate::{Cause, LevelError};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,9 +75,8 @@ fn refuse(why: impl Into<String>, owner: &str, key: &str) -> LevelError {
 }
 
 /// Elements of `N` components, all known to lie within `bytes`.
-#[derive(Clone, Copy)]
 struct Elements<'a, const N: usize> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     component: Component,
     count: usize,
@@ -96,12 +99,18 @@ impl<'a, const N: usize> Elements<'a, N> {
         }
         let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         match bytes.get(offset.0..).filter(|bytes| bytes.len() >= needed) {
-            Some(bytes) => Ok(Self { bytes, stride, component, count }),
+            Some(bytes) => Ok(Self { bytes: bytes.into(), stride, component, count }),
             None => {
                 let why = format!("{count} elements from byte {offset} do not fit in bufferViews[{view}]");
                 Err(Cause::malformed(why).at_key(owner))
             }
         }
+    }
+
+    #[cfg(feature = "draco")]
+    fn packed(bytes: Vec<u8>, component: Component) -> Self {
+        let stride = N * component.size();
+        Self { count: bytes.len() / stride, bytes: bytes.into(), stride, component }
     }
 
     fn get(&self, index: usize) -> [f64; N] {
@@ -110,7 +119,6 @@ impl<'a, const N: usize> Elements<'a, N> {
 }
 
 /// Elements that replace some of an accessor's own.
-#[derive(Clone, Copy)]
 struct Sparse<'a, const N: usize> {
     indices: Elements<'a, 1>,
     values: Elements<'a, N>,
@@ -156,7 +164,6 @@ impl<'a, const N: usize> Sparse<'a, N> {
     }
 }
 
-#[derive(Clone, Copy)]
 pub struct Accessor<'a, const N: usize> {
     pub count: usize,
     component: Component,
@@ -171,7 +178,11 @@ impl<'a, const N: usize> Accessor<'a, N> {
     pub fn new(buffers: &'a Buffers, index: Whole, key: &str) -> Result<Self, LevelError> {
         let accessor = item(&buffers.document.accessors, "accessors", index, key)?;
         let owner = format!("accessors[{index}]");
-        let shape = if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") };
+        let shape = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         if accessor.shape != shape {
             return Err(refuse(format!("{key} needs {shape}, not {:?}", excerpt(&accessor.shape)), &owner, "type"));
         }
@@ -189,6 +200,13 @@ impl<'a, const N: usize> Accessor<'a, N> {
         })
     }
 
+    /// With a decoder's floats as its data. They are normalised as the accessor says.
+    #[cfg(feature = "draco")]
+    pub fn with_decoded_floats(self, floats: Vec<u8>) -> Self {
+        let dense = Elements::packed(floats, Component::F32);
+        Self { count: dense.count, dense: Some(dense), sparse: None, ..self }
+    }
+
     pub fn has_data(&self) -> bool {
         self.dense.is_some() || self.sparse.is_some()
     }
@@ -196,7 +214,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
     pub fn get(&self, index: usize) -> Option<[f64; N]> {
         (index < self.count).then(|| {
             let replaced = self.sparse.as_ref().and_then(|sparse| sparse.get(index));
-            let element = replaced.or_else(|| Some(self.dense?.get(index))).unwrap_or([0.0; N]);
+            let element = replaced.or_else(|| Some(self.dense.as_ref()?.get(index))).unwrap_or([0.0; N]);
             if self.normalized { element.map(|value| self.component.normalize(value)) } else { element }
         })
     }
@@ -207,5 +225,12 @@ impl<'a> Accessor<'a, 1> {
         let accessor = Self::new(buffers, index, key)?;
         accessor.component.check_index_type(&format!("accessors[{index}]"))?;
         Ok(Self { normalized: false, ..accessor })
+    }
+
+    /// `indices` have 32 bits each.
+    #[cfg(feature = "draco")]
+    pub fn of_decoded_indices(indices: Vec<u8>) -> Self {
+        let (dense, component) = (Elements::packed(indices, Component::U32), Component::U32);
+        Self { count: dense.count, component, normalized: false, dense: Some(dense), sparse: None }
     }
 }

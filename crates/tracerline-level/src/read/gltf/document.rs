@@ -1,12 +1,11 @@
 //! The part of glTF's JSON that geometry needs. The rest is skipped, so a fault there cannot stop a level.
 
-use std::fmt;
+use std::borrow::Cow;
 
-use serde::de::{self, IgnoredAny};
-use serde::{Deserialize, Deserializer};
-use tracerline::text;
+use serde::Deserialize;
+use tracerline::text::excerpt;
 
-use crate::read::excerpt;
+use super::json::{List, Unparsed, Whole, describe};
 use crate::{Cause, LevelError};
 
 /// Beginnings of the names of extensions that may be required: we read them, or they leave the triangles alone.
@@ -28,6 +27,12 @@ const ACCEPTED_EXTENSIONS: &[&str] = &[
     "MSFT_lod",
     "OMI_",
     "GODOT_single_root",
+    #[cfg(feature = "draco")]
+    "KHR_draco_mesh_compression",
+    #[cfg(feature = "meshopt")]
+    "EXT_meshopt_compression",
+    #[cfg(feature = "meshopt")]
+    "KHR_meshopt_compression",
 ];
 
 /// Any vendor's extension with one of these in its name is about looks alone.
@@ -35,33 +40,32 @@ const ACCEPTED_TOPICS: &[&str] = &["_materials_", "_texture_", "_lights_"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a glTF object")]
-pub struct Document {
+pub struct Document<'a> {
     #[serde(rename = "asset")]
     _asset: Asset,
     #[serde(default)]
-    extensions_required: Vec<String>,
+    pub extensions_required: List<String>,
     pub scene: Option<Whole>,
     #[serde(default)]
-    pub scenes: Vec<Scene>,
+    pub scenes: List<Scene>,
+    #[serde(default, borrow)]
+    pub nodes: List<Node<'a>>,
+    #[serde(default, borrow)]
+    pub meshes: List<Mesh<'a>>,
     #[serde(default)]
-    pub nodes: Vec<Node>,
+    pub materials: List<Material>,
     #[serde(default)]
-    pub meshes: Vec<Mesh>,
-    #[serde(default)]
-    pub materials: Vec<Material>,
-    #[serde(default)]
-    pub accessors: Vec<Accessor>,
-    #[serde(default)]
-    pub buffer_views: Vec<View>,
-    #[serde(default)]
-    pub buffers: Vec<Buffer>,
+    pub accessors: List<Accessor>,
+    #[serde(default, borrow)]
+    pub buffer_views: List<View<'a>>,
+    #[serde(default, borrow)]
+    pub buffers: List<Buffer<'a>>,
+    #[serde(borrow)]
+    pub skins: Option<Unparsed<'a>>,
 }
 
-impl Document {
-    pub fn parse(bytes: &[u8]) -> Result<Self, LevelError> {
-        let text = text::decode(bytes).map_err(|error| Cause::malformed(error.to_string()).at_line(error.line))?;
-        // Some writers pad a GLB's JSON with zeros in place of spaces.
-        let text = text.trim_end_matches('\0');
+impl<'a> Document<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, LevelError> {
         // glTF 1 has another layout, so its version says more than the first mismatch would.
         if let Ok(Header { asset }) = serde_json::from_str(text)
             && asset.version.split('.').next() != Some("2")
@@ -70,13 +74,11 @@ impl Document {
             return Err(Cause::malformed(why).at_key("asset.version"));
         }
         let document: Self = serde_json::from_str(text).map_err(|error| {
-            let message = error.to_string();
-            let why = message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why);
             let kind = if error.is_data() { "" } else { "not valid JSON: " };
-            Cause::malformed(format!("{kind}{why} (column {})", error.column())).at_line(error.line())
+            Cause::malformed(format!("{kind}{} (column {})", describe(&error), error.column())).at_line(error.line())
         })?;
         match document.extensions_required.iter().find(|name| !is_accepted(name)) {
-            Some(name) => Err(Cause::UnsupportedExtension(excerpt(name)).at_key("extensionsRequired")),
+            Some(name) => Err(Cause::UnsupportedExtension(excerpt(name).into()).at_key("extensionsRequired")),
             None => Ok(document),
         }
     }
@@ -85,33 +87,6 @@ impl Document {
 fn is_accepted(extension: &str) -> bool {
     ACCEPTED_EXTENSIONS.iter().any(|start| extension.starts_with(start))
         || ACCEPTED_TOPICS.iter().any(|topic| extension.contains(topic))
-}
-
-/// The item at `index` of the list called `name`. `key` is where the index stands.
-pub fn item<'a, T>(list: &'a [T], name: &str, index: Whole, key: impl fmt::Display) -> Result<&'a T, LevelError> {
-    list.get(index.0).ok_or_else(|| {
-        Cause::malformed(format!("there is no {name}[{index}]; the file has {}", list.len())).at_key(key)
-    })
-}
-
-/// An index, a count or a code. glTF allows `3.0` for `3`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Whole(pub usize);
-
-impl<'de> Deserialize<'de> for Whole {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let number = serde_json::Number::deserialize(deserializer)?;
-        let whole = number.as_f64().filter(|&value| f64::from(value as u32) == value);
-        whole
-            .map(|value| Self(value as usize))
-            .ok_or_else(|| de::Error::custom(format!("{number} is not a whole number from 0 to {}", u32::MAX)))
-    }
-}
-
-impl fmt::Display for Whole {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
-    }
 }
 
 #[derive(Deserialize)]
@@ -127,26 +102,31 @@ struct Asset {
 #[derive(Deserialize)]
 pub struct Scene {
     #[serde(default)]
-    pub nodes: Vec<Whole>,
+    pub nodes: List<Whole>,
 }
 
+/// What most nodes lack is boxed, since there may be millions.
 #[derive(Deserialize)]
-pub struct Node {
+pub struct Node<'a> {
     #[serde(default)]
-    pub children: Vec<Whole>,
+    pub children: List<Whole>,
     pub mesh: Option<Whole>,
     pub matrix: Option<Box<[f64; 16]>>,
-    pub translation: Option<[f64; 3]>,
-    pub rotation: Option<[f64; 4]>,
-    pub scale: Option<[f64; 3]>,
+    pub translation: Option<Box<[f64; 3]>>,
+    pub rotation: Option<Box<[f64; 4]>>,
+    pub scale: Option<Box<[f64; 3]>>,
     #[serde(default)]
     pub extensions: NodeExtensions,
+    #[serde(default, borrow)]
+    pub skin: Option<Unparsed<'a>>,
+    #[serde(default, borrow)]
+    pub weights: Option<Unparsed<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub instancing: Option<Instancing>,
+    pub instancing: Option<Box<Instancing>>,
 }
 
 #[derive(Deserialize)]
@@ -163,31 +143,30 @@ pub struct InstanceAttributes {
 }
 
 #[derive(Deserialize)]
-pub struct Mesh {
-    #[serde(default)]
-    pub primitives: Vec<Primitive>,
+pub struct Mesh<'a> {
+    #[serde(default, borrow)]
+    pub primitives: List<Primitive<'a>>,
+    #[serde(default, borrow)]
+    pub weights: Option<Unparsed<'a>>,
 }
 
 #[derive(Deserialize)]
-pub struct Primitive {
-    pub attributes: Attributes,
+pub struct Primitive<'a> {
+    #[serde(borrow)]
+    pub attributes: Unparsed<'a>,
     pub indices: Option<Whole>,
     pub material: Option<Whole>,
     pub mode: Option<Whole>,
-    #[serde(default)]
-    pub extensions: PrimitiveExtensions,
+    #[serde(default, borrow)]
+    pub extensions: PrimitiveExtensions<'a>,
+    #[serde(default, borrow)]
+    pub targets: Option<Unparsed<'a>>,
 }
 
 #[derive(Default, Deserialize)]
-pub struct PrimitiveExtensions {
-    #[serde(rename = "KHR_draco_mesh_compression")]
-    pub draco: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub struct Attributes {
-    pub position: Option<Whole>,
+pub struct PrimitiveExtensions<'a> {
+    #[serde(rename = "KHR_draco_mesh_compression", borrow)]
+    pub draco: Option<Unparsed<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -236,15 +215,22 @@ pub struct SparseValues {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct View {
+pub struct View<'a> {
     pub buffer: Whole,
     #[serde(default)]
     pub byte_offset: Whole,
     pub byte_length: Whole,
     pub byte_stride: Option<Whole>,
+    #[serde(default, borrow)]
+    pub extensions: Option<Unparsed<'a>>,
 }
 
 #[derive(Deserialize)]
-pub struct Buffer {
-    pub uri: Option<String>,
+pub struct Buffer<'a> {
+    #[serde(borrow)]
+    pub uri: Option<Uri<'a>>,
 }
+
+/// Borrowed where it can be, since it may hold the whole level.
+#[derive(Deserialize)]
+pub struct Uri<'a>(#[serde(borrow)] pub Cow<'a, str>);

@@ -4,13 +4,18 @@ use glam::{DAffine3, DMat4, DQuat, DVec4};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::document::{Node, Whole};
+use super::document::Node;
+use super::json::Whole;
 use crate::{Cause, LevelError};
 
 pub fn of_node(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
-        None => compose(node.translation, node.rotation, node.scale),
+        None => compose(
+            node.translation.as_deref().copied(),
+            node.rotation.as_deref().copied(),
+            node.scale.as_deref().copied(),
+        ),
     }
 }
 
@@ -40,20 +45,25 @@ impl<'a> Instances<'a> {
         let rotations = attribute(buffers, instancing.attributes.rotation, &key, "ROTATION")?;
         let scales = attribute(buffers, instancing.attributes.scale, &key, "SCALE")?;
 
-        let counts = [translations.map(|all| all.count), rotations.map(|all| all.count), scales.map(|all| all.count)];
+        let counts = [
+            translations.as_ref().map(|all| all.count),
+            rotations.as_ref().map(|all| all.count),
+            scales.as_ref().map(|all| all.count),
+        ];
         let mut counts = counts.into_iter().flatten();
         let count = counts.next().unwrap_or(1);
         if counts.any(|other| other != count) {
             return Err(Cause::malformed("their accessors differ in count").at_key(key));
         }
+        buffers.budget.spend(size_of::<Self>())?;
         Ok(Some(Box::new(Self { count, translations, rotations, scales })))
     }
 
     pub fn transform(&self, index: usize) -> DAffine3 {
         compose(
-            self.translations.and_then(|all| all.get(index)),
-            self.rotations.and_then(|all| all.get(index)),
-            self.scales.and_then(|all| all.get(index)),
+            self.translations.as_ref().and_then(|all| all.get(index)),
+            self.rotations.as_ref().and_then(|all| all.get(index)),
+            self.scales.as_ref().and_then(|all| all.get(index)),
         )
     }
 }

@@ -3,19 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::error::Error;
-use crate::base::toml_reader::{self, FileError, Node, hint};
+use crate::base::toml_reader::{self, FileError, Memory, Node, hint};
 use crate::model::weapon::abilities::{Affects, Burst, Homing, OnCover, OnTarget, Proximity, Thrust};
 use crate::model::weapon::definition::{Drag, Heat, Resistance, Ricochet, Speed, Splash, Weapon};
-use crate::model::weapon::table::{MAX_GENERATIONS, Weapons};
+use crate::model::weapon::slips;
+use crate::model::weapon::table::{MAX_GENERATIONS, MAX_WEAPONS, Weapons};
 use crate::model::weapon::validate;
 
-#[rustfmt::skip]
-const WEAPON_KEYS: &[&str] = &[
-    "speed", "damage", "rate", "range", "lifetime", "gravity_scale", "radius", "pellets", "spread", "max_rewind",
-    "lead", "zones", "impacts", "styles", "falloff", "drag", "heat", "penetration", "pierce", "ricochet", "splash",
-    "min_speed", "inherit_velocity", "thrust", "homing", "remote", "affects", "on_target", "on_cover", "proximity",
-    "children", "pattern", "burst", "rate_group", "radius_growth", "priority", "hits_shooter",
-];
+const MAX_WARNINGS: usize = 20;
+/// What a weapon's copy of a material takes beside its name, in bytes.
+const BYTES_PER_MATERIAL: usize = 160;
 
 /// What the `[material.*]` tables of one or more files say.
 #[doc(hidden)]
@@ -25,8 +22,19 @@ pub struct Materials {
     no_ricochet: BTreeSet<String>,
 }
 
+impl Materials {
+    /// The bytes that these weapons' copies of them take.
+    fn memory_for(&self, weapons: &[(&str, Node<'_>)]) -> usize {
+        let copies = |key: &str| weapons.iter().filter(|(_, node)| node.get(key).is_some()).take(MAX_WEAPONS).count();
+        let size = |name: &String| name.len() + BYTES_PER_MATERIAL;
+        let resistances = copies("penetration").saturating_mul(self.resistances.keys().map(size).sum());
+        resistances.saturating_add(copies("ricochet").saturating_mul(self.no_ricochet.iter().map(size).sum()))
+    }
+}
+
 impl Weapons {
-    /// Reads a weapons file, in UTF-8 or UTF-16. Ids follow the file's order.
+    /// Reads a weapons file, in UTF-8 or UTF-16. Ids follow the file's order. Log its
+    /// [`warnings`](Self::warnings).
     ///
     /// ```
     /// let weapons = tracerline::Weapons::from_toml("weapon.rifle = { speed = 900, damage = 25 }")?;
@@ -34,8 +42,8 @@ impl Weapons {
     /// # Ok::<(), tracerline::FileError>(())
     /// ```
     pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, FileError> {
-        toml_reader::read(file.as_ref(), |root| {
-            root.allow(&["weapon", "material"])?;
+        toml_reader::read(file.as_ref(), &[], &Memory::default(), |root| {
+            Self::check_top_keys(root)?;
             let mut materials = Materials::default();
             Self::read_materials(root, &mut materials)?;
             let mut weapons = Self::new();
@@ -47,11 +55,23 @@ impl Weapons {
         })
     }
 
+    /// What is valid in the file that this table was read from, but probably not meant: a weapon's key that has become
+    /// a zone, for example. There are at most 20.
+    pub fn warnings(&self) -> impl ExactSizeIterator<Item = &FileError> {
+        self.warnings.iter()
+    }
+
+    /// Checks that a file holds only weapons and materials.
+    #[doc(hidden)]
+    pub fn check_top_keys(root: &Node<'_>) -> Result<(), FileError> {
+        slips::check_top(root)
+    }
+
     /// Adds the `[material.*]` tables of a larger file to `materials`.
     #[doc(hidden)]
     pub fn read_materials(root: &Node<'_>, materials: &mut Materials) -> Result<(), FileError> {
         for (name, node) in root.optional("material", Node::entries)?.unwrap_or_default() {
-            node.allow(&["resistance", "thickness", "ricochet"])?;
+            slips::check_material(name, &node)?;
             let resistance = node.optional("resistance", Node::number)?;
             let thickness = node.optional("thickness", Node::number)?;
             let material = Resistance { resistance: resistance.unwrap_or(0.0), thickness };
@@ -73,6 +93,7 @@ impl Weapons {
     #[doc(hidden)]
     pub fn read_weapons(&mut self, root: &Node<'_>, materials: &Materials) -> Result<(), FileError> {
         let tables = root.optional("weapon", Node::entries)?.unwrap_or_default();
+        root.spend(materials.memory_for(&tables), "a copy of the materials for each weapon")?;
         for (name, node) in &tables {
             let mut weapon = read_weapon(name, node)?;
             // Other weapons leave them out, so that a change to a material keeps their fingerprints.
@@ -86,9 +107,15 @@ impl Weapons {
                 Error::InvalidWeapon { key, cause, .. } => node.error_at(&key, cause),
                 other => node.error(format!("cannot be added: {other}")),
             })?;
+            self.warn(slips::weapon_warnings(node));
         }
+        root.get("material").iter().for_each(|materials| self.warn(slips::material_warnings(materials)));
         // A child may stand later in the file than its parent.
         tables.iter().filter_map(|(_, node)| node.get("children")).try_for_each(|node| self.check_children(&node))
+    }
+
+    fn warn(&mut self, warnings: impl Iterator<Item = FileError>) {
+        self.warnings.extend(warnings.take(MAX_WARNINGS - self.warnings.len()));
     }
 
     fn check_children(&self, node: &Node<'_>) -> Result<(), FileError> {
@@ -106,7 +133,7 @@ impl Weapons {
 }
 
 fn read_weapon(name: &str, node: &Node<'_>) -> Result<Weapon, FileError> {
-    node.allow(WEAPON_KEYS)?;
+    slips::check_weapon(name, node)?;
     let mut weapon = Weapon::new(name, read_speed(&node.require("speed")?)?, node.require("damage")?.number()?);
     for (key, field) in [
         ("rate", &mut weapon.rate),
@@ -195,8 +222,10 @@ fn read_burst(node: &Node<'_>) -> Result<Burst, FileError> {
 fn read_speed(node: &Node<'_>) -> Result<Speed, FileError> {
     match node.text() {
         Ok(text) if text.eq_ignore_ascii_case("instant") => Ok(Speed::Instant),
-        Ok(_) => Err(node.expected("a number without quotes, or \"instant\"")),
-        Err(_) => node.number().map(Speed::Finite),
+        Ok(text) if !text.contains(|letter: char| letter.is_ascii_digit()) => {
+            Err(node.expected("a number without quotes, or \"instant\""))
+        }
+        _ => node.number().map(Speed::Finite),
     }
 }
 

@@ -6,5 +6,7 @@ pub(crate) mod entry;
 #[cfg(feature = "toml")]
 pub(crate) mod file;
 pub(crate) mod fingerprint;
+#[cfg(feature = "toml")]
+pub(crate) mod slips;
 pub(crate) mod table;
 pub(crate) mod validate;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::base::error::Error;
 use crate::base::id::WeaponId;
 use crate::base::name::Zone;
+#[cfg(feature = "toml")]
+use crate::base::toml_reader::FileError;
 use crate::model::weapon::definition::Weapon;
 use crate::model::weapon::entry::WeaponEntry;
 
@@ -23,6 +25,9 @@ pub struct Weapons {
     entries: Vec<Arc<WeaponEntry>>,
     /// By name, the entry that was last added.
     newest: BTreeMap<String, WeaponId>,
+    /// About the file that it was read from.
+    #[cfg(feature = "toml")]
+    pub(crate) warnings: Vec<FileError>,
 }
 
 impl Weapons {

@@ -1,6 +1,7 @@
 //! The limits on a weapon's definition.
 
 use crate::base::error::Error;
+use crate::base::text;
 use crate::model::weapon::abilities::{OnCover, OnTarget};
 use crate::model::weapon::definition::{Drag, Resistance, Speed, Weapon};
 
@@ -169,7 +170,7 @@ fn number(key: &[&str], value: f64, min: f64, max: f64) -> Result<(), InvalidKey
     if value >= min && value <= max {
         Ok(())
     } else {
-        fault(key, format!("is {value}, but must be from {min} to {max}"))
+        fault(key, format!("is {}, but must be from {min} to {max}", text::number(value)))
     }
 }
 
