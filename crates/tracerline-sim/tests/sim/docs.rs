@@ -13,6 +13,18 @@ fn last_block(page: &str, language: &str) -> String {
     read(page).rsplit_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0.into()
 }
 
+fn blocks(text: &str, language: &str) -> Vec<String> {
+    let opening = format!("```{language}\n");
+    text.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+}
+
+/// The example checks what that code does.
+#[test]
+fn the_guide_shows_the_example() {
+    let file = read("crates/tracerline-sim/examples/guide/game.rs");
+    assert_eq!(blocks(&read("docs/guide.md"), "rust").join("\n"), file.split_once("use tracerline::*;\n\n").unwrap().1);
+}
+
 /// That example runs as the core's first doctest.
 #[test]
 fn the_readme_shows_the_example() {
@@ -37,10 +49,6 @@ fn the_scenario_holds() {
 /// The example checks what that code does.
 #[test]
 fn the_cookbook_shows_the_example_and_no_recipe_has_over_20_lines() {
-    let blocks = |text: &str, language: &str| -> Vec<String> {
-        let opening = format!("```{language}\n");
-        text.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
-    };
     let page = read("docs/cookbook.md");
     for (language, file, end_of_heading) in
         [("toml", "weapons.toml", ".md.\n\n"), ("rust", "recipes.rs", "::weapon;\n\n")]
