@@ -106,7 +106,7 @@ impl Gunner {
     /// The others that it would shoot at, roughly nearest first.
     fn look_round(&mut self, sight: &Sight<'_>) -> Vec<ActorId> {
         const MOST: usize = 16;
-        let others = sight.screen.drawn.iter().filter(|(id, _)| *id != self.id);
+        let others = sight.screen.drawn().iter().filter(|(id, _)| *id != self.id);
         let mut ranked: Vec<(f64, ActorId)> = others
             .map(|(id, figure)| (sight.eye.distance(figure.chest().into()) * between(&mut self.random, 1.0, 2.0), *id))
             .collect();

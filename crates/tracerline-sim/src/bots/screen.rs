@@ -25,13 +25,14 @@ pub(super) struct Screen {
     /// Snapshots that the view error still keeps from the picture, each with the local time at which it is due.
     held: VecDeque<(f64, Rc<Snapshot>)>,
     smoother: Smoother,
-    pub drawn: Vec<(ActorId, Figure)>,
+    /// The smoother's figures with this screen's own limbs. Empty if the animation is shared.
+    animated: Vec<(ActorId, Figure)>,
 }
 
 impl Screen {
     pub fn new(drawing: Drawing, seed: u64) -> Result<Self, Error> {
         let timer = ViewTimer::new(drawing.smoothing)?;
-        Ok(Self { drawing, seed, timer, held: VecDeque::new(), smoother: Smoother::default(), drawn: Vec::new() })
+        Ok(Self { drawing, seed, timer, held: VecDeque::new(), smoother: Smoother::default(), animated: Vec::new() })
     }
 
     /// Takes a snapshot that came at `arrived`, in the frame at `local_time`.
@@ -56,9 +57,9 @@ impl Screen {
             Smoothing::Newest => self.smoother.snap(),
             Smoothing::Extrapolated => self.smoother.extrapolate(),
         };
-        self.drawn.clone_from(&self.smoother.figures);
         if self.drawing.animation != Animation::Shared {
-            for (id, figure) in &mut self.drawn {
+            self.animated.clone_from(&self.smoother.figures);
+            for (id, figure) in &mut self.animated {
                 let phase = TAU * fastrand::Rng::with_seed(seed_for(self.seed, id.0, 0)).f64();
                 figure.animate(Gait::running(phase + CADENCE * local_time));
             }
@@ -66,8 +67,12 @@ impl Screen {
         Ok(smoothed.map(|()| view))
     }
 
+    pub fn drawn(&self) -> &[(ActorId, Figure)] {
+        if self.drawing.animation == Animation::Shared { &self.smoother.figures } else { &self.animated }
+    }
+
     pub fn targets(&self) -> Vec<Target<'_>> {
-        targets(&self.drawn)
+        targets(self.drawn())
     }
 
     /// Where a bot's chest is drawn, and how fast it seems to move.

@@ -15,8 +15,8 @@ pub(super) struct Smoother {
     /// By time.
     snapshots: VecDeque<Rc<Snapshot>>,
     pub figures: Vec<(ActorId, Figure)>,
-    /// The picture before this one.
-    before: Vec<(ActorId, Figure)>,
+    /// Those of the picture before this one.
+    chests: Vec<(ActorId, DVec3)>,
     /// The time that the picture stands for, and its step from the one before.
     time: Option<f64>,
     elapsed: f64,
@@ -42,6 +42,7 @@ impl Smoother {
         let to = Rc::clone(self.snapshots.get(1).unwrap_or(&from));
         let fraction = if to.time > from.time { ((time - from.time) / (to.time - from.time)).max(0.0) } else { 0.0 };
         self.begin_picture(time);
+        self.figures.clear();
         let blend = |(id, figure): &(ActorId, Figure)| {
             (*id, find(&to.figures, *id).map_or(*figure, |to| figure.blend(to, fraction)))
         };
@@ -53,9 +54,9 @@ impl Smoother {
     pub fn ease(&mut self) -> Option<()> {
         let (newest, fraction) = (self.newest()?, eased());
         self.begin_picture(self.time.map_or(newest.time, |shown| shown + (newest.time - shown) * fraction));
-        let blend = |(id, to): &(ActorId, Figure)| {
-            (*id, find(&self.before, *id).map_or(*to, |figure| figure.blend(to, fraction)))
-        };
+        let before = std::mem::take(&mut self.figures);
+        let blend =
+            |(id, to): &(ActorId, Figure)| (*id, find(&before, *id).map_or(*to, |figure| figure.blend(to, fraction)));
         self.figures.extend(newest.figures.iter().map(blend));
         Some(())
     }
@@ -65,7 +66,7 @@ impl Smoother {
         let newest = self.newest()?;
         if self.time != Some(newest.time) {
             self.begin_picture(newest.time);
-            self.figures.extend_from_slice(&newest.figures);
+            self.figures.clone_from(&newest.figures);
         }
         Some(())
     }
@@ -77,10 +78,11 @@ impl Smoother {
         let carried = FRAME + self.carried.filter(|(stamp, _)| *stamp == newest.time).map_or(0.0, |(_, so_far)| so_far);
         self.carried = Some((newest.time, carried));
         self.begin_picture(self.time.map_or(newest.time, |shown| shown + FRAME));
+        let before = std::mem::replace(&mut self.figures, Vec::with_capacity(newest.figures.len()));
         for (index, (id, figure)) in newest.figures.iter().enumerate() {
             let velocity = newest.velocities.get(index).copied().unwrap_or_default();
             let capsule = figure.moved(velocity * carried);
-            let mesh = find(&self.before, *id).map(|mesh| mesh.moved(velocity * FRAME).blend(&capsule, CORRECTED));
+            let mesh = find(&before, *id).map(|mesh| mesh.moved(velocity * FRAME).blend(&capsule, CORRECTED));
             self.figures.push((*id, mesh.unwrap_or(capsule)));
         }
         Some(())
@@ -89,7 +91,7 @@ impl Smoother {
     /// Where a bot's chest is drawn, and how fast it seems to move.
     pub fn track(&self, id: ActorId) -> Option<(DVec3, DVec3)> {
         let chest = DVec3::from(find(&self.figures, id)?.chest());
-        let before = find(&self.before, id).map_or(chest, |figure| figure.chest().into());
+        let before = find(&self.chests, id).copied().unwrap_or(chest);
         Some((chest, ((chest - before) / self.elapsed.max(1e-3)).clamp_length_max(10.0)))
     }
 
@@ -101,11 +103,11 @@ impl Smoother {
 
     fn begin_picture(&mut self, time: f64) {
         self.elapsed = time - self.time.replace(time).unwrap_or(time);
-        std::mem::swap(&mut self.figures, &mut self.before);
-        self.figures.clear();
+        self.chests.clear();
+        self.chests.extend(self.figures.iter().map(|(id, figure)| (*id, DVec3::from(figure.chest()))));
     }
 }
 
-fn find(figures: &[(ActorId, Figure)], id: ActorId) -> Option<&Figure> {
-    figures.binary_search_by_key(&id, |(id, _)| *id).ok().map(|index| &figures[index].1)
+fn find<T>(by_id: &[(ActorId, T)], id: ActorId) -> Option<&T> {
+    by_id.binary_search_by_key(&id, |(id, _)| *id).ok().map(|index| &by_id[index].1)
 }

@@ -58,17 +58,18 @@ impl Limb {
         self.kind == take_apart(shape).0
     }
 
-    /// Adds the numbers of a shape that move to a record's.
+    /// Writes the numbers of a shape that move, to their places among its target's.
     #[inline(always)]
-    pub fn write_moving(&self, shape: &Shape, record: &mut Vec<f32>) {
+    pub fn write_moving(&self, shape: &Shape, moving: &mut [f32]) {
         let (_, numbers) = take_apart(shape);
-        if self.moving == BOTH_ENDS {
-            return record.extend_from_slice(&numbers[..6]);
+        let (mut left, mut next) = (self.moving, usize::from(self.first));
+        if left == BOTH_ENDS {
+            return moving[next..next + 6].copy_from_slice(&numbers[..6]);
         }
-        let mut left = self.moving;
         while left != 0 {
-            record.push(numbers[left.trailing_zeros() as usize]);
+            moving[next] = numbers[left.trailing_zeros() as usize];
             left &= left - 1;
+            next += 1;
         }
     }
 

@@ -139,14 +139,16 @@ impl Rigs {
     fn fit(&self, rig: u32, hitboxes: &[Hitbox], numbers: &mut Vec<f32>) -> Option<Extent> {
         let rig = &self.rigs[rig as usize];
         let limbs = &self.limbs[rig.limbs.start as usize..rig.limbs.end as usize];
-        let mut enclosure = rig.still;
+        let (mut enclosure, first_number) = (rig.still, numbers.len());
+        numbers.resize(first_number + rig.moving as usize, 0.0);
+        let moving = &mut numbers[first_number..];
         for (limb, hitbox) in limbs.iter().zip(hitboxes) {
             if !limb.fits(hitbox) {
                 return None;
             }
             if limb.moving != 0 {
                 enclosure.add(&hitbox.shape);
-                limb.write_moving(&hitbox.shape, numbers);
+                limb.write_moving(&hitbox.shape, moving);
             }
         }
         (limbs.len() == hitboxes.len() && enclosure.is_surely_valid()).then(|| enclosure.extent())
@@ -172,7 +174,8 @@ impl Rigs {
                 if has_calmed { moved } else { moved | old.limbs[index].moving }
             });
             let limb = Limb::new(hitbox, moving, (numbers.len() - first_number) as u16);
-            limb.write_moving(&hitbox.shape, numbers);
+            numbers.resize(numbers.len() + moving.count_ones() as usize, 0.0);
+            limb.write_moving(&hitbox.shape, &mut numbers[first_number..]);
             if moving == 0 {
                 still.add(&hitbox.shape);
             }

@@ -46,7 +46,7 @@ fn watch(drawing: Drawing, seed: u64, stops: f64) -> Vec<Seen> {
             screen.receive(Rc::new(snapshot), now - 1e-6, now).unwrap();
         }
         if let Some(view) = screen.draw(now, sent - 0.1).unwrap().filter(|_| frame >= 120) {
-            seen.push(Seen { time: view.time, figure: screen.drawn[0].1 });
+            seen.push(Seen { time: view.time, figure: screen.drawn()[0].1 });
         }
     }
     assert_eq!(seen.len(), 120);

@@ -10,6 +10,8 @@ use crate::client::pool::watermarks::Watermarks;
 pub(crate) const MEMORY: f64 = 2.5;
 /// A shot that is only settling is forgotten once every ending has come up to this long after its end.
 const SETTLING: f64 = 0.1;
+/// A queue goes round all of its memory, so it starts with room for just so many shots, and grows with use.
+const RESERVED: usize = 4096;
 
 /// What brings the shots.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +54,8 @@ impl Retention {
     pub fn new(capacity: usize) -> Self {
         Self {
             transport: Transport::Repeating,
-            settling: VecDeque::with_capacity(2 * capacity),
-            remembered: VecDeque::with_capacity(2 * capacity),
+            settling: VecDeque::with_capacity(RESERVED.min(2 * capacity)),
+            remembered: VecDeque::with_capacity(RESERVED.min(2 * capacity)),
             finishes: 0,
         }
     }
