@@ -110,7 +110,7 @@ static void a_missile_homes(Game* game) {
     const TlShot shot = shoot(game, fire, NULL);
     EXPECT(shot.lock == TL_LOCK_TARGET && shot.lock_target == 2 && shot.fuse == 0);
     play(game, 80);
-    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGED_STEERED);
+    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGE_OUTCOME_STEERED);
     EXPECT(game->event_count[TL_EVENT_KIND_HIT] == 1 && game->event[TL_EVENT_KIND_HIT].target == 2);
     EXPECT(game->effect_count[TL_EFFECT_KIND_ACTIVATE] == 1 && game->effect[TL_EFFECT_KIND_IMPACT].direction.x > 0.9);
 }
@@ -120,7 +120,7 @@ static void a_bomb_sticks_and_is_detonated(Game* game) {
     size_t count = 0;
     shoot(game, aim(game, BOMB, 0), NULL);
     play(game, 60);
-    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGED_ATTACHED);
+    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGE_OUTCOME_ATTACHED);
     EXPECT(game->event[TL_EVENT_KIND_CHANGED].target == 2);
     game->targets[1].position.z = 1;
     play(game, 5);
@@ -141,7 +141,7 @@ static void a_bomb_drops_from_the_dead(Game* game) {
     play(game, 60);
     OK(tl_resolver_died(game->tl, game->resolver, 2, game->now));
     play(game, 1);
-    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGED_DROPPED);
+    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGE_OUTCOME_DROPPED);
 }
 
 static void deflect(void* user, const TlEncounter* encounter, TlDecision* decision, TlChange* change) {
@@ -220,7 +220,7 @@ static void the_game_ends_a_flight(Game* game) {
     EXPECT(tl_change(game->tl, game->resolver, 1, 0, 1, game->now, &change) == TL_STATUS_NOT_IN_FLIGHT);
     OK(tl_change(game->tl, game->resolver, 1, 0, TL_ALL_PELLETS, game->now + 0.1, &change));
     play(game, 40);
-    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGED_ENDED);
+    EXPECT(game->event[TL_EVENT_KIND_CHANGED].changed == TL_CHANGE_OUTCOME_ENDED);
     EXPECT(game->effect[TL_EFFECT_KIND_RELEASE].cause == TL_RELEASE_CAUSE_ENDED);
     EXPECT(tl_change(game->tl, game->resolver, 1, 0, 0, game->now, &change) == TL_STATUS_NOT_IN_FLIGHT);
 }

@@ -73,7 +73,7 @@ internal static class AbilityTests
         match.Targets[1].Position.X = 1;
         match.Play(5);
         var stuck = new TlVec3(1, 0, 9.5);
-        Expect.Equal(match.Only(TlEventKind.Changed).Changed, TlChanged.Attached);
+        Expect.Equal(match.Only(TlEventKind.Changed).Changed, TlChangeOutcome.Attached);
         Expect.Equal(match.Server.ProjectilesOf(1, 0, match.Now)[0].Carrier, 2u);
         Expect.Equal(match.Server.ProjectilesNear(stuck, 0.1, match.Now).Length, 1);
         Expect.Equal(match.Server.ProjectilesWithin(new TlBounds(default, new TlVec3(2, 1, 9)), match.Now).Length, 0);

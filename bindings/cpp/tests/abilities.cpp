@@ -179,7 +179,7 @@ void a_deflect_takes_the_credit() {
     game.play(120);
     const TlEvent changed = game.only(TL_EVENT_KIND_CHANGED);
     const TlEvent hit = game.only(TL_EVENT_KIND_HIT);
-    EXPECT(changed.changed == TL_CHANGED_RELAUNCHED && same(changed.velocity, {-3000, 0, 0}));
+    EXPECT(changed.changed == TL_CHANGE_OUTCOME_RELAUNCHED && same(changed.velocity, {-3000, 0, 0}));
     EXPECT(hit.target == 1 && hit.owner == 2 && hit.damage == 60);
 }
 

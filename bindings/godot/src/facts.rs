@@ -4,7 +4,7 @@ use godot::prelude::*;
 use tracerline::{
     ActorId, Client, Effect, Event, Material, Outcome, ReleaseCause, Shot, ShotId, Source, Struck, Style,
 };
-use tracerline::{ChangeKind, Encounter, Lock, Projectile, Team, TracerHandle, WeaponId};
+use tracerline::{ChangeOutcome, Encounter, Lock, Projectile, Team, TracerHandle, WeaponId};
 
 use crate::names::Names;
 use crate::own_shots::OwnShots;
@@ -95,13 +95,13 @@ fn cause_name(cause: ReleaseCause) -> &'static str {
     }
 }
 
-fn change_name(kind: ChangeKind) -> &'static str {
+fn change_name(kind: ChangeOutcome) -> &'static str {
     match kind {
-        ChangeKind::Ended => "ended",
-        ChangeKind::Burst => "burst",
-        ChangeKind::Steered => "steered",
-        ChangeKind::Attached => "attached",
-        ChangeKind::Dropped => "dropped",
+        ChangeOutcome::Ended => "ended",
+        ChangeOutcome::Burst => "burst",
+        ChangeOutcome::Steered => "steered",
+        ChangeOutcome::Attached => "attached",
+        ChangeOutcome::Dropped => "dropped",
         _ => "relaunched",
     }
 }

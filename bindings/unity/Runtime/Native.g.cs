@@ -1933,7 +1933,7 @@ namespace Tracerline
         /// <summary>
         ///  What became of the flight.
         /// </summary>
-        public TlChanged Changed;
+        public TlChangeOutcome Changed;
         /// <summary>
         ///  How it flies on; zero if it does not.
         /// </summary>
@@ -2792,7 +2792,7 @@ namespace Tracerline
     /// <summary>
     ///  What a change has made of a flight.
     /// </summary>
-    public enum TlChanged : uint
+    public enum TlChangeOutcome : uint
     {
         /// <summary>
         ///  The event is not a change.

@@ -93,7 +93,7 @@ pub use server::*;
 /// The core library, for its settings and ids.
 pub use tracerline;
 #[cfg(feature = "server")]
-pub use tracerline::ChangeKind;
+pub use tracerline::ChangeOutcome;
 // Bevy's prelude has a `Material` of its own.
 pub use tracerline::{Cue, Material as CoverMaterial, Outcome, Reason, Style, Team, Zone};
 pub use weapons::{WeaponFile, WeaponTable};

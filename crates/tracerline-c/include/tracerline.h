@@ -196,31 +196,31 @@ typedef uint32_t TlReason;
 #endif // __cplusplus
 
 // What a change has made of a flight.
-enum TlChanged
+enum TlChangeOutcome
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // The event is not a change.
-    TL_CHANGED_NONE = 0,
+    TL_CHANGE_OUTCOME_NONE = 0,
     // It ended, with no splash and no children.
-    TL_CHANGED_ENDED = 1,
+    TL_CHANGE_OUTCOME_ENDED = 1,
     // It ended, with its splash and its children.
-    TL_CHANGED_BURST = 2,
+    TL_CHANGE_OUTCOME_BURST = 2,
     // The game relaunched it.
-    TL_CHANGED_RELAUNCHED = 3,
+    TL_CHANGE_OUTCOME_RELAUNCHED = 3,
     // Its homing gave it a new heading.
-    TL_CHANGED_STEERED = 4,
+    TL_CHANGE_OUTCOME_STEERED = 4,
     // It stuck to a target or a mover, or came to rest on one.
-    TL_CHANGED_ATTACHED = 5,
+    TL_CHANGE_OUTCOME_ATTACHED = 5,
     // It lost its carrier.
-    TL_CHANGED_DROPPED = 6,
+    TL_CHANGE_OUTCOME_DROPPED = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum TlChanged TlChanged;
+typedef enum TlChangeOutcome TlChangeOutcome;
 #else
-typedef uint32_t TlChanged;
+typedef uint32_t TlChangeOutcome;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -879,7 +879,7 @@ typedef struct TlEvent {
     // Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
     uint32_t owner;
     // What became of the flight.
-    TlChanged changed;
+    TlChangeOutcome changed;
     // How it flies on; zero if it does not.
     struct TlVec3 velocity;
 } TlEvent;

@@ -1,6 +1,6 @@
 //! What the server's game can do to a pellet in flight.
 
-use tracerline::{Change, ChangeKind, Relaunch};
+use tracerline::{Change, ChangeOutcome, Relaunch};
 
 use crate::abi::{self, plain};
 use crate::actor::actor_id;
@@ -85,7 +85,7 @@ impl TlChange {
 /// What a change has made of a flight.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TlChanged {
+pub enum TlChangeOutcome {
     /// The event is not a change.
     #[default]
     None = 0,
@@ -103,15 +103,15 @@ pub enum TlChanged {
     Dropped = 6,
 }
 
-impl TlChanged {
-    pub(crate) fn of(kind: ChangeKind) -> Option<Self> {
+impl TlChangeOutcome {
+    pub(crate) fn of(kind: ChangeOutcome) -> Option<Self> {
         Some(match kind {
-            ChangeKind::Ended => Self::Ended,
-            ChangeKind::Burst => Self::Burst,
-            ChangeKind::Relaunched => Self::Relaunched,
-            ChangeKind::Steered => Self::Steered,
-            ChangeKind::Attached => Self::Attached,
-            ChangeKind::Dropped => Self::Dropped,
+            ChangeOutcome::Ended => Self::Ended,
+            ChangeOutcome::Burst => Self::Burst,
+            ChangeOutcome::Relaunched => Self::Relaunched,
+            ChangeOutcome::Steered => Self::Steered,
+            ChangeOutcome::Attached => Self::Attached,
+            ChangeOutcome::Dropped => Self::Dropped,
             _ => return None,
         })
     }

@@ -1,6 +1,6 @@
 //! What a server or a resolver reports after a step.
 
-use crate::change::TlChanged;
+use crate::change::TlChangeOutcome;
 use tracerline::{ActorId, Event, Material, Outcome, Reason, Shot, Source};
 
 use crate::abi::plain;
@@ -141,7 +141,7 @@ pub struct TlEvent {
     /// Who has the credit: the shooter, unless the shot's terms, its parent or a relaunch say otherwise.
     pub owner: u32,
     /// What became of the flight.
-    pub changed: TlChanged,
+    pub changed: TlChangeOutcome,
     /// How it flies on; zero if it does not.
     pub velocity: TlVec3,
 }
@@ -200,7 +200,7 @@ impl TlEvent {
                 Self { kind: TlEventKind::Dropped, target: client.0, owner: TL_NO_ACTOR, ..Self::default() }
             }
             Event::Changed(change) => Self {
-                changed: TlChanged::of(change.kind)?,
+                changed: TlChangeOutcome::of(change.kind)?,
                 target: change.carrier.map_or(TL_NO_ACTOR, |carrier| carrier.0),
                 velocity: space.vector_out(change.velocity),
                 ..base(TlEventKind::Changed, change.source, change.time, change.at)

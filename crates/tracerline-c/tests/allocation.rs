@@ -257,7 +257,7 @@ fn abilities_allocate_nothing() {
                 ok(tl_pool_end(context, pool, ending.bytes, ending.length));
             }
             let events = list(tl_events, context, resolver);
-            deflects += events.iter().filter(|event| event.changed == TlChanged::Relaunched).count();
+            deflects += events.iter().filter(|event| event.changed == TlChangeOutcome::Relaunched).count();
         });
         assert_eq!((allocations, children, deflects), (0, 20, 20));
         ok(tl_context_destroy(&mut context));

@@ -92,7 +92,7 @@ pub use {
     server::checks::request::Request,
     server::checks::standalone::Checks,
     server::encounter::Encounter,
-    server::event::{Blast, ChangeKind, Changed, DropReason, Event, Hit, Strike},
+    server::event::{Blast, ChangeOutcome, Changed, DropReason, Event, Hit, Strike},
     server::link::ServerLink,
     server::link::settings::{ClientCounts, ServerLinkSettings},
     server::resolver::Resolver,

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use tracerline::{
-    ChangeKind, DropReason, Event, Material, Outcome, Reason, Shot, Source, Style, Team, Tolerance, Zone,
+    ChangeOutcome, DropReason, Event, Material, Outcome, Reason, Shot, Source, Style, Team, Tolerance, Zone,
 };
 
 use super::TracerlineServer;
@@ -144,7 +144,7 @@ pub struct FlightChanged {
     /// Who has the credit from now on; `None` if it has been despawned.
     pub shooter: Option<Entity>,
     /// What became of it.
-    pub kind: ChangeKind,
+    pub kind: ChangeOutcome,
     /// Where.
     pub at: Vec3,
     /// How it flies on; zero if it does not.

@@ -93,7 +93,7 @@ fn a_bomb_sticks_rides_and_bursts_at_once_for_whoever_detonates_it() {
     game.clients[0].shoot("bomb");
     game.play(64);
     let changes: Vec<_> = game.server.seen::<FlightChanged>().iter().map(|it| (it.kind, it.carrier)).collect();
-    assert_eq!(changes, [(ChangeKind::Attached, Some(game.players[1]))]);
+    assert_eq!(changes, [(ChangeOutcome::Attached, Some(game.players[1]))]);
     game.server.part::<Transform>(game.players[1]).translation.x = 2.0;
     game.clients[1].gun().detonate();
     game.play(32);
@@ -155,7 +155,7 @@ fn the_game_ends_a_flight_where_it_saw_it_and_a_second_change_does_nothing() {
     }
     let changes = game.server.seen::<FlightChanged>();
     assert!(
-        matches!(changes[..], [it] if it.kind == ChangeKind::Ended && it.at.distance(orb.at) < 0.02),
+        matches!(changes[..], [it] if it.kind == ChangeOutcome::Ended && it.at.distance(orb.at) < 0.02),
         "{changes:?}"
     );
     assert_eq!((game.server.damage(), game.server.problems()), (vec![], vec![]));

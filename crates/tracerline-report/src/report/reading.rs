@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
 use tracerline::playback::{Digest, Entry, with_weapon};
-use tracerline::{ActorId, ChangeKind, ClaimSettings, Environment, Event, Speed, WeaponId, Weapons};
+use tracerline::{ActorId, ChangeOutcome, ClaimSettings, Environment, Event, Speed, WeaponId, Weapons};
 
 use super::docket::{Docket, Tally};
 use super::{Figures, Report, ShotSummary};
@@ -186,7 +186,7 @@ impl Reading {
         };
         // A relaunch may start a lifetime afresh.
         let ends = case.events.iter().filter_map(|event| match event {
-            Event::Changed(change) if change.kind == ChangeKind::Relaunched => {
+            Event::Changed(change) if change.kind == ChangeOutcome::Relaunched => {
                 Some(change.time + lifetime(change.source.weapon))
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! What came of each of a shot's claims. The recording has the server's findings, and the rest were never heard.
 
 use tracerline::playback::{ClaimedHit, Finding, takes_claims};
-use tracerline::{ActorId, ChangeKind, Zone};
+use tracerline::{ActorId, ChangeOutcome, Zone};
 
 use super::pellet::{Pellet, TOLERANCE};
 use super::scene::Subject;
@@ -97,7 +97,7 @@ fn why_unheard(pellet: &Pellet<'_>, age: f64, came: f64) -> Option<Unheard> {
         Ok(shot) if !takes_claims(scene.weapons, shot.weapon()) => Unheard::Weapon,
         Ok(_) if case.terms.claims.is_none() => Unheard::Rules,
         Ok(_) if age > settings.horizon => Unheard::Horizon,
-        Ok(_) if earlier_changes.any(|(_, change)| change.kind == ChangeKind::Relaunched) => Unheard::Relaunched,
+        Ok(_) if earlier_changes.any(|(_, change)| change.kind == ChangeOutcome::Relaunched) => Unheard::Relaunched,
         Ok(_) if came >= case.arrived + age + settings.deadline => Unheard::Late,
         Ok(_) if hearings > weapon.pierce as usize => Unheard::SecondGuess,
         Ok(_) if flight.is_unfinished() && age > subject.resolved_age() => return None,

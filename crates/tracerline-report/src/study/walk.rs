@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tracerline::playback::{Knot, OpenFlight};
-use tracerline::{Change, ChangeKind, Changed, Event, Hit, OnTarget, Outcome, Speed, Strike};
+use tracerline::{Change, ChangeOutcome, Changed, Event, Hit, OnTarget, Outcome, Speed, Strike};
 
 use super::course::Courses;
 use super::cover::{bounce, pierce};
@@ -144,19 +144,19 @@ impl Walk<'_> {
             State::Resting | State::Carried => {
                 Knot { age: self.age_at(&self.from, change.time, change.at), position: change.at, ..self.from }
             }
-            _ if change.kind == ChangeKind::Steered => self.fly_to(change.time, change.at, change.velocity.into()),
+            _ if change.kind == ChangeOutcome::Steered => self.fly_to(change.time, change.at, change.velocity.into()),
             _ => self.fly_to(change.time, change.at, DVec3::ZERO),
         };
         self.from = Knot { velocity: change.velocity, ..arrival };
         self.entry = None;
         self.flight.changes.push((arrival.age, *change));
-        if change.kind == ChangeKind::Relaunched {
+        if change.kind == ChangeOutcome::Relaunched {
             self.relaunch(change);
         }
         self.state = match change.kind {
-            ChangeKind::Ended | ChangeKind::Burst => State::Over(End::Ended),
-            ChangeKind::Attached => State::Carried,
-            ChangeKind::Steered => State::Turning,
+            ChangeOutcome::Ended | ChangeOutcome::Burst => State::Over(End::Ended),
+            ChangeOutcome::Attached => State::Carried,
+            ChangeOutcome::Steered => State::Turning,
             _ => State::Flying,
         };
     }

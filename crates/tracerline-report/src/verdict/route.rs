@@ -1,6 +1,6 @@
 //! The words for what happened on a pellet's way: the cover that it met, and the changes to its flight.
 
-use tracerline::{Change, ChangeKind, Changed};
+use tracerline::{Change, ChangeOutcome, Changed};
 
 use super::units::duration;
 use super::{Clauses, MOST_NAMED, listed};
@@ -79,7 +79,7 @@ impl Clauses<'_> {
     /// What changed the flight that the verdict is about.
     pub(super) fn changes(&self) -> Vec<String> {
         let (turns, others): (Vec<_>, Vec<_>) =
-            self.focus.flight.changes.iter().partition(|(_, change)| change.kind == ChangeKind::Steered);
+            self.focus.flight.changes.iter().partition(|(_, change)| change.kind == ChangeOutcome::Steered);
         let mut clauses = match turns.len() {
             0 => Vec::new(),
             1 => vec!["its homing turned it once".into()],
@@ -101,8 +101,8 @@ impl Clauses<'_> {
     pub(super) fn change(&self, pellet: &Pellet<'_>, age: f64, change: &Changed) -> String {
         let case = self.subject.case;
         match change.kind {
-            ChangeKind::Ended => "the game ended it".into(),
-            ChangeKind::Burst => {
+            ChangeOutcome::Ended => "the game ended it".into(),
+            ChangeOutcome::Burst => {
                 let is_ordered = case.orders_for(pellet.number).any(|order| order.change == Change::Burst);
                 let has_fuse = pellet.flight.courses.last().weapon.proximity.is_some();
                 let causes =
@@ -110,7 +110,7 @@ impl Clauses<'_> {
                 let cause = causes.into_iter().find(|(may_have, _)| *may_have).map_or("the game", |(_, cause)| cause);
                 format!("{cause} set it off")
             }
-            ChangeKind::Relaunched => {
+            ChangeOutcome::Relaunched => {
                 let courses = &pellet.flight.courses;
                 let (before, after) = (courses.at(age.next_down()), courses.at(age));
                 let weapon =
@@ -118,13 +118,13 @@ impl Clauses<'_> {
                 let owner = (after.owner != before.owner).then(|| format!(" for {}", self.actor(after.owner)));
                 format!("the game relaunched it{}{}", weapon.unwrap_or_default(), owner.unwrap_or_default())
             }
-            ChangeKind::Steered => "its homing turned it".into(),
-            ChangeKind::Attached => {
+            ChangeOutcome::Steered => "its homing turned it".into(),
+            ChangeOutcome::Attached => {
                 let mut strikes = pellet.flight.contacts.iter().map(|contact| &contact.strike);
                 let mover = strikes.rfind(|strike| strike.mover == change.carrier).map(|strike| self.struck(strike));
                 format!("it stuck to {}", mover.or(change.carrier.map(|id| self.actor(id))).unwrap_or_default())
             }
-            ChangeKind::Dropped => "it fell off".into(),
+            ChangeOutcome::Dropped => "it fell off".into(),
             _ => "its flight was changed".into(),
         }
     }

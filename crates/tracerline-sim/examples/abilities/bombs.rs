@@ -98,7 +98,7 @@ pub fn dropped(seed: u64) -> Result<(), Error> {
         stage.run_to(3.0)?;
         stage.check_screens()?;
         stage.check_foreseen();
-        assert_near(stage.changes(ChangeKind::Dropped)[0].time, 1.8, 0.02);
+        assert_near(stage.changes(ChangeOutcome::Dropped)[0].time, 1.8, 0.02);
         assert_at(stage.blasts()[0].at, [3.5, 0.0, 3.0], 0.05);
     }
     Ok(())

@@ -38,7 +38,7 @@ impl Stage {
         self.find(|event| if let Event::Blast(blast) = event { Some(blast) } else { None })
     }
 
-    pub fn changes(&self, kind: ChangeKind) -> Vec<Changed> {
+    pub fn changes(&self, kind: ChangeOutcome) -> Vec<Changed> {
         self.find(|event| match event {
             Event::Changed(changed) if changed.kind == kind => Some(changed),
             _ => None,

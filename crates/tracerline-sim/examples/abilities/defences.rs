@@ -74,7 +74,7 @@ pub fn fields(seed: u64) -> Result<(), Error> {
         assert_eq!(stage.damage(), Vec::from_iter(hit.map(|(_, damage)| (BOB, damage))));
         match hit {
             Some((time, _)) => assert_near(stage.hits()[0].time, time, 0.002),
-            None => assert_at(stage.changes(ChangeKind::Ended)[0].at, [30.0, EYE, 0.0], 0.01),
+            None => assert_at(stage.changes(ChangeOutcome::Ended)[0].at, [30.0, EYE, 0.0], 0.01),
         }
     }
     Ok(())

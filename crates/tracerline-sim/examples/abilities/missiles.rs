@@ -56,6 +56,6 @@ pub fn boomerang(seed: u64) -> Result<(), Error> {
     stage.check_screens()?;
     stage.check_foreseen();
     assert_eq!(stage.damage(), [(BOB, 10.0), (BOB, 30.0)]);
-    assert_at(stage.changes(ChangeKind::Ended)[0].at, [0.0, EYE, 2.0], 1.01);
+    assert_at(stage.changes(ChangeOutcome::Ended)[0].at, [0.0, EYE, 2.0], 1.01);
     Ok(())
 }

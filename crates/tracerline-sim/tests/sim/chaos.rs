@@ -245,7 +245,7 @@ impl Chaos {
                 Event::Shot { shot, .. } if shot.id().shooter == ActorId::CHILDREN => {
                     assert!(self.accepted.insert(shot.id()), "{shot:?} is fired twice");
                 }
-                Event::Changed(Changed { source, kind: ChangeKind::Ended | ChangeKind::Burst, .. }) => {
+                Event::Changed(Changed { source, kind: ChangeOutcome::Ended | ChangeOutcome::Burst, .. }) => {
                     assert!(self.ended.insert((source.shot, source.pellet)), "{event:?} is a second ending");
                 }
                 Event::Shot { shot, .. } | Event::Refused { shot, .. } => {

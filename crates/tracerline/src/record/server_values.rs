@@ -3,7 +3,7 @@
 use crate::model::claim::{ClaimSettings, Tolerance};
 use crate::model::shot::Shot;
 use crate::record::layout::{choice, record, variants};
-use crate::server::event::{Blast, ChangeKind, Changed, DropReason, Event, Hit, Strike};
+use crate::server::event::{Blast, ChangeOutcome, Changed, DropReason, Event, Hit, Strike};
 use crate::server::link::settings::ServerLinkSettings;
 use crate::server::resolver::claims::finding::{Denial, Finding};
 use crate::server::resolver::settings::ResolverSettings;
@@ -28,7 +28,7 @@ record!(Hit { source, time, target, life, zone, damage, at, direction, splash, c
 record!(Strike { source, time, at, normal, material, surface, mover, outcome, damage });
 record!(Blast { source, time, at });
 record!(Changed { source, time, at, velocity, kind, carrier });
-choice!(ChangeKind { Ended = 0, Burst = 1, Relaunched = 2, Steered = 3, Attached = 4, Dropped = 5 });
+choice!(ChangeOutcome { Ended = 0, Burst = 1, Relaunched = 2, Steered = 3, Attached = 4, Dropped = 5 });
 variants! {
     Event {
         0 => Shot { shot: Shot, clamped, tag, owner = shot.id.shooter },

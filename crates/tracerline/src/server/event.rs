@@ -64,7 +64,7 @@ pub struct Changed {
     /// How it flies on; zero if it does not.
     pub velocity: [f64; 3],
     /// What became of it.
-    pub kind: ChangeKind,
+    pub kind: ChangeOutcome,
     /// What carries it, if it has stuck to something.
     pub carrier: Option<ActorId>,
 }
@@ -72,7 +72,7 @@ pub struct Changed {
 /// What a change has made of a flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ChangeKind {
+pub enum ChangeOutcome {
     /// It ended, with no splash and no children.
     Ended,
     /// It ended, with its splash and its children.

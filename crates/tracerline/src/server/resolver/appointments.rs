@@ -5,7 +5,7 @@ use crate::flight::curve::Curve;
 use crate::flight::guidance::{Goal, aim_point};
 use crate::geometry::level::Level;
 use crate::model::course::CourseChange;
-use crate::server::event::ChangeKind;
+use crate::server::event::ChangeOutcome;
 use crate::server::resolver::controls::{Order, Pilot, Quarry};
 use crate::server::resolver::pellet_step::{PelletStep, Then};
 
@@ -111,7 +111,7 @@ impl PelletStep<'_> {
         guidance.skip_to(age);
         if let Some(heading) = heading {
             let leg = curve.leg_at(age, self.pellets.extras(self.slot).wear());
-            self.relaunch(&leg, CourseChange::steering(heading), ChangeKind::Steered, curve, swept, level);
+            self.relaunch(&leg, CourseChange::steering(heading), ChangeOutcome::Steered, curve, swept, level);
         }
     }
 

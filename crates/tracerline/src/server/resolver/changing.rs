@@ -13,7 +13,7 @@ use crate::model::leg::{Leg, Wear};
 use crate::model::relaunched::{Offset, Relaunched};
 use crate::rewind::surface::Perch;
 use crate::rewind::sweep::FriendFilter;
-use crate::server::event::{ChangeKind, Changed, Event};
+use crate::server::event::{ChangeOutcome, Changed, Event};
 use crate::server::resolver::controls::{Controls, OrderKind, Pilot, Quarry};
 use crate::server::resolver::grid_point::{CLEAR_OF_ROUNDING, grid_point_in_sight};
 use crate::server::resolver::pellet_step::{PelletStep, StoppedBy, Then};
@@ -37,8 +37,8 @@ impl PelletStep<'_> {
             self.flown(curve, *swept, age);
         }
         match order {
-            OrderKind::Change(Change::End) => return self.cut_short(age, ChangeKind::Ended),
-            OrderKind::Change(Change::Burst) => return self.cut_short(age, ChangeKind::Burst),
+            OrderKind::Change(Change::End) => return self.cut_short(age, ChangeOutcome::Ended),
+            OrderKind::Change(Change::Burst) => return self.cut_short(age, ChangeOutcome::Burst),
             OrderKind::Change(Change::Relaunch(relaunch)) => {
                 return self.relaunch_as_told(&relaunch, age, curve, swept, level);
             }
@@ -56,10 +56,10 @@ impl PelletStep<'_> {
     }
 
     /// Ends the flight before its time. Viewers know where it is, so they are told only when.
-    pub fn cut_short(&mut self, age: f64, kind: ChangeKind) -> Then {
+    pub fn cut_short(&mut self, age: f64, kind: ChangeOutcome) -> Then {
         let (arc, age) = self.pellets.arc_at(self.slot, age, self.dynamics);
         let at = self.perch(age).map_or(arc.position(age), |perch| perch.position);
-        let bursts = kind == ChangeKind::Burst;
+        let bursts = kind == ChangeOutcome::Burst;
         self.report_change(kind, age, at, DVec3::ZERO);
         let mut ending = self.ending(age, EndingKind::Ended { bursts });
         // It follows whatever else has happened at this age.
@@ -74,7 +74,14 @@ impl PelletStep<'_> {
     /// Lets go of its carrier, from where that last had it.
     pub fn drop_off(&mut self, age: f64, curve: &mut Curve, swept: &mut f64, level: &mut dyn Level) -> Then {
         let leg = self.leg_to_relaunch(age);
-        self.relaunch(&support::fall(&leg, leg.age), CourseChange::default(), ChangeKind::Dropped, curve, swept, level);
+        self.relaunch(
+            &support::fall(&leg, leg.age),
+            CourseChange::default(),
+            ChangeOutcome::Dropped,
+            curve,
+            swept,
+            level,
+        );
         self.pellets.extras_mut(self.slot).settled = *swept;
         Then::FliesOn
     }
@@ -94,7 +101,7 @@ impl PelletStep<'_> {
         let controls = self.controls_mut();
         (controls.anchor, controls.next_progress) = (Some((anchor, perch.life)), ending.progress + 1);
         self.pellets.extras_mut(self.slot).turned = true;
-        self.report_change(ChangeKind::Attached, rest.age, rest.position, DVec3::ZERO);
+        self.report_change(ChangeOutcome::Attached, rest.age, rest.position, DVec3::ZERO);
     }
 
     /// Where its carrier has it at an age. `None` if it is loose then, or the carrier is gone.
@@ -107,7 +114,7 @@ impl PelletStep<'_> {
         &mut self,
         leg: &Leg,
         change: CourseChange,
-        kind: ChangeKind,
+        kind: ChangeOutcome,
         curve: &mut Curve,
         swept: &mut f64,
         level: &mut dyn Level,
@@ -117,7 +124,7 @@ impl PelletStep<'_> {
         // The level is asked, but nothing else would keep the rounding from putting it inside its carrier, or a mover
         // that it is just bouncing off.
         let extras = self.pellets.extras(self.slot);
-        let is_bouncing = kind == ChangeKind::Relaunched && leg.age <= extras.leg_age && extras.wear().bounces > 0;
+        let is_bouncing = kind == ChangeOutcome::Relaunched && leg.age <= extras.leg_age && extras.wear().bounces > 0;
         let lift =
             if anchor.is_some() || is_bouncing { extras.normal.as_dvec3() * CLEAR_OF_ROUNDING } else { DVec3::ZERO };
         let point = grid_point_in_sight(leg.position, leg.position + lift, self.sight_lines, level);
@@ -155,7 +162,7 @@ impl PelletStep<'_> {
         level: &mut dyn Level,
     ) -> Then {
         if self.controls_mut().relaunches == MAX_RELAUNCHES {
-            return self.cut_short(age, ChangeKind::Ended);
+            return self.cut_short(age, ChangeOutcome::Ended);
         }
         self.controls_mut().relaunches += 1;
         let mut leg = self.leg_to_relaunch(age);
@@ -175,7 +182,7 @@ impl PelletStep<'_> {
         }
         let weapon = relaunch.weapon.map(|weapon| self.weapons.known(weapon).fingerprint);
         let change = CourseChange { heading: None, owner: relaunch.owner, weapon };
-        self.relaunch(&leg, change, ChangeKind::Relaunched, curve, swept, level);
+        self.relaunch(&leg, change, ChangeOutcome::Relaunched, curve, swept, level);
         self.pellets.extras_mut(self.slot).settled = *swept;
         Then::FliesOn
     }
@@ -208,7 +215,7 @@ impl PelletStep<'_> {
         }
     }
 
-    fn report_change(&mut self, kind: ChangeKind, age: f64, at: DVec3, velocity: DVec3) {
+    fn report_change(&mut self, kind: ChangeOutcome, age: f64, at: DVec3, velocity: DVec3) {
         let anchor = self.pellets.controls(self.slot).and_then(|controls| controls.anchor);
         let (source, time, carrier) = (self.source(), self.time(age), anchor.map(|(anchor, _)| anchor.carrier));
         let changed = Changed { source, time, at: at.into(), velocity: velocity.into(), kind, carrier };

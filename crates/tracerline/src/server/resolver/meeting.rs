@@ -11,7 +11,7 @@ use crate::model::weapon::abilities::OnTarget;
 use crate::rewind::body::Body;
 use crate::rewind::sweep::{Sweep, Touch};
 use crate::server::encounter::{Decision, Encounter};
-use crate::server::event::ChangeKind;
+use crate::server::event::ChangeOutcome;
 use crate::server::resolver::controls::OrderKind;
 use crate::server::resolver::pellet_step::{PelletStep, Then};
 use crate::server::terms::MAX_DAMAGE_SCALE;
@@ -112,7 +112,7 @@ impl PelletStep<'_> {
         level: &mut dyn Level,
     ) -> Then {
         match interruption {
-            Interruption::Fuse(age) => self.cut_short(age, ChangeKind::Burst),
+            Interruption::Fuse(age) => self.cut_short(age, ChangeOutcome::Burst),
             Interruption::Field(touch) => {
                 self.ask_rules(&touch, &curve.clone(), curve, swept, level).unwrap_or_else(|| {
                     self.pellets.ignore(self.slot, touch.target);

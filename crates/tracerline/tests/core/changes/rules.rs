@@ -133,7 +133,7 @@ fn two_who_deflect_for_ever_cannot_stall_a_step() {
     range.fire(|_| {});
     range.run_with(1, |encounter| encounter.change(back_as(encounter.target, encounter)).unwrap());
     let changes = changes(&range.events);
-    assert_eq!((changes.len(), changes[256].kind, range.resolver.in_flight()), (257, ChangeKind::Ended, 0));
+    assert_eq!((changes.len(), changes[256].kind, range.resolver.in_flight()), (257, ChangeOutcome::Ended, 0));
 }
 
 #[test]

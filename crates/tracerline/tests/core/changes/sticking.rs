@@ -42,7 +42,10 @@ fn a_bomb_drops_when_its_carrier_goes_in_any_way_but_a_teleport() {
         range.run(150);
         let (place, drops) = if way == "teleports" { ([19.5, 0.0, 30.0], 0) } else { ([19.5, -2.0, 0.0], 1) };
         assert!(distance(range.only(shot).position, place) < 0.03, "{way}: {:?}", range.only(shot));
-        assert_eq!(changes(&range.events).iter().filter(|changed| changed.kind == ChangeKind::Dropped).count(), drops);
+        assert_eq!(
+            changes(&range.events).iter().filter(|changed| changed.kind == ChangeOutcome::Dropped).count(),
+            drops
+        );
     }
 }
 
