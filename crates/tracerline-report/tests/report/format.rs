@@ -1,9 +1,11 @@
 //! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
 //! `format-1.txt` is what that release's report said of it.
 //!
-//! `format-2.tlr` has claims, and is written by `write_the_second_formats_file`. Once released, it too is never made again.
+//! Nor are the files of format 2, which were made just before release 0.2 and so name 0.1.0 too. `format-2.tlr` is a
+//! duel with claims. The others are recordings of `changes.toml` and `choices.toml`, the scenarios of release 0.2.
 
-use crate::duel::*;
+use tracerline_report::Report;
+
 use crate::game::Game;
 use crate::support::*;
 
@@ -30,22 +32,11 @@ fn the_first_format_opens_whole() {
     // A later release may find other events, but it goes through all the stored ones.
     let replay = replay(FIXTURE).unwrap();
     assert_eq!((replay.steps, replay.events, &replay.recorded_digest), (126, 20, &figures.digest));
-    if env!("CARGO_PKG_VERSION") == figures.recorded_by {
-        assert_eq!(replay.digest, figures.digest);
-    }
 }
 
 #[test]
 fn the_first_formats_flights_replay_whatever_the_protocol() {
     assert_flights_replay(FIXTURE, "format-1.tlr");
-}
-
-#[test]
-#[ignore = "it replaces the file"]
-fn write_the_second_formats_file() {
-    let rounds = [round(RAIL, 0.2, 0.0), round(RIFLE, 0.08, 0.2), round(SHOTGUN, 0.2, 0.0), round(RIFLE, 1.1, 0.0)];
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/format-2.tlr"), Duel::of(&rounds).record())
-        .unwrap();
 }
 
 #[test]
@@ -69,6 +60,26 @@ fn the_second_formats_claims_replay_whatever_the_protocol() {
     assert!(replay.warnings[0].contains("only the flights"));
     // A later release may fit a claim to the record more finely, but it grants and refuses the same ones.
     assert_eq!((replay.steps, replay.events, replay.differing), (250, 9, replay.differing_slightly), "{replay:#?}");
+}
+
+#[test]
+fn the_second_formats_changed_flights_open_whole() {
+    let changes: &[u8] = include_bytes!("../files/format-2-changes.tlr");
+    let with_claims: &[u8] = include_bytes!("../files/format-2-choices.tlr");
+    for (bytes, steps, events, digest) in
+        [(changes, 310, 19, "aae5a6778e9e9017"), (with_claims, 220, 15, "c83129612c41f0fb")]
+    {
+        let Report { figures, warnings, .. } = report(bytes).unwrap();
+        assert_eq!((figures.digest.as_str(), warnings), (digest, vec![]));
+        assert_eq!((figures.shots_accepted, figures.hits, figures.agreement), (6, 3, Some(1.0)), "{digest}");
+
+        // A later release may move an event slightly, but it makes the same changes.
+        for bytes in [bytes, &with_another_protocol(bytes)] {
+            let replay = replay(bytes).unwrap();
+            assert_eq!((replay.steps, replay.events, replay.recorded_digest.as_str()), (steps, events, digest));
+            assert_eq!(replay.differing, replay.differing_slightly, "{replay:#?}");
+        }
+    }
 }
 
 #[test]

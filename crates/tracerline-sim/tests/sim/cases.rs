@@ -149,7 +149,9 @@ fn the_files_of_release_0_1_are_read_whole() {
 
 #[test]
 fn the_keys_of_release_0_2_are_read() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.2/scenario.toml");
-    let verdicts = Scenario::read(path).unwrap().run(|_| {}).unwrap();
-    assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), [true; 2]);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.2");
+    for (file, expectations) in [("scenario.toml", 2), ("choices.toml", 9)] {
+        let verdicts = Scenario::read(folder.join(file)).unwrap().run(|_| {}).unwrap();
+        assert_eq!(verdicts.iter().map(|verdict| verdict.held).collect::<Vec<_>>(), vec![true; expectations], "{file}");
+    }
 }
