@@ -28,3 +28,10 @@ foreach(program old_sizes old_three_players)
     target_include_directories(${program} BEFORE PRIVATE released)
     target_link_libraries(${program} tracerline::shared)
 endforeach()
+
+# The same for what release 0.2 added.
+foreach(program claims abilities)
+    add_executable(old_${program} ${program}.c)
+    target_include_directories(old_${program} BEFORE PRIVATE released/0.2)
+    target_link_libraries(old_${program} tracerline::shared)
+endforeach()

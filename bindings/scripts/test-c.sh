@@ -10,6 +10,7 @@ cmake_project() {
     stage_c "$scratch/tracerline"
     cp -r "$root/bindings/c" "$root/bindings/cpp" "$scratch"
     cp "$root/crates/tracerline-c/tests/0.1/tracerline.h" "$scratch/c/released"
+    cp -r "$root/crates/tracerline-c/tests/0.2" "$scratch/c/released"
     from_manual c c 1 >"$scratch/c/first_shot.c"
     from_manual c cpp 1 >"$scratch/cpp/first_shot.cpp"
     cmake -S "$scratch/$1" -B "$scratch/build" -DCMAKE_PREFIX_PATH="$scratch/tracerline" >/dev/null
@@ -34,6 +35,8 @@ test_c() {
     step "three players, shared" plays_the_case checked "$scratch/build/three_players_shared" "$weapons"
     step "three players, built against 0.1" plays_the_case checked "$scratch/build/old_three_players" "$weapons"
     step "the structs of 0.1" checked "$scratch/build/old_sizes"
+    step "claims and checks, built against 0.2" checked "$scratch/build/old_claims"
+    step "abilities, built against 0.2" checked "$scratch/build/old_abilities"
     step "claims and checks" checked "$scratch/build/claims"
     step "abilities" checked "$scratch/build/abilities"
     step "refusals" checked "$scratch/build/refusals"
