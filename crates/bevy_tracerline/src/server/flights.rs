@@ -2,7 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use tracerline::{Change, Error, Projectile, Projectiles, Relaunch, ShotId, Source, Team, WeaponId};
+use tracerline::{Change, Error, Projectile, Projectiles, ShotId, Source, Team, WeaponId};
 
 use super::TracerlineServer;
 use crate::problem::Problems;
@@ -18,18 +18,30 @@ pub enum FlightChange {
     /// It ends with both.
     Burst,
     /// It flies on from where it is. One that is stuck or at rest comes loose.
-    Relaunch {
-        /// Metres a second. Of an instant weapon's, only the direction counts.
-        velocity: Vec3,
-        /// Who has the credit from now on. It spares that actor's team, and can hit all others anew.
-        owner: Option<Entity>,
-        /// The weapon that it flies by from now on. Its range, lifetime, bounces and hits start afresh.
-        weapon: Option<WeaponId>,
-    },
+    Relaunch(Relaunch),
     /// If its weapon has `homing`, it turns towards this actor from now on.
     Lock(Entity),
     /// If its weapon has `homing`, it turns towards this point from now on.
     Steer(Vec3),
+}
+
+/// How a pellet flies on after [`FlightChange::Relaunch`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Relaunch {
+    /// Metres a second. Of an instant weapon's, only the direction counts.
+    pub velocity: Vec3,
+    /// Who has the credit from now on. It spares that actor's team, and can hit all others anew.
+    pub owner: Option<Entity>,
+    /// The weapon that it flies by from now on. Its range, lifetime, bounces and hits start afresh.
+    pub weapon: Option<WeaponId>,
+}
+
+impl Relaunch {
+    /// With the owner and the weapon that it has.
+    pub const fn new(velocity: Vec3) -> Self {
+        Self { velocity, owner: None, weapon: None }
+    }
 }
 
 impl FlightChange {
@@ -38,8 +50,8 @@ impl FlightChange {
         Ok(match self {
             Self::End => Change::End,
             Self::Burst => Change::Burst,
-            Self::Relaunch { velocity, owner, weapon } => {
-                let mut relaunch = Relaunch::new(velocity.as_dvec3().into());
+            Self::Relaunch(Relaunch { velocity, owner, weapon }) => {
+                let mut relaunch = tracerline::Relaunch::new(velocity.as_dvec3().into());
                 (relaunch.owner, relaunch.weapon) = (owner.map(id).transpose()?, weapon);
                 Change::Relaunch(relaunch)
             }

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use tracerline::{Error, Server, ServerSettings};
 
 pub use encounter::Encounter;
-pub use flights::{ChangeFlight, Flight, FlightChange, Flights};
+pub use flights::{ChangeFlight, Flight, FlightChange, Flights, Relaunch};
 pub use inspect::Inspected;
 pub use messages::{Blast, ClientDropped, FlightChanged, Hit, ShotFired, ShotRefused, ShotRequest, Strike};
 pub use players::{Arsenal, HiddenFrom, RemotePlayer};

@@ -183,8 +183,9 @@ fn a_bad_change_is_named_and_the_flight_goes_on() {
 fn a_deflect_sends_a_shot_back_with_the_credit() {
     let mut game = online();
     game.server.world_mut().entity_mut(game.players[1]).observe(|mut met: On<Encounter>| {
-        let (velocity, owner) = (-met.velocity, Some(met.target));
-        met.change(FlightChange::Relaunch { velocity, owner, weapon: None });
+        let mut back = Relaunch::new(-met.velocity);
+        back.owner = Some(met.target);
+        met.change(FlightChange::Relaunch(back));
     });
     game.clients[0].shoot("orb");
     game.play(192);
