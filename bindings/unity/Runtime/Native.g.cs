@@ -41,7 +41,7 @@ namespace Tracerline
 
 
         /// <summary>
-        ///  The library's version, such as "0.1.0".
+        ///  The library's version, such as "0.2.0".
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tl_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* tl_version();

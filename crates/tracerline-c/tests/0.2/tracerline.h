@@ -1360,7 +1360,7 @@ typedef struct TlWarning {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *tl_version(void);
 
 // The version of the packets' format. Machines with different ones cannot share a match.
