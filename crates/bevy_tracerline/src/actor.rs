@@ -41,6 +41,8 @@ mod team_number {
 }
 
 /// An actor's number, the same on every machine. The server gives one to each actor that has none, and never twice.
+///
+/// It also names a physics body that is moving [`Cover`](crate::Cover).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[component(immutable, on_insert = index_actor, on_discard = forget_actor)]
 pub struct ActorNumber(pub u32);

@@ -90,6 +90,12 @@ impl Poses {
         self.forms[pose.hitboxes.clone()].iter().map(move |form| form.through(&affine))
     }
 
+    fn add_hitbox(&mut self, pose: &mut Pose, hitbox: Hitbox) {
+        self.forms.push(hitbox.form());
+        self.hitboxes.push(hitbox.to_core());
+        pose.hitboxes.end += 1;
+    }
+
     /// Passes the poses to the core. If it refuses them, the actors at fault are reported and left out.
     pub fn submit(
         &mut self,
@@ -120,6 +126,32 @@ impl Poses {
 }
 
 impl Pose {
+    /// Its bones and hitboxes will be the next in `poses`.
+    fn new(entity: Entity, id: ActorId, mut position: Vec3, mut rotation: Quat, rounded: bool, poses: &Poses) -> Self {
+        let packed_rotation = PackedRotation::new(rotation);
+        // Packing would hide a NaN from the core's checks.
+        if rounded && position.is_finite() {
+            (position, rotation) = (PackedPosition::new(position).unpack(), packed_rotation.unpack());
+        }
+        Self {
+            entity,
+            id,
+            life: Life::default(),
+            position,
+            rotation,
+            packed_rotation,
+            eye: position,
+            forward: rotation * Vec3::NEG_Z,
+            muzzle: None,
+            material: None,
+            bones: poses.bones.len()..poses.bones.len(),
+            team: None,
+            rides: None,
+            teleported: false,
+            hitboxes: poses.forms.len()..poses.forms.len(),
+        }
+    }
+
     fn target<'a>(&self, hitboxes: &'a [tracerline::Hitbox]) -> Target<'a> {
         let mut target = Target::new(self.id, self.position.as_dvec3().into(), &hitboxes[self.hitboxes.clone()]);
         target.rotation = self.rotation.into();
@@ -131,6 +163,21 @@ impl Pose {
     }
 }
 
+/// The physics bodies that are recorded as cover, as an actor with [`Cover`] is.
+#[derive(Resource, Default)]
+pub(crate) struct Movers {
+    pub bodies: Vec<Mover>,
+    /// Relative to their bodies, and already scaled.
+    pub hitboxes: Vec<Hitbox>,
+}
+
+pub(crate) struct Mover {
+    pub entity: Entity,
+    pub id: ActorId,
+    pub material: Material,
+    pub hitboxes: Range<usize>,
+}
+
 type ActorData = (Entity, &'static Actor, &'static ActorNumber, &'static Life);
 type PartData = (&'static Transform, Option<&'static Children>, Option<&'static Hitbox>);
 
@@ -140,6 +187,7 @@ pub(crate) struct Rigs<'w, 's> {
     parts: Query<'w, 's, (PartData, Has<Eye>, Has<Muzzle>, Has<SentBone>, Has<Actor>)>,
     numbers: Query<'w, 's, &'static ActorNumber>,
     places: Places<'w, 's>,
+    movers: Res<'w, Movers>,
 }
 
 /// One actor, while its descendants are read.
@@ -160,36 +208,30 @@ impl Rigs<'_, '_> {
         poses.hitboxes.clear();
         for ((entity, actor, number, &life), cover, rides) in &self.actors {
             let Some(place) = self.places.of(entity) else { continue };
-            let (id, (scale, mut rotation)) = (number.id(), scale_and_rotation(&place));
-            let (mut position, packed_rotation) = (Vec3::from(place.translation), PackedRotation::new(rotation));
-            // Packing would hide a NaN from the core's checks.
-            if rounded && position.is_finite() {
-                (position, rotation) = (PackedPosition::new(position).unpack(), packed_rotation.unpack());
-            }
+            let (id, (scale, rotation)) = (number.id(), scale_and_rotation(&place));
+            let mut pose = Pose::new(entity, id, place.translation.into(), rotation, rounded, poses);
             let earlier = poses.earlier_lives.binary_search_by_key(&id, |&(id, _)| id);
-            let pose = Pose {
-                entity,
-                id,
-                life,
-                position,
-                rotation,
-                packed_rotation,
-                eye: position,
-                forward: rotation * Vec3::NEG_Z,
-                muzzle: None,
-                material: cover.map(Cover::material),
-                bones: poses.bones.len()..poses.bones.len(),
-                team: actor.team,
-                rides: rides.and_then(|rides| self.numbers.get(rides.0).ok()).map(|number| number.id()),
-                teleported: earlier.is_ok_and(|index| !life.continues(&poses.earlier_lives[index].1)),
-                hitboxes: poses.forms.len()..poses.forms.len(),
-            };
+            pose.teleported = earlier.is_ok_and(|index| !life.continues(&poses.earlier_lives[index].1));
+            (pose.life, pose.team, pose.material) = (life, actor.team, cover.map(Cover::material));
+            pose.rides = rides.and_then(|rides| self.numbers.get(rides.0).ok()).map(|number| number.id());
             let mut walk = Walk { poses, pose, rounded };
             self.visit(entity, Affine3A::from_scale(scale), &mut walk);
             let Walk { pose, .. } = walk;
             poses.actors.push(pose);
         }
+        self.read_movers(poses);
         poses.actors.sort_unstable_by_key(|pose| (pose.id, pose.entity));
+    }
+
+    fn read_movers(&self, poses: &mut Poses) {
+        for mover in &self.movers.bodies {
+            let Some(place) = self.places.of(mover.entity) else { continue };
+            let (_, rotation) = scale_and_rotation(&place);
+            let mut pose = Pose::new(mover.entity, mover.id, place.translation.into(), rotation, false, poses);
+            pose.material = Some(mover.material);
+            self.movers.hitboxes[mover.hitboxes.clone()].iter().for_each(|&hitbox| poses.add_hitbox(&mut pose, hitbox));
+            poses.actors.push(pose);
+        }
     }
 
     /// `place` is the parent's, relative to the actor.
@@ -212,9 +254,7 @@ impl Rigs<'_, '_> {
             place *= transform.compute_affine();
         }
         if let Some(hitbox) = hitbox.filter(|_| pose.life.is_alive()).map(|hitbox| hitbox.through(&place)) {
-            poses.forms.push(hitbox.form());
-            poses.hitboxes.push(hitbox.to_core());
-            pose.hitboxes.end += 1;
+            poses.add_hitbox(pose, hitbox);
         }
         if eye {
             pose.eye = pose.position + pose.rotation * Vec3::from(place.translation);

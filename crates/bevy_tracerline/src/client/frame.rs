@@ -70,7 +70,7 @@ pub(super) fn predict(
     }
 
     scene.changes.client.drain(..).for_each(|bounds| _ = problems.check(core.level_changed(bounds)));
-    problems.check(core.trace(now, &mut scene.level));
+    problems.check(core.trace(now, &mut scene.level.without_movers()));
     let camera = scene.viewers.iter().find_map(|viewer| scene.places.of(viewer)).map(|place| place.translation.into());
     let listener = camera.or(player.map(|pose| pose.eye)).and_then(usable);
     muzzles.clear();

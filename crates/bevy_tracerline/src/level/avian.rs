@@ -7,41 +7,25 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use tracerline::{Material, Ray, RayHit};
 
-use super::{Covering, Covers, LevelChanges, UpdateLevel};
+use super::bodies::{MoverColliders, find_movers};
+use super::solids::Solids;
+use super::{LevelChanges, Sees, UpdateLevel};
 use crate::TracerlineSystems;
 use crate::space::vec3;
-
-#[derive(SystemParam)]
-struct Solids<'w, 's> {
-    colliders: Query<'w, 's, Option<&'static ColliderOf>, (With<Collider>, Without<Sensor>, Without<ColliderDisabled>)>,
-    bodies: Query<'w, 's, &'static RigidBody>,
-    covers: Covers<'w, 's>,
-}
-
-impl Solids<'_, '_> {
-    /// `None` if the collider is no part of the level. One with no body is static.
-    fn material(&self, collider: Entity) -> Option<Material> {
-        let body = self.colliders.get(collider).ok()?.and_then(|of| self.bodies.get(of.body).ok());
-
-        match self.covers.of(collider) {
-            Covering::Actor => None,
-            Covering::Marked(material) => Some(material),
-            // Debris or a character's capsule may be on one machine only.
-            Covering::Unmarked => body.is_none_or(|body| body.is_static()).then_some(Material::DEFAULT),
-        }
-    }
-}
 
 #[derive(SystemParam)]
 pub(super) struct Colliders<'w, 's> {
     query: SpatialQuery<'w, 's>,
     solids: Solids<'w, 's>,
+    movers: Res<'w, MoverColliders>,
 }
 
 impl Colliders<'_, '_> {
-    pub fn cast(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+    pub fn cast(&self, rays: &[Ray], hits: &mut [Option<RayHit>], sees: Sees) {
         let filter = SpatialQueryFilter::default();
-        let is_level = |collider: Entity| self.solids.material(collider).is_some();
+        let is_level = |collider: Entity| {
+            (sees == Sees::AllCover || !self.movers.now.contains(&collider)) && self.solids.material(collider).is_some()
+        };
         for (ray, hit) in rays.iter().zip(hits) {
             let (origin, length) = (vec3(ray.origin), ray.length as f32);
             let Ok(direction) = Dir3::new(vec3(ray.direction)) else { continue };
@@ -68,9 +52,18 @@ pub(super) fn install(app: &mut App) -> bool {
     let present = app.world().contains_resource::<ColliderTrees>();
     if present {
         app.init_resource::<Known>()
+            .init_resource::<MoverColliders>()
             .configure_sets(FixedPostUpdate, TracerlineSystems::Resolve.after(PhysicsSystems::Last))
-            .add_systems(FixedPostUpdate, find_changes.in_set(UpdateLevel))
-            .add_systems(PostUpdate, find_changes.in_set(UpdateLevel));
+            .add_systems(FixedPostUpdate, (find_movers, find_changes).chain().in_set(UpdateLevel))
+            .add_systems(PostUpdate, (find_movers, find_changes).chain().in_set(UpdateLevel));
+        #[cfg(all(feature = "server", feature = "replicon"))]
+        app.add_systems(
+            FixedPostUpdate,
+            super::bodies::number_replicated
+                .run_if(resource_equals(crate::Role::Authority))
+                .before(find_movers)
+                .in_set(UpdateLevel),
+        );
     }
     present
 }
@@ -93,14 +86,17 @@ fn find_changes(
     mut suspects: Suspects,
     solids: Solids,
     boxes: Query<&ColliderAabb>,
+    movers: Res<MoverColliders>,
     mut known: ResMut<Known>,
     mut changes: ResMut<LevelChanges>,
 ) {
     let Suspects { touched, roots, children, colliders, sensors, disabled, covers } = &mut suspects;
     let roots = roots.iter().chain(covers.read());
     let families = roots.flat_map(|root| children.iter_descendants(root).chain([root]));
-    for entity in touched.iter().chain(colliders.read()).chain(sensors.read()).chain(disabled.read()).chain(families) {
-        let now = boxes.get(entity).ok().copied().zip(solids.material(entity));
+    let removed = colliders.read().chain(sensors.read()).chain(disabled.read());
+    for entity in touched.iter().chain(removed).chain(families).chain(movers.switched()) {
+        let aabb = boxes.get(entity).ok().filter(|_| !movers.now.contains(&entity));
+        let now = aabb.and_then(|&aabb| Some((aabb, solids.material(entity)?)));
         let before = match now {
             Some(now) => known.0.insert(entity, now),
             None => known.0.remove(&entity),

@@ -3,8 +3,12 @@
 
 #[cfg(feature = "avian")]
 mod avian;
+#[cfg(feature = "avian")]
+mod bodies;
 #[cfg(feature = "mesh")]
 mod mesh;
+#[cfg(feature = "avian")]
+mod solids;
 
 use std::marker::PhantomData;
 
@@ -20,7 +24,8 @@ use crate::space::vec3;
 ///
 /// - On a mesh it makes that mesh part of the level. Remove it, or despawn the entity, when the glass breaks.
 /// - With Avian every static collider is part of the level, and this only names its material. A dynamic or
-///   kinematic body is part of it only with this.
+///   kinematic body stops bullets only with this. One of boxes, balls and capsules that has an
+///   [`ActorNumber`](crate::ActorNumber) is recorded and rewound, which costs much less.
 /// - On an [`Actor`](crate::Actor) it turns the hitboxes into cover that moves and is rewound, such as a door.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cover(u32);
@@ -77,7 +82,7 @@ impl LevelRays<'_, '_> {
         let length = (origin.is_finite() && length > 0.0).then(|| length.min(f32::MAX))?;
         let ray = Ray::new(origin.as_dvec3().into(), direction.as_dvec3().into(), length.into());
         let mut hits = [None];
-        self.answer(&[ray], &mut hits);
+        self.answer(&[ray], &mut hits, Sees::AllCover);
         let RayHit { distance, normal, material, surface, .. } = hits[0]?;
         Some(LevelHit {
             entity: Entity::try_from_bits(surface)?,
@@ -87,12 +92,17 @@ impl LevelRays<'_, '_> {
         })
     }
 
+    /// The level as the core must see it, since that meets movers by itself.
+    pub(crate) fn without_movers(&self) -> impl Level {
+        WithoutMovers(self)
+    }
+
     /// A hit's `surface` is its entity's bits.
-    #[cfg_attr(not(any(feature = "avian", feature = "mesh")), expect(unused_variables))]
-    fn answer(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+    #[cfg_attr(not(feature = "avian"), expect(unused_variables))]
+    fn answer(&self, rays: &[Ray], hits: &mut [Option<RayHit>], sees: Sees) {
         #[cfg(feature = "avian")]
         if let Some(colliders) = &self.avian {
-            colliders.cast(rays, hits);
+            colliders.cast(rays, hits, sees);
         }
         #[cfg(feature = "mesh")]
         if let Some(level) = &self.mesh {
@@ -103,12 +113,30 @@ impl LevelRays<'_, '_> {
 
 impl Level for LevelRays<'_, '_> {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
-        self.answer(rays, hits);
+        self.answer(rays, hits, Sees::AllCover);
     }
 
     #[cfg(feature = "mesh")]
     fn bounds(&self) -> Option<Bounds> {
         self.mesh.as_ref()?.bounds()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sees {
+    AllCover,
+    AllButMovers,
+}
+
+struct WithoutMovers<'a, 'w, 's>(&'a LevelRays<'w, 's>);
+
+impl Level for WithoutMovers<'_, '_, '_> {
+    fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+        self.0.answer(rays, hits, Sees::AllButMovers);
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.0.bounds()
     }
 }
 
@@ -144,6 +172,7 @@ pub(crate) struct UpdateLevel;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<LevelChanges>()
+        .init_resource::<crate::pose::Movers>()
         .configure_sets(FixedPostUpdate, UpdateLevel.in_set(TracerlineSystems::Resolve))
         .configure_sets(PostUpdate, UpdateLevel.in_set(TracerlineSystems::Predict));
 }

@@ -57,7 +57,7 @@ fn send(
 fn send_poses(
     server: Res<TracerlineServer>,
     authorised: Query<Entity, With<AuthorizedClient>>,
-    replicated: Query<Option<&HiddenFrom>, With<Replicated>>,
+    replicated: Query<Option<&HiddenFrom>, (With<Replicated>, With<crate::Actor>)>,
     mut out: MessageWriter<ToClients<PosePacket>>,
 ) {
     let Some(time) = server.recorded_at() else { return };

@@ -143,8 +143,8 @@ struct WorldLevel<'a, 'w> {
 
 impl Level for WorldLevel<'_, '_> {
     fn cast(&mut self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
-        if let Ok(mut level) = self.rays.get(&self.world.borrow()) {
-            level.cast(rays, hits);
+        if let Ok(level) = self.rays.get(&self.world.borrow()) {
+            level.without_movers().cast(rays, hits);
         }
     }
 

@@ -3,6 +3,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
+use bevy_replicon::prelude::{AppRuleExt, Replicated, RepliconPlugins};
 use bevy_tracerline::*;
 
 use crate::support::*;
@@ -183,16 +184,26 @@ fn only_avians_static_solid_colliders_are_the_level_and_nothing_is_added() {
     assert_eq!((first_met(&mut app), count(&mut app)), (target, before));
 }
 
+fn is_recorded(app: &App, number: ActorNumber) -> bool {
+    let history = app.world().resource::<TracerlineServer>().core().unwrap().history();
+    history.pose_at(number.id(), history.newest_time().unwrap()).unwrap().is_some()
+}
+
 #[test]
 fn a_bullet_meets_a_moving_body_where_that_is_when_it_arrives() {
-    for body in [RigidBody::Dynamic, RigidBody::Kinematic] {
+    for (body, is_numbered) in [(RigidBody::Dynamic, false), (RigidBody::Kinematic, false), (RigidBody::Dynamic, true)]
+    {
         // The orb gets there after 0.75 s, by when the crate has slid 3 m out of its way, or into it.
         for (x, expected) in [(0.0, (vec![20.0], vec![-115.0])), (-3.0, (vec![], vec![-75.0]))] {
             let mut app = with_avian();
             app.dummy([0.0, 0.0, -12.0], ());
             let place = Transform::from_xyz(x, 0.0, -8.0);
             let moving = app.world_mut().spawn((body, Collider::cuboid(1.0, 1.0, 1.0), Cover::new("wood"), place)).id();
+            if is_numbered {
+                app.world_mut().entity_mut(moving).insert(ActorNumber(1000));
+            }
             armed(&mut app);
+            assert_eq!(is_recorded(&app, ActorNumber(1000)), is_numbered);
             app.shoot("orb");
             app.part::<LinearVelocity>(moving).x = 4.0;
             app.frames(96);
@@ -202,4 +213,56 @@ fn a_bullet_meets_a_moving_body_where_that_is_when_it_arrives() {
             assert_eq!(strikes, Vec::from_iter((x != 0.0).then_some(Some(moving))));
         }
     }
+}
+
+#[test]
+fn a_recorded_body_has_the_shape_of_its_colliders() {
+    let lying = Collider::capsule_endpoints(0.25, Vec3::ZERO, Vec3::X);
+    let pair =
+        vec![(Vec3::Y * 3.0, Quat::IDENTITY, Collider::sphere(0.1)), (Vec3::X, Quat::IDENTITY, Collider::sphere(0.5))];
+    // Each with how far it reaches along X, which the body's turn points at the shooter.
+    for (shape, reach, is_simple) in [
+        (Collider::cuboid(3.0, 1.0, 1.0), 1.5, true),
+        (lying, 1.25, true),
+        (Collider::compound(pair), 1.5, true),
+        (Collider::cylinder(0.5, 1.0), 0.5, false),
+    ] {
+        for offset in [None, Some(1.0)] {
+            let mut app = with_avian();
+            let place =
+                at(-20.0).with_rotation(Quat::from_rotation_y(-90f32.to_radians())).with_scale(Vec3::splat(2.0));
+            let mut body = app.world_mut().spawn((RigidBody::Kinematic, Cover::new("wood"), ActorNumber(1000), place));
+            match offset {
+                None => body.insert(shape.clone()),
+                Some(x) => body.with_child((shape.clone(), Transform::from_xyz(x, 0.0, 0.0))),
+            };
+            armed(&mut app);
+            app.shoot("rail");
+            app.frames(8);
+            let wanted = 20.0 - 2.0 * (reach + offset.unwrap_or(0.0));
+            let seen = distance(&mut app, Vec3::ZERO, 50.0).unwrap();
+            let found = [-app.seen::<Strike>()[0].at.z, -app.impacts()[0].at.z, seen];
+            assert!(found.iter().all(|found| (found - wanted).abs() < 0.01), "{found:?}, not {wanted}: {shape:?}");
+            assert_eq!((is_recorded(&app, ActorNumber(1000)), app.problems()), (is_simple, vec![]));
+        }
+    }
+}
+
+#[test]
+fn a_replicated_body_is_numbered_and_keeps_its_own_place() {
+    let mut server = bare(FRAME);
+    let dedicated = TracerlinePlugins.build().disable::<TracerlineClientPlugin>();
+    server.add_plugins((AssetPlugin::default(), RepliconPlugins, dedicated, game)).replicate::<Dummy>();
+    server.init_asset::<Mesh>().add_plugins(PhysicsPlugins::default());
+    let mut game = Match::on(ready(server), 2, any_app);
+    let body = (Replicated, RigidBody::Kinematic, Collider::sphere(1.0), Cover::new("wood"), at(-5.0));
+    let body = game.server.world_mut().spawn(body).id();
+    game.play(16);
+    let mirror = game.mirror(0, body);
+    game.clients[0].world_mut().entity_mut(mirror).insert(at(-5.5));
+    game.play(16);
+    game.clients[0].shoot("rail");
+    game.play(32);
+    assert!(is_recorded(&game.server, *game.server.world().get(body).unwrap()));
+    assert_eq!((game.server.seen::<Strike>()[0].cover, game.drawn_at(0, body).z), (Some(body), -5.5));
 }
