@@ -1,9 +1,11 @@
 //! `format-1.tlr` was made by release 0.1.0 from `format-1.toml`. It is never made again: every release must read it.
 //! `format-1.txt` is what that release's report said of it.
 //!
-//! Nor are the files of format 2, which were made just before release 0.2 and so name 0.1.0 too. `format-2.tlr` is a
-//! duel with claims. The others are recordings of `changes.toml` and `choices.toml`, the scenarios of release 0.2.
+//! Nor are the files of format 2, whichever release they name. `format-2.tlr` is a duel with claims, and
+//! `format-2-rules.tlr` a match whose rules decide touches. The others are recordings of `changes.toml` and
+//! `choices.toml`, the scenarios of release 0.2.
 
+use tracerline::playback::{Entry, Reader};
 use tracerline_report::Report;
 
 use crate::game::Game;
@@ -80,6 +82,19 @@ fn the_second_formats_changed_flights_open_whole() {
             assert_eq!(replay.differing, replay.differing_slightly, "{replay:#?}");
         }
     }
+}
+
+#[test]
+fn the_second_formats_decisions_open_whole() {
+    let bytes: &[u8] = include_bytes!("../files/format-2-rules.tlr");
+    let Report { figures, warnings, .. } = report(bytes).unwrap();
+    assert_eq!((figures.digest.as_str(), warnings), ("9eccd0b4269a632f", vec![]));
+    assert_eq!((figures.shots_accepted, figures.hits), (34, 26));
+
+    let mut reader = Reader::new(bytes).unwrap();
+    assert!(std::iter::from_fn(|| reader.next_entry().unwrap()).any(|entry| matches!(entry, Entry::Meeting(_))));
+    let replay = replay(&with_another_protocol(bytes)).unwrap();
+    assert_eq!((replay.steps, replay.events, replay.differing), (90, 155, replay.differing_slightly), "{replay:#?}");
 }
 
 #[test]
