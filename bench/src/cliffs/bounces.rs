@@ -29,7 +29,7 @@ impl Level for Walls {
 /// The frames that follow so many bounces.
 pub fn replay(bounces: usize) -> anyhow::Result<Vec<f64>> {
     let keys = "speed = 30, damage = 1, lifetime = 20, ricochet = { angle = 90, count = 200, restitution = 1 }";
-    let weapons = Weapons::from_toml(&format!("weapon.ball = {{ {keys} }}"))?;
+    let weapons = Weapons::from_toml(format!("weapon.ball = {{ {keys} }}"))?;
     let mut pool = TracerPool::new(weapons.clone(), Environment::default(), PoolSettings::default())?;
     for number in 0..PELLETS {
         let origin = [1.9 * f64::from(number) / f64::from(PELLETS) - 0.95, 0.0, 0.0];

@@ -14,7 +14,7 @@ pub fn replay(drag: bool) -> anyhow::Result<Vec<f64>> {
     let keys = "speed = 400\ndamage = 3\nrate = 120\nrange = 80\npellets = 30\nspread = 3\ngravity_scale = 1";
     // That of buckshot.
     let drag = if drag { "drag = { model = 'G1', bc = 0.04 }" } else { "" };
-    let weapons = Weapons::from_toml(&format!("[weapon.shotgun]\n{keys}\n{drag}"))?;
+    let weapons = Weapons::from_toml(format!("[weapon.shotgun]\n{keys}\n{drag}"))?;
     let mut pool = TracerPool::new(weapons.clone(), Environment::default(), PoolSettings::default())?;
     let mut shooters = Vec::from_iter((0..SHOOTERS as u32).map(|id| Shooter::new(ActorId(id))));
     let mut seconds = Vec::new();

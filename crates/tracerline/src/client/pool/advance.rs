@@ -26,7 +26,7 @@ use crate::model::shot::Source;
 
 /// The shots of a shorter list have been fetched before the frame. A longer one's are fetched so many pellets ahead.
 const LONG_LIST: usize = 512;
-const LOOK_AHEAD: usize = 12;
+const LOOK_AHEAD: usize = 24;
 
 /// What holds for every pellet in one frame.
 pub(crate) struct Advance<'a> {
@@ -48,6 +48,10 @@ impl Advance<'_> {
         for position in 0..store.active.len() {
             if looks_ahead && let Some(&later) = store.active.get(position + LOOK_AHEAD) {
                 store.shots.prefetch_slot(store.pellets[later].shot);
+                // A pellet names its shot, so it is needed earlier still.
+                if let Some(&later_still) = store.active.get(position + 2 * LOOK_AHEAD) {
+                    store.pellets.prefetch_slot(later_still);
+                }
             }
             let index = store.active[position];
             let coasted = match store.pellets[index].route {
