@@ -315,9 +315,19 @@ func _sort_guns() -> void:
 	if not _own_guns.is_empty() and client.listener == null:
 		client.listener = _own_guns[0].actor.eye
 	for id: int in held:
+		_name_in_recording(held[id][0].actor)
 		if _link.has_joined(id):
 			_arm(id, held[id])
 	_guns_are_stale = false
+
+
+## An id that comes from a path would mean nothing in the hit report.
+func _name_in_recording(actor: TracerlineTarget) -> void:
+	if _recorder == null:
+		return
+	var character: Node = Scene.character_of(actor)
+	if not character.name.is_valid_int():
+		_recorder.name_actor(actor.actor_id, character.name)
 
 
 func _add_bot_gun(gun: TracerlineGun) -> void:
