@@ -3,9 +3,6 @@
 use crate::geometry::extent::{Extent, FatSegment, Hull};
 use crate::geometry::segments::Segments;
 
-/// The list of ways is kept up for so many seconds after it was last needed.
-const KEPT_FOR: f64 = 5.0;
-
 /// A box round some pellets' ways, and the time by which they have all been flown.
 #[derive(Clone, Copy, Debug)]
 struct Generation {
@@ -34,9 +31,11 @@ impl Airspace {
         Self { newer: Generation::EMPTY, older: Generation::EMPTY, ways, listed_until: None }
     }
 
-    /// Has the ways kept up from `now` on. Returns whether they were already; if not, the caller must list them all.
-    pub fn keep_ways(&mut self, now: f64) -> bool {
-        self.listed_until.replace(now + KEPT_FOR).is_some()
+    /// Has the ways kept up until a time. Returns whether they were already; if not, the caller must list them all.
+    pub fn keep_ways(&mut self, until: f64) -> bool {
+        let before = self.listed_until;
+        self.listed_until = Some(before.map_or(until, |before| before.max(until)));
+        before.is_some()
     }
 
     /// Takes in a pellet's way that has just been traced, and is flown by the time `until`.

@@ -299,7 +299,7 @@ impl Flights {
     fn wake_where_targets_have_come(&mut self, index: usize, previous: f64) {
         for piece in 0..self.broadphase.regions.fit(&self.history.records[index].boxes) {
             let entered = self.broadphase.regions.entered[piece];
-            self.find_crossing(&entered, previous);
+            self.find_crossing(&entered, previous, 0.0);
         }
         if self.crossing.is_empty() {
             return;

@@ -8,10 +8,13 @@ use crate::server::resolver::flights::{Flights, paused};
 use crate::server::resolver::wake_timers::timer_reading;
 use crate::server::rules::NoRules;
 
+/// A level that has changed is likely to again, so the list of ways is kept up for so many seconds.
+const KEPT_FOR: f64 = 5.0;
+
 impl Flights {
     pub fn level_changed(&mut self, bounds: Bounds) {
         self.changes.add(bounds, self.history.newest_time(), &mut self.output.between_steps);
-        self.find_crossing(&Extent::of_bounds(&bounds, CHANGE_MARGIN), self.resolved);
+        self.find_crossing(&Extent::of_bounds(&bounds, CHANGE_MARGIN), self.resolved, KEPT_FOR);
         for position in 0..self.crossing.len() {
             let slot = self.crossing[position];
             let is_asleep = self.timers.is_set(slot);
@@ -25,11 +28,12 @@ impl Flights {
     }
 
     /// Adds to `crossing` the slots whose traced ways may cross a box after the record of `time`. Some may be free.
-    pub(super) fn find_crossing(&mut self, extent: &Extent, time: f64) {
+    /// It stays quick to do again for `seconds`.
+    pub(super) fn find_crossing(&mut self, extent: &Extent, time: f64, seconds: f64) {
         if !self.airspace.may_cross(extent) {
             return;
         }
-        if !self.airspace.keep_ways(time) {
+        if !self.airspace.keep_ways(time + seconds) {
             self.list_ways(time);
         }
         self.airspace.ways.find(extent, &mut self.crossing);
