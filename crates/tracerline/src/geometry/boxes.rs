@@ -98,7 +98,7 @@ impl Boxes {
 #[inline(always)]
 fn overlaps<S: Simd>(simd: S, blocks: &[BoxLanes], middle: [f32; 3], half_span: [f32; 3], margin: f32) -> u64 {
     let [along_x, along_y, along_z] = half_span;
-    let [reach_x, reach_y, reach_z] = [along_x.abs(), along_y.abs(), along_z.abs()];
+    let along = [f32x16::splat(simd, along_x), f32x16::splat(simd, along_y), f32x16::splat(simd, along_z)];
     let mut near = 0;
     for (index, block) in blocks.iter().enumerate() {
         let x = f32x16::load_array_ref(simd, &block.center[0]) - middle[0];
@@ -107,13 +107,22 @@ fn overlaps<S: Simd>(simd: S, blocks: &[BoxLanes], middle: [f32; 3], half_span: 
         let half_x = f32x16::load_array_ref(simd, &block.half[0]) + margin;
         let half_y = f32x16::load_array_ref(simd, &block.half[1]) + margin;
         let half_z = f32x16::load_array_ref(simd, &block.half[2]) + margin;
-        let touches = x.abs().simd_le(half_x + reach_x)
-            & y.abs().simd_le(half_y + reach_y)
-            & z.abs().simd_le(half_z + reach_z)
-            & (y * along_z - z * along_y).abs().simd_le(half_y * reach_z + half_z * reach_y)
-            & (z * along_x - x * along_z).abs().simd_le(half_z * reach_x + half_x * reach_z)
-            & (x * along_y - y * along_x).abs().simd_le(half_x * reach_y + half_y * reach_x);
-        near |= touches.to_bitmask() << (index * LANES);
+        near |= touching_lanes([x, y, z], [half_x, half_y, half_z], along) << (index * LANES);
     }
     near
+}
+
+/// The test of [`FatSegment::touches`] for a box and a segment in each lane, with a bit for each pair that may touch.
+/// `offset` lies between their middles, and `half` is the box's with the segment's margin.
+#[inline(always)]
+pub(crate) fn touching_lanes<S: Simd>(offset: [f32x16<S>; 3], half: [f32x16<S>; 3], half_span: [f32x16<S>; 3]) -> u64 {
+    let ([x, y, z], [half_x, half_y, half_z], [along_x, along_y, along_z]) = (offset, half, half_span);
+    let (reach_x, reach_y, reach_z) = (along_x.abs(), along_y.abs(), along_z.abs());
+    let touches = x.abs().simd_le(half_x + reach_x)
+        & y.abs().simd_le(half_y + reach_y)
+        & z.abs().simd_le(half_z + reach_z)
+        & (y * along_z - z * along_y).abs().simd_le(half_y * reach_z + half_z * reach_y)
+        & (z * along_x - x * along_z).abs().simd_le(half_z * reach_x + half_x * reach_z)
+        & (x * along_y - y * along_x).abs().simd_le(half_x * reach_y + half_y * reach_x);
+    touches.to_bitmask()
 }

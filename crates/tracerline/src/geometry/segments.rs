@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level as Instructions, dispatch, f32x16};
 use glam::Vec3A;
 
-use crate::geometry::boxes::LANES;
+use crate::geometry::boxes::{LANES, touching_lanes};
 use crate::geometry::extent::{Extent, FatSegment, Hull};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +78,6 @@ impl Segments {
         }
     }
 
-    /// The separating-axis test, as in [`FatSegment::touches`].
     #[inline(always)]
     fn find_in_lanes<S: Simd>(&self, simd: S, extent: &Extent, owners: &mut Vec<u32>) {
         let (center, half) = (extent.center.to_array(), extent.half.to_array());
@@ -90,15 +89,8 @@ impl Segments {
             let along_y = f32x16::load_array_ref(simd, &block.half_span[1]);
             let along_z = f32x16::load_array_ref(simd, &block.half_span[2]);
             let margin = f32x16::load_array_ref(simd, &block.margin);
-            let (half_x, half_y, half_z) = (margin + half[0], margin + half[1], margin + half[2]);
-            let (reach_x, reach_y, reach_z) = (along_x.abs(), along_y.abs(), along_z.abs());
-            let touches = x.abs().simd_le(half_x + reach_x)
-                & y.abs().simd_le(half_y + reach_y)
-                & z.abs().simd_le(half_z + reach_z)
-                & (y * along_z - z * along_y).abs().simd_le(half_y * reach_z + half_z * reach_y)
-                & (z * along_x - x * along_z).abs().simd_le(half_z * reach_x + half_x * reach_z)
-                & (x * along_y - y * along_x).abs().simd_le(half_x * reach_y + half_y * reach_x);
-            let mut lanes = touches.to_bitmask();
+            let padded = [margin + half[0], margin + half[1], margin + half[2]];
+            let mut lanes = touching_lanes([x, y, z], padded, [along_x, along_y, along_z]);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
                 if index * LANES + lane < self.len {
